@@ -1,0 +1,76 @@
+"""Seeded random programs to measure with."""
+
+import random
+
+INTEGER_OPS = ["addi", "subi", "muli", "andi", "ori", "xori", "minsi", "maxui", "shli", "divsi"]
+FLOAT_OPS = ["addf", "subf", "mulf", "divf", "maximumf"]
+PREDICATES = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ugt"]
+TYPES = ["i32", "i64", "f32"]
+
+
+class Writer:
+    """About one op in six is a constant, with a random value, and one in fourteen has regions."""
+
+    def __init__(self, seed):
+        self.rng = random.Random(seed)
+        self.lines, self.ops, self.depth = [], 0, 0
+
+    def line(self, text, ops=1):
+        self.lines.append("  " * self.depth + text)
+        self.ops += ops
+
+    def define(self, text):
+        name = f"%v{self.ops}"
+        self.line(f"{name} = {text}")
+        return name
+
+    def body(self, scope, type, size):
+        inner = {key: values[-8:] for key, values in scope.items()}
+        self.depth += 1
+        for _ in range(size):
+            self.statement(inner)
+        self.line(f"{'return' if self.depth == 1 else 'scf.yield'} {inner[type][-1]} : {type}")
+        self.depth -= 1
+
+    def statement(self, scope):
+        rng = self.rng
+        type, roll = rng.choice(TYPES), rng.random()
+        a, b = (rng.choice(scope[type][-8:]) for _ in "ab")
+        if roll < 0.2:
+            number = f"{rng.uniform(-9, 9):.3f}" if type == "f32" else rng.randint(-999, 999)
+            result = self.define(f"arith.constant {number} : {type}")
+        elif roll < 0.3:
+            test = "cmpf olt" if type == "f32" else f"cmpi {rng.choice(PREDICATES)}"
+            condition = self.define(f"arith.{test}, {a}, {b} : {type}")
+            result = self.define(f"arith.select {condition}, {a}, {b} : {type}")
+        elif roll < 0.36 and self.depth < 3:
+            carried = f"%x{self.ops}"
+            result = self.define(
+                f"scf.for %i{self.ops} = %lo to %hi step %by "
+                f"iter_args({carried} = {a}) -> ({type}) {{"
+            )
+            self.body({**scope, type: [*scope[type][-7:], carried]}, type, rng.randint(2, 8))
+            self.line("}", ops=0)
+        elif roll < 0.42 and self.depth < 3:
+            result = self.define(f"scf.if %flag -> ({type}) {{")
+            self.body(scope, type, rng.randint(1, 4))
+            self.line("} else {", ops=0)
+            self.body(scope, type, rng.randint(1, 4))
+            self.line("}", ops=0)
+        else:
+            name = rng.choice(FLOAT_OPS if type == "f32" else INTEGER_OPS)
+            result = self.define(f"arith.{name} {a}, {b} : {type}")
+        scope[type].append(result)
+
+
+def arith_and_scf(ops, seed, statements=40):
+    """Functions of `statements` top-level statements each, with at least `ops` ops in all."""
+    writer = Writer(seed)
+    while writer.ops < ops:
+        writer.line(
+            f"func.func @f{writer.ops}(%a: i32, %b: i64, %c: f32, %flag: i1, "
+            "%lo: index, %hi: index, %by: index) -> i32 {"
+        )
+        writer.body({"i32": ["%a"], "i64": ["%b"], "f32": ["%c"]}, "i32", statements)
+        writer.line("}", ops=0)
+    return "\n".join(writer.lines) + "\n"

@@ -1,0 +1,1 @@
+"""The commands `irkit` and `irkit-opt`."""

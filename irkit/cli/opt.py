@@ -1,0 +1,130 @@
+"""`irkit-opt`: reads MLIR, runs passes and prints the result, with the flags of `mlir-opt`."""
+
+from __future__ import annotations
+
+import re
+import sys
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.cli.arguments import SPLIT_MARKER, Flag, Usage, parse_flags, run_command
+from irkit.formats.files import read_source, write_text
+from irkit.text.read_file import parse_module
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from irkit.rewrite.pipeline import Pipeline
+
+FLAGS = (
+    Flag("o", "write to this file instead of standard output", "FILE"),
+    Flag("pass-pipeline", "the passes, as in builtin.module(func.func(cse))", "PIPELINE"),
+    Flag("split-input-file", f"treat the parts between `{SPLIT_MARKER}` lines as separate files"),
+    Flag("output-split-marker", "what to print between those parts", "TEXT"),
+    Flag("verify-diagnostics", "check diagnostics against expected-error comments"),
+    Flag("verify-each", "verify after each pass (default; =false turns it off)"),
+    Flag("allow-unregistered-dialect", "accept ops of unknown dialects"),
+    Flag("mlir-print-op-generic", "print the generic form"),
+    Flag("mlir-print-debuginfo", "print locations"),
+    Flag("mlir-print-local-scope", "print without aliases"),
+    Flag("mlir-print-skip-regions", "print regions as {...}"),
+    Flag("mlir-elide-elementsattrs-if-larger", "elide constants with more elements", "N"),
+    Flag("mlir-elide-resource-strings-if-larger", "elide resources with longer text", "N"),
+    Flag("mlir-print-elementsattrs-with-hex-if-larger", "use hex past N elements; -1 never", "N"),
+    Flag("mlir-print-ir-after-all", "print the IR to standard error after each pass"),
+    Flag("mlir-disable-threading", "accepted, and has no effect"),
+    Flag("mlir-print-op-on-diagnostic", "accepted, and has no effect"),
+    Flag("list-passes", "list the passes, each of which is also a flag"),
+)
+
+
+def split_source(source: ir.Source, marker: str) -> Iterator[ir.Source]:
+    line = 1
+    for text in re.split(f"{re.escape(marker)}(?!-)", source.text):
+        yield ir.Source(text, source.name, line)
+        line += text.count("\n")
+
+
+def _print_options(usage: Usage) -> dict[str, object]:
+    hex_above = usage.integer("mlir-print-elementsattrs-with-hex-if-larger")
+    options = {
+        "generic": usage.is_set("mlir-print-op-generic"),
+        "debug_info": usage.is_set("mlir-print-debuginfo"),
+        "local_scope": usage.is_set("mlir-print-local-scope"),
+        "skip_regions": usage.is_set("mlir-print-skip-regions"),
+        "elide_elements_above": usage.integer("mlir-elide-elementsattrs-if-larger"),
+        "elide_resources_above": usage.integer("mlir-elide-resource-strings-if-larger"),
+    }
+    if hex_above is not None:
+        options["hex_elements_above"] = None if hex_above < 0 else hex_above
+    return dict(options)
+
+
+def _pipeline(usage: Usage) -> Pipeline | None:
+    if not usage.others and "pass-pipeline" not in usage.flags:
+        return None
+    from irkit.rewrite.pipeline import parse_pipeline, pipeline_from_flags
+
+    if "pass-pipeline" not in usage.flags:
+        return pipeline_from_flags(usage.others, [flag.name for flag in FLAGS])
+    if usage.others:
+        pipeline_from_flags(usage.others, [flag.name for flag in FLAGS])
+        raise ir.Error("'-pass-pipeline' option can't be used with individual pass options")
+    return parse_pipeline(usage.flags["pass-pipeline"] or "")
+
+
+def _process(source: ir.Source, pipeline: Pipeline | None, usage: Usage) -> str:
+    module = parse_module(source, allow_unregistered=usage.is_set("allow-unregistered-dialect"))
+    options = _print_options(usage)
+    if pipeline is not None:
+        from irkit.rewrite.manager import run_passes
+
+        for invocation in run_passes(module, pipeline, usage.is_set("verify-each", default=True)):
+            if usage.is_set("mlir-print-ir-after-all"):
+                header = (
+                    f"// -----// IR Dump After {invocation.title} ({invocation.name}) //----- //"
+                )
+                print(header, module.to_text(**options), "", sep="\n", file=sys.stderr)
+    return module.to_text(**options) + "\n\n"
+
+
+def _run(arguments: Sequence[str]) -> int:
+    usage = parse_flags(arguments, FLAGS, "irkit-opt [FILE] [--PASS[=OPTIONS]]... [FLAGS]")
+    if usage.is_set("list-passes"):
+        from irkit.rewrite.passes import describe_passes
+
+        print(describe_passes())
+        return 0
+    pipeline, source = _pipeline(usage), read_source(usage.input)
+    is_split = "split-input-file" in usage.flags
+    parts = (
+        split_source(source, usage.flags["split-input-file"] or SPLIT_MARKER)
+        if is_split
+        else [source]
+    )
+    outputs, failed = [], False
+    for part in parts:
+        output, diagnostics = "", []
+        try:
+            output = _process(part, pipeline, usage)
+        except ir.Error as error:
+            diagnostics = error.diagnostics
+        if "verify-diagnostics" in usage.flags:
+            from irkit.cli.expectations import unmet
+
+            diagnostics = unmet(
+                part, diagnostics, usage.flags["verify-diagnostics"] == "only-expected"
+            )
+        for diagnostic in diagnostics:
+            print(diagnostic, file=sys.stderr)
+        outputs.append(output)
+        failed |= bool(diagnostics)
+    destination = usage.flags.get("o") or "-"
+    if not failed or destination == "-":
+        marker = usage.flags.get("output-split-marker", SPLIT_MARKER)
+        write_text(destination, (f"{marker}\n" if marker else "").join(outputs))
+    return int(failed)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    return run_command(_run, arguments)

@@ -1,0 +1,115 @@
+"""The properties through which fields read and write an op's flat storage."""
+
+from __future__ import annotations
+
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Any
+
+from irkit import ir
+from irkit.define.kinds import Dense32
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from irkit.define.fields import Field
+
+SEGMENTS = "operandSegmentSizes"
+
+
+def sizes_in(op: ir.Op, key: str) -> tuple[int, ...]:
+    return Dense32.unwrap(op._attributes[key])  # type: ignore[arg-type]
+
+
+def is_segmented(fields: Sequence[Field]) -> bool:
+    """Whether it takes an attribute to tell where each operand field starts."""
+    return sum(field.arity != "one" for field in fields) > 1
+
+
+def bounds_of(fields: Sequence[Field], position: int, slot: str) -> Callable[[ir.Op], slice]:
+    """A function that tells which of an op's operands, results, ... belong to a field."""
+    if is_segmented(fields):
+
+        def segment(op: ir.Op) -> slice:
+            sizes = sizes_in(op, SEGMENTS)
+            start = sum(sizes[:position])
+            return slice(start, start + sizes[position])
+
+        return segment
+    after = len(fields) - position - 1
+    if fields[position].arity != "one":
+        return lambda op: slice(position, len(getattr(op, slot)) - after)
+    if all(field.arity == "one" for field in fields[:position]):
+        return lambda _: slice(position, position + 1)
+    return lambda op: slice(len(getattr(op, slot)) - after - 1, len(getattr(op, slot)) - after)
+
+
+def _getter(fields: Sequence[Field], position: int, slot: str) -> Callable[[ir.Op], Any]:
+    field, bounds = fields[position], bounds_of(fields, position, slot)
+    if all(earlier.arity == "one" for earlier in fields[: position + 1]):
+        if slot == "_operands":
+            return lambda op: op._operands[position]
+        if slot == "_results":
+            return lambda op: op._results[position]
+        return lambda op: getattr(op, slot)[position]
+    if field.arity == "variadic":
+        return lambda op: getattr(op, slot)[bounds(op)]
+    if field.arity != "groups":
+        return lambda op: next(iter(getattr(op, slot)[bounds(op)]), None)
+
+    def groups(op: ir.Op) -> tuple[tuple[ir.Value, ...], ...]:
+        edges = accumulate(sizes_in(op, field.sizes), initial=bounds(op).start)
+        return tuple([op._operands[start:end] for start, end in pairwise(edges)])
+
+    return groups
+
+
+def _setter(fields: Sequence[Field], position: int, slot: str) -> Callable[[ir.Op, Any], None]:
+    field, bounds = fields[position], bounds_of(fields, position, slot)
+
+    def assign(op: ir.Op, value: Any) -> None:
+        if field.arity in ("one", "optional"):
+            value = () if value is None else (value,)
+        elif field.arity == "groups":
+            op.set_attribute(field.sizes, Dense32.wrap(map(len, value)))
+            value = [member for group in value for member in group]
+        flat = list(getattr(op, slot))
+        flat[bounds(op)] = value
+        if is_segmented(fields):
+            sizes = list(sizes_in(op, SEGMENTS))
+            sizes[position] = len(value)
+            op.set_attribute(SEGMENTS, Dense32.wrap(sizes))
+        op._retarget(slot, tuple(flat))
+
+    return assign
+
+
+def positional_accessor(fields: Sequence[Field], position: int) -> property:
+    role = fields[position].role
+    slot = f"_{role}s"
+    is_writable = role in ("operand", "successor")
+    return property(
+        _getter(fields, position, slot), _setter(fields, position, slot) if is_writable else None
+    )
+
+
+def attribute_accessor(field: Field) -> property:
+    key, kind, default = field.key, field.kind, None if field.is_required else field.default
+    if (wrapped := kind.store(default)) is not None:
+        default = kind.unwrap(wrapped)
+
+    def read(op: ir.Op) -> Any:
+        attribute = op._attributes.get(key)
+        return default if attribute is None else kind.unwrap(attribute)
+
+    def write(op: ir.Op, value: Any) -> None:
+        op.set_attribute(key, field_attribute(field, value))
+
+    return property(read, write)
+
+
+def field_attribute(field: Field, value: Any) -> ir.Attribute | None:
+    """What to store for a field's Python value: nothing, for a default that is not stored."""
+    attribute = field.kind.store(value)
+    if not (field.stored or field.is_required) and attribute is field.kind.store(field.default):
+        return None
+    return attribute

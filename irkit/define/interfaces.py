@@ -1,0 +1,138 @@
+"""Interfaces that passes rely on: constants, casts, branches and loops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from irkit import ir
+from irkit.define.inference import quote_types
+from irkit.define.stages import signature_only
+from irkit.define.traits import Pure, Terminator
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+
+class ConstantLike(Pure):
+    """Produces the value of its attribute `value`."""
+
+    is_constant = True
+
+    @classmethod
+    def materialize(cls, value: ir.Attribute, type: ir.Type) -> Self | None:
+        """The op for a value that a fold produced, or None if this class cannot hold it."""
+        return None
+
+
+def constant_of(value: ir.Value) -> ir.Attribute | None:
+    """The attribute that a value is known to equal."""
+    op = value.op
+    return op._attributes.get("value") if op is not None and op.is_constant else None
+
+
+def scalar_of(value: ir.Value) -> ir.IntegerAttr | ir.FloatAttr | None:
+    """The number that a value, or each of its elements, is known to equal."""
+    constant = constant_of(value)
+    if isinstance(constant, ir.DenseElementsAttr):
+        is_number = isinstance(constant.type.element, ir.IntegerType | ir.IndexType | ir.FloatType)
+        return constant.item() if constant.is_splat and is_number else None
+    return constant if isinstance(constant, ir.IntegerAttr | ir.FloatAttr) else None
+
+
+def integer_of(value: ir.Value) -> int | None:
+    """The integer, read as signed, that a value or each of its elements is known to equal."""
+    scalar = scalar_of(value)
+    return scalar.value if isinstance(scalar, ir.IntegerAttr) else None
+
+
+class Cast(ir.Op):
+    """Converts between the types that `can_cast` allows. A cast to the same type folds away."""
+
+    @classmethod
+    @abstractmethod
+    def can_cast(cls, inputs: Sequence[ir.Type], outputs: Sequence[ir.Type]) -> bool: ...
+
+    @signature_only
+    def verify(self) -> None:
+        inputs, outputs = ir.types_of(self._operands), ir.types_of(self._results)
+        if not self.can_cast(inputs, outputs):
+            raise ir.Invalid(
+                f"operand type{'s' * (len(inputs) != 1)} {quote_types(inputs) or '[]'} and "
+                f"result type{'s' * (len(outputs) != 1)} {quote_types(outputs)} are cast incompatible"
+            )
+
+
+class Branch(Terminator):
+    """Passes operands to the arguments of its successors."""
+
+    @abstractmethod
+    def forwarded(self, position: int) -> Sequence[ir.Value]:
+        """The values that go to the successor at `position`."""
+
+    @abstractmethod
+    def forward(self, position: int, values: Sequence[ir.Value]) -> None:
+        """Pass other values to the successor at `position`."""
+
+    def verify(self) -> None:
+        for position, successor in enumerate(self._successors):
+            values, arguments = self.forwarded(position), successor._arguments
+            if len(values) != len(arguments):
+                raise ir.Invalid(
+                    f"branch has {len(values)} operands for successor #{position}, "
+                    f"but target block has {len(arguments)}",
+                    bare=True,
+                )
+            for number, value in enumerate(values):
+                if value._type is not arguments[number]._type:
+                    message = f"type mismatch for bb argument #{number} of successor #{position}"
+                    raise ir.Invalid(message, culprit=value, bare=True)
+
+
+class Edge(NamedTuple):
+    """Control, and values, passing between an op and its regions."""
+
+    source: ir.Op | None
+    """A terminator, or None for entering the op."""
+    values: Sequence[ir.Value]
+    target: ir.Region | None
+    """None for leaving the op."""
+    receivers: Sequence[ir.Value]
+
+
+class RegionBranch(ir.Op):
+    """Runs its regions in an order of its own, passing values along `edges`."""
+
+    @abstractmethod
+    def edges(self) -> Iterable[Edge]: ...
+
+    def verify_regions(self) -> None:
+        for edge in self.edges():
+            sent, received = ir.types_of(edge.values), ir.types_of(edge.receivers)
+            if sent != received:
+                raise self._mismatch(edge, sent, received)
+
+    def _mismatch(
+        self, edge: Edge, sent: Sequence[ir.Type], received: Sequence[ir.Type]
+    ) -> ir.Invalid:
+        source = "parent" if edge.source is None else f"Operation {edge.source.name}"
+        target = "parent" if edge.target is None else f"Region #{self._regions.index(edge.target)}"
+        if len(sent) != len(received):
+            fault = (
+                f"region branch point has {len(sent)} operands, "
+                f"but region successor needs {len(received)} inputs"
+            )
+        else:
+            i = next(i for i, type in enumerate(sent) if type is not received[i])
+            fault = (
+                f"successor operand type #{i} '{sent[i]}' should match "
+                f"successor input type #{i} '{received[i]}'"
+            )
+        return ir.Invalid(
+            f"along control flow edge from {source} to {target}: {fault}",
+            notes=[("region branch point", edge.source or self)],
+        )
+
+
+class Loop(ir.Op):
+    """Runs its regions repeatedly, so that what does not vary may be hoisted out."""

@@ -1,0 +1,27 @@
+"""Decorators that say when a `verify` runs."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+Hook = TypeVar("Hook", bound=Callable[..., None])
+
+
+def signature_only(verify: Hook) -> Hook:
+    """For a check that reads only operand types, result types and declared attributes.
+
+    It runs once for each distinct signature instead of once for each op.
+    """
+    verify.signature_only = True  # type: ignore[attr-defined]
+    return verify
+
+
+def runs_first(verify: Hook) -> Hook:
+    """For a check of structure, which runs before the fields' constraints are checked."""
+    verify.stage = -1  # type: ignore[attr-defined]
+    return verify
+
+
+def runs_last(verify: Hook) -> Hook:
+    """For a check in a base that relies on the op's own `verify` having passed."""
+    verify.stage = 1  # type: ignore[attr-defined]
+    return verify

@@ -1,0 +1,197 @@
+"""Walks IR and reports every independent fault: in ops, blocks, uses and symbols."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from irkit import ir
+from irkit.define.reporting import describe, describe_bad_use
+from irkit.ir import links
+from irkit.ir.bulk import bulk_work
+from irkit.ir.dominance import Dominance
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Iterator
+
+
+def verify(root: ir.Op) -> None:
+    if faults := find_faults(root):
+        raise ir.Error(*faults)
+
+
+def find_faults(root: ir.Op, unread: Collection[ir.Op] = ()) -> list[ir.Diagnostic]:
+    """`unread` are stand-ins for ops that did not parse; faults that involve them are left out."""
+    with bulk_work():
+        return _Verifier(root, set(unread)).run()
+
+
+class _Scope:
+    """An isolated op. MLIR reports the first fault in each, and faults of uses last."""
+
+    def __init__(self, op: ir.Op) -> None:
+        self.op = op
+        self.has_fault = False
+        self.bad_uses: list[ir.Diagnostic] = []
+        self.visible: set[ir.Value] = set()
+        """Values that plainly dominate the current op. Any other use takes the slow test."""
+
+
+class _Verifier:
+    def __init__(self, root: ir.Op, unread: set[ir.Op]) -> None:
+        self.root = root
+        self.unread = unread
+        self.faults: list[ir.Diagnostic] = []
+        self.invalid: set[ir.Op] = set(unread)
+        self.crash: Exception | None = None
+        self.signatures: set[Any] = set()
+        self.symbol_users: list[ir.Op] = []
+        self.dominance = Dominance()
+        self.scope = _Scope(root)
+
+    def run(self) -> list[ir.Diagnostic]:
+        # Generators stand in for recursion: each yields the walk of a nested op.
+        walks = [self._ops(self.root, only_first=True)]
+        while walks:
+            if (nested := next(walks[-1], None)) is None:
+                walks.pop()
+            else:
+                walks.append(self._regions(nested))
+        self._report_bad_uses()
+        self._symbols()
+        if self.crash is not None and not self.faults and not self.unread:
+            raise self.crash
+        return self.faults
+
+    def _fail(self, op: ir.Op, error: Exception) -> None:
+        is_follow_on = op in self.invalid or any(v.owner in self.unread for v in op._operands)
+        self.invalid.add(op)
+        if not isinstance(error, ir.Invalid):
+            # A check may trip over an invalid neighbour. That is a bug only if none turns up.
+            self.crash = self.crash or error
+        elif not is_follow_on:
+            self._add(describe(op, error))
+
+    def _add(self, faults: list[ir.Diagnostic]) -> None:
+        for fault in faults:
+            fault.beyond_mlir = self.scope.has_fault or bool(self.unread)
+            self.faults.append(fault)
+        self.scope.has_fault = True
+
+    def _run(self, op: ir.Op, hooks: list[Callable[..., None]], *arguments: object) -> None:
+        try:
+            for hook in hooks:
+                hook(op, *arguments)
+        except Exception as error:
+            self._fail(op, error)
+
+    def _ops(self, first: ir.Op | None, only_first: bool = False) -> Iterator[ir.Op]:
+        visible, signatures = self.scope.visible, self.signatures
+        op: Any = first
+        while op is not None:
+            if not visible.issuperset(op._operands):
+                self._uses(op)
+            if op.is_registered:
+                try:
+                    op._check(signatures, True)
+                except Exception as error:
+                    self._fail(op, error)
+                if op.declaration.symbol_hooks:
+                    self.symbol_users.append(op)
+            if op._regions:
+                yield op
+            visible.update(op._results)
+            op = None if only_first else op._next
+
+    def _regions(self, op: ir.Op) -> Iterator[ir.Op]:
+        outer = self.scope
+        if op.is_isolated:
+            self.scope = _Scope(op)
+        visible, is_sound = self.scope.visible, True
+        for region in op._regions:
+            block = entry = region._first
+            if entry is not None and entry._users:
+                self._fail(
+                    op, ir.Invalid("entry block of region may not have predecessors", bare=True)
+                )
+            while block is not None:
+                if entry is not region._last or block._users:
+                    self._branches(block)
+                visible.update(block._arguments)
+                yield from self._ops(block._first)
+                is_sound &= self._terminator(op, block)
+                if block is not entry:
+                    _forget(visible, block)
+                block = block._next
+            if entry is not None and not op.is_isolated:
+                _forget(visible, entry)
+        if is_sound and op not in self.invalid:
+            self._run(op, op.declaration.region_hooks)
+        if op.is_isolated:
+            self._report_bad_uses()
+            self.scope = outer
+
+    def _branches(self, block: ir.Block) -> None:
+        for op in links.nodes(block)[:-1]:
+            if op._successors:
+                message = "operation with block successors must terminate its parent block"
+                self._fail(op, ir.Invalid(message, bare=True))
+
+    def _terminator(self, owner: ir.Op, block: ir.Block) -> bool:
+        last, region = block._last, block._parent
+        assert region is not None
+        for successor in () if last is None else last._successors:
+            if last is not None and successor._parent is not region:
+                self._fail(last, ir.Invalid("branching to block of a different region"))
+        if last is not None and (last.is_terminator or not last.is_registered):
+            return last not in self.invalid
+        if region.has_one_block and not (owner.needs_terminators and owner.is_registered):
+            return True
+        if last is None:
+            self._fail(owner, ir.Invalid("empty block: expect at least a terminator", bare=True))
+        elif not any(op.is_terminator or op._successors for op in block):
+            text = last.to_text(generic=True, local_scope=True, elide_elements_above=16)
+            self._add(
+                describe(last, ir.Invalid(f"block with no terminator, has {text}", bare=True))
+            )
+        return False
+
+    def _uses(self, op: ir.Op) -> None:
+        scope = self.scope
+        if op is self.root and op._parent is None:
+            return
+        for position, value in enumerate(op._operands):
+            if value in scope.visible or value.owner in self.unread:
+                continue
+            if scope.op.is_isolated and op is not scope.op and not scope.op.contains(value):
+                is_lost = value.block is None or value.block.parent is None
+                scope.bad_uses.insert(
+                    0, describe_bad_use(op, position, None if is_lost else scope.op)
+                )
+                return
+            if not self.dominance.is_available(value, op) and self._is_reachable(op):
+                scope.bad_uses.append(describe_bad_use(op, position, None))
+                return
+
+    def _is_reachable(self, op: ir.Op) -> bool:
+        return op._parent is None or self.dominance.is_reachable(op._parent)
+
+    def _report_bad_uses(self) -> None:
+        for fault in self.scope.bad_uses:
+            self._add([fault])
+
+    def _symbols(self) -> None:
+        if any(op.parent is not None and op.parent.is_symbol_table for op in self.unread):
+            return  # what did not parse may have been the symbol
+        tables = ir.SymbolTables()
+        self.scope.has_fault = bool(self.faults)
+        for op in self.symbol_users:
+            if op not in self.invalid:
+                self._run(op, op.declaration.symbol_hooks, tables)
+
+
+def _forget(visible: set[ir.Value], block: ir.Block) -> None:
+    visible.difference_update(block._arguments)
+    op = block._first
+    while op is not None:
+        visible.difference_update(op._results)
+        op = op._next

@@ -1,0 +1,1 @@
+"""One package for each dialect. `irkit.ir.registry` imports one when its prefix is first seen."""

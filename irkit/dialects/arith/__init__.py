@@ -1,0 +1,5 @@
+"""Integer and floating-point arithmetic, on scalars, vectors and tensors."""
+
+from irkit.dialects.arith.attributes import *
+from irkit.dialects.arith.casts import *
+from irkit.dialects.arith.ops import *

@@ -1,0 +1,3 @@
+"""Branches between blocks."""
+
+from irkit.dialects.cf.ops import *

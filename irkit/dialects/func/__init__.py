@@ -1,0 +1,3 @@
+"""Functions and calls."""
+
+from irkit.dialects.func.ops import *

@@ -1,0 +1,3 @@
+"""Undefined behaviour."""
+
+from irkit.dialects.ub.ops import *

@@ -1,0 +1,162 @@
+"""Attributes and types: immutable, interned values that compare with `is`."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+from weakref import WeakValueDictionary
+
+from irkit.ir import registry
+
+if TYPE_CHECKING:
+    from collections.abc import MutableMapping
+
+    from irkit.text.parser import Parser
+
+
+def _frozen(value: object) -> object:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+@dataclass_transform(frozen_default=True, eq_default=False)
+class Interned:
+    """A record, declared like a dataclass, of which equal ones are the same object."""
+
+    _fields: ClassVar[tuple[str, ...]] = ()
+    _instances: ClassVar[MutableMapping[tuple[Any, ...], Any]]
+
+    def __init_subclass__(cls, weak: bool = False) -> None:
+        """`weak` suits bulky or ever-new values, which must not outlive their users."""
+        own = [
+            name
+            for name, annotation in vars(cls).get("__annotations__", {}).items()
+            if "ClassVar" not in str(annotation)
+        ]
+        cls._fields = tuple(dict.fromkeys([*cls._fields, *own]))
+        cls.__match_args__ = cls._fields  # type: ignore[attr-defined]
+        cls._instances = WeakValueDictionary() if weak else {}
+
+    if not TYPE_CHECKING:
+
+        def __new__(cls, *values, **named):
+            if not named:
+                try:
+                    return cls._instances[values]
+                except KeyError:
+                    pass
+                except TypeError:  # lists stand for tuples
+                    values = tuple(map(_frozen, values))
+            return cls._intern(values, named)
+
+    @classmethod
+    def _intern(cls, given: tuple[Any, ...], named: dict[str, Any]) -> Self:
+        fields, values = cls._fields, given
+        if named or len(given) != len(fields):
+            missing = [n for n in fields[len(given) :] if n not in named and not hasattr(cls, n)]
+            if missing or len(given) > len(fields) or named.keys() - fields[len(given) :]:
+                raise TypeError(f"{cls.__name__} takes ({', '.join(fields)})")
+            values += tuple(
+                _frozen(named[n]) if n in named else getattr(cls, n) for n in fields[len(given) :]
+            )
+        values = cls.normalize(*values)
+        self: Self | None = cls._instances.get(values)
+        if self is None:
+            self = object.__new__(cls)
+            vars(self).update(zip(fields, values, strict=True))
+            self.verify()
+            cls._instances[values] = self
+        if values != given and not named:
+            cls._instances[given] = self
+        return self
+
+    @classmethod
+    def normalize(cls, *values: Any) -> tuple[Any, ...]:
+        """Map field values that mean the same to one form."""
+        return values
+
+    def verify(self) -> None:
+        """Raise `Invalid` if no such value can exist."""
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some fields changed."""
+        return type(self)(*[changes.pop(n, getattr(self, n)) for n in self._fields], **changes)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"{type(self).__name__} is immutable: use .replace({name}=...)")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), tuple(getattr(self, name) for name in self._fields)
+
+
+# Some spellings depend on the whole file: `#map3`, `distinct[0]`, an elided constant. Such an
+# attribute leaves a marker in the text, which the printer fills in last. String literals escape
+# control characters, so no user's text can pass for a marker.
+MARKER = re.compile("\x01([0-9]+)\x02")
+marked: WeakValueDictionary[str, Attribute] = WeakValueDictionary()
+
+
+def inline_markers(text: str) -> str:
+    return MARKER.sub(lambda m: inline_markers(marked[m[1]].spell()), text)
+
+
+class Attribute(Interned):
+    """Compile-time data. A dialect's own passes `name="dialect.mnemonic"` to be parseable."""
+
+    sigil: ClassVar[str] = "#"
+    mnemonic: ClassVar[str] = ""
+
+    def __init_subclass__(cls, name: str = "", weak: bool = False) -> None:
+        super().__init_subclass__(weak)
+        if name:
+            cls.mnemonic = name
+            registry.add_attribute(cls.sigil + name, cls)
+
+    def spell(self) -> str:
+        """The assembly. Nested attributes and types appear through their `asm`."""
+        return self.sigil + self.mnemonic + self.spell_body()
+
+    def spell_body(self) -> str:
+        """What follows a dialect attribute's name: by default its fields, as `<a, b>`."""
+        from irkit.text.parameters import format_parameters
+
+        return format_parameters(self)
+
+    @classmethod
+    def parse_body(cls, parser: Parser) -> Attribute:
+        """Read what `spell_body` writes."""
+        from irkit.text.parameters import parse_parameters
+
+        return parse_parameters(cls, parser)
+
+    def alias(self) -> str | None:
+        """The stem of the alias that this goes by in a printed file, such as `map`."""
+        return None
+
+    def is_spelled_late(self) -> bool:
+        return self.alias() is not None
+
+    @cached_property
+    def asm(self) -> str:
+        """The text to use inside an op's `format` or another attribute's `spell`."""
+        if not self.is_spelled_late():
+            return self.spell()
+        marked[str(id(self))] = self
+        return f"\x01{id(self)}\x02"
+
+    def __str__(self) -> str:
+        return inline_markers(self.asm)
+
+    __repr__ = __str__
+
+
+class Type(Attribute):
+    """The type of a value. It serves as an attribute too, so there is no `TypeAttr`."""
+
+    sigil = "!"
+
+
+class TypedAttribute(Attribute):
+    """An attribute with a type, which a constant op can therefore produce."""
+
+    type: Type

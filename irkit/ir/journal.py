@@ -1,0 +1,48 @@
+"""The record of changes. Every mutation of IR passes through here or through `links`.
+
+A change is a tuple `(kind, subject, a, b)`:
+
+    INSERT, DETACH, ERASE   an op or block, its container, and the sibling that follows it
+    ASSIGN                  any IR object, the name of a slot, and (old, new)
+    REPLACE                 a value, the value that took over its uses, and None
+
+Rewrite drivers read the journal to learn what to revisit, and a trace keeps it to replay.
+"""
+
+from __future__ import annotations
+
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+INSERT, DETACH, ERASE, ASSIGN, REPLACE = range(5)
+Change = tuple[int, Any, Any, Any]
+
+active: ContextVar[list[Change] | None] = ContextVar("journal", default=None)
+next_id = count().__next__
+"""Ops and blocks draw their ids from one sequence, so ids also tell which is older."""
+
+
+def record(kind: int, subject: object, a: object, b: object) -> None:
+    if (changes := active.get()) is not None:
+        changes.append((kind, subject, a, b))
+
+
+def assign(subject: object, slot: str, value: object) -> None:
+    if (changes := active.get()) is not None:
+        changes.append((ASSIGN, subject, slot, (getattr(subject, slot), value)))
+    setattr(subject, slot, value)
+
+
+@contextmanager
+def recording(changes: list[Change] | None) -> Iterator[None]:
+    """Append the changes made inside the block to `changes`; None keeps them off the record."""
+    token = active.set(changes)
+    try:
+        yield
+    finally:
+        active.reset(token)

@@ -1,0 +1,43 @@
+"""The doubly linked list that holds ops in a block and blocks in a region.
+
+These functions keep no record and no use lists, which is what replay and parsing need.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+
+def link(node: Any, container: Any, before: Any) -> None:
+    previous = container._last if before is None else before._prev
+    node._parent, node._prev, node._next = container, previous, before
+    if previous is None:
+        container._first = node
+    else:
+        previous._next = node
+    if before is None:
+        container._last = node
+    else:
+        before._prev = node
+
+
+def unlink(node: Any) -> None:
+    container, previous, following = node._parent, node._prev, node._next
+    if previous is None:
+        container._first = following
+    else:
+        previous._next = following
+    if following is None:
+        container._last = previous
+    else:
+        following._prev = previous
+    node._parent = node._prev = node._next = None
+
+
+def nodes(container: Any) -> list[Any]:
+    found = []
+    node = container._first
+    while node is not None:
+        found.append(node)
+        node = node._next
+    return found

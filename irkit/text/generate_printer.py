@@ -1,0 +1,149 @@
+"""Generates an op's `format` from its syntax string, with MLIR's rules for spaces."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from irkit import ir
+from irkit.define.codegen import Code
+from irkit.define.traits import ImplicitTerminator
+from irkit.text import syntax
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from irkit.define.fields import Field
+
+
+class _Generator:
+    def __init__(self, cls: type[ir.Op]) -> None:
+        self.cls = cls
+        self.code = Code()
+        self.elements = syntax.read_syntax(cls)
+        self.wants_space = True
+        self.after_punctuation = False
+
+    def generate(self) -> Callable[..., Any]:
+        with self.code.block("def format(op, printer)"):
+            self.code.add("names, attributes = printer.names, op._attributes")
+            self.code.add(f"return {self.sequence(self.elements)}")
+        return self.code.build("format")
+
+    def sequence(self, elements: Sequence[syntax.Element]) -> str:
+        """An expression for the text of the elements."""
+        parts = [part for element in elements for part in self.element(element) if part != "''"]
+        if len(parts) < 3:
+            return " + ".join(parts) or "''"
+        return f"''.join(({', '.join(parts)}))"
+
+    def element(self, element: syntax.Element) -> list[str]:
+        match element:
+            case syntax.Literal(text):
+                return [repr(self.space_before(text) + text)]
+            case syntax.Whitespace(text):
+                if text != "\n":
+                    self.wants_space, self.after_punctuation = False, not text
+                return [repr(text)]
+            case syntax.AttrDict(has_keyword):
+                self.after_punctuation = False
+                found = syntax.leaves(self.elements)
+                spelled = {
+                    leaf.field.key
+                    for leaf in found
+                    if isinstance(leaf, syntax.Variable) and leaf.field.role == "attribute"
+                }
+                defaults = self.code.bind("defaults", self.cls.declaration.default_attributes)
+                call = f"printer.attr_dict(op, {self.code.bind('spelled', frozenset(spelled))}, {has_keyword})"
+                return [f"('' if attributes is {defaults} else {call})"]
+            case syntax.Group(then, otherwise, anchor):
+                test = self.is_present(anchor)
+                if any(anchor is other for other in otherwise):
+                    test = f"not {test}"
+                return [f"({self.sequence(then)} if {test} else {self.sequence(otherwise)})"]
+            case syntax.AnyOrder(clauses):
+                return [self.clause(clause) for clause in clauses]
+            case syntax.Variable(field) if field.kind.storage is ir.UnitAttr:
+                return []
+        space = " " if self.wants_space or not self.after_punctuation else ""
+        self.wants_space, self.after_punctuation = True, False
+        return [repr(space), self.part(element)]
+
+    def space_before(self, text: str) -> str:
+        clinging = ">)}]," if self.after_punctuation else "<>(){}[],"
+        space = " " if self.wants_space and (len(text) > 1 or text not in clinging) else ""
+        self.wants_space = text not in ("<", "(", "{", "[")
+        self.after_punctuation = not (text[0].isalpha() or text[0] == "_")
+        return space
+
+    def clause(self, clause: Sequence[syntax.Element]) -> str:
+        self.wants_space, self.after_punctuation = True, False
+        test = " or ".join(map(self.is_present, syntax.leaves(clause)))
+        return f"({self.sequence(clause)} if {test} else '')"
+
+    def is_present(self, element: Any) -> str:
+        if isinstance(element, syntax.Custom):
+            return f"({' or '.join(map(self.is_present, syntax.leaves([element])))})"
+        field: Field = element.fields[0] if isinstance(element, syntax.TypeOf) else element.field
+        if field.role == "attribute":
+            default = self.code.bind(
+                f"{field.name}_default", self.cls.declaration.default_values.get(field.key)
+            )
+            return f"(attributes.get({field.key!r}, {default}) is not {default})"
+        is_region = field.role == "region" and field.arity == "one"
+        return f"(not op.{field.name}.is_empty)" if is_region else f"op.{field.name}"
+
+    def values(self, fields: Sequence[Field]) -> str:
+        if len(fields) != 1:
+            return f"op._{fields[0].role}s" if fields else "()"
+        spread = {"one": "(op.{0},)", "optional": "filter(None, (op.{0},))"}
+        return spread.get(fields[0].arity, "op.{0}").format(fields[0].name)
+
+    def part(self, element: syntax.Element) -> str:
+        match element:
+            case syntax.Variable(field, qualified):
+                return self.variable(field, qualified)
+            case syntax.TypeOf([field]) if field.arity == "one":
+                return f"op.{field.name}._type.asm"
+            case syntax.TypeOf(fields):
+                return f"printer.types({self.values(fields)})"
+            case syntax.Signature(inputs, results):
+                return f"printer.signature({self.values(inputs.fields)}, {self.values(results.fields)})"
+        assert isinstance(element, syntax.Custom)
+        directive = self.code.bind(element.directive.__name__, element.directive)
+        return f"{directive}.format(printer, {', '.join(map(self.argument, element.arguments))})"
+
+    def variable(self, field: Field, qualified: bool) -> str:
+        if field.role == "attribute":
+            default = self.code.bind(
+                f"{field.name}_default", self.cls.declaration.default_values.get(field.key)
+            )
+            held = f"attributes.get({field.key!r}, {default})"
+            kind = self.code.bind(f"{field.name}_kind", field.kind)
+            return f"{held}.asm" if qualified else f"{kind}.format({held})"
+        if field.role == "region":
+            implicit = issubclass(self.cls, ImplicitTerminator)
+            return f"', '.join([printer.region(r, implicit_terminator={implicit}) for r in {self.values([field])}])"
+        if field.arity == "one":
+            return f"names[op.{field.name}]"
+        if field.arity == "groups":
+            return f"', '.join([f'({{printer.values(group)}})' for group in op.{field.name}])"
+        return f"printer.values({self.values([field])})"
+
+    def argument(self, argument: Any) -> str:
+        if isinstance(argument, str):
+            return repr(argument)
+        if isinstance(argument, syntax.Reference):
+            return self.argument(argument.target)
+        if isinstance(argument, syntax.Variable):
+            return f"op.{argument.field.name}"
+        field, types_of = argument.fields[0], self.code.bind("types_of", ir.types_of)
+        return {
+            "one": "op.{0}._type",
+            "optional": "op.{0} and op.{0}._type",
+            "variadic": "{1}(op.{0})",
+            "groups": "tuple(map({1}, op.{0}))",
+        }[field.arity].format(field.name, types_of)
+
+
+def generate(cls: type[ir.Op]) -> Callable[..., Any]:
+    return _Generator(cls).generate()

@@ -1,0 +1,200 @@
+"""Lays ops, blocks and regions out as lines."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from irkit import ir
+from irkit.define.verifier import find_faults
+from irkit.ir import links
+from irkit.ir.attributes import spell_entries
+from irkit.ir.bulk import bulk_work
+from irkit.ir.op import UNKNOWN_PROPERTIES
+from irkit.ir.strings import quote
+from irkit.text import naming
+from irkit.text.aliases import LateSpelling
+from irkit.text.printer import LOCATION, REGION, Printer, PrintOptions, RegionStyle
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_OP_LOCATION = "\x04"
+
+
+class Listing(NamedTuple):
+    lines: list[str]
+    owners: list[ir.Op | ir.Block | None]
+    """For each line, the op or block that it is part of; None for aliases and resources."""
+
+
+class _Layout(Printer):
+    def __init__(self, names: naming.Names, options: PrintOptions) -> None:
+        super().__init__(names, options)
+        self.lines: list[str] = []
+        self.owners: list[ir.Op | ir.Block | None] = []
+        self.mentions: list[str | ir.Location] = []
+        """Text with markers, and op locations, in the order in which MLIR hands out aliases."""
+        self.locations: dict[int, list[ir.Location]] = {}
+        """For each line, the locations that its markers stand for."""
+        self.signatures: set[Any] = set()
+
+    def _custom(self, op: ir.Op, dialect: str) -> str | None:
+        """An op that breaks its declaration is printed in generic form, which hides nothing."""
+        if self.options.generic or not op.is_registered or not op.declaration.has_custom_form:
+            return None
+        try:
+            op._check(self.signatures, False)  # type: ignore[attr-defined]
+            text = op.format(self)
+        except Exception:
+            if not find_faults(op):
+                raise  # the fault is in `format`, not in the op
+            self.pending_regions.clear()
+            self.pending_locations.clear()
+            return None
+        name = op.name
+        if dialect and name.startswith(dialect) and name.rpartition(".")[0] == dialect:
+            name = name[len(dialect) + 1 :]
+        return name + text
+
+    def _generic(self, op: ir.Op) -> tuple[str, str]:
+        """The text, and what it mentions."""
+        text = f"{quote(op.name)}({self.values(op._operands)})"
+        if op._successors:
+            text += f"[{self.values(op._successors)}]"
+        attributes, declared = op._attributes, op.declaration.attribute_keys
+        if UNKNOWN_PROPERTIES in attributes:
+            text += f" <{attributes[UNKNOWN_PROPERTIES].asm}>"
+        elif properties := [entry for entry in attributes.items() if entry[0] in declared]:
+            text += f" <{{{spell_entries(properties)}}}>"
+        if op._regions:
+            text += (
+                f" ({', '.join([self.region(region, empty_block=True) for region in op._regions])})"
+            )
+        if others := [
+            entry for entry in attributes.items() if entry[0] and entry[0] not in declared
+        ]:
+            text += f" {{{spell_entries(others)}}}"
+        signature = self.signature(op._operands, op._results)
+        text += " : " + signature
+        if "\x01" not in text:
+            return text, ""
+        return text, signature + spell_entries(entry for entry in attributes.items() if entry[0])
+
+    def _results(self, results: Sequence[ir.Value]) -> str:
+        if len(results) == 1:
+            return self.names[results[0]] + " = "
+        groups = groupby(self.names[result].partition("#")[0] for result in results)
+        sizes = [(name, len(list(members))) for name, members in groups]
+        return ", ".join([f"{name}:{size}" if size > 1 else name for name, size in sizes]) + " = "
+
+    def op(self, op: ir.Op, indent: str, dialect: str) -> None:
+        mentioned = None
+        if (text := self._custom(op, dialect)) is None:
+            text, mentioned = self._generic(op)
+        if op._results:
+            text = self._results(op._results) + text
+        if self.options.debug_info:
+            text += " " + _OP_LOCATION
+            self.pending_locations.append(op.location)
+            self.mentions.append(self.pending_locations[-1])
+        if self.pending_regions or self.pending_locations or "\n" in text:
+            self._spread(op, text, indent, mention=mentioned is None)
+        else:
+            self.lines.append(indent + text)
+            self.owners.append(op)
+            if mentioned is None and "\x01" in text:
+                mentioned = text
+        if mentioned:
+            self.mentions.append(mentioned)
+
+    def _spread(self, owner: ir.Op | ir.Block, text: str, indent: str, mention: bool) -> None:
+        """Lay out text that has several lines, regions or locations in it."""
+        regions, self.pending_regions = iter(self.pending_regions), []
+        locations, self.pending_locations = self.pending_locations[::-1], []
+        for piece in text.split(REGION):
+            for line in piece.split("\n"):
+                if locations:
+                    count = line.count(LOCATION)
+                    here = [locations.pop() for _ in range(count + line.count(_OP_LOCATION))]
+                    self.locations[len(self.lines)] = here
+                    self.mentions += [location.asm for location in here[:count]]
+                self.lines.append(indent + line)
+                self.owners.append(owner)
+            if mention and "\x01" in piece:
+                self.mentions.append(piece)
+            if style := next(regions, None):
+                assert isinstance(owner, ir.Op)
+                self._region(style, indent, owner.default_dialect)
+
+    def _region(self, style: RegionStyle, indent: str, dialect: str) -> None:
+        blocks: list[ir.Block] = links.nodes(style.region)
+        predecessors: dict[ir.Block, list[ir.Block]] = {}
+        for block in blocks:
+            for successor in block.successors:
+                predecessors.setdefault(successor, []).append(block)
+        inner = indent + "  "
+        for block in blocks:
+            if block._prev is not None:
+                self._label(block, indent, self._comment(predecessors.get(block, [])))
+            elif (style.entry_arguments and block._arguments) or (
+                style.empty_block and not block._first
+            ):
+                self._label(
+                    block,
+                    indent,
+                    self._comment(predecessors[block]) if block in predecessors else "",
+                )
+            op, last = block._first, block._last
+            is_implied = style.implicit_terminator and last is not None and last.is_terminator
+            if last and is_implied and (last._operands or last.extra_attributes):
+                is_implied = False
+            while op is not None and not (is_implied and op is last):
+                self.op(op, inner, dialect)
+                op = op._next
+
+    def _comment(self, predecessors: list[ir.Block]) -> str:
+        if not predecessors:
+            return "  // no predecessors"
+        count = "pred" if len(predecessors) == 1 else f"{len(predecessors)} preds"
+        return f"  // {count}: {self.values(predecessors)}"
+
+    def _label(self, block: ir.Block, indent: str, comment: str) -> None:
+        arguments = ", ".join([self.argument(argument) for argument in block._arguments])
+        text = f"{self.names[block]}({arguments}):" if arguments else f"{self.names[block]}:"
+        self._spread(block, text + comment, indent, mention=True)
+
+
+def _finish(layout: _Layout, late: LateSpelling) -> list[str]:
+    lines = layout.lines
+    for number, locations in layout.locations.items():
+        for location in locations:
+            if LOCATION in lines[number]:
+                lines[number] = lines[number].replace(LOCATION, late.in_full(location), 1)
+            else:
+                lines[number] = lines[number].replace(
+                    _OP_LOCATION, f"loc({late.location(location)})"
+                )
+    return [late.fill(line) if "\x01" in line else line for line in lines]
+
+
+def lay_out(op: ir.Op, options: PrintOptions, names: naming.Names | None = None) -> Listing:
+    """The lines of an op. One that is inside another is printed without aliases."""
+    with bulk_work():
+        if names is None:
+            scope = next(
+                (a for a in (op, *op.ancestors()) if a.is_isolated or a.parent is None), op
+            )
+            names = naming.number(scope, options.generic)
+        layout, late = _Layout(names, options), LateSpelling(options)
+        parent = op.parent
+        layout.op(op, "", "builtin" if parent is None else parent.default_dialect)
+        if options.local_scope or parent is not None:
+            return Listing(_finish(layout, late), layout.owners)
+        late.choose_aliases(layout.mentions)
+        above, lines = late.definitions(early=True), _finish(layout, late)
+        below = late.definitions(early=False) + late.trailer(
+            op._source.resources if op._source else {}
+        )
+        owners = [*[None] * len(above), *layout.owners, *[None] * len(below)]
+        return Listing(above + lines + below, owners)

@@ -1,0 +1,106 @@
+"""The names that MLIR gives to values and blocks when it prints."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.ir import links
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_UNFIT = re.compile(r"[^\w$.-]", re.ASCII)
+
+
+class Names(dict["ir.Value | ir.Block", str]):
+    """The spelling of each value's uses (`%0`, `%1#2`) and of each block (`^bb1`)."""
+
+    def __missing__(self, key: ir.Value | ir.Block) -> str:
+        return "^INVALIDBLOCK" if isinstance(key, ir.Block) else "<<UNKNOWN SSA VALUE>>"
+
+
+def sanitize(hint: str) -> str:
+    hint = _UNFIT.sub(lambda m: "_" if m[0] == " " else m[0].encode().hex().upper(), hint)
+    return "_" + hint if hint[0].isdigit() else hint
+
+
+def result_hints(op: ir.Op) -> Sequence[str | None]:
+    try:
+        return op.result_names()
+    except Exception:  # an invalid op must still print
+        return ()
+
+
+class _Numbering:
+    def __init__(self, generic: bool) -> None:
+        self.names = Names()
+        self.generic = generic
+        self.values = self.arguments = self.conflicts = 0
+        self.taken: dict[str, None] = {}
+        """Hinted names in scope. Inner regions come last, so leaving one pops from the end."""
+
+    def run(self, root: ir.Op) -> Names:
+        self.results(root)
+        pending = [(region, self.state()) for region in root._regions]
+        while pending:
+            region, state = pending.pop()
+            # Sibling regions reuse numbers in the custom form, but not in the generic one.
+            if not self.generic:
+                self.values, self.arguments, self.conflicts, taken = state
+                for _ in range(len(self.taken) - taken):
+                    self.taken.popitem()
+            nested, state = self.region(region), self.state()
+            pending += [(inner, state) for inner in nested]
+        return self.names
+
+    def state(self) -> tuple[int, int, int, int]:
+        return self.values, self.arguments, self.conflicts, len(self.taken)
+
+    def unique(self, hint: str) -> str:
+        name = hint
+        while name in self.taken:
+            name = f"{hint}_{self.conflicts}"
+            self.conflicts += 1
+        self.taken[name] = None
+        return "%" + name
+
+    def number(self) -> str:
+        self.values += 1
+        return f"%{self.values - 1}"
+
+    def region(self, region: ir.Region) -> list[ir.Region]:
+        names, nested, no_hints = self.names, list[ir.Region](), ir.Op.result_names
+        for position, block in enumerate(links.nodes(region)):
+            names[block] = f"^bb{position}"
+            for argument in block._arguments:
+                names[argument] = self.number() if position else self.unique(f"arg{self.arguments}")
+                self.arguments += not position
+            op = block._first
+            while op is not None:
+                results = op._results
+                if len(results) == 1 and (self.generic or type(op).result_names is no_hints):
+                    names[results[0]] = f"%{self.values}"
+                    self.values += 1
+                elif results:
+                    self.results(op)
+                nested += op._regions
+                op = op._next
+        return nested
+
+    def results(self, op: ir.Op) -> None:
+        """A named result starts a group, which the unnamed ones after it join."""
+        hints = () if self.generic else result_hints(op)
+        starts = [i for i, hint in enumerate(hints[: len(op._results)]) if i and hint is not None]
+        for start, end in zip([0, *starts], [*starts, len(op._results)], strict=True):
+            if start == end:
+                break
+            hint = hints[start] if hints else None
+            name = self.unique(sanitize(hint)) if hint else self.number()
+            for number, result in enumerate(op._results[start:end]):
+                self.names[result] = name if end - start == 1 else f"{name}#{number}"
+
+
+def number(root: ir.Op, generic: bool = False) -> Names:
+    return _Numbering(generic).run(root)

@@ -1,0 +1,61 @@
+"""The default syntax of a dialect's attribute or type: its fields, as `<3, "a", [f32]>`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from irkit import ir
+from irkit.ir.strings import quote
+
+if TYPE_CHECKING:
+    from irkit.text.parser import Parser
+
+
+def _format(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(_format, value))}]"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, ir.Attribute):
+        return value.asm
+    return "?" if value is None else quote(value) if isinstance(value, str) else str(value)
+
+
+def format_parameters(attribute: ir.Attribute) -> str:
+    values = [_format(getattr(attribute, name)) for name in attribute._fields]
+    return f"<{', '.join(values)}>" if values else ""
+
+
+def _parse(parser: Parser, annotation: str) -> Any:
+    if parser.accept("?"):
+        return None
+    if parser.peek("[") and "tuple" in annotation:
+        return tuple(parser.bracketed("[", lambda: _parse(parser, annotation), "]"))
+    start, attribute = parser.pos, parser.attribute()
+    if "Attr" in annotation or ("Type" in annotation and isinstance(attribute, ir.Type)):
+        return attribute
+    if "bool" in annotation and attribute in (ir.true, ir.false):
+        return attribute is ir.true
+    for word, holder in ("int", ir.IntegerAttr), ("float", ir.FloatAttr), ("str", ir.StringAttr):
+        if word in annotation and isinstance(attribute, holder):
+            return attribute.value
+    if type(attribute).__name__ in annotation:
+        return attribute
+    raise parser.error(f"expected a parameter of type {annotation}", start)
+
+
+def parse_parameters(cls: type[ir.Attribute], parser: Parser) -> ir.Attribute:
+    annotations = {
+        name: annotation.__name__ if type(annotation) is type else str(annotation)
+        for base in reversed(cls.__mro__)
+        for name, annotation in vars(base).get("__annotations__", {}).items()
+    }
+    values = []
+    for position, name in enumerate(cls._fields):
+        if hasattr(cls, name) and not parser.peek("," if position else "<"):
+            break
+        parser.expect("," if position else "<")
+        values.append(_parse(parser, annotations[name]))
+    if values:
+        parser.expect(">")
+    return cls(*values)

@@ -1,0 +1,211 @@
+"""The pieces that an op's `parse` reads: operands, types, attributes, successors and regions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from irkit import ir
+from irkit.text.read_attributes import read_attribute, read_entries, read_location
+from irkit.text.read_types import read_signature, read_type
+from irkit.text.scanner import SUFFIX, Scanner, token
+from irkit.text.scopes import Scopes, Use
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from irkit.ir.elements import Resource
+
+__all__ = ["Argument", "Parser", "Use"]
+
+_OPERAND = token(rf"(%{SUFFIX})(#[0-9]+)?")
+_BLOCK = token(rf"(\^{SUFFIX})")
+_ALIAS = token(r"(#[\w$-]++)(?![.<])")
+_BRACKETS = r"<(?:[^<>\n]++|<[^<>\n]*+>)*+>"
+_TYPE_SPELLING = token(rf"(!?[A-Za-z_][\w$.]*+(?:{_BRACKETS})?+)(?!<)")
+_ATTRIBUTE_SPELLING = token(r"((?:affine_map|array|#[\w$.]++)<(?:->|[^<>\n])*+>)(?! *:)")
+
+
+class Argument(NamedTuple):
+    """A block argument that an op's custom form declares before the region."""
+
+    name: str
+    offset: int
+    type: ir.Type
+    location: ir.Location | Use | None = None
+
+    def typed(self, type: ir.Type) -> Argument:
+        return Argument(self.name, self.offset, type, self.location)
+
+
+class Parser(Scanner):
+    def __init__(self, source: ir.Source) -> None:
+        super().__init__(source)
+        self.scopes = Scopes(self)
+        self.aliases: dict[str, ir.Attribute] = {}
+        self.distinct: dict[int, ir.DistinctAttr] = {}
+        self.resources: dict[str, Resource] = {}
+        self.dialect_state: dict[str, Any] = {}
+        """For a dialect's own use, under its name, such as the structs that are being defined."""
+        self.late_locations: list[tuple[ir.Op | ir.BlockArgument, Use]] = []
+        self.merges_repeated_names = False
+        """Set by syntax in which `%a, %a` makes a different op than `%a, %b` does."""
+        self._types: dict[str, ir.Type] = {}
+        self._attributes: dict[str, ir.Attribute] = {}
+
+    # Operands
+
+    def operand(self) -> Use:
+        """A use of a value, to `resolve` once its type is known."""
+        start = self.pos
+        if not (found := _OPERAND.match(self.text, start)):
+            raise self.unexpected("expected SSA operand")
+        self.pos = found.end()
+        name, number = found.groups()
+        return name if number is None or not number.strip("#0") else name + number, start
+
+    def operands(self, brackets: str = "") -> list[Use]:
+        """Any number of operands with commas between, inside `brackets` such as "()" if given."""
+        if brackets:
+            return self.bracketed(brackets[0], self.operand, brackets[1], "in operand list")
+        return self.separated(self.operand) if self.text.startswith("%", self.pos) else []
+
+    def resolve(self, use: Use, type: ir.Type) -> ir.Value:
+        value = self.scopes.values.get(use[0])
+        return value if value is not None and value._type is type else self.scopes.use(use, type)
+
+    def resolve_all(
+        self, uses: Sequence[Use], types: ir.Type | Sequence[ir.Type]
+    ) -> list[ir.Value]:
+        """Resolve each use with its own type, or all with the same one."""
+        if isinstance(types, ir.Type):
+            return [self.resolve(use, types) for use in uses]
+        if len(uses) != len(types):
+            raise self.op_error(
+                "number of operands and types do not match: "
+                f"got {len(uses)} operands and {len(types)} types",
+                uses[0][1] if uses else self.op_offset,
+            )
+        return list(map(self.resolve, uses, types))
+
+    # Types
+
+    def type(self) -> ir.Type:
+        start = self.pos
+        spelling = _TYPE_SPELLING.match(self.text, start)
+        if spelling and (type := self._types.get(spelling[1])):
+            self.pos = spelling.end()
+            return type
+        self.descend()
+        try:
+            type = read_type(self)
+        except ir.Invalid as fault:
+            raise self.error(fault.message, start) from None
+        self.depth -= 1
+        if spelling and spelling.end() == self.pos:
+            self._types[spelling[1]] = type
+        return type
+
+    def types(self) -> list[ir.Type]:
+        """One or more types, with commas between."""
+        return self.separated(self.type)
+
+    def colon_type(self) -> ir.Type:
+        self.expect(":")
+        return self.type()
+
+    def result_types(self) -> list[ir.Type]:
+        """What follows `->`: one type, or any number in parentheses."""
+        return self.bracketed("(", self.type, ")") if self.peek("(") else [self.type()]
+
+    def optional_arrow_types(self) -> list[ir.Type]:
+        return self.result_types() if self.accept("->") else []
+
+    def function_type(self) -> ir.FunctionType:
+        if self.peek("("):
+            return ir.FunctionType(*read_signature(self))
+        start, type = self.pos, self.type()
+        if not isinstance(type, ir.FunctionType):
+            raise self.op_error(
+                f"invalid kind of type specified: expected builtin.function, but found '{type}'",
+                start,
+            )
+        return type
+
+    # Attributes
+
+    def attribute(self, type: ir.Type | None = None) -> ir.Attribute:
+        """Any attribute. If `type` is given, no `: type` follows."""
+        start = self.pos
+        spelling = None if type else _ATTRIBUTE_SPELLING.match(self.text, start)
+        if spelling and (attribute := self._attributes.get(spelling[1])):
+            self.pos = spelling.end()
+            return attribute
+        self.descend()
+        try:
+            attribute = read_attribute(self, type)
+        except ir.Invalid as fault:
+            raise self.error(fault.message, start) from None
+        self.depth -= 1
+        if spelling and spelling.end() == self.pos:
+            self._attributes[spelling[1]] = attribute
+        return attribute
+
+    def attr_dict(self, into: dict[str, ir.Attribute] | None = None) -> dict[str, ir.Attribute]:
+        """An optional `{name = value}`, added to `into` if that is given."""
+        entries = {} if into is None else into
+        if self.text.startswith("{", self.pos):
+            read_entries(self, entries)
+        return entries
+
+    def attr_dict_with_keyword(
+        self, into: dict[str, ir.Attribute] | None = None
+    ) -> dict[str, ir.Attribute]:
+        entries = {} if into is None else into
+        if self.accept("attributes"):
+            read_entries(self, entries)
+        return entries
+
+    def trailing_location(self) -> ir.Location | Use | None:
+        """An optional `loc(...)`. An alias that the file defines further down comes as a `Use`."""
+        if not self.accept("loc"):
+            return None
+        self.expect("(", "in location")
+        alias = _ALIAS.match(self.text, self.pos)
+        location: ir.Location | Use
+        if alias and alias[1] not in self.aliases:
+            location, self.pos = (alias[1], self.pos), alias.end()
+        else:
+            location = read_location(self)
+        self.expect(")", "in location")
+        return location
+
+    def locate(self, target: ir.Op | ir.BlockArgument, location: ir.Location | Use | None) -> None:
+        if isinstance(location, tuple):
+            self.late_locations.append((target, location))
+        else:
+            target._location = location
+
+    # Blocks and regions
+
+    def argument(self, type: ir.Type | None = None) -> Argument:
+        """`%name: type`, or `%name` alone if the syntax gives the `type` elsewhere."""
+        name, offset = self.operand()
+        if "#" in name:
+            raise self.error("result number not allowed in argument list", offset)
+        type = type or self.colon_type()
+        return Argument(name, offset, type, self.trailing_location())
+
+    def block_name(self) -> Use:
+        if not (found := self.match(_BLOCK)):
+            raise self.unexpected("expected block name")
+        return found[1], found.start()
+
+    def successor(self) -> ir.Block:
+        return self.scopes.refer_to_block(self.block_name())
+
+    def region(self, arguments: Sequence[Argument] = ()) -> ir.Region:
+        """`{ ... }`. The `arguments` become those of its entry block."""
+        raise NotImplementedError
+
+    op_offset = 0
+    """Where the name of the op that is being read stands."""

@@ -1,0 +1,109 @@
+"""Reads what starts with `#` or `!`: aliases, and the attributes and types of dialects."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.ir import registry
+from irkit.text.scanner import STRING, SUFFIX
+from irkit.text.suggestions import did_you_mean
+
+if TYPE_CHECKING:
+    from irkit.text.parser import Parser
+
+_NAME = re.compile(f"[#!]{SUFFIX}", re.ASCII)
+_BODY_TOKEN = re.compile(rf'{STRING}|->|[#!][\w$-]++(?![.<])|[<>(){{}}\[\]"\x00-\x08]', re.ASCII)
+_CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
+
+open_dialects: set[str] = set()
+"""Known dialects whose undeclared attributes and types are kept as text, not refused."""
+
+
+def read_balanced(parser: Parser, start: int) -> tuple[str | ir.Attribute, ...]:
+    """The text from `start` to the end of the bracket at `pos`, split around aliases."""
+    text, parts = parser.text, list[str | ir.Attribute]()
+    openers: list[str] = []
+    for found in _BODY_TOKEN.finditer(text, parser.pos):
+        piece = found[0]
+        if piece in _CLOSERS:
+            openers.append(piece)
+        elif piece in parser.aliases:
+            parts += text[start : found.start()], parser.aliases[piece]
+            start = found.end()
+        elif piece == ">" and text.startswith("=", found.end()) and openers[-1] != "<":
+            continue
+        elif piece in _CLOSERS.values():
+            if _CLOSERS[openers[-1]] != piece:
+                break
+            openers.pop()
+            if not openers:
+                parser.skip_to(found.end())
+                return (*parts, text[start : found.end()])
+        elif len(piece) == 1:
+            raise parser.error("expected '\"' in string literal", found.start())
+    raise parser.error(f"unbalanced '{openers[-1]}' character in pretty dialect name")
+
+
+def _read(parser: Parser, noun: str) -> ir.Attribute | tuple[str | ir.Attribute, ...]:
+    start = parser.pos
+    if not (found := _NAME.match(parser.text, start)):
+        raise parser.error(f"invalid {noun} name")
+    name, has_body = found[0], parser.text.startswith("<", found.end())
+    parser.skip_to(found.end())
+    if "." not in name and not has_body:
+        if name not in parser.aliases:
+            message = f"undefined symbol alias id '{name[1:]}'"
+            raise parser.error(message, start, did_you_mean(name, parser.aliases))
+        return parser.aliases[name]
+    dialect = registry.dialect_of(name)
+    if "." not in name and registry.load_dialect(dialect):  # the long form, `!llvm<ptr>`
+        parser.expect("<")
+        if cls := registry.find_attribute(f"{name}.{parser.optional_keyword()}"):
+            attribute = cls.parse_body(parser)
+            parser.expect(">")
+            return attribute
+        parser.pos = found.end()
+    elif cls := registry.find_attribute(name):
+        return cls.parse_body(parser) if has_body else _without_body(parser, cls)
+    if dialect in registry.shipped_dialects() and dialect not in open_dialects:
+        message = f"unknown {noun} `{name[1:].partition('.')[2]}` in dialect `{dialect}`"
+        raise parser.error(message, start, did_you_mean(name, registry.attributes))
+    return _shortened(read_balanced(parser, start)) if has_body else (name,)
+
+
+def _without_body(parser: Parser, cls: type[ir.Attribute]) -> ir.Attribute:
+    """Hide what follows, which belongs to something else even if it is a `<`."""
+    text, pos = parser.text, parser.pos
+    parser.text = ""
+    try:
+        return cls.parse_body(parser)
+    except ir.Error:
+        raise ir.Invalid(f"expected '<' after '{cls.sigil}{cls.mnemonic}'") from None
+    finally:
+        parser.text, parser.pos = text, pos
+
+
+_LONG_FORM = re.compile(r"([#!][\w$-]+)<([A-Za-z][\w.]*(?:<.*>)?)>", re.ASCII | re.DOTALL)
+
+
+def _shortened(parts: tuple[str | ir.Attribute, ...]) -> tuple[str | ir.Attribute, ...]:
+    """`!foo<bar<1>>` is printed as `!foo.bar<1>`."""
+    if len(parts) == 1 and (found := _LONG_FORM.fullmatch(str(parts[0]))):
+        return (f"{found[1]}.{found[2]}",)
+    return parts
+
+
+def read_dialect_type(parser: Parser) -> ir.Type:
+    read = _read(parser, "type")
+    type = ir.OpaqueType(read) if isinstance(read, tuple) else read
+    assert isinstance(type, ir.Type)
+    return type
+
+
+def read_dialect_attribute(parser: Parser, type: ir.Type | None) -> ir.Attribute:
+    read = _read(parser, "attribute")
+    if not isinstance(read, tuple):
+        return read
+    return ir.OpaqueAttr(type or (parser.type() if parser.accept(":") else ir.none), read)

@@ -1,0 +1,190 @@
+"""Reads `dense<...>`, `sparse<...>`, `dense_resource<...>` and `array<...>`."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from irkit import ir
+from irkit.ir.elements import NUMBER_TYPES, Resource, unpack
+from irkit.text.read_numbers import DIGITS, float_bits, integer_value
+from irkit.text.scanner import SPACE, token
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from irkit.text.parser import Parser
+
+_SCALAR = token(rf"(-?){SPACE}({DIGITS}|true|false)")
+_ONE = rf"-?(?:{DIGITS}|true|false)"
+_PLAIN_ROW = token(rf"\[({_ONE}(?:, ?{_ONE})*+)\]")
+
+
+class _Literal:
+    """Nested lists of elements, read before their type is known."""
+
+    def __init__(self, parser: Parser) -> None:
+        self.parser = parser
+        self.start = parser.pos
+        self.items: list[str] = []
+        """Numbers as spelled, and strings behind a `"`. A complex number takes two."""
+        self.shape: tuple[int, ...] | None = None if parser.peek(">") else self._read()
+
+    def _read(self) -> tuple[int, ...]:
+        parser = self.parser
+        if row := parser.match(_PLAIN_ROW):
+            items = row[1].replace(" ", "").split(",")
+            self.items += items
+            return (len(items),)
+        if not parser.peek("["):
+            self._element()
+            return ()
+        parser.descend()
+        shapes = parser.bracketed("[", self._read, "]")
+        parser.depth -= 1
+        if len(set(shapes)) > 1:
+            raise parser.error(
+                "tensor literal is invalid; ranks are not consistent between elements"
+            )
+        return (len(shapes), *(shapes[0] if shapes else ()))
+
+    def _element(self) -> None:
+        parser = self.parser
+        if parser.accept("("):
+            self.items.append(_scalar(parser))
+            parser.expect(",", "between complex elements")
+            self.items.append(_scalar(parser))
+            parser.expect(")", "after complex elements")
+        else:
+            self.items.append('"' + parser.string() if parser.peek('"') else _scalar(parser))
+
+    def build(self, type: ir.RankedType) -> ir.DenseElementsAttr:
+        parser, items, element = self.parser, self.items, type.element
+        is_numeric = isinstance(element, (*NUMBER_TYPES, ir.ComplexType))
+        if is_numeric and self.shape == () and items[0].startswith('"'):
+            return self._from_hex(type)
+        if self.shape and self.shape != type.shape:
+            found, wanted = (", ".join(map(str, shape)) for shape in (self.shape, type.shape))
+            message = (
+                f"inferred shape of elements literal ([{found}]) does not match type ([{wanted}])"
+            )
+            raise parser.error(message, self.start)
+        if not items and type.size:
+            message = f"parsed zero elements, but type ('{type}') expected at least 1"
+            raise parser.error(message, self.start)
+        if not is_numeric:
+            if wrong := next((item for item in items if not item.startswith('"')), None):
+                raise parser.error(f"expected string token, got {wrong}", self.start)
+            return ir.DenseElementsAttr(type, tuple([item[1:] for item in items]))
+        parts = 2 if isinstance(element, ir.ComplexType) else 1
+        if len(items) != parts * (1 if self.shape == () else type.size):
+            message = f"parsed {len(items)} elements, but type ('{element}') expected {parts * type.size} elements"
+            raise parser.error(message, self.start)
+        if isinstance(element, ir.ComplexType):
+            data = _convert(parser, items, element.element, self.start)
+            return ir.DenseElementsAttr(type, tuple(zip(data[::2], data[1::2], strict=True)))
+        return ir.DenseElementsAttr(type, _convert(parser, items, element, self.start))
+
+    def _from_hex(self, type: ir.RankedType) -> ir.DenseElementsAttr:
+        data = unpack(
+            hex_bytes(self.parser, self.items[0][1:], self.start), type.element, type.size
+        )
+        if data is None:
+            message = f"elements hex data size is invalid for provided type: '{type}'"
+            raise self.parser.error(message, self.start)
+        return ir.DenseElementsAttr(type, data)
+
+
+def hex_bytes(parser: Parser, text: str, at: int) -> bytes:
+    if not re.fullmatch("0x[0-9A-Fa-f]*", text) or len(text) % 2:
+        raise parser.error("expected string containing hex digits starting with `0x`", at)
+    return bytes.fromhex(text[2:])
+
+
+def _scalar(parser: Parser) -> str:
+    if not (found := parser.match(_SCALAR)):
+        raise parser.error("expected element literal of primitive type")
+    return found[1] + found[2]
+
+
+def _convert(parser: Parser, items: Sequence[str], type: ir.Type, at: int) -> tuple[Any, ...]:
+    def convert(item: str) -> int:
+        negative, digits = item[0] == "-", item.lstrip("-")
+        if item[0] == '"':
+            raise parser.error(f"expected elements of type '{type}', but parsed a string", at)
+        if digits in ("true", "false"):
+            if not isinstance(type, ir.IntegerType) or type.width != 1:
+                raise parser.error("expected i1 type for 'true' or 'false' values", at)
+            return type.wrap(int(digits == "true"))
+        if isinstance(type, ir.FloatType):
+            return float_bits(parser, negative, digits, type, at)
+        assert isinstance(type, ir.IntegerType | ir.IndexType)
+        if "." in digits:
+            raise parser.error("expected integer elements, but parsed floating-point", at)
+        if negative and isinstance(type, ir.IntegerType) and type.signedness == "u":
+            raise parser.error("expected unsigned integer elements, but parsed negative value", at)
+        if (value := integer_value(parser, negative, digits, type, at)) is None:
+            raise parser.error("integer constant out of range for type", at)
+        return value
+
+    values = {item: convert(item) for item in dict.fromkeys(items)}
+    return tuple(map(values.__getitem__, items))
+
+
+def _shaped_type(parser: Parser, type: ir.Type | None) -> ir.RankedType:
+    parser.expect(">")
+    if type is None:
+        parser.expect(":")
+    start = parser.pos
+    type = type or parser.type()
+    if not isinstance(type, ir.ShapedType):
+        raise parser.error("elements literal must be a shaped type", start)
+    if not isinstance(type, ir.RankedType) or not type.is_static:
+        raise parser.error("elements literal type must have static shape", start)
+    return type
+
+
+def read_dense(parser: Parser, type: ir.Type | None) -> ir.Attribute:
+    literal = _Literal(parser)
+    return literal.build(_shaped_type(parser, type))
+
+
+def read_sparse(parser: Parser, type: ir.Type | None) -> ir.Attribute:
+    indices = _Literal(parser)
+    if indices.shape is not None:
+        parser.expect(",")
+    values = _Literal(parser)
+    shaped = _shaped_type(parser, type)
+    index_shape = indices.shape or (int(indices.shape is not None), shaped.rank)
+    return ir.SparseElementsAttr(
+        shaped,
+        indices.build(ir.TensorType(index_shape, ir.i64)),
+        values.build(ir.TensorType(values.shape or index_shape[:1], shaped.element)),
+    )
+
+
+def read_resource(parser: Parser, type: ir.Type | None) -> ir.Attribute:
+    key = parser.string() if parser.peek('"') else parser.optional_keyword()
+    if key is None:
+        raise parser.error("expected identifier key for 'resource' entry")
+    parser.expect(">")
+    if type is None:
+        parser.expect(":")
+    start = parser.pos
+    if not isinstance(type := type or parser.type(), ir.RankedType):
+        raise parser.error("`dense_resource` expected a shaped type", start)
+    return ir.ResourceElementsAttr(type, parser.resources.setdefault(key, Resource(key)))
+
+
+def read_dense_array(parser: Parser, _: ir.Type | None) -> ir.Attribute:
+    start, element = parser.pos, parser.type()
+    if not isinstance(element, ir.IntegerType | ir.FloatType):
+        raise parser.error(f"expected integer or float type, got: '{element}'", start)
+    if element is not ir.i1 and element.width % 8:
+        raise parser.error("element type bitwidth must be a multiple of 8", start)
+    items: list[str] = []
+    if not parser.peek(">"):
+        parser.expect(":", "after dense array type")
+        start, items = parser.pos, parser.separated(lambda: _scalar(parser))
+    parser.expect(">", "to close an array attribute")
+    return ir.DenseArrayAttr(element, _convert(parser, items, element, start))

@@ -1,0 +1,55 @@
+"""Holds every shipped op to its declaration and its documentation."""
+
+import inspect
+
+import pytest
+
+import irkit
+from irkit.define.declaration import GENERATORS
+from irkit.ir import registry
+
+registry.load_all()
+SHIPPED = sorted(name for name, cls in registry.ops.items() if cls.__module__.startswith("irkit."))
+
+# What the examples in docstrings may take for granted.
+CONTEXT = """
+func.func private @identity(i32) -> i32
+func.func @example(%a: i32, %b: i32, %c: i1, %x: f32, %y: f32, %i: index, %j: index,
+    %v: vector<4xf32>, %w: vector<4xf32>, %mask: vector<4xi1>, %grid: vector<2x4xf32>,
+    %row: memref<8xf32>, %m: memref<8x8xf32>, %p: !llvm.ptr, %f: (i32) -> i32) {{
+  {}
+  "test.end"() : () -> ()
+^next(%passed: i32):
+  return
+}}
+"""
+
+
+def example_of(cls):
+    """The last paragraph of the docstring, if it names the op."""
+    last = inspect.cleandoc(cls.__doc__ or "").split("\n\n")[1:][-1:]
+    return last[0] if last and cls.name.partition(".")[2] in last[0] else None
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_generated_methods_build(name):
+    cls = registry.ops[name]
+    wanted = GENERATORS if cls.declaration.has_custom_form else ["__init__", "_check"]
+    assert all(callable(getattr(cls, method)) for method in wanted)
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_documentation(name):
+    cls = registry.ops[name]
+    assert cls.__doc__, "say what the op does"
+    if (example := example_of(cls)) is None:
+        assert cls.is_terminator, "give an example, unless that of the enclosing op shows it"
+        return
+    ends_block = cls.is_terminator and example.startswith((name, "return"))
+    context = CONTEXT.replace('"test.end"() : () -> ()', "") if ends_block else CONTEXT
+    if name == "func.return":
+        context = "func.func @example(%x: i32) -> i32 {{ {} }}"
+    in_function, at_top_level = irkit.diagnose(context.format(example)), irkit.diagnose(example)
+    assert not (in_function and at_top_level), f"{in_function}\n{at_top_level}"
+    module = irkit.parse(example if in_function else context.format(example))
+    assert name in [op.name for op in module.walk()]
