@@ -1,0 +1,88 @@
+"""A map together with the values it is applied to, and the two ways to write the pair."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from irkit import ir
+from irkit.text.read_affine import AffineReader
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from irkit.text import Parser, Printer, Use
+
+
+class AppliedMap(NamedTuple):
+    """A loop bound, or the subscripts of an access."""
+
+    map: ir.AffineMap
+    inputs: Sequence[ir.Value] = ()
+    """The map's dimensions, then its symbols."""
+
+    @classmethod
+    def of(cls, bound: AppliedMap | ir.Value | int) -> AppliedMap:
+        if isinstance(bound, int):
+            return cls(ir.AffineMap.constant(bound))
+        return cls(SYMBOL_IDENTITY, (bound,)) if isinstance(bound, ir.Value) else bound
+
+    @property
+    def dims(self) -> Sequence[ir.Value]:
+        return self.inputs[: self.map.dims]
+
+    @property
+    def symbols(self) -> Sequence[ir.Value]:
+        return self.inputs[self.map.dims :]
+
+    @property
+    def constant(self) -> int | None:
+        return self.map.single_constant
+
+    def format_inline(self, printer: Printer) -> str:
+        """`%i + symbol(%n), %j`"""
+        verify_input_count(self.map, self.inputs)
+        dims = [printer.value(value) for value in self.dims]
+        symbols = [f"symbol({printer.value(value)})" for value in self.symbols]
+        return ", ".join([result.spell(dims, symbols) for result in self.map.results])
+
+
+SYMBOL_IDENTITY = ir.AffineMap(0, 1, (ir.AffineSymbol(0),))
+
+
+def verify_input_count(function: ir.AffineMap | ir.IntegerSet, inputs: Sequence[ir.Value]) -> None:
+    if len(inputs) != function.inputs:
+        what = "affine map" if isinstance(function, ir.AffineMap) else "condition integer set"
+        raise ir.Invalid(f"operand count and {what} dimension and symbol count must match")
+
+
+def parse_inline(parser: Parser, brackets: str = "[]") -> tuple[ir.AffineMap, list[Use]]:
+    """`[%i + symbol(%n), %j]`"""
+    reader = AffineReader(parser, over_values=True)
+    results = parser.bracketed(brackets[0], reader.expr, brackets[1], "in affine map")
+    map = ir.AffineMap(len(reader.dims), len(reader.symbols), tuple(results))
+    return map, reader.dims + reader.symbols
+
+
+def parse_inputs(parser: Parser) -> tuple[list[Use], list[Use]]:
+    """`(%i, %j)[%n]`, which follows a map or a set."""
+    return parser.operands("()"), parser.operands("[]") if parser.peek("[") else []
+
+
+def parse_checked_inputs(parser: Parser, function: ir.AffineMap | ir.IntegerSet) -> list[ir.Value]:
+    dims, symbols = parse_inputs(parser)
+    inputs = parser.resolve_all(dims + symbols, ir.index)
+    what = "affine map" if isinstance(function, ir.AffineMap) else "integer set"
+    for kind, given, wanted in ("dim", dims, function.dims), ("symbol", symbols, function.symbols):
+        if len(given) != wanted:
+            message = f"{kind} operand count and {what} {kind} count must match"
+            raise parser.op_error(message, parser.op_offset)
+    return inputs
+
+
+def format_call(
+    printer: Printer, function: ir.AffineMap | ir.IntegerSet, inputs: Sequence[ir.Value]
+) -> str:
+    """`#map(%i, %j)[%n]`"""
+    verify_input_count(function, inputs)
+    text = f"{function.asm}({printer.values(inputs[: function.dims])})"
+    return f"{text}[{printer.values(inputs[function.dims :])}]" if function.symbols else text

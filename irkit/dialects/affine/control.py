@@ -1,0 +1,295 @@
+"""The sequential loop, the conditional, and the op that ends their regions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Self
+
+from irkit import ir
+from irkit.define import (
+    AllocationScope,
+    Derived,
+    Edge,
+    ImplicitTerminator,
+    Index,
+    Invalid,
+    Loop,
+    NoRegionArguments,
+    Pure,
+    RecursiveEffects,
+    RegionBranch,
+    ReturnLike,
+    Value,
+    attribute,
+    kinds,
+    region,
+    variadic,
+    variadic_returns,
+)
+from irkit.define.effects import contents_are_speculatable
+from irkit.dialects.affine.applied import (
+    SYMBOL_IDENTITY,
+    AppliedMap,
+    format_call,
+    parse_checked_inputs,
+    verify_input_count,
+)
+from irkit.dialects.affine.validity import verify_inputs
+from irkit.text import Argument, Parser, Printer
+from irkit.text.loops import bind_assignments, format_assignments, parse_assignments
+
+_Set = kinds.Kind("IntegerSet attribute", ir.IntegerSet)
+
+
+class Structured(ImplicitTerminator, RecursiveEffects):
+    """Its regions end in `affine.yield`."""
+
+    outputs: Sequence[Value] = variadic_returns(key="results")
+    terminator = "affine.yield"
+
+    def is_speculatable(self) -> bool:
+        return contents_are_speculatable(self)
+
+    def _format_extras(self, printer: Printer) -> str:
+        return printer.attr_dict(self, self.declaration.attribute_keys)
+
+
+class Yield(Pure, ReturnLike, name="affine.yield"):
+    """Passes values to the next iteration or to a reduction, or out of the enclosing op.
+
+    affine.for %k = 0 to 8 { affine.yield }
+    """
+
+    values: Sequence[Value] = variadic(key="operands", default=())
+    syntax = "attr-dict ($values^ `:` type($values))?"
+
+    def verify(self) -> None:
+        if not isinstance(parent := self.parent, Structured):
+            raise Invalid("only terminates affine.if/for/parallel regions")
+        if len(parent.results) != len(self.operands):
+            raise Invalid("parent of yield must have same number of results as the yield operands")
+        for result, value in zip(parent.results, self.operands, strict=True):
+            if result.type is not value.type:
+                raise Invalid("types mismatch between yield op and its parent", culprit=value)
+
+
+def _parse_bound(parser: Parser, side: str, combiner: str) -> AppliedMap:
+    has_combiner = parser.accept(combiner)
+    if uses := parser.operands():
+        if len(uses) > 1:
+            raise parser.op_error("expected only one loop bound operand", parser.op_offset)
+        return AppliedMap.of(parser.resolve(uses[0], ir.index))
+    start, bound = parser.pos, parser.attribute(ir.index)
+    if isinstance(bound, ir.IntegerAttr):
+        return AppliedMap.of(bound.value)
+    if not isinstance(bound, ir.AffineMap):
+        message = "expected valid affine map representation for loop bounds"
+        raise parser.op_error(message, parser.op_offset)
+    inputs = parse_checked_inputs(parser, bound)
+    if len(bound.results) > 1 and not has_combiner:
+        message = f"{side} loop bound affine map with multiple results requires '{combiner}' prefix"
+        raise parser.op_error(message, start)
+    return AppliedMap(bound, inputs)
+
+
+def _format_bound(printer: Printer, bound: AppliedMap, combiner: str) -> str:
+    if not bound.map.inputs and not bound.inputs and bound.constant is not None:
+        return str(bound.constant)
+    if bound.map is SYMBOL_IDENTITY and len(bound.inputs) == 1:
+        return printer.value(bound.inputs[0])
+    call = format_call(printer, *bound)
+    return call if len(bound.map.results) == 1 else f"{combiner} {call}"
+
+
+def _parse_step(parser: Parser) -> int:
+    if not parser.accept("step"):
+        return 1
+    start, step = parser.pos, kinds.IndexValue.parse(parser)
+    assert isinstance(step, ir.IntegerAttr)
+    if step.value < 0:
+        raise parser.op_error(
+            "expected step to be representable as a positive signed integer", start
+        )
+    return step.value
+
+
+class For(Structured, AllocationScope, Loop, RegionBranch, name="affine.for"):
+    """Counts from the greatest result of `lower` up to the least result of `upper`, exclusive.
+
+    %sum = affine.for %k = 0 to %j step 2 iter_args(%s = %x) -> (f32) {
+      %next = arith.addf %s, %y : f32
+      affine.yield %next : f32
+    }
+    """
+
+    lower_inputs: Sequence[Value] = variadic(Index, key="lowerBoundOperands")
+    upper_inputs: Sequence[Value] = variadic(Index, key="upperBoundOperands")
+    inits: Sequence[Value] = variadic()
+    lower_map: ir.AffineMap = attribute(kinds.Map, key="lowerBoundMap")
+    upper_map: ir.AffineMap = attribute(kinds.Map, key="upperBoundMap")
+    step: int = attribute(kinds.IndexValue)
+    body: ir.Region = region("one", key="region")
+    rules = (Derived("outputs", "inits", tuple),)
+
+    @classmethod
+    def build(
+        cls,
+        lower: AppliedMap | Value | int,
+        upper: AppliedMap | Value | int,
+        step: int = 1,
+        inits: Sequence[Value] = (),
+        body: ir.Region | None = None,
+    ) -> Self:
+        """Without a `body`, the loop gets one that yields the carried values unchanged."""
+        if body is None:
+            block = ir.Block([ir.index, *ir.types_of(inits)])
+            block.insert(Yield(block.arguments[1:]))
+            body = ir.Region(block)
+        lower, upper = AppliedMap.of(lower), AppliedMap.of(upper)
+        return cls(lower.inputs, upper.inputs, inits, lower.map, upper.map, step, body)
+
+    @property
+    def lower(self) -> AppliedMap:
+        return AppliedMap(self.lower_map, self.lower_inputs)
+
+    @lower.setter
+    def lower(self, bound: AppliedMap) -> None:
+        self.lower_map, self.lower_inputs = bound
+
+    @property
+    def upper(self) -> AppliedMap:
+        return AppliedMap(self.upper_map, self.upper_inputs)
+
+    @upper.setter
+    def upper(self, bound: AppliedMap) -> None:
+        self.upper_map, self.upper_inputs = bound
+
+    @property
+    def counter(self) -> ir.BlockArgument:
+        return self.body.arguments[0]
+
+    @property
+    def carried(self) -> Sequence[ir.BlockArgument]:
+        return self.body.arguments[1:]
+
+    @property
+    def trip_count(self) -> int | None:
+        """How often the body runs, if both bounds are constants."""
+        lower, upper = self.lower_map.single_constant, self.upper_map.single_constant
+        if lower is None or upper is None or self.step <= 0:
+            return None
+        return max(0, -((lower - upper) // self.step))
+
+    def is_speculatable(self) -> bool:
+        return self.step == 1 and contents_are_speculatable(self)
+
+    def edges(self) -> Iterator[Edge]:
+        end, trips = self.body.entry.terminator, self.trip_count
+        if trips != 0:
+            yield Edge(None, self.inits, self.body, self.carried)
+        if not trips:
+            yield Edge(None, self.inits, None, self.outputs)
+        if trips not in (0, 1):
+            yield Edge(end, end.operands, self.body, self.carried)
+        yield Edge(end, end.operands, None, self.outputs)
+
+    def verify_regions(self) -> None:
+        if not self.body.arguments or self.counter.type is not ir.index:
+            raise Invalid(
+                "expected body to have a single index argument for the induction variable"
+            )
+        bounds = {"lower": self.lower, "upper": self.upper}
+        for map, inputs in bounds.values():
+            if map.inputs:
+                verify_inputs(self, inputs, map.dims)
+        for side, bound in bounds.items():
+            if not bound.map.results:
+                raise Invalid(f"expected {side} bound map to have at least one result")
+        for bound in bounds.values():
+            verify_input_count(*bound)
+        if len(self.inits) != len(self.outputs):
+            raise Invalid("mismatch between the number of loop-carried values and results")
+        if len(self.carried) != len(self.outputs):
+            raise Invalid("mismatch between the number of basic block args and results")
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        counter = parser.argument(ir.index)
+        parser.expect("=")
+        lower = _parse_bound(parser, "lower", "max")
+        parser.expect("to", "between bounds")
+        upper = _parse_bound(parser, "upper", "min")
+        step = _parse_step(parser)
+        arguments, inits = list[Argument](), list[Value]()
+        if parser.accept("iter_args"):
+            assignments = parse_assignments(parser)
+            parser.expect("->")
+            if len(types := parser.result_types()) != len(assignments):
+                message = "mismatch between the number of loop-carried values and results"
+                raise parser.op_error(message, parser.op_offset)
+            arguments, inits = bind_assignments(parser, assignments, types)
+        body = cls.terminate(parser.region([counter, *arguments]))
+        extras = parser.attr_dict()
+        return cls.build(lower, upper, step, inits, body).with_attributes(extras)
+
+    def format(self, printer: Printer) -> str:
+        text = (
+            f" {printer.argument(self.counter, typed=False)} = "
+            f"{_format_bound(printer, self.lower, 'max')} to "
+            f"{_format_bound(printer, self.upper, 'min')}"
+        )
+        if self.step != 1:
+            text += f" step {self.step}"
+        if self.inits or self.carried or self.outputs:
+            assignments = format_assignments(printer, self.carried, self.inits)
+            text += f" iter_args{assignments} -> ({printer.types(self.outputs)})"
+        body = printer.region(self.body, entry_arguments=False, implicit_terminator=True)
+        return f"{text} {body}{self._format_extras(printer)}"
+
+
+class If(Structured, NoRegionArguments, RegionBranch, name="affine.if"):
+    """Runs `then` if the inputs lie in an integer set, and `otherwise` if they do not.
+
+    %r = affine.if affine_set<(d0)[s0] : (s0 - d0 - 1 >= 0)>(%i)[%j] -> f32 {
+      affine.yield %x : f32
+    } else {
+      affine.yield %y : f32
+    }
+    """
+
+    inputs: Sequence[Value] = variadic()
+    condition: ir.IntegerSet = attribute(_Set)
+    then: ir.Region = region("one", key="thenRegion")
+    otherwise: ir.Region = region(key="elseRegion", default=None)
+
+    def edges(self) -> Iterator[Edge]:
+        for body in self.regions:
+            yield Edge(None, (), None, self.outputs) if body.is_empty else Edge(None, (), body, ())
+        for body in self.regions:
+            for block in body:
+                yield Edge(block.terminator, block.terminator.operands, None, self.outputs)
+
+    def verify(self) -> None:
+        verify_input_count(self.condition, self.inputs)
+        verify_inputs(self, self.inputs, self.condition.dims)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        condition = _Set.parse(parser)
+        assert isinstance(condition, ir.IntegerSet)
+        inputs = parse_checked_inputs(parser, condition)
+        types = parser.optional_arrow_types()
+        regions = [cls.terminate(parser.region())]
+        regions.append(cls.terminate(parser.region()) if parser.accept("else") else ir.Region())
+        return cls.create(inputs, types, parser.attr_dict({"condition": condition}), regions)
+
+    def format(self, printer: Printer) -> str:
+        bodies = " else ".join(
+            printer.region(body, implicit_terminator=True)
+            for body in self.regions
+            if not body.is_empty
+        )
+        return (
+            f" {format_call(printer, self.condition, self.inputs)}"
+            f"{printer.optional_arrow_types(self.outputs)} {bodies}{self._format_extras(printer)}"
+        )
