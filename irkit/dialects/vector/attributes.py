@@ -1,0 +1,35 @@
+"""The enumerations that vector ops carry."""
+
+from irkit import ir
+from irkit.define import Enum, EnumAttr, kinds
+
+_INTEGER_KINDS = ("minui", "minsi", "maxui", "maxsi", "and", "or", "xor")
+_FLOAT_KINDS = ("minnumf", "maxnumf", "maximumf", "minimumf")
+
+
+class CombiningKindAttr(EnumAttr, name="vector.kind"):
+    cases = ("add", "mul", *_INTEGER_KINDS, *_FLOAT_KINDS)
+
+
+class IteratorTypeAttr(EnumAttr, name="vector.iterator_type"):
+    cases = ("parallel", "reduction")
+
+
+class PunctuationAttr(EnumAttr, name="vector.punctuation"):
+    cases = ("no_punctuation", "newline", "comma", "open", "close")
+
+
+CombiningKind = Enum(
+    CombiningKindAttr, "Kind of combining function for contractions and reductions"
+)
+IteratorTypes = kinds.ArrayOf(
+    Enum(IteratorTypeAttr, "Iterator type"), "Iterator type should be an enum."
+)
+Punctuation = Enum(PunctuationAttr, "Punctuation for separating vectors or vector elements")
+
+
+def can_combine(kind: str, type: ir.Type) -> bool:
+    """Whether a combining kind applies to scalars of a type."""
+    if isinstance(type, ir.FloatType):
+        return kind not in _INTEGER_KINDS
+    return isinstance(type, ir.IntegerType | ir.IndexType) and kind not in _FLOAT_KINDS
