@@ -33,6 +33,7 @@ from irkit.define import (
     variadic,
     variadic_returns,
 )
+from irkit.dialects.memref.naming import NamesResult
 from irkit.dialects.memref.types import (
     FlatMemRef,
     ranked,
@@ -43,7 +44,7 @@ from irkit.ir.strides import has_identity_layout, layout_map
 from irkit.text import Parser, Printer
 
 
-class Allocation(Op):
+class Allocation(NamesResult):
     """Takes a size for each `?` in the shape, and a value for each symbol of the layout."""
 
     sizes: Sequence[Value] = variadic(Index, key="dynamicSizes", default=())
@@ -52,9 +53,6 @@ class Allocation(Op):
     result: Value = returns(AnyMemRef, key="memref")
     syntax = "`(` $sizes `)` (`` `[` $symbols^ `]`)? attr-dict `:` type($result)"
     effects = ir.ALLOCATE
-
-    def result_names(self) -> Sequence[str]:
-        return (self.name.partition(".")[2],)
 
     @runs_last
     @signature_only

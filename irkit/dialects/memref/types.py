@@ -68,3 +68,8 @@ def verify_same_storage(role: str, source: ir.BaseMemRefType, result: ir.MemRefT
         raise _difference("memory spaces", role, source, "result", result)
     if source.element is not result.element:
         raise _difference("element types", role, source, "result", result)
+
+
+def agree(a: int, b: int) -> bool:
+    """Whether two sizes, strides or offsets could be equal at run time."""
+    return a == b or ir.DYNAMIC in (a, b)
