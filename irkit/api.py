@@ -1,16 +1,82 @@
-"""The functions that `import irkit` offers."""
+"""The functions that `import irkit` offers. Each imports what it needs when first called."""
 
 from __future__ import annotations
 
+import os
+from typing import TYPE_CHECKING
+
 from irkit import ir
+from irkit.ir import journal
+from irkit.ir.bulk import bulk_work
 from irkit.text.read_file import parse_module, read_module
+
+if TYPE_CHECKING:
+    from irkit.debug.trace import Trace
 
 
 def parse(text: str, *, verify: bool = True, name: str = "<input>") -> ir.Op:
     """Read MLIR text into a module. `name` is the file name for locations and messages."""
-    return parse_module(ir.Source(text, name), verify=verify)
+    return parse_module(_source(text, name), verify=verify)
 
 
 def diagnose(text: str) -> list[ir.Diagnostic]:
     """Every independent error in the text."""
-    return read_module(ir.Source(text))[1]
+    return read_module(_source(text))[1]
+
+
+def _source(text: str, name: str = "<input>") -> ir.Source:
+    if not isinstance(text, str):
+        raise TypeError(f"expected MLIR text, not {type(text).__name__}; irkit.load reads a file")
+    return ir.Source(text, name)
+
+
+def as_module(module: ir.Op | str) -> ir.Op:
+    """A verified module, from one that may have been edited or from text."""
+    if not isinstance(module, ir.Op):
+        return parse(module)
+    module.verify()
+    return module
+
+
+def load(path: str | os.PathLike[str], *, verify: bool = True) -> ir.Op:
+    """Read a file of MLIR text."""
+    from irkit.formats.files import read_source
+
+    return parse_module(read_source(os.fspath(path)), verify=verify)
+
+
+def save(module: ir.Op | str, path: str | os.PathLike[str]) -> None:
+    """Write a module in the format that the suffix names. A failure leaves the old file whole."""
+    from irkit.formats import writer_for
+    from irkit.formats.files import write_text
+
+    write = writer_for(os.fspath(path))
+    write_text(os.fspath(path), write(module if isinstance(module, ir.Op) else parse(module)))
+
+
+def apply(module: ir.Op | str, pipeline: str) -> ir.Op:
+    """Run passes on a copy of the module, and return the copy."""
+    from irkit.rewrite import steps
+    from irkit.rewrite.manager import run_pass
+    from irkit.rewrite.pipeline import parse_pipeline
+
+    invocations = parse_pipeline(pipeline)
+    token = steps.marks.set(None)  # a pattern that is being traced may itself call this
+    try:
+        with bulk_work(), journal.recording(None):
+            result = as_module(module).clone() if isinstance(module, ir.Op) else parse(module)
+            for invocation in invocations:
+                run_pass(result, invocation)
+    finally:
+        steps.marks.reset(token)
+    return result
+
+
+def trace(module: ir.Op | str, pipeline: str) -> Trace:
+    """Run passes on a copy of the module, recording every rewrite. It displays as the stepper."""
+    from irkit.debug.trace import Trace
+    from irkit.rewrite.pipeline import parse_pipeline
+
+    invocations = parse_pipeline(pipeline)
+    with bulk_work():
+        return Trace(as_module(module), invocations)

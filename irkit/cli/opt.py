@@ -77,13 +77,13 @@ def _process(source: ir.Source, pipeline: Pipeline | None, usage: Usage) -> str:
     module = parse_module(source, allow_unregistered=usage.is_set("allow-unregistered-dialect"))
     options = _print_options(usage)
     if pipeline is not None:
-        from irkit.rewrite.manager import run_passes
+        from irkit.rewrite.manager import run_pass
 
-        for invocation in run_passes(module, pipeline, usage.is_set("verify-each", default=True)):
+        for invocation in pipeline:
+            run_pass(module, invocation, usage.is_set("verify-each", default=True))
             if usage.is_set("mlir-print-ir-after-all"):
-                header = (
-                    f"// -----// IR Dump After {invocation.title} ({invocation.name}) //----- //"
-                )
+                title = invocation.name.title().replace("-", "")
+                header = f"// -----// IR Dump After {title} ({invocation.name}) //----- //"
                 print(header, module.to_text(**options), "", sep="\n", file=sys.stderr)
     return module.to_text(**options) + "\n\n"
 

@@ -1,0 +1,1 @@
+"""Traces of pipelines, and the diffs between their steps."""

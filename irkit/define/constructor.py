@@ -98,9 +98,9 @@ def _add_attributes(code: Code, declaration: Declaration) -> None:
     store = code.bind("store", accessors.field_attribute)
     for field in declaration.attributes:
         is_given = "" if field.is_required else f"{field.name} is not _{field.name}_default and "
-        value = f"{store}({code.bind(field.name, field)}, {field.name})"
-        with code.block(f"if {is_given}(_value := {value}) is not None"):
-            code.add(f"_attributes[{field.key!r}] = _value")
+        value = f"{store}({code.bind(field.name + '_field', field)}, {field.name})"
+        with code.block(f"if {is_given}(_attribute := {value}) is not None"):
+            code.add(f"_attributes[{field.key!r}] = _attribute")
     add_sizes(code, declaration)
     frozen = code.bind("Attributes", Attributes)
     code.add(f"_attributes = {frozen}({defaults}, **_attributes) if _attributes else {defaults}")

@@ -1,9 +1,13 @@
 """Decorators that say when a `verify` runs."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from contextvars import ContextVar
+from typing import Any, TypeVar
 
 Hook = TypeVar("Hook", bound=Callable[..., None])
+
+run_memo: ContextVar[dict[object, Any] | None] = ContextVar("run_memo", default=None)
+"""What checks have worked out during the current verification, in which the IR cannot change."""
 
 
 def signature_only(verify: Hook) -> Hook:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.define.reporting import describe, describe_bad_use
+from irkit.define.stages import run_memo
 from irkit.ir import links
 from irkit.ir.bulk import bulk_work
 from irkit.ir.dominance import Dominance
@@ -21,8 +22,12 @@ def verify(root: ir.Op) -> None:
 
 def find_faults(root: ir.Op, unread: Collection[ir.Op] = ()) -> list[ir.Diagnostic]:
     """`unread` are stand-ins for ops that did not parse; faults that involve them are left out."""
-    with bulk_work():
-        return _Verifier(root, set(unread)).run()
+    token = run_memo.set({})
+    try:
+        with bulk_work():
+            return _Verifier(root, set(unread)).run()
+    finally:
+        run_memo.reset(token)
 
 
 class _Scope:

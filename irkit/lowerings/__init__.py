@@ -1,0 +1,1 @@
+"""Passes that turn the ops of one dialect into those of another."""

@@ -1,0 +1,28 @@
+"""Patterns, the drivers that apply them, and passes."""
+
+from irkit.rewrite.conversion import convert
+from irkit.rewrite.conversion_rewriter import ConversionRewriter
+from irkit.rewrite.greedy import apply_greedily
+from irkit.rewrite.legality import Target, TypeConverter
+from irkit.rewrite.passes import define_pass
+from irkit.rewrite.patterns import Decline, Declined, Folded, PatternSet, Rewrite, folds, simplify
+from irkit.rewrite.rewriter import Rewriter
+from irkit.rewrite.steps import step
+
+__all__ = [
+    "ConversionRewriter",
+    "Decline",
+    "Declined",
+    "Folded",
+    "PatternSet",
+    "Rewrite",
+    "Rewriter",
+    "Target",
+    "TypeConverter",
+    "apply_greedily",
+    "convert",
+    "define_pass",
+    "folds",
+    "simplify",
+    "step",
+]

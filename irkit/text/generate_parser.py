@@ -235,7 +235,9 @@ class _Generator:
         for output in outputs:
             if isinstance(output, syntax.Variable) and (field := output.field).role == "attribute":
                 convert = code.bind("field_attribute", field_attribute)
-                self.store(field, f"{convert}({code.bind(field.name, field)}, v_{field.name})")
+                self.store(
+                    field, f"{convert}({code.bind(field.name + '_field', field)}, v_{field.name})"
+                )
 
     def types(self) -> dict[str, str]:
         code, declaration = self.code, self.declaration
@@ -249,7 +251,7 @@ class _Generator:
         for field in self.typed:
             if field.name in needed and field.arity == "one":
                 code.add(
-                    f"{code.bind('checked', _checked)}(parser, {code.bind(field.name, field)}, t_{field.name})"
+                    f"{code.bind('checked', _checked)}(parser, {code.bind(field.name + '_field', field)}, t_{field.name})"
                 )
         return constructor.derive_types(code, declaration, known)
 
@@ -284,7 +286,7 @@ class _Generator:
             for field in declaration.operands:
                 if field.arity == "one":
                     code.add(
-                        f"{code.bind('checked', _checked)}(parser, {code.bind(field.name, field)}, v_{field.name}._type)"
+                        f"{code.bind('checked', _checked)}(parser, {code.bind(field.name + '_field', field)}, v_{field.name}._type)"
                     )
             code.add(f"{code.bind('infer_results', constructor.infer_results)}(op)")
         code.add("return op")

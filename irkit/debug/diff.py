@@ -1,0 +1,85 @@
+"""Diffs between two listings of the same ops, lined up by identity instead of by text."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from irkit.text.layout import Listing
+
+
+class Row(NamedTuple):
+    sign: Literal[" ", "-", "+"]
+    text: str
+    owner: int | None
+    """The id of the op or block that the line is part of."""
+
+
+class Diff(list[Row]):
+    """The rows of a unified diff, with every unchanged line kept."""
+
+    def hunks(self, context: int = 3) -> list[range]:
+        """The stretches of rows that are within `context` of a change."""
+        found: list[range] = []
+        for number, row in enumerate(self):
+            if row.sign != " ":
+                start, end = max(number - context, 0), min(number + context + 1, len(self))
+                if found and start <= found[-1].stop:
+                    start = found.pop().start
+                found.append(range(start, end))
+        return found
+
+    def __str__(self) -> str:
+        hunks = (
+            "\n".join([f"{self[i].sign} {self[i].text}" for i in hunk]) for hunk in self.hunks()
+        )
+        return "\n  ...\n".join(hunks)
+
+    __repr__ = __str__
+
+
+def _keys(listing: Listing) -> list[tuple[object, str, int]]:
+    """What makes a line the same line: its owner and its text, whatever its indentation."""
+    seen: dict[tuple[object, str], int] = {}
+    keys: list[tuple[object, str, int]] = []
+    for owner, line in zip(listing.owners, listing.lines, strict=True):
+        key = owner, line.lstrip()
+        seen[key] = seen.get(key, -1) + 1
+        keys.append((*key, seen[key]))
+    return keys
+
+
+def _longest_rising(pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The most pairs that rise in their first item, given that they do in their second."""
+    ends: list[int] = []
+    chains: list[tuple[tuple[int, int], object]] = []
+    for pair in pairs:
+        length = bisect_left(ends, pair[0])
+        ends[length : length + 1] = [pair[0]]
+        chains[length : length + 1] = [(pair, chains[length - 1] if length else None)]
+    kept, link = [], chains[-1] if chains else None
+    while link is not None:
+        kept.append(link[0])
+        link = link[1]  # type: ignore[assignment]
+    return kept[::-1]
+
+
+def _rows(listing: Listing, sign: Literal[" ", "-", "+"], start: int, end: int) -> list[Row]:
+    pairs = zip(listing.lines[start:end], listing.owners[start:end], strict=True)
+    return [Row(sign, line, None if owner is None else owner.id) for line, owner in pairs]
+
+
+def align(before: Listing, after: Listing) -> Diff:
+    """An op that moved past others shows as removed and added."""
+    position = {key: number for number, key in enumerate(_keys(before))}
+    common = [(position[key], number) for number, key in enumerate(_keys(after)) if key in position]
+    diff, old, new = Diff(), 0, 0
+    for next_old, next_new in [*_longest_rising(common), (len(before.lines), len(after.lines))]:
+        if next_old > old or next_new > new:
+            diff += _rows(before, "-", old, next_old) + _rows(after, "+", new, next_new)
+        diff += _rows(after, " ", next_new, next_new + 1)
+        old, new = next_old + 1, next_new + 1
+    return diff

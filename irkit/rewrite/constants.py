@@ -1,0 +1,62 @@
+"""Keeps one copy of each constant, at the top of its function."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from irkit.rewrite.steps import step
+
+if TYPE_CHECKING:
+    from irkit import ir
+
+
+@step
+def reuse_constant(op: ir.Op, existing: ir.Op) -> None:
+    """A constant that the function already has is not made again."""
+    op.replace_with(existing.results)
+
+
+@step
+def hoist_constant(op: ir.Op, entry: ir.Block) -> None:
+    """Constants go to the top of the function."""
+    entry.insert(op, entry.first)
+
+
+class ConstantPool:
+    def __init__(self, root: ir.Op) -> None:
+        self._root = root
+        self._constants: dict[tuple[object, ...], ir.Op] = {}
+        self._pooled: set[ir.Op] = set()
+        self._entries: dict[ir.Block, ir.Block] = {}
+
+    def _entry(self, block: ir.Block) -> ir.Block:
+        """The first block of the nearest region that may be isolated."""
+        climbed = []
+        while block not in self._entries:
+            climbed.append(block)
+            owner, region = block.parent, block.region
+            assert owner is not None and region is not None
+            if (
+                owner.is_isolated
+                or not owner.is_registered
+                or owner is self._root
+                or not owner.block
+            ):
+                self._entries[block] = region.entry
+            else:
+                block = owner.block
+        self._entries.update(dict.fromkeys(climbed, self._entries[block]))
+        return self._entries[block]
+
+    def adopt(self, op: ir.Op) -> bool:
+        """Pool a constant op. False if it was a repeat, and is gone."""
+        assert op.block is not None
+        entry = self._entry(op.block)
+        key = entry, type(op), op.attributes.get("value"), op.results[0].type
+        if (existing := self._constants.setdefault(key, op)) is not op:
+            reuse_constant(op, existing)
+            return False
+        if op.block is not entry or not (op.prev is None or op.prev in self._pooled):
+            hoist_constant(op, entry)
+        self._pooled.add(op)
+        return True

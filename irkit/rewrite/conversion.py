@@ -1,0 +1,132 @@
+"""Dialect conversion: rewrites each op that is not legal, once, in one walk."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.ir import journal
+from irkit.ir.bulk import bulk_work
+from irkit.rewrite.conversion_rewriter import CAST, ConversionRewriter
+from irkit.rewrite.folding import Fold, materialize, try_folds
+
+if TYPE_CHECKING:
+    from irkit.rewrite.legality import Target, TypeConverter
+    from irkit.rewrite.patterns import Pattern, PatternSet
+
+_MAX_GENERATIONS = 200
+"""How long a chain of patterns may get, each rewriting an op that the one before made."""
+
+
+class _Driver:
+    def __init__(
+        self,
+        rewriter: ConversionRewriter,
+        patterns: PatternSet,
+        target: Target,
+        changes: list[journal.Change],
+    ) -> None:
+        self.rewriter = rewriter
+        self.patterns = patterns
+        self.target = target
+        self.changes = changes
+        self.erased: set[ir.Op] = set()
+        self.newest = journal.next_id()
+        """Ops with a higher id were made by the current step."""
+        self.failures: dict[ir.Op, ir.Diagnostic] = {}
+
+    def run(self, ops: list[ir.Op]) -> None:
+        ops = [op for op in ops if not self.target.is_legal(op)]
+        # Folds come first, while every operand is still defined by the op that was written.
+        early = {op: fold for op in ops if (fold := self.fold(op))}
+        for op in ops:
+            self.legalize(op, early.get(op), ())
+
+    def fold(self, op: ir.Op) -> Fold | None:
+        fold = None if op.is_constant else try_folds(op)
+        for _ in range(_MAX_GENERATIONS):
+            if fold is None or fold.results is not None:
+                return fold
+            fold = try_folds(op)
+        return None
+
+    def legalize(self, op: ir.Op, fold: Fold | None, history: tuple[Pattern, ...]) -> None:
+        if op in self.erased or (verdict := self.target.is_legal(op)):
+            return None
+        if len(history) > _MAX_GENERATIONS:
+            names = ", ".join(sorted({pattern.name for pattern in history[-50:]}))
+            message = f"conversion does not end: these keep applying: {names}"
+            raise ir.Error(ir.Diagnostic.at(op, message))
+        start, declined = len(self.changes), []
+        if fold and (values := self.folded_values(op, fold)) is not None:
+            self.rewriter.apply_fold(fold.pattern, op, values, self.changes)
+            return self.follow(start, op, (*history, fold.pattern))
+        for pattern in self.patterns.matching(type(op)):
+            start = len(self.changes)
+            if (refusal := self.rewriter.apply(pattern, op, self.changes)) is None:
+                return self.follow(start, op, (*history, pattern))
+            declined.append(f"{pattern.name} declined: {refusal.reason}")
+        if verdict is False:
+            message = f"failed to legalize operation '{op.name}' that was explicitly marked illegal"
+            failure = self.failures[op] = ir.Diagnostic.at(op, message)
+            for reason in declined or [f"no pattern converts '{op.name}'"]:
+                failure.suggest(reason)
+        return None
+
+    def folded_values(self, op: ir.Op, fold: Fold) -> list[ir.Value] | None:
+        """What a fold gave, as it stands now. None if it needs a constant that could not stay."""
+        assert fold.results is not None
+        if (values := materialize(op, fold.results)) is None:
+            return None
+        for position, value in enumerate(values):
+            if isinstance(fold.results[position], ir.Attribute):
+                assert value.op is not None
+                if not (self.target.is_legal(value.op) or self.patterns.matching(type(value.op))):
+                    return None
+                continue
+            while value in self.rewriter.replaced:
+                values[position] = value = self.rewriter.replaced[value]
+            if value.block is None or value.op in self.erased:
+                return None
+        return values
+
+    def follow(self, start: int, root: ir.Op, history: tuple[Pattern, ...]) -> None:
+        """Legalize what a step made or changed."""
+        touched: dict[ir.Op, None] = {}
+        for kind, subject, _, _ in self.changes[start:]:
+            if kind == journal.ERASE:
+                for op in [subject] if isinstance(subject, ir.Op) else subject.ops:
+                    self.erased.update(op.walk() if op._regions else (op,))
+            elif kind == journal.INSERT and isinstance(subject, ir.Op) and subject.id > self.newest:
+                touched.update(dict.fromkeys(subject.walk() if subject._regions else (subject,)))
+        newest, self.newest = self.newest, journal.next_id()
+        for op in touched:
+            if op.id > newest and op.name != CAST and op not in self.erased:
+                if not self.target.is_legal(op):
+                    self.legalize(op, self.fold(op), history)
+        if root not in self.erased and self.target.is_legal(root) is False:
+            self.legalize(root, None, history)
+
+
+def convert(
+    root: ir.Op,
+    patterns: PatternSet,
+    target: Target,
+    types: TypeConverter | None = None,
+    *,
+    last_first: bool = False,
+) -> None:
+    """Convert the ops inside `root`, outer ones first. An error lists the illegal ops left.
+
+    Patterns that split blocks want `last_first`, so that each split has few ops to move.
+    """
+    changes = journal.active.get()
+    changes = [] if changes is None else changes
+    with bulk_work(), journal.recording(changes):
+        driver = _Driver(ConversionRewriter(root, types), patterns, target, changes)
+        driver.run((root.walk("post")[::-1] if last_first else root.walk())[1:])
+    left = [failure for op, failure in driver.failures.items() if op not in driver.erased]
+    for failure in left[1:]:
+        failure.beyond_mlir = True
+    if left:
+        raise ir.Error(*left)

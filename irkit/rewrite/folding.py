@@ -1,0 +1,88 @@
+"""Running folds, and turning the constants that they give into ops."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from irkit import ir
+from irkit.define import Cast, Commutative, ConstantLike
+from irkit.ir import journal, registry
+from irkit.rewrite.patterns import Folded, Pattern, folds
+from irkit.rewrite.steps import mark
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_COMMON_CONSTANTS = ("arith.constant", "ub.poison")
+_own_constants: dict[tuple[str, int], list[str]] = {}
+
+
+class Fold(NamedTuple):
+    pattern: Pattern
+    results: Sequence[ir.Value | ir.Attribute] | None
+    """None if the op was changed in place, which is already marked as a step."""
+
+
+@folds.add(benefit=0)
+def move_constants_right(op: Commutative) -> None:
+    """c + x -> x + c"""
+    flags = [value.op is not None and value.op.is_constant for value in op.operands]
+    if True in flags and flags != sorted(flags):
+        op.set_operands([op.operands[i] for i in sorted(range(len(flags)), key=flags.__getitem__)])
+
+
+@folds.add(benefit=0)
+def drop_identity_cast(op: Cast) -> Folded:
+    """cast(x : T to T) -> x"""
+    return op.operands if ir.types_of(op.operands) == ir.types_of(op.results) else None
+
+
+def try_folds(op: ir.Op) -> Fold | None:
+    """The first fold that applies. The caller replaces the op."""
+    changes = journal.active.get()
+    if changes is None:
+        with journal.recording([]):
+            return try_folds(op)
+    start = len(changes)
+    for pattern in folds.matching(type(op)):
+        try:
+            folded = pattern.function(op)
+        except Exception as error:
+            mark(start, pattern, op, even_if_empty=True)
+            error.add_note(f"in the fold `{pattern.name}`, on '{op.name}'")
+            raise
+        if folded is not None:
+            results = (folded,) if isinstance(folded, ir.Value | ir.Attribute) else tuple(folded)
+            if results != op._results:
+                return Fold(pattern, results)
+        if len(changes) > start:
+            mark(start, pattern, op)
+            return Fold(pattern, None)
+    return None
+
+
+def make_constant(value: ir.Attribute, type: ir.Type, dialect: str = "arith") -> ir.Op | None:
+    """An op, in no block, for a constant: one of the dialect's own if it has one that fits."""
+    key = dialect, len(registry.ops)
+    if key not in _own_constants:
+        ops = registry.ops.items()
+        _own_constants[key] = [
+            n for n, cls in ops if cls.is_constant and n.startswith(dialect + ".")
+        ]
+    for name in (*_own_constants[key], *_COMMON_CONSTANTS):
+        cls = registry.find_op(name)
+        if cls and issubclass(cls, ConstantLike) and (op := cls.materialize(value, type)):
+            return op
+    return None
+
+
+def materialize(op: ir.Op, results: Sequence[ir.Value | ir.Attribute]) -> list[ir.Value] | None:
+    """Values for what a fold gave. New constants are in no block yet. None if one has no op."""
+    values = []
+    for folded, result in zip(results, op._results, strict=True):
+        if isinstance(folded, ir.Attribute):
+            if (constant := make_constant(folded, result._type, op.dialect)) is None:
+                return None
+            folded = constant._results[0]
+        values.append(folded)
+    return values

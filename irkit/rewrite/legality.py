@@ -1,0 +1,61 @@
+"""What a conversion aims at: which ops may stay, and what each type becomes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from irkit import ir
+
+Selector = str | type[ir.Op]
+"""A dialect's name, an op's name, or an op class, which may be a family."""
+
+
+class Target:
+    """An op that is neither legal nor illegal is converted if it can be, and otherwise stays."""
+
+    def __init__(
+        self,
+        legal: Iterable[Selector] = (),
+        illegal: Iterable[Selector] = (),
+        others: bool | None = None,
+    ) -> None:
+        self._verdicts: dict[Selector, bool | Callable[..., bool]] = {
+            **dict.fromkeys(legal, True),
+            **dict.fromkeys(illegal, False),
+        }
+        self._others = others
+        self._by_class: dict[type[ir.Op], bool | Callable[..., bool] | None] = {}
+
+    def legal_if(self, selector: Selector, test: Callable[..., bool]) -> Target:
+        self._verdicts[selector] = test
+        self._by_class.clear()
+        return self
+
+    def verdict_on_class(self, cls: type[ir.Op]) -> bool | Callable[..., bool] | None:
+        if cls not in self._by_class:
+            # By name as well as by class, so that defining an op again does not lose its verdict.
+            known = {getattr(key, "name", None) or key: v for key, v in self._verdicts.items()}
+            selectors = (cls.name, *cls.__mro__, cls.name.partition(".")[0])
+            self._by_class[cls] = next((known[s] for s in selectors if s in known), self._others)
+        return self._by_class[cls]
+
+    def is_legal(self, op: ir.Op) -> bool | None:
+        """The most specific verdict: on the op, then on its families, then on its dialect."""
+        verdict = self.verdict_on_class(type(op))
+        return verdict(op) if callable(verdict) else verdict
+
+
+class TypeConverter:
+    """Wraps a function that gives a type's counterpart, or None if it has none."""
+
+    def __init__(self, function: Callable[[ir.Type], ir.Type | None]) -> None:
+        self._function = function
+        self._known: dict[ir.Type, ir.Type | None] = {}
+
+    def convert(self, type: ir.Type) -> ir.Type | None:
+        if type not in self._known:
+            self._known[type] = self._function(type)
+        return self._known[type]
+
+    def is_legal(self, type: ir.Type) -> bool:
+        return self.convert(type) is type

@@ -1,0 +1,116 @@
+"""Passes: functions on an op, found by name, whose keyword parameters are their options."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from irkit import ir
+from irkit.rewrite.steps import Label
+from irkit.text.suggestions import did_you_mean
+
+Function = TypeVar("Function", bound=Callable[..., None])
+
+SHIPPED = {
+    "affine-expand-index-ops": "dialects.affine.expand_index_ops",
+    "affine-loop-normalize": "dialects.affine.normalize",
+    "affine-loop-tile": "dialects.affine.tile",
+    "affine-loop-unroll": "dialects.affine.unroll",
+    "arith-expand": "dialects.arith.expand",
+    "canonicalize": "passes.canonicalize",
+    "convert-arith-to-llvm": "lowerings.arith_to_llvm",
+    "convert-cf-to-llvm": "lowerings.cf_to_llvm",
+    "convert-func-to-llvm": "lowerings.func_to_llvm",
+    "convert-math-to-llvm": "lowerings.math_to_llvm",
+    "convert-scf-to-cf": "lowerings.scf_to_cf",
+    "convert-to-llvm": "lowerings.all_to_llvm",
+    "convert-ub-to-llvm": "lowerings.ub_to_llvm",
+    "convert-vector-to-llvm": "lowerings.vector_to_llvm",
+    "convert-vector-to-scf": "lowerings.vector_to_scf",
+    "cse": "passes.cse",
+    "expand-strided-metadata": "lowerings.expand_strided_metadata",
+    "finalize-memref-to-llvm": "lowerings.memref_to_llvm",
+    "inline": "passes.inline",
+    "loop-invariant-code-motion": "passes.licm",
+    "lower-affine": "lowerings.affine_to_scf",
+    "reconcile-unrealized-casts": "passes.reconcile_casts",
+    "symbol-dce": "passes.symbol_dce",
+}
+"""The module, under `irkit`, to import for each pass."""
+
+_BOOLEANS = {"": True, "1": True, "true": True, "0": False, "false": False}
+
+
+class Pass(Label):
+    def __init__(self, function: Callable[..., None], name: str, anchor: str | None) -> None:
+        super().__init__(function, name)
+        self.anchor = anchor
+        self.defaults: dict[str, Any] = {
+            key.replace("_", "-"): value for key, value in (function.__kwdefaults__ or {}).items()
+        }
+
+    def read_options(self, written: Mapping[str, str]) -> dict[str, Any]:
+        """Keyword arguments, each converted to the type of its default."""
+        options = {}
+        for key, text in written.items():
+            if key not in self.defaults:
+                known = (
+                    f"its options are: {', '.join(self.defaults)}"
+                    if self.defaults
+                    else "it has none"
+                )
+                error = ir.Diagnostic(f"'{self.name}' has no option '{key}'")
+                raise ir.Error(error.suggest(did_you_mean(key, self.defaults) or known))
+            try:
+                options[key.replace("-", "_")] = _read_option(text, self.defaults[key])
+            except (KeyError, ValueError):
+                raise ir.Error(
+                    f"'{text}' is not a valid value for the option '{key}' of '{self.name}'"
+                ) from None
+        return options
+
+
+def _read_option(text: str, default: object) -> object:
+    if isinstance(default, bool):
+        return _BOOLEANS[text.lower()]
+    if isinstance(default, tuple):
+        items = [item.strip() for item in text.split(",") if item.strip()]
+        return tuple([int(item) if item.lstrip("-").isdigit() else item for item in items])
+    return type(default)(text) if isinstance(default, int | float) else text
+
+
+_passes: dict[str, Pass] = {}
+
+
+def define_pass(name: str, anchor: str | None = None) -> Callable[[Function], Function]:
+    """A decorator for `def run(op, *, some_option=default)`. A pass of that name is replaced.
+
+    With an `anchor`, such as "func.func", the pass runs on each such op in the module.
+    """
+
+    def register(function: Function) -> Function:
+        if name in SHIPPED and not function.__module__.startswith("irkit."):
+            find_pass(name)  # now, or a later import would replace the user's pass
+        _passes[name] = Pass(function, name, anchor)
+        return function
+
+    return register
+
+
+def pass_names() -> list[str]:
+    return sorted({*SHIPPED, *_passes})
+
+
+def find_pass(name: str) -> Pass | None:
+    if name not in _passes and name in SHIPPED:
+        importlib.import_module(f"irkit.{SHIPPED[name]}")
+    return _passes.get(name)
+
+
+def describe_passes() -> str:
+    lines = []
+    for found in filter(None, map(find_pass, pass_names())):
+        lines += [f"--{found.name}", f"    {found.equation}"]
+        lines += [f"      {key}={str(value).lower()}" for key, value in found.defaults.items()]
+    return "\n".join(lines)

@@ -1,0 +1,141 @@
+"""Patterns and folds: functions whose first parameter's annotation says which ops they match."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar, get_args, overload
+
+from irkit import ir
+from irkit.ir import registry
+from irkit.rewrite.steps import Label
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Declined(NamedTuple):
+    """What a pattern returns to say why it does not apply."""
+
+    reason: str
+
+
+class Decline(Exception):
+    """Raised with a reason, by a function that a pattern calls, to decline on its behalf."""
+
+
+Rewrite = ir.Value | Sequence[ir.Value] | ir.Op | Declined | None
+"""What a pattern returns: the values or the op that replace its root. After None, the pattern
+counts as applied if it changed anything."""
+
+Folded = ir.Value | ir.Attribute | Sequence[ir.Value | ir.Attribute] | None
+"""What a fold returns: for each result, an existing value or a constant. A fold makes no ops,
+but may change its own in place and return None."""
+
+
+def _annotated_roots(function: Callable[..., Any]) -> tuple[type[ir.Op], ...]:
+    code = function.__code__
+    annotation = function.__annotations__.get(code.co_varnames[0] if code.co_argcount else "")
+    if isinstance(annotation, str):
+        try:
+            annotation = eval(annotation, function.__globals__)
+        except NameError:
+            annotation = None
+    roots = get_args(annotation) or (annotation,)
+    if not all(isinstance(root, type) and issubclass(root, ir.Op) for root in roots):
+        raise ir.Error(
+            f"cannot tell which ops `{function.__name__}` matches: annotate its first parameter "
+            "with an op class, or pass root="
+        )
+    return roots
+
+
+def _identity(cls: type) -> object:
+    """What stays the same when a notebook cell defines the class again."""
+    return vars(cls).get("name") or (cls.__module__, cls.__qualname__)
+
+
+class Pattern(Label):
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        roots: Sequence[type[ir.Op]],
+        benefit: int,
+        name: str | None,
+    ) -> None:
+        super().__init__(function, name)
+        self.roots = frozenset(map(_identity, roots))
+        self.benefit = benefit
+
+
+class PatternSet:
+    """Patterns, indexed by root. They are tried by falling `benefit`, then in the order added."""
+
+    def __init__(self, *included: PatternSet, part: str | None = None) -> None:
+        """`part` names the module of each dialect that adds to this set when first needed."""
+        self._own: dict[tuple[str, str], Pattern] = {}
+        self._included = included
+        self._part = part
+        self._index: dict[type[ir.Op], tuple[Pattern, ...]] = {}
+        self._indexed_at = 0
+
+    _additions = 0
+    """To any set. An index is stale once this moves, since sets include one another."""
+
+    @overload
+    def add(self, function: Function, /) -> Function: ...
+
+    @overload
+    def add(
+        self,
+        /,
+        *,
+        root: type[ir.Op] | Sequence[type[ir.Op]] | None = None,
+        benefit: int = 1,
+        name: str | None = None,
+    ) -> Callable[[Function], Function]: ...
+
+    def add(
+        self,
+        function: Any = None,
+        /,
+        *,
+        root: Any = None,
+        benefit: int = 1,
+        name: str | None = None,
+    ) -> Any:
+        """A decorator. Adding a function of the same module and name again replaces it."""
+        if function is None:
+            return lambda decorated: self.add(decorated, root=root, benefit=benefit, name=name)  # type: ignore[call-overload]
+        roots = (root,) if isinstance(root, type) else root or _annotated_roots(function)
+        pattern = Pattern(function, roots, benefit, name)
+        self._own[function.__module__, pattern.name] = pattern
+        PatternSet._additions += 1
+        return function
+
+    def remove(self, name: str) -> None:
+        """Take out a pattern that was added to this set."""
+        keys = [key for key in self._own if key[1] == name]
+        if not keys:
+            raise ir.Error(f"no pattern is called '{name}'")
+        for key in keys:
+            del self._own[key]
+        PatternSet._additions += 1
+
+    def matching(self, cls: type[ir.Op]) -> tuple[Pattern, ...]:
+        if self._indexed_at == PatternSet._additions and cls in self._index:
+            return self._index[cls]
+        if self._part:
+            registry.load_part(registry.dialect_of(cls.name), self._part)
+        identities = set(map(_identity, cls.__mro__))
+        found = [pattern for included in self._included for pattern in included.matching(cls)]
+        found += [p for p in self._own.values() if not identities.isdisjoint(p.roots)]
+        if self._indexed_at != PatternSet._additions:
+            self._index, self._indexed_at = {}, PatternSet._additions
+        self._index[cls] = tuple(sorted(dict.fromkeys(found), key=lambda p: -p.benefit))
+        return self._index[cls]
+
+
+folds = PatternSet(part="folds")
+"""Every driver tries these. A fold takes only the op."""
+
+simplify = PatternSet(part="simplify")
+"""The patterns of `canonicalize`."""

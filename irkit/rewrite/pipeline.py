@@ -1,0 +1,131 @@
+"""Pipelines, as `mlir-opt` users spell them: `a,b`, `--a --b=opt=1`, `func.func(a{opt=1})`."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from irkit import ir
+from irkit.rewrite.passes import Pass, find_pass, pass_names
+from irkit.text.suggestions import did_you_mean
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+_NAME = re.compile(r"\s*([\w.-]*)\s*")
+_OPTION_PIECE = re.compile(r"""[{}]|"[^"]*"|'[^']*'|\s+|[^{}\s]""")
+
+
+class Invocation(NamedTuple):
+    """One pass of a pipeline."""
+
+    definition: Pass
+    options: dict[str, Any]
+    path: tuple[str, ...]
+    """The names of the nested ops that it runs on, from below the module down; `any` is any."""
+    spelling: str
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+
+Pipeline = list[Invocation]
+
+
+def _split_options(text: str) -> dict[str, str]:
+    words, depth = [""], 0
+    for piece in _OPTION_PIECE.findall(text):
+        depth += (piece == "{") - (piece == "}")
+        if piece.isspace() and not depth:
+            words.append("")
+        else:
+            words[-1] += piece
+    pairs = (word.partition("=") for word in words if word)
+    return {k: v[1:-1] if v[:1] + v[-1:] in ("{}", '""', "''") else v for k, _, v in pairs}
+
+
+def _invocation(
+    name: str, options: str, path: tuple[str, ...], flags: Iterable[str] = ()
+) -> Invocation:
+    if (definition := find_pass(name)) is None:
+        error = ir.Diagnostic(f"'{name}' does not refer to a registered pass or pass pipeline")
+        raise ir.Error(error.suggest(did_you_mean(name, [*pass_names(), *flags])))
+    anchor = definition.anchor
+    if anchor and anchor != (path[-1] if path else "builtin.module"):
+        if path and path[-1] not in ("builtin.module", "any"):
+            raise ir.Error(f"the pass '{name}' runs on '{anchor}', not on '{path[-1]}'")
+        path = (*path[:-1], anchor) if path[-1:] == ("any",) else (*path, anchor)
+    spelling = f"{name}{{{options}}}" if options else name
+    return Invocation(definition, definition.read_options(_split_options(options)), path, spelling)
+
+
+def _closing_brace(text: str, start: int) -> int:
+    depth = 0
+    for piece in _OPTION_PIECE.finditer(text, start):
+        depth += (piece[0] == "{") - (piece[0] == "}")
+        if not depth:
+            return piece.end()
+    raise ir.Error("missing closing '}' while processing pass options")
+
+
+def _read_list(text: str) -> Pipeline:
+    pipeline: Pipeline = []
+    anchors: list[str] = []
+    at = 0
+    try:
+        while at < len(text):
+            found = _NAME.match(text, at)
+            assert found is not None
+            name, end = found[1], found.end()
+            if name and text.startswith("(", end):
+                anchors.append(name)
+                at = end + 1
+                continue
+            if name:
+                at, end = (
+                    found.start(1),
+                    _closing_brace(text, end) if text.startswith("{", end) else end,
+                )
+                is_under_root = anchors[:1] in (
+                    ["builtin.module"],
+                    ["any"],
+                ) and text.lstrip().startswith(anchors[0])
+                options = text[found.end() + 1 : end - 1]
+                pipeline.append(_invocation(name, options, tuple(anchors[is_under_root:])))
+            at = len(text) - len(text[end:].lstrip())
+            if text.startswith(")", at) and anchors:
+                anchors.pop()
+            elif at < len(text) and text[at] != ",":
+                raise ir.Error(f"unexpected '{text[at]}' in the pipeline")
+            at += 1
+        if anchors:
+            at = len(text)
+            raise ir.Error("encountered unbalanced parentheses while parsing pipeline")
+    except ir.Error as error:
+        fault, source = error.diagnostics[0], ir.Source(text, "<pipeline>")
+        raise ir.Error(ir.Diagnostic(fault.message, source, at, notes=fault.notes)) from None
+    return pipeline
+
+
+def pipeline_from_flags(arguments: Iterable[str], other_flags: Iterable[str] = ()) -> Pipeline:
+    """`other_flags` are only for suggestions."""
+    pipeline: Pipeline = []
+    for argument in arguments:
+        name, _, options = argument.lstrip("-").partition("=")
+        pipeline += (
+            _read_list(options)
+            if name == "pass-pipeline"
+            else [_invocation(name, options, (), other_flags)]
+        )
+    return pipeline
+
+
+def parse_pipeline(text: str) -> Pipeline:
+    if not text.lstrip().startswith("-"):
+        return _read_list(text)
+    try:
+        return pipeline_from_flags(shlex.split(text.replace("\\\n", " ")))
+    except ValueError as error:
+        raise ir.Error(f"cannot read the pipeline: {str(error).lower()}") from None

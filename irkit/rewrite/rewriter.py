@@ -1,0 +1,157 @@
+"""What a pattern builds with."""
+
+from __future__ import annotations
+
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from irkit import ir
+from irkit.ir import journal
+from irkit.rewrite.folding import materialize, try_folds
+from irkit.rewrite.patterns import Decline, Declined, Pattern
+from irkit.rewrite.steps import mark
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+OpT = TypeVar("OpT", bound=ir.Op)
+
+
+class Rewriter:
+    """Inserts ops before `root`, unless told otherwise, and gives them its location.
+
+    Changes made without it, such as `op.erase()` or `op.lhs = x`, are recorded just the same.
+    """
+
+    def __init__(self, root: ir.Op) -> None:
+        self.start_at(root)
+
+    def start_at(self, root: ir.Op) -> None:
+        self.root = root
+        self.block = root._parent
+        self.anchor: ir.Op | None = root
+        """The op that new ones go before; None is the end of `block`."""
+
+    def go_to(self, place: ir.Op | ir.Block) -> None:
+        """From now on, insert before an op or at the end of a block."""
+        self.block, self.anchor = (
+            (place, None) if isinstance(place, ir.Block) else (place._parent, place)
+        )
+
+    @contextmanager
+    def at(self, place: ir.Op | ir.Block) -> Iterator[None]:
+        """Like `go_to`, for the length of a `with`."""
+        block, anchor = self.block, self.anchor
+        self.go_to(place)
+        try:
+            yield
+        finally:
+            self.block, self.anchor = block, anchor
+
+    def insert(self, op: OpT) -> OpT:
+        for new in op.walk() if op._regions else (op,):
+            if new._source is None and new._location is None:
+                new.locate_at(self.root)
+        block = self.block if self.anchor is None else self.anchor._parent
+        if block is None:
+            raise ValueError("the op to insert before is gone: erase it last, or call go_to")
+        return block.insert(op, self.anchor)
+
+    def emit(self, op: ir.Op) -> ir.Value:
+        """Insert an op, and return its only result."""
+        (result,) = self.insert(op)._results
+        return result
+
+    def emit_folded(self, op: ir.Op) -> ir.Value:
+        """Like `emit`, but if the op folds, what it folds to takes its place."""
+        result = self.emit(op)
+        while (fold := try_folds(op)) and fold.results is None:
+            pass
+        values = materialize(op, fold.results) if fold and fold.results else None
+        if values is None:
+            return result
+        op.erase()
+        return self._placed(values)[0]
+
+    def _placed(self, values: Sequence[ir.Value]) -> Sequence[ir.Value]:
+        """Insert the ops behind these values, and behind their operands, that are in no block."""
+        for value in values:
+            if (op := value.op) is not None and op._parent is None:
+                self._placed(op._operands)
+                self.insert(op)
+        return values
+
+    def replace(self, op: ir.Op, new: ir.Op | ir.Value | Sequence[ir.Value]) -> None:
+        """Replace an op with values, or with another op. Whatever is in no block is inserted."""
+        if isinstance(new, ir.Op):
+            if new._parent is None:
+                self._placed(new._operands)
+                self.insert(new)
+            values: Sequence[ir.Value] = new._results
+        else:
+            values = self._placed((new,) if isinstance(new, ir.Value) else new)
+        if self.anchor is op:
+            self.block, self.anchor = op._parent, op._next
+        self._replace(op, values)
+
+    def _replace(self, op: ir.Op, values: Sequence[ir.Value]) -> None:
+        op.replace_with(values)
+
+    def inline_block(self, block: ir.Block, arguments: Sequence[ir.Value] = ()) -> None:
+        """Move a block's ops to the insertion point, with `arguments` for its own, and erase it."""
+        for argument, value in zip(block.arguments, arguments, strict=True):
+            argument.replace_uses(value)
+        for op in block:
+            self.insert(op)
+        block.erase()
+
+    def inline_body(
+        self, block: ir.Block, arguments: Sequence[ir.Value] = ()
+    ) -> Sequence[ir.Value]:
+        """Like `inline_block`, but drop the terminator and return what it passed on."""
+        end = block.terminator
+        self.inline_block(block, arguments)
+        end.erase()
+        return end.operands
+
+    def inline_region(self, region: ir.Region, before: ir.Block) -> None:
+        """Move a region's blocks in front of a block."""
+        assert before.region is not None
+        for block in region:
+            before.region.insert(block, before)
+
+    def apply(self, pattern: Pattern, op: ir.Op, changes: list[journal.Change]) -> Declined | None:
+        """Try a pattern as one step. None means that it applied."""
+        start = len(changes)
+        self.start_at(op)
+        try:
+            outcome: Any = pattern.function(op, self)
+            if not (outcome is None or outcome is op or type(outcome) is Declined):
+                self.replace(op, outcome)
+            if len(changes) == start:
+                return outcome if type(outcome) is Declined else _NO_MATCH
+            self._finish_step(changes, start)
+        except Decline as refusal:
+            outcome = Declined(str(refusal))
+            self._finish_step(changes, start)
+        except Exception as error:
+            mark(start, pattern, op, even_if_empty=True)
+            error.add_note(f"in the pattern `{pattern.name}`, on '{op.name}'")
+            raise
+        mark(start, pattern, op)
+        return outcome if type(outcome) is Declined else None
+
+    def apply_fold(
+        self, pattern: Pattern, op: ir.Op, values: Sequence[ir.Value], changes: list[journal.Change]
+    ) -> None:
+        start = len(changes)
+        self.start_at(op)
+        self.replace(op, values)
+        self._finish_step(changes, start)
+        mark(start, pattern, op)
+
+    def _finish_step(self, changes: list[journal.Change], start: int) -> None:
+        """For a driver that has tidying to do within the step."""
+
+
+_NO_MATCH = Declined("it did not match")

@@ -1,0 +1,82 @@
+"""Naming the changes that a pass makes, so that a trace can show them one rewrite at a time."""
+
+from __future__ import annotations
+
+from contextvars import ContextVar
+from functools import wraps
+from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar
+
+from irkit import ir
+from irkit.ir import journal
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+
+class Label:
+    """What a step is called: the name, docstring and place of the function that made it."""
+
+    def __init__(self, function: Callable[..., Any], name: str | None = None) -> None:
+        self.function = function
+        self.name = name or function.__name__
+
+    @property
+    def equation(self) -> str:
+        """The first paragraph of the docstring."""
+        return " ".join((self.function.__doc__ or "").strip().partition("\n\n")[0].split())
+
+    @property
+    def source(self) -> tuple[str, int]:
+        code = self.function.__code__
+        return code.co_filename, code.co_firstlineno
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name}>"
+
+
+class Mark(NamedTuple):
+    """The changes from `start` up to `end` in the journal are one step."""
+
+    start: int
+    end: int
+    label: Label
+    root: ir.Op | None
+
+
+marks: ContextVar[list[Mark] | None] = ContextVar("marks", default=None)
+"""Set while a trace is being recorded."""
+
+
+def mark(start: int, label: Label, root: ir.Op | None, even_if_empty: bool = False) -> None:
+    """Call the changes since `start` one step. It absorbs any steps made within it."""
+    made, changes = marks.get(), journal.active.get()
+    if made is not None and changes is not None and (even_if_empty or len(changes) > start):
+        while made and made[-1].start >= start:
+            made.pop()
+        made.append(Mark(start, len(changes), label, root))
+
+
+def step(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Make each call a step of the trace, for passes that use no patterns.
+
+    The first argument, if it is an op, is the step's root.
+    """
+    label = Label(function)
+
+    @wraps(function)
+    def marked(*arguments: Parameters.args, **named: Parameters.kwargs) -> Result:
+        if marks.get() is None:
+            return function(*arguments, **named)
+        start, failed = len(journal.active.get() or ()), True
+        try:
+            result = function(*arguments, **named)
+            failed = False
+            return result
+        finally:
+            root = arguments[0] if arguments and isinstance(arguments[0], ir.Op) else None
+            mark(start, label, root, even_if_empty=failed)
+
+    return marked
