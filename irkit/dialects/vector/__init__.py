@@ -11,5 +11,6 @@ from irkit.dialects.vector.rearranging import *
 from irkit.dialects.vector.reductions import *
 from irkit.dialects.vector.shapes import *
 from irkit.dialects.vector.slices import *
+from irkit.dialects.vector.transfer_syntax import *
 from irkit.dialects.vector.transfers import *
 from irkit.dialects.vector.views import *

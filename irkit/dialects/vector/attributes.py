@@ -3,12 +3,14 @@
 from irkit import ir
 from irkit.define import Enum, EnumAttr, kinds
 
-_INTEGER_KINDS = ("minui", "minsi", "maxui", "maxsi", "and", "or", "xor")
 _FLOAT_KINDS = ("minnumf", "maxnumf", "maximumf", "minimumf")
 
 
 class CombiningKindAttr(EnumAttr, name="vector.kind"):
-    cases = ("add", "mul", *_INTEGER_KINDS, *_FLOAT_KINDS)
+    cases = (
+        *("add", "mul", "minui", "minsi", "minnumf", "maxui", "maxsi", "maxnumf"),
+        *("and", "or", "xor", "maximumf", "minimumf"),
+    )
 
 
 class IteratorTypeAttr(EnumAttr, name="vector.iterator_type"):
@@ -31,5 +33,5 @@ Punctuation = Enum(PunctuationAttr, "Punctuation for separating vectors or vecto
 def can_combine(kind: str, type: ir.Type) -> bool:
     """Whether a combining kind applies to scalars of a type."""
     if isinstance(type, ir.FloatType):
-        return kind not in _INTEGER_KINDS
+        return kind in ("add", "mul", *_FLOAT_KINDS)
     return isinstance(type, ir.IntegerType | ir.IndexType) and kind not in _FLOAT_KINDS

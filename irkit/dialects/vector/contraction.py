@@ -136,7 +136,7 @@ class Contract(Pure, Maskable, name="vector.contract"):
         if len(extents) != len(self.iterator_types):
             raise Invalid("expected all dimensions to be either a LHS or a RHS dimension")
         shape = tuple([extents[loop].size for loop in self.operand_loops[2]])
-        scalable = result.scalable if result.rank == len(shape) else ()
+        scalable = (result.scalable + (False,) * len(shape))[: len(shape)]
         expected = ir.VectorType(shape, result.element, scalable)
         if acc is not expected or result is not expected:
             raise Invalid(f"{invalid}, expected: '{expected}'")
@@ -154,7 +154,7 @@ class Contract(Pure, Maskable, name="vector.contract"):
         attributes = parser.attr_dict() | dict(traits.entries)
         types = [parser.colon_type()]
         parser.expect(",")
-        types.append(parser.type())
+        types.append(parser.types()[0])  # MLIR ignores any further types
         parser.expect("into")
         result = parser.type()
         operands = parser.resolve_all(uses, [*types, result])

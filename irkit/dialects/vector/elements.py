@@ -35,12 +35,13 @@ from irkit.dialects.vector.shapes import (
 )
 from irkit.text.index_lists import merge_indices, split_indices
 
-_MOST_RESULTS = 1 << 20
+_MOST_ELEMENTS = 1 << 20
+"""Bounds the values that one short line, such as a `to_elements`, can ask for."""
 
 
 def _verify_not_0d(value: Value, role: str) -> None:
     if isinstance(value.type, ir.VectorType) and not value.type.rank:
-        raise Invalid(f"expected a scalar instead of a 0-d vector as the {role}")
+        raise Invalid(f"expected a scalar instead of a 0-d vector as the {role}", bare=True)
 
 
 def _verify_dynamic_count(dynamic: Sequence[Value], static: Sequence[int]) -> None:
@@ -147,6 +148,12 @@ class Insert(Pure, name="vector.insert"):
         _verify_dynamic_count(self.dynamic_position, self.static_position)
 
 
+def _element_types(vector: ir.VectorType) -> list[ir.Type]:
+    if vector.size > _MOST_ELEMENTS:
+        raise Invalid(f"'{vector}' has too many elements to give each a value")
+    return [vector.element] * vector.size
+
+
 def _are_elements_of(vector: Value, elements: Sequence[Value]) -> bool:
     type = vector_type(vector)
     return len(elements) == type.size and all(value.type is type.element for value in elements)
@@ -161,7 +168,7 @@ class FromElements(Pure, name="vector.from_elements"):
     elements: Sequence[Value] = variadic()
     result: Value = returns(FixedVector, key="dest")
     rules = (
-        Derived("elements", "result", ir.element_type),
+        Derived("elements", "result", _element_types),
         Holds(
             "shaped type 'dest' matches 'elements' element count and types",
             lambda op: _are_elements_of(op.result, op.elements),
@@ -190,9 +197,7 @@ class ToElements(Pure, InferType, name="vector.to_elements"):
         source = self.source.type
         if not isinstance(source, ir.VectorType):
             raise Invalid(f"operand #0 must be {AnyVector.summary}, but got '{source}'")
-        if source.size > _MOST_RESULTS:
-            raise Invalid(f"would have {source.size} results, more than {_MOST_RESULTS}")
-        return [source.element] * source.size
+        return _element_types(source)
 
 
 def broadcast_fault(source: ir.Type, result: ir.VectorType) -> str | None:

@@ -205,3 +205,6 @@ class Deinterleave(Pure, name="vector.deinterleave"):
         SameType("even", "odd"),
     )
     syntax = "$source attr-dict `:` type($source) `->` type($even)"
+
+    def result_names(self) -> Sequence[str | None]:
+        return ("res1", "res2")

@@ -119,6 +119,9 @@ class Scan(Pure, name="vector.scan"):
     syntax = """$kind `,` $source `,` $initial_value attr-dict
         `:` type($source) `,` type($initial_value)"""
 
+    def result_names(self) -> Sequence[str | None]:
+        return ("dest", "accumulated_value")
+
     @signature_only
     def verify(self) -> None:
         source, initial = vector_type(self.source), vector_type(self.initial_value)
@@ -128,9 +131,7 @@ class Scan(Pure, name="vector.scan"):
         if initial.rank != source.rank - 1:
             raise Invalid(f"initial value rank {initial.rank} has to be equal to {source.rank - 1}")
         others = tuple([size for dim, size in enumerate(source.shape) if dim != scanned])
-        if initial.shape != others[: initial.rank]:
+        if initial.shape != others:
             raise Invalid("incompatible input/initial value shapes", culprit=self.initial_value)
         if not can_combine(self.kind, source.element):
             raise Invalid(f"unsupported reduction type '{source.element}' for kind '{self.kind}'")
-        if scanned < 0:
-            raise Invalid(f"reduction dimension {scanned} may not be negative")

@@ -24,44 +24,25 @@ from irkit.define import (
     signature_only,
     variadic,
 )
-from irkit.define.accessors import SEGMENTS
 from irkit.dialects.vector.masks import Maskable
 from irkit.dialects.vector.memory import ranked_type, verify_index_count
 from irkit.dialects.vector.shapes import (
-    Dim,
     RankedMask,
     dims_of,
     minor_bits,
     storage_bits,
     vector_type,
-    vector_with,
+)
+from irkit.dialects.vector.transfer_syntax import (
+    NO_MASKS,
+    BoolArray,
+    TransferTail,
+    minor_identity,
+    transfer_mask_type,
 )
 from irkit.text import Parser, Printer
-from irkit.text.parser import Use
-
-BoolArray = kinds.ArrayOf(kinds.Bool, "1-bit boolean array attribute")
 
 _BROADCAST = ir.AffineConstant(0)
-_NO_MASKS = "does not support masks with vector element type"
-
-
-def minor_identity(dims: int, results: int) -> ir.AffineMap:
-    """The map that keeps the last dimensions."""
-    return ir.AffineMap(dims, 0, ir.AffineMap.identity(dims).results[max(dims - results, 0) :])
-
-
-def default_map(base: ir.RankedType, vector: ir.VectorType) -> ir.AffineMap:
-    """The permutation map of a transfer that does not spell one."""
-    return minor_identity(base.rank, vector.rank - len(dims_of(base.element)))
-
-
-def transfer_mask_type(vector: ir.VectorType, map: ir.AffineMap) -> ir.VectorType:
-    """A mask has the transferred dimensions in memory order, without the broadcast ones."""
-    dims: dict[int, Dim] = {}
-    for result, dim in zip(map.results, dims_of(vector), strict=False):
-        if isinstance(result, ir.AffineDim):
-            dims.setdefault(result.position, dim)
-    return vector_with([dims[position] for position in sorted(dims)] or [Dim(1)], ir.i1)
 
 
 class Transfer(Maskable):
@@ -109,12 +90,12 @@ class Transfer(Maskable):
         if "masked" in self.attributes:
             raise Invalid("masked attribute has been removed. Use in_bounds instead.")
 
-    def _verify_base(self) -> None:
+    def _verify_place(self) -> None:
         if not isinstance(self.base.type, ir.MemRefType | ir.TensorType):
             raise Invalid("requires source to be a memref or ranked tensor type", culprit=self.base)
+        verify_index_count(self.base, self.indices)
 
     def _verify_types(self) -> None:
-        self._verify_base()
         base, vector, map = ranked_type(self.base), vector_type(self.vector), self.permutation_map
         element, element_rank = base.element, len(dims_of(base.element))
         if isinstance(element, ir.VectorType):
@@ -133,7 +114,7 @@ class Transfer(Maskable):
                 "requires a permutation_map with result dims of the same rank as the vector type"
             )
         if self.mask is not None and isinstance(element, ir.VectorType):
-            raise Invalid(_NO_MASKS, culprit=self.mask)
+            raise Invalid(NO_MASKS, culprit=self.mask)
         if map.symbols:
             raise Invalid("requires permutation_map without symbols")
         if map.dims != base.rank:
@@ -179,60 +160,6 @@ class Transfer(Maskable):
         return mask + printer.attr_dict(self, implied)
 
 
-class _Tail:
-    """What ends the custom form of both transfers: a mask, attributes and two types."""
-
-    def __init__(self, parser: Parser, is_read: bool) -> None:
-        self.parser = parser
-        self.mask: Use | None = parser.operand() if parser.accept(",") else None
-        self.attributes = parser.attr_dict()
-        self.start = parser.pos
-        parser.expect(":")
-        if len(types := parser.types()) != 2:
-            raise self.error("requires two types")
-        base, vector = types if is_read else reversed(types)
-        is_ranked = isinstance(base, ir.MemRefType | ir.TensorType)
-        if not isinstance(vector, ir.VectorType) and (is_ranked or not is_read):
-            raise self.error("requires vector type")
-        if not isinstance(base, ir.MemRefType | ir.TensorType):
-            raise self.error("requires memref or ranked tensor type")
-        assert isinstance(vector, ir.VectorType)
-        self.base, self.vector = base, vector
-        self.map = self._map()
-        self.attributes["permutation_map"] = self.map
-        self.attributes.setdefault("in_bounds", BoolArray.wrap([False] * len(self.map.results)))
-
-    def error(self, message: str) -> ir.Error:
-        return self.parser.op_error(message, self.start)
-
-    def _map(self) -> ir.AffineMap:
-        map = self.attributes.get("permutation_map")
-        if isinstance(map, ir.AffineMap):
-            return map
-        if map is not None:
-            raise self.error("expected permutation_map to be an affine map")
-        if not 0 <= self.vector.rank - len(dims_of(self.base.element)) <= self.base.rank:
-            raise self.error(
-                "expected a custom permutation_map when rank(source) != rank(destination)"
-            )
-        return default_map(self.base, self.vector)
-
-    def finish(self, groups: list[list[Value]]) -> tuple[list[Value], dict[str, ir.Attribute]]:
-        """The operands and attributes, given the operands of each field before the mask."""
-        groups = [*groups, [] if self.mask is None else [self._resolve_mask(self.mask)]]
-        self.attributes[SEGMENTS] = kinds.Dense32.wrap(map(len, groups))
-        return [value for group in groups for value in group], self.attributes
-
-    def _resolve_mask(self, mask: Use) -> Value:
-        if isinstance(self.base.element, ir.VectorType):
-            raise self.parser.op_error(_NO_MASKS, mask[1])
-        if self.vector.rank != len(self.map.results):
-            raise self.error(
-                "expected the same rank for the vector and the results of the permutation map"
-            )
-        return self.parser.resolve(mask, transfer_mask_type(self.vector, self.map))
-
-
 class TransferRead(Transfer, name="vector.transfer_read"):
     """Reads a vector from a memref or tensor. Elements out of bounds or masked off are `padding`.
 
@@ -255,8 +182,7 @@ class TransferRead(Transfer, name="vector.transfer_read"):
 
     @signature_only
     def verify(self) -> None:
-        if isinstance(self.base.type, ir.RankedType):
-            verify_index_count(self.base, self.indices)
+        self._verify_place()
         self._verify_types()
         self._verify_padding(ranked_type(self.base).element, self.padding)
         self._verify_permutation()
@@ -280,7 +206,7 @@ class TransferRead(Transfer, name="vector.transfer_read"):
     def parse(cls, parser: Parser) -> Self:
         base, indices = parser.operand(), parser.operands("[]")
         parser.expect(",")
-        padding, tail = parser.operand(), _Tail(parser, is_read=True)
+        padding, tail = parser.operand(), TransferTail(parser, is_read=True)
         operands, attributes = tail.finish(
             [
                 [parser.resolve(base, tail.base)],
@@ -324,8 +250,7 @@ class TransferWrite(Transfer, name="vector.transfer_write"):
 
     @signature_only
     def verify(self) -> None:
-        if isinstance(self.base.type, ir.RankedType):
-            verify_index_count(self.base, self.indices)
+        self._verify_place()
         if _BROADCAST in self.permutation_map.results:
             raise Invalid("should not have broadcast dimensions")
         self._verify_types()
@@ -346,7 +271,11 @@ class TransferWrite(Transfer, name="vector.transfer_write"):
     def parse(cls, parser: Parser) -> Self:
         value = parser.operand()
         parser.expect(",")
-        base, indices, tail = parser.operand(), parser.operands("[]"), _Tail(parser, is_read=False)
+        base, indices, tail = (
+            parser.operand(),
+            parser.operands("[]"),
+            TransferTail(parser, is_read=False),
+        )
         operands, attributes = tail.finish(
             [
                 [parser.resolve(value, tail.vector)],
