@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Self
 
 from irkit import ir
@@ -39,6 +40,8 @@ from irkit.text import Argument, Parser, Printer
 from irkit.text.loops import bind_assignments, format_assignments, parse_assignments
 
 _Set = kinds.Kind("IntegerSet attribute", ir.IntegerSet)
+_UNPAIRED_RESULTS = "mismatch between the number of loop-carried values and results"
+_NEEDS_COUNTER = "expected body to have a single index argument for the induction variable"
 
 
 class Structured(ImplicitTerminator, RecursiveEffects):
@@ -113,7 +116,33 @@ def _parse_step(parser: Parser) -> int:
     return step.value
 
 
-class For(Structured, AllocationScope, Loop, RegionBranch, name="affine.for"):
+class _CarriesValues(Loop):
+    """Comes before `RegionBranch`, whose check finds the same faults in other words."""
+
+    def verify_regions(self) -> None:
+        assert isinstance(self, For)
+        if not self.body.arguments:
+            raise Invalid(_NEEDS_COUNTER)
+        stages = [
+            ("init", "inits", self.inits),
+            ("region iter_arg", "region iter_args", self.carried),
+        ]
+        if yielded := self.body.entry.terminator.operands:
+            stages.append(("yielded value", "yielded values", yielded))
+        for (_, sources, sent), (_, targets, received) in pairwise(stages):
+            if len(sent) != len(received):
+                counts = f"{len(sent)} != {len(received)}"
+                raise Invalid(f"different number of {sources} and {targets}: {counts}")
+        for i in range(len(self.inits)):
+            for (source, _, sent), (target, _, received) in pairwise(stages):
+                if sent[i].type is not received[i].type:
+                    raise Invalid(
+                        f"{i}-th {source} and {i}-th {target} have different type: "
+                        f"'{sent[i].type}' != '{received[i].type}'"
+                    )
+
+
+class For(Structured, AllocationScope, _CarriesValues, RegionBranch, name="affine.for"):
     """Counts from the greatest result of `lower` up to the least result of `upper`, exclusive.
 
     %sum = affine.for %k = 0 to %j step 2 iter_args(%s = %x) -> (f32) {
@@ -194,10 +223,8 @@ class For(Structured, AllocationScope, Loop, RegionBranch, name="affine.for"):
         yield Edge(end, end.operands, None, self.outputs)
 
     def verify_regions(self) -> None:
-        if not self.body.arguments or self.counter.type is not ir.index:
-            raise Invalid(
-                "expected body to have a single index argument for the induction variable"
-            )
+        if self.counter.type is not ir.index:
+            raise Invalid(_NEEDS_COUNTER)
         bounds = {"lower": self.lower, "upper": self.upper}
         for map, inputs in bounds.values():
             if map.inputs:
@@ -205,12 +232,11 @@ class For(Structured, AllocationScope, Loop, RegionBranch, name="affine.for"):
         for side, bound in bounds.items():
             if not bound.map.results:
                 raise Invalid(f"expected {side} bound map to have at least one result")
+        spare_operands = len(self.operands) - self.lower_map.inputs - self.upper_map.inputs
+        if self.outputs and spare_operands != len(self.outputs):
+            raise Invalid(_UNPAIRED_RESULTS)
         for bound in bounds.values():
             verify_input_count(*bound)
-        if len(self.inits) != len(self.outputs):
-            raise Invalid("mismatch between the number of loop-carried values and results")
-        if len(self.carried) != len(self.outputs):
-            raise Invalid("mismatch between the number of basic block args and results")
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
@@ -225,8 +251,7 @@ class For(Structured, AllocationScope, Loop, RegionBranch, name="affine.for"):
             assignments = parse_assignments(parser)
             parser.expect("->")
             if len(types := parser.result_types()) != len(assignments):
-                message = "mismatch between the number of loop-carried values and results"
-                raise parser.op_error(message, parser.op_offset)
+                raise parser.op_error(_UNPAIRED_RESULTS, parser.op_offset)
             arguments, inits = bind_assignments(parser, assignments, types)
         body = cls.terminate(parser.region([counter, *arguments]))
         extras = parser.attr_dict()
@@ -243,7 +268,7 @@ class For(Structured, AllocationScope, Loop, RegionBranch, name="affine.for"):
         if self.inits or self.carried or self.outputs:
             assignments = format_assignments(printer, self.carried, self.inits)
             text += f" iter_args{assignments} -> ({printer.types(self.outputs)})"
-        body = printer.region(self.body, entry_arguments=False, implicit_terminator=True)
+        body = printer.region(self.body, entry_arguments=False, implicit_terminator=not self.inits)
         return f"{text} {body}{self._format_extras(printer)}"
 
 

@@ -47,8 +47,8 @@ _Reductions = kinds.ArrayOf(AtomicKind, "Reduction ops")
 
 
 def _can_reduce(kind: str, type: ir.Type) -> bool:
-    if kind == "assign":
-        return True
+    if kind in ("assign", "maxnumf", "minnumf", "xori"):
+        return kind == "assign"
     if kind.endswith("f"):
         return isinstance(type, ir.FloatType)
     return isinstance(type, ir.IntegerType) and kind[-1] in ("i", type.signedness)
@@ -189,7 +189,9 @@ class Parallel(Structured, AllocationScope, Loop, name="affine.parallel"):
             ("lower", self.lower_map, self.lower_groups),
             ("upper", self.upper_map, self.upper_groups),
         ):
-            if (expected := sum(groups.expanded()) % (1 << 32)) != len(map.results):
+            if any(size <= 0 for size in groups.expanded()):
+                raise Invalid(f"expected {side} bound map to have at least one result")
+            if (expected := sum(groups.expanded())) != len(map.results):
                 raise Invalid(f"expected {side} bounds map to have {expected} results")
         if len(self.reductions) != len(self.outputs):
             raise Invalid("a reduction must be specified for each output")
@@ -201,11 +203,11 @@ class Parallel(Structured, AllocationScope, Loop, name="affine.parallel"):
                 raise Invalid("result type cannot match reduction attribute", culprit=result.type)
         for map, inputs in self.lower, self.upper:
             verify_inputs(self, inputs, map.dims)
-        # MLIR takes the rest on trust, and fails on it later.
+
+    def verify_regions(self) -> None:
+        # MLIR takes all this on trust, and trips over it in later passes.
         for bound in self.lower, self.upper:
             verify_input_count(*bound)
-        if any(size < 1 for size in self.lower_groups.expanded() + self.upper_groups.expanded()):
-            raise Invalid("expected each bound to have at least one result")
         if any(counter.type is not ir.index for counter in self.counters):
             raise Invalid("expected the induction variables to be of index type")
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.define import AffineScope, effects_of, integer_of
+from irkit.define.stages import run_memo
 from irkit.text.index_lists import merge_indices
 
 if TYPE_CHECKING:
@@ -61,33 +62,6 @@ def scope_of(op: ir.Op) -> ir.Region | None:
     return None
 
 
-def _size_read_by(dim: ir.Op) -> ir.Value | Role:
-    """The value that a `memref.dim` is known to equal, or else its role."""
-    source, axis = dim.operands[0], integer_of(dim.operands[1])
-    if is_top_level(source):
-        return Role.SYMBOL
-    while (maker := source.op) is not None and maker.name == "memref.cast":
-        source = maker.operands[0]
-        if not isinstance(source.type, ir.MemRefType) or _defined_later(source, maker):
-            return Role.NEITHER
-    if maker is None or maker.name not in _SIZED_BY_OPERANDS or axis is None:
-        return Role.NEITHER
-    shape = source.type.shape
-    if not 0 <= axis < len(shape):
-        return Role.NEITHER
-    if shape[axis] != ir.DYNAMIC:
-        return Role.SYMBOL
-    size = merge_indices(_dynamic_sizes(maker), shape)[axis]
-    assert isinstance(size, ir.Value)
-    return size
-
-
-def _defined_later(value: ir.Value, user: ir.Op) -> bool:
-    """Every cycle of uses has such an edge, or crosses blocks."""
-    op = value.op
-    return op is not None and op.block is user.block and not op.is_before(user)
-
-
 def _dynamic_sizes(maker: ir.Op) -> Sequence[ir.Value]:
     if maker.name == "memref.view":
         return maker.operands[2:]
@@ -101,6 +75,7 @@ class Roles:
 
     def __init__(self, scope: ir.Region | None) -> None:
         self._known: dict[ir.Value, Role] = {}
+        self._uncast: dict[ir.Value, ir.Op | None] = {}
         self._outer_regions: set[ir.Region] = set()
         while scope is not None:
             self._outer_regions.add(scope)
@@ -109,10 +84,19 @@ class Roles:
 
     @classmethod
     def at(cls, op: ir.Op) -> Roles:
-        return cls(scope_of(op))
+        """For the scope around an op. The checks of one verification share their answers."""
+        if (memo := run_memo.get()) is None:
+            return cls(scope_of(op))
+        by_place: dict[ir.Block | ir.Region | None, Roles] = memo.setdefault(cls, {})
+        if op.block not in by_place:
+            scope = scope_of(op)
+            by_place[op.block] = by_place[scope] = by_place.get(scope) or cls(scope)
+        return by_place[op.block]
 
     def of(self, value: ir.Value) -> Role:
         known = self._known
+        if value in known:
+            return known[value]
         pending: list[tuple[ir.Value, bool]] = [(value, False)]
         while pending:
             current, has_sources = pending.pop()
@@ -123,7 +107,7 @@ class Roles:
                 known[current] = role or Role.NEITHER  # also the answer on a cycle of uses
                 if role is None:
                     pending.append((current, True))
-                    pending += [(source, False) for source in _sources(current)]
+                    pending += [(source, False) for source in self._sources(current)]
         return known[value]
 
     def _evident_role(self, value: ir.Value) -> Role | None:
@@ -137,21 +121,49 @@ class Roles:
         if op.is_constant or _is_foreign(op):
             return Role.SYMBOL
         if op.name == "memref.dim":
-            size = _size_read_by(op)
+            size = self._size_read_by(op)
             return size if isinstance(size, Role) else None
         return None if op.is_speculatable() and not effects_of(op) else Role.NEITHER
 
     def _derived_role(self, value: ir.Value) -> Role:
-        role = min(map(self._known.__getitem__, _sources(value)), default=Role.SYMBOL)
+        role = min(map(self._known.__getitem__, self._sources(value)), default=Role.SYMBOL)
         keeps_dimensions = value.op is not None and value.op.name in _INDEX_ARITHMETIC
         return role if role is Role.SYMBOL or keeps_dimensions else Role.NEITHER
 
+    def _sources(self, value: ir.Value) -> Sequence[ir.Value]:
+        op = value.op
+        assert op is not None
+        if op.name == "memref.dim" and isinstance(size := self._size_read_by(op), ir.Value):
+            return (size,)
+        return op.operands
 
-def _sources(value: ir.Value) -> Sequence[ir.Value]:
-    assert value.op is not None
-    if value.op.name == "memref.dim" and isinstance(size := _size_read_by(value.op), ir.Value):
-        return (size,)
-    return value.op.operands
+    def _size_read_by(self, dim: ir.Op) -> ir.Value | Role:
+        """The value that a `memref.dim` is known to equal, or else its role."""
+        source, axis = dim.operands[0], integer_of(dim.operands[1])
+        if is_top_level(source):
+            return Role.SYMBOL
+        maker = self._maker(source)
+        if maker is None or maker.name not in _SIZED_BY_OPERANDS or axis is None:
+            return Role.NEITHER
+        sizes = merge_indices(_dynamic_sizes(maker), maker.results[0].type.shape)
+        if not 0 <= axis < len(sizes):
+            return Role.NEITHER
+        size = sizes[axis]
+        return Role.SYMBOL if isinstance(size, int) else size
+
+    def _maker(self, memref: ir.Value) -> ir.Op | None:
+        """The op that made a memref, looking through casts from ranked types."""
+        casts, op = [], memref.op
+        while op is not None and op.name == "memref.cast":
+            if memref in self._uncast:
+                op = self._uncast[memref]
+                break
+            self._uncast[memref] = None  # ends a cycle of casts
+            casts.append(memref)
+            memref = op.operands[0]
+            op = memref.op if isinstance(memref.type, ir.MemRefType) else None
+        self._uncast.update(dict.fromkeys(casts, op))
+        return op
 
 
 def verify_inputs(op: ir.Op, inputs: Sequence[ir.Value], dims: int) -> None:
