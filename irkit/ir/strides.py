@@ -14,6 +14,7 @@ from irkit.ir.affine_expr import (
     constant_value,
 )
 from irkit.ir.affine_map import AffineMap
+from irkit.ir.affine_simplify import simplify_map
 from irkit.ir.shaped import DYNAMIC, MemRefType, StridedLayout
 from irkit.ir.types import i64
 
@@ -51,7 +52,7 @@ def strides_and_offset(type: MemRefType) -> tuple[tuple[int, ...], int] | None:
     if len(layout.results) != 1:
         return None
     factors = [0] * (type.rank + 1)
-    if not _add_factors(layout.results[0], 1, factors):
+    if not _add_factors(simplify_map(layout).results[0], 1, factors):
         return None
     return tuple(factors[:-1]), factors[-1]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from irkit.define import (
     Elementwise,
@@ -134,6 +134,9 @@ class SinCos(Pure, SameOperandsAndResultShape, Elementwise, name="math.sincos"):
     sin: Value = returns(FloatLike.shared())
     cos: Value = returns(FloatLike.shared())
     syntax = "$input (`fastmath` `` $fastmath^)? attr-dict `:` type($input)"
+
+    def result_names(self) -> Sequence[str]:
+        return "sin", "cos"
 
 
 class Tan(FloatUnary, name="math.tan"):

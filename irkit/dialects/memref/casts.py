@@ -34,10 +34,7 @@ def _layouts_agree(a: ir.MemRefType, b: ir.MemRefType) -> bool:
     first, second = strides_and_offset(a), strides_and_offset(b)
     if first is None or second is None:
         return False
-    dimensions = zip(a.shape, b.shape, first[0], second[0], strict=True)
-    return agree(first[1], second[1]) and all(
-        1 in sizes or agree(x, y) for *sizes, x, y in dimensions
-    )
+    return agree(first[1], second[1]) and compatible_sizes(first[0], second[0])
 
 
 class MemRefCast(define.Cast, Pure, SameOperandsAndResultShape):

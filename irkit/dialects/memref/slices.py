@@ -39,6 +39,15 @@ from irkit.text.index_lists import verify_index_list
 Mixed = Sequence[Value | int]
 
 
+def _verify_same_length(name: str, a: Sequence[int], other_name: str, b: Sequence[int]) -> None:
+    if len(a) != len(b):
+        raise Invalid(
+            f"expected mixed {name} rank to match mixed {other_name} rank ({len(a)} vs {len(b)}) "
+            "so the rank of the result type is well-formed.",
+            bare=True,
+        )
+
+
 class Slice(Pure, NamesResult):
     """Each static list has `DYNAMIC` wherever the next value of its operands stands."""
 
@@ -91,10 +100,24 @@ class Slice(Pure, NamesResult):
     @signature_only
     def verify(self) -> None:
         offsets, sizes, strides = self.static_offsets, self.static_sizes, self.static_strides
+        lists = {
+            "size": (self.sizes, sizes),
+            "stride": (self.strides, strides),
+            "offset": (self.offsets, offsets),
+        }
+        for what, (dynamic, static) in lists.items():
+            if len(dynamic) != (count := static.count(ir.DYNAMIC)):
+                raise Invalid(
+                    f"expected the number of '{what}s' to match the number of dynamic entries "
+                    f"in 'static_{what}s' ({len(dynamic)} vs {count})",
+                    bare=True,
+                )
         offset_count, rank = self.list_lengths
+        if not len(offsets) == offset_count == 1:
+            _verify_same_length("offsets", offsets, "sizes", sizes)
+        _verify_same_length("sizes", sizes, "strides", strides)
         verify_index_list("offset", offset_count, self.offsets, offsets)
         verify_index_list("size", rank, self.sizes, sizes)
-        verify_index_list("stride", rank, self.strides, strides)
         for what, numbers in ("offsets", offsets), ("sizes", sizes):
             for number in numbers:
                 if ir.DYNAMIC < number < 0:

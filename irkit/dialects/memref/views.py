@@ -32,6 +32,7 @@ from irkit.dialects.memref.types import (
     verify_dynamic_sizes,
     verify_same_space,
 )
+from irkit.ir.affine_simplify import simplify_map
 from irkit.ir.strides import has_identity_layout, layout_map, row_major_strides
 from irkit.text import Directive, Parser, Printer
 from irkit.text.read_affine import read_map_or_set
@@ -110,18 +111,8 @@ def _canonical(type: ir.MemRefType) -> ir.MemRefType:
     layout = strided_layout(type)
     if not layout.offset and layout.strides == row_major_strides(type.shape):
         return type.replace(layout=None)
-    if not type.rank:
-        return type.replace(layout=layout)
-    map = layout_map(type.replace(layout=layout))
-    symbols = (ir.AffineSymbol(position) for position in range(map.symbols))
-    offset = next(symbols) if layout.offset == ir.DYNAMIC else ir.AffineConstant(layout.offset)
-    terms = [
-        ir.AffineDim(position) * (next(symbols) if stride == ir.DYNAMIC else stride)
-        for position, stride in enumerate(layout.strides)
-    ]
-    is_symbolic = layout.offset == ir.DYNAMIC and ir.DYNAMIC in layout.strides
-    terms.insert(1 if is_symbolic else len(terms), offset)
-    return type.replace(layout=map.replace(results=(sum(terms[1:], terms[0]),)))
+    type = type.replace(layout=layout)
+    return type.replace(layout=simplify_map(layout_map(type))) if type.rank else type
 
 
 class BareMap(Directive):
