@@ -82,3 +82,10 @@ def test_maps():
     map = AffineMap(1, 1, (d0 + s0 - d0, d0 % 4, d0 // 4, d0.ceildiv(4)))
     assert simplify_map(map).results[0] is s0
     assert evaluate_map(map, [-7, 9]) == [9, 1, -2, -1]
+
+
+def test_nested_remainders_do_not_blow_up():
+    expr = d0
+    for modulus in range(99, 59, -1):
+        expr = (expr + d1) % modulus
+    assert len(simplify_expr(expr, 2, 0).spell()) < 100 * len(expr.spell())

@@ -31,6 +31,8 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "ceildiv": lambda a, b: -(-a // b),
 }
 _ZERO = AffineConstant(0)
+_MAX_GROWTH = 100
+"""Flattening spells the dividend of a `mod` twice, so nested ones can grow exponentially."""
 
 
 def evaluate(expr: AffineExpr, dims: Sequence[int], symbols: Sequence[int] = ()) -> int:
@@ -66,6 +68,8 @@ def simplify_expr(expr: AffineExpr, dims: int, symbols: int) -> AffineExpr:
     if (form := flattener.flatten(expr)) is None:
         return expr
     simplified = flattener.to_expr(form)
+    if _size(simplified, {}) > _MAX_GROWTH * _size(expr, {}):
+        return expr
     if simplified is expr or is_pure_affine(expr):
         return simplified
     return flattener.to_expr(
@@ -78,6 +82,13 @@ def simplify_map(map: AffineMap) -> AffineMap:
     return map.replace(results=tuple(results))
 
 
+def _size(expr: AffineExpr, known: dict[AffineExpr, int]) -> int:
+    """How many leaves it has when written out."""
+    if isinstance(expr, AffineBinary) and expr not in known:
+        known[expr] = _size(expr.lhs, known) + _size(expr.rhs, known)
+    return known.get(expr, 1)
+
+
 def _group_by_input(terms: Sequence[AffineExpr], inputs: int) -> list[AffineExpr]:
     """The order of a semi-affine sum: `d0 + d0 * s0 + s0 + d1 + ...`, and nested terms last."""
     before, after = count(-1, -1), count(inputs)
@@ -88,9 +99,9 @@ def _group_by_input(terms: Sequence[AffineExpr], inputs: int) -> list[AffineExpr
                 keys[term] = i, next(before)
             case AffineBinary(_, AffineDim(i), AffineSymbol(j)):
                 keys[term] = i, j
-            case AffineSymbol(i) | AffineBinary(
-                _, AffineSymbol(i), AffineSymbol() | AffineConstant()
-            ):
+            case AffineBinary(_, _, AffineBinary()):
+                pass
+            case AffineSymbol(i) | AffineBinary(_, AffineSymbol(i), _):
                 keys[term] = i, next(after)
     return sorted(keys, key=keys.__getitem__) + [term for term in terms if term not in keys]
 

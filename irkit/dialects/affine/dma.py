@@ -118,7 +118,9 @@ class DmaStart(Dma, name="affine.dma_start"):
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
-        places, counts = cls._parse_places(parser), parser.separated(parser.operand)
+        places, counts = cls._parse_places(parser), [parser.operand()]
+        if parser.accept(","):  # nothing need follow it
+            counts += parser.operands()
         if len(counts) not in (1, 3):
             raise parser.op_error("expected two stride related operands", parser.op_offset)
         parser.expect(":")
