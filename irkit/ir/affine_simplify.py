@@ -16,7 +16,7 @@ from irkit.ir.affine_expr import (
     constant_value,
     with_constant,
 )
-from irkit.ir.affine_flatten import Flattener
+from irkit.ir.affine_flatten import Flattener, LinearForm
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -63,7 +63,7 @@ def is_pure_affine(expr: AffineExpr) -> bool:
 def simplify_expr(expr: AffineExpr, dims: int, symbols: int) -> AffineExpr:
     """Collect like terms and cancel common factors. Divisors are taken to be positive."""
     if not is_pure_affine(expr):
-        expr = _cancel_symbols(expr, dims, symbols)
+        expr = _cancel_symbols(expr)
     flattener = Flattener()
     if (form := flattener.flatten(expr)) is None:
         return expr
@@ -106,12 +106,12 @@ def _group_by_input(terms: Sequence[AffineExpr], inputs: int) -> list[AffineExpr
     return sorted(keys, key=keys.__getitem__) + [term for term in terms if term not in keys]
 
 
-def _cancel_symbols(expr: AffineExpr, dims: int, symbols: int) -> AffineExpr:
+def _cancel_symbols(expr: AffineExpr) -> AffineExpr:
     """(x * s0) floordiv s0 -> x, and (x * s0) mod s0 -> 0"""
     if not isinstance(expr, AffineBinary):
         return expr
-    lhs, rhs = _cancel_symbols(expr.lhs, dims, symbols), _cancel_symbols(expr.rhs, dims, symbols)
-    if expr.operator == "mod" and _is_rounded_down(lhs, rhs, dims, symbols):
+    lhs, rhs = _cancel_symbols(expr.lhs), _cancel_symbols(expr.rhs)
+    if expr.operator == "mod" and _is_rounded_down(lhs, rhs):
         return _ZERO
     if expr.operator not in ("+", "*") and isinstance(rhs, AffineSymbol):
         if _divide(expr.lhs, rhs, expr.operator) and (quotient := _divide(lhs, rhs, expr.operator)):
@@ -144,13 +144,13 @@ def _summands(expr: AffineExpr) -> list[AffineExpr]:
     return [expr]
 
 
-def _is_rounded_down(expr: AffineExpr, step: AffineExpr, dims: int, symbols: int) -> bool:
+def _is_rounded_down(expr: AffineExpr, step: AffineExpr) -> bool:
     """Whether it is `x - x mod step`, as the bounds of peeled loops are."""
     summands = _summands(expr)
     for position, summand in enumerate(summands):
         match with_constant(summand, "*"):
             case AffineBinary("mod", whole, modulus), -1 if modulus is step:
                 others = summands[:position] + summands[position + 1 :]
-                if simplify_expr(sum(others, start=-whole), dims, symbols) is _ZERO:
+                if Flattener().flatten(sum(others, start=-whole)) == LinearForm({}):
                     return True
     return False
