@@ -1,0 +1,84 @@
+"""The one constant fold, for every op that has scalar semantics."""
+
+from __future__ import annotations
+
+from itertools import repeat
+from typing import TYPE_CHECKING, Any
+
+from irkit import ir
+from irkit.interpret.errors import RunError
+from irkit.interpret.numbers import from_bits, to_bits
+from irkit.interpret.scalars import kernel_of, scalar_function
+from irkit.ir.elements import NUMBER_TYPES
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from irkit.rewrite.patterns import Folded
+
+
+def fold_constants(op: ir.Op) -> Folded:
+    """op(c1, c2, ...) -> c"""
+    constants = []
+    for operand in op.operands:
+        source = operand.op
+        if source is not None and source.is_constant:
+            constants.append(source.attributes.get("value"))
+    if not constants or scalar_function(op) is None:
+        return None
+    for constant in constants:
+        if constant is not None and constant.mnemonic == "ub.poison":
+            return [constant] * len(op.results) if _spreads_poison(op) else None
+    if len(constants) != len(op.operands):
+        return None
+    columns = []
+    for constant, operand in zip(constants, op.operands, strict=True):
+        if getattr(constant, "type", None) is not operand.type:
+            return None
+        if not (column := elements_of(constant)):
+            return None
+        columns.append(column)
+    count = max(map(len, columns))
+    try:
+        # A broken promise gives poison, and the plain result is one thing that poison may be.
+        compute = kernel_of(op, trust_flags=True)
+        rows = list(map(compute, *[c if len(c) == count else repeat(c[0]) for c in columns]))
+    except RunError:
+        return None
+    results = [rows] if len(op.results) == 1 else list(zip(*rows, strict=True))
+    folded = [_attribute(r.type, values) for r, values in zip(op.results, results, strict=True)]
+    return None if None in folded else [attribute for attribute in folded if attribute is not None]
+
+
+def _spreads_poison(op: ir.Op) -> bool:
+    """A selection may not pick its poison, and MLIR leaves comparisons of poison alone."""
+    return not (hasattr(op, "condition") or hasattr(op, "predicate"))
+
+
+def elements_of(constant: ir.Attribute | None) -> list[Any] | None:
+    """The numbers in a constant; a splat has one."""
+    if isinstance(constant, ir.IntegerAttr):
+        return [from_bits(constant.value, constant.type)]
+    if isinstance(constant, ir.FloatAttr):
+        return [from_bits(constant.bits, constant.type)]
+    if isinstance(constant, ir.DenseElementsAttr):
+        element = constant.type.element
+        if isinstance(element, NUMBER_TYPES):
+            return [from_bits(raw, element) for raw in constant.data]
+    return None
+
+
+def _attribute(type: ir.Type, values: Sequence[Any]) -> ir.Attribute | None:
+    element = ir.element_type(type)
+    if None in values or not isinstance(element, NUMBER_TYPES):
+        return None
+    if isinstance(element, ir.FloatType):
+        data = tuple([to_bits(value, element) for value in values])
+        if type is element:
+            return ir.FloatAttr(element, data[0])
+    else:
+        data = tuple(map(element.wrap, values))
+        if type is element:
+            return ir.IntegerAttr(element, data[0])
+    is_static = isinstance(type, ir.VectorType | ir.TensorType) and type.is_static
+    return ir.DenseElementsAttr(type, data) if is_static else None  # type: ignore[arg-type]
