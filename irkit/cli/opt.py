@@ -85,7 +85,7 @@ def _process(source: ir.Source, pipeline: Pipeline | None, usage: Usage) -> str:
                 title = invocation.name.title().replace("-", "")
                 header = f"// -----// IR Dump After {title} ({invocation.name}) //----- //"
                 print(header, module.to_text(**options), "", sep="\n", file=sys.stderr)
-    return module.to_text(**options) + "\n\n"
+    return module.to_text(**options) + ("\n" if options["local_scope"] else "\n\n")
 
 
 def _run(arguments: Sequence[str]) -> int:

@@ -167,12 +167,34 @@ def _signature(code: Code, cls: type[ir.Op]) -> str:
             code.add(f"[{', '.join(names)}] = op._{slot}")
             parts += [f"{name}._type" for name in names]
         else:
-            parts += [f"*map({code.bind('type_of', _type_of)}, op._{slot})", "None"]
-    parts += [f"op._attributes.get({key!r})" for key in sorted(declaration.attribute_keys)]
-    return f"({', '.join(parts)}, len(op._regions), len(op._successors))"
+            code.add(f"{slot} = op._{slot}")
+            many = f"(*map({code.bind('type_of', _type_of)}, {slot}),)"
+            parts.append(f"{slot} and ({slot}[0]._type if len({slot}) == 1 else {many})")
+    summaries = {field.key: field.kind.fingerprint for field in declaration.attributes}
+    for key in sorted(declaration.attribute_keys):
+        attribute = f"op._attributes.get({key!r})"
+        summary = summaries.get(key)
+        parts.append(f"{code.bind('fingerprint', summary)}({attribute})" if summary else attribute)
+    for role in "region", "successor":
+        is_expected = any(field.role == role for field in declaration.fields.values())
+        parts.append(f"len(op._{role}s)" if is_expected else f"not op._{role}s")
+    return f"({', '.join(parts)})"
 
 
-def generate(cls: type[ir.Op]) -> Callable[..., Any]:
+def _with_signature(code: Code, cls: type[ir.Op]) -> None:
+    with code.block("try"):
+        code.add(f"signature = {_signature(code, cls)}")
+    with code.block("except ValueError"):
+        code.add("signature = None  # the wrong number of operands or results")
+
+
+def _contextual_checks(code: Code, plan: list[tuple[Check, bool]]) -> None:
+    for check, by_signature in plan:
+        if not by_signature:
+            code.add(f"{code.bind('verify', check)}(op)")
+
+
+def generate_check(cls: type[ir.Op]) -> Callable[..., Any]:
     """`op._check(seen, in_context)` raises `Invalid`. `seen` holds the signatures that passed.
 
     Without `in_context` it checks the signature alone, which is what the printer asks for.
@@ -185,15 +207,45 @@ def generate(cls: type[ir.Op]) -> Callable[..., Any]:
                 check(op)
 
     with code.block("def _check(op, seen, in_context)"):
-        with code.block("try"):
-            code.add(f"signature = {_signature(code, cls)}")
-        with code.block("except ValueError"):
-            code.add("signature = None  # the wrong number of operands or results")
+        _with_signature(code, cls)
         with code.block("if signature not in seen"):
             code.add(f"{code.bind('check_all', check_all)}(op, in_context)")
             code.add("seen.add(signature)")
-        if contextual := [check for check, by_signature in plan if not by_signature]:
-            with code.block("elif in_context"):
-                for check in contextual:
-                    code.add(f"{code.bind('verify', check)}(op)")
+        with code.block("elif in_context"):
+            _contextual_checks(code, plan)
     return code.build("_check")
+
+
+def generate_pass(cls: type[ir.Op]) -> Callable[..., Any]:
+    """`op._pass(seen, visible)` is the verifier's short cut, for an op that is plainly valid.
+
+    It adds the op's results to `visible` and returns the next op. For anything that needs a
+    closer look, it returns the op itself or raises.
+    """
+    declaration, code = cls.declaration, Code()
+    with code.block("def _pass(op, seen, visible)"):
+        if not (declaration.with_role("region") or declaration.symbol_hooks):
+            _with_signature(code, cls)
+            operands, results = (
+                [f"{role}{i}" for i in range(len(fields))]
+                if all(f.arity == "one" for f in fields)
+                else None
+                for role, fields in (
+                    ("operand", declaration.operands),
+                    ("result", declaration.results),
+                )
+            )
+            tests = (
+                ["visible.issuperset(operands)"]
+                if operands is None
+                else [f"{o} in visible" for o in operands]
+            )
+            with code.block(f"if {' and '.join(['signature in seen', *tests])}"):
+                _contextual_checks(code, _plan(cls))
+                for result in (
+                    ["update(results)"] if results is None else [f"add({r})" for r in results]
+                ):
+                    code.add(f"visible.{result}")
+                code.add("return op._next")
+        code.add("return op")
+    return code.build("_pass")

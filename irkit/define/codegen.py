@@ -5,6 +5,7 @@ from __future__ import annotations
 import linecache
 from contextlib import contextmanager
 from functools import cache
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -18,6 +19,15 @@ def _compile(source: str) -> CodeType:
     filename = f"<irkit generated {_compile.cache_info().currsize}>"
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     return compile(source, filename, "exec")
+
+
+def own_copy(function: Any) -> Callable[..., Any]:
+    """Python tunes bytecode to the classes it meets, so each op class gets a copy to itself."""
+    copy = FunctionType(
+        function.__code__.replace(), function.__globals__, None, function.__defaults__
+    )
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy
 
 
 class Code:
@@ -50,7 +60,4 @@ class Code:
 
     def build(self, name: str) -> Callable[..., Any]:
         exec(_compile("\n".join(self.lines) + "\n"), self.scope)
-        function: Callable[..., Any] = self.scope[name]
-        # Python tunes bytecode to the classes it meets, so each op class gets its own copy.
-        function.__code__ = function.__code__.replace()
-        return function
+        return own_copy(self.scope[name])

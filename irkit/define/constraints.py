@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
@@ -18,6 +19,8 @@ class Constraint(NamedTuple):
     """The only type it accepts, which the syntax then need not spell."""
     variable: str | None = None
     """Fields whose constraints share a variable must have the same type."""
+    kind: type[ir.Type] | None = None
+    """The class of every type it accepts, where the parser should refuse any other."""
 
     def __or__(self, other: Constraint) -> Constraint:
         return Constraint(
@@ -29,24 +32,32 @@ class Constraint(NamedTuple):
 
     def where(self, summary: str, test: Callable[..., bool]) -> Constraint:
         """A narrower constraint. `test` sees only types that this one accepts."""
-        return Constraint(summary, lambda t: self.accepts(t) and test(t))
+        return Constraint(summary, lambda t: self.accepts(t) and test(t), kind=self.kind)
 
     def shared(self, variable: str = "T") -> Constraint:
         return self._replace(variable=variable)
 
 
+def _parsed_as(kind: type[ir.Type]) -> type[ir.Type] | None:
+    concrete = ir.VectorType, ir.MemRefType, ir.FunctionType, ir.IndexType, ir.IntegerType
+    return kind if kind in concrete else None
+
+
 def exactly(type: ir.Type, summary: str | None = None) -> Constraint:
-    return Constraint(summary or str(type), lambda t: t is type, type)
+    return Constraint(
+        summary or str(type), lambda t: t is type, type, kind=_parsed_as(builtins.type(type))
+    )
 
 
 def instance_of(kind: type[ir.Type], summary: str) -> Constraint:
-    return Constraint(summary, lambda t: isinstance(t, kind))
+    return Constraint(summary, lambda t: isinstance(t, kind), kind=_parsed_as(kind))
 
 
 def _container(kind: type[ir.ShapedType], noun: str, element: Constraint) -> Constraint:
     return Constraint(
         f"{noun} of {element.summary} values",
         lambda t: isinstance(t, kind) and element.accepts(t.element),
+        kind=_parsed_as(kind),
     )
 
 

@@ -156,7 +156,9 @@ def generate(cls: type[ir.Op]) -> Callable[..., Any]:
         operands, successors = map(
             flatten, (declaration.operands, declaration.with_role("successor"))
         )
-        arguments = f"{operands}, result_types or (), _attributes, {flatten(regions)}, {successors}"
+        arguments = (
+            f"{operands}, tuple(result_types or ()), _attributes, {flatten(regions)}, {successors}"
+        )
         code.add(f"self._initialize({arguments})")
         if infers:
             with code.block("if result_types is None"):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.define import accessors
+from irkit.define.codegen import own_copy
 from irkit.define.fields import Field, Role
 from irkit.define.rules import Derivation, Rule, SameType
 from irkit.ir import registry
@@ -19,12 +20,13 @@ if TYPE_CHECKING:
 HOOKS = ("verify", "verify_regions", "verify_symbols")
 
 GENERATORS = {
-    "__init__": "irkit.define.constructor",
-    "_check": "irkit.define.checks",
-    "parse": "irkit.text.generate_parser",
-    "format": "irkit.text.generate_printer",
+    "__init__": ("irkit.define.constructor", "generate"),
+    "_check": ("irkit.define.checks", "generate_check"),
+    "_pass": ("irkit.define.checks", "generate_pass"),
+    "parse": ("irkit.text.generate_parser", "generate"),
+    "format": ("irkit.text.generate_printer", "generate"),
 }
-"""The module whose `generate` writes each method."""
+"""The module and the function that write each method."""
 
 
 def _lineage(cls: type) -> Iterator[type]:
@@ -155,7 +157,8 @@ class _GeneratedOnFirstUse:
 
     def __get__(self, op: ir.Op | None, cls: type[ir.Op]) -> Any:
         owner = next(base for base in cls.__mro__ if vars(base).get(self.method) is self)
-        function = importlib.import_module(GENERATORS[self.method]).generate(owner)
+        module, generator = GENERATORS[self.method]
+        function = getattr(importlib.import_module(module), generator)(owner)
         function.__qualname__ = f"{owner.__qualname__}.{self.method}"
         method = classmethod(function) if self.method == "parse" else function
         setattr(owner, self.method, method)
@@ -203,4 +206,6 @@ def declare(cls: type[ir.Op], name: str) -> None:
     for method in GENERATORS:
         provider = declaration.provider(method)
         setattr(cls, method, vars(provider)[method] if provider else _GeneratedOnFirstUse(method))
+    for method in "_initialize", "_append_read":
+        setattr(cls, method, own_copy(getattr(ir.Op, method)))
     registry.add_op(cls)

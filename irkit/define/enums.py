@@ -18,10 +18,13 @@ def _unknown_case(case: object, cases: Iterable[str]) -> ir.Error:
     return ir.Error(f"{case!r} is not one of: {', '.join(cases)}")
 
 
-def _read_case(parser: Parser, cases: Collection[str], what: str) -> str:
+def _read_case(parser: Parser, cases: Collection[str], owner: type[EnumAttr | FlagsAttr]) -> str:
     start = parser.pos
     case = parser.string() if parser.peek('"') else parser.optional_keyword()
-    if case is None or case not in cases:
+    if case is None:
+        raise parser.op_error("expected valid keyword or string", start)
+    if case not in cases:
+        what = owner.mlir_name or owner.mnemonic
         raise parser.op_error(f"expected {what} to be one of: {', '.join(cases)}", start)
     return case
 
@@ -60,7 +63,15 @@ class IntEnum(Kind):
         return parser.peek_keyword() in self.cases or parser.peek('"')
 
     def parse(self, parser: Parser) -> ir.Attribute:
-        return self.cases[_read_case(parser, self.cases, "the enum value")]
+        start = parser.pos
+        case = parser.string() if parser.peek('"') else parser.optional_keyword()
+        if case is None or case not in self.cases:
+            raise parser.op_error(
+                "expected string or keyword containing one of the following enum values for "
+                f"attribute '{self.key}' [{', '.join(self.cases)}]",
+                start,
+            )
+        return self.cases[case]
 
     def format(self, attribute: ir.Attribute) -> str:
         return bare_or_quoted(self._names[attribute])
@@ -70,6 +81,8 @@ class EnumAttr(ir.Attribute):
     """Base of attributes like `#vector.kind<add>`. A subclass lists its `cases`."""
 
     cases: ClassVar[Collection[str]]
+    mlir_name: ClassVar[str] = ""
+    """What MLIR's parse errors call it."""
     case: str
 
     def verify(self) -> None:
@@ -82,7 +95,7 @@ class EnumAttr(ir.Attribute):
     @classmethod
     def parse_body(cls, parser: Parser) -> ir.Attribute:
         parser.expect("<")
-        case = _read_case(parser, cls.cases, cls.mnemonic)
+        case = _read_case(parser, cls.cases, cls)
         parser.expect(">")
         return cls(case)
 
@@ -91,6 +104,8 @@ class FlagsAttr(ir.Attribute):
     """Base of attributes like `#arith.overflow<nsw, nuw>`. A subclass lists its `cases`."""
 
     cases: ClassVar[Collection[str]]
+    mlir_name: ClassVar[str] = ""
+    """What MLIR's parse errors call it."""
     everything: ClassVar[str | None] = None
     """The word for all flags together, such as `fast`."""
     nothing: ClassVar[str] = "none"
@@ -114,9 +129,9 @@ class FlagsAttr(ir.Attribute):
     def parse_body(cls, parser: Parser) -> ir.Attribute:
         known = [cls.nothing, *cls.cases, *filter(None, [cls.everything])]
         parser.expect("<")
-        words = [_read_case(parser, known, cls.mnemonic)]
+        words = [_read_case(parser, known, cls)]
         while parser.accept(cls.separator.strip()):
-            words.append(_read_case(parser, known, cls.mnemonic))
+            words.append(_read_case(parser, known, cls))
         parser.expect(">")
         return cls.of(words)
 
@@ -140,7 +155,7 @@ class Enum(Stripped):
 
     def parse(self, parser: Parser) -> ir.Attribute:
         if self.bare:
-            return self.enum(_read_case(parser, self.enum.cases, self.enum.mnemonic))
+            return self.enum(_read_case(parser, self.enum.cases, self.enum))
         return super().parse(parser)
 
     def format(self, attribute: Any) -> str:

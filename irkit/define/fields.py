@@ -43,6 +43,9 @@ class Field:
     def named(self, name: str) -> Field:
         field = copy.copy(self)
         field.name, field.key = name, self.key or name
+        if self.role == "attribute":
+            field.kind = copy.copy(self.kind)
+            field.kind.key = field.key
         return field
 
     @property

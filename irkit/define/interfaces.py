@@ -108,9 +108,12 @@ class RegionBranch(ir.Op):
 
     def verify_regions(self) -> None:
         for edge in self.edges():
-            sent, received = ir.types_of(edge.values), ir.types_of(edge.receivers)
-            if sent != received:
-                raise self._mismatch(edge, sent, received)
+            _, values, _, receivers = edge
+            is_match = len(values) == len(receivers)
+            for value, receiver in zip(values, receivers):  # noqa: B905 - strict= triples the cost
+                is_match &= value._type is receiver._type
+            if not is_match:
+                raise self._mismatch(edge, ir.types_of(values), ir.types_of(receivers))
 
     def _mismatch(
         self, edge: Edge, sent: Sequence[ir.Type], received: Sequence[ir.Type]
@@ -136,3 +139,32 @@ class RegionBranch(ir.Op):
 
 class Loop(ir.Op):
     """Runs its regions repeatedly, so that what does not vary may be hoisted out."""
+
+
+def verify_carried(
+    inits: Sequence[ir.Value],
+    carried: Sequence[ir.Value],
+    yielded: Sequence[ir.Value],
+    results: Sequence[ir.Value],
+) -> None:
+    """Check that each value that a loop carries has one type all the way round."""
+    pairings = (
+        ("region iter_args", "yielded values", carried, yielded),
+        ("inits", "region iter_args", inits, carried),
+        ("loop results", "region iter_args", results, carried),
+    )
+    for first, second, some, others in pairings:
+        if len(some) != len(others):
+            counts = f"{len(some)} != {len(others)}"
+            raise ir.Invalid(f"different number of {first} and {second}: {counts}")
+    for i, argument in enumerate(carried):
+        for first, second, one, other in (
+            ("init", "region iter_arg", inits[i], argument),
+            ("region iter_arg", "yielded value", argument, yielded[i]),
+            ("region iter_arg", "loop result", argument, results[i]),
+        ):
+            if one._type is not other._type:
+                raise ir.Invalid(
+                    f"{i}-th {first} and {i}-th {second} have different type: "
+                    f"'{one._type}' != '{other._type}'"
+                )

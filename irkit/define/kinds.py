@@ -18,8 +18,14 @@ if TYPE_CHECKING:
 class Kind:
     """An attribute that shows as itself and is written in full. Subclasses override both."""
 
+    key = ""
+    """The name of the field that it is used for, in the copy that each field has."""
     opening: tuple[str, ...] = ()
     """How the short syntax can start, for a field that opens an optional group."""
+
+    fingerprint: Callable[[Any], object] | None = None
+    """Where checks read only part of the attribute, such as a number's type, gives that part.
+    Ops that differ in nothing else then have one signature, and are checked once."""
 
     def __init__(self, summary: str, storage: type | tuple[type, ...] = ir.Attribute) -> None:
         self.summary = summary
@@ -201,6 +207,13 @@ class TypeOf(Kind):
         return self._checked(parser, parser.pos, parser.type())
 
 
+class _ConstantValue(Kind):
+    @staticmethod
+    def fingerprint(attribute: Any) -> object:
+        kind = type(attribute)
+        return (attribute.type,) if kind is ir.IntegerAttr or kind is ir.FloatAttr else attribute
+
+
 class Stripped(Kind):
     """A dialect's attribute, written without its `#dialect.name`."""
 
@@ -219,6 +232,8 @@ class Stripped(Kind):
 
 AnyAttribute = Kind("any attribute")
 TypedValue = Kind("TypedAttr instance", (ir.TypedAttribute, ir.StringAttr))
+ConstantValue = _ConstantValue(TypedValue.summary, TypedValue.storage)
+"""A `TypedValue` whose op does not check which number it is."""
 Elements = Kind("constant vector/tensor attribute", ir.ElementsAttr)
 Dictionary = Kind("dictionary of named attribute values", ir.DictionaryAttr)
 Map = Kind("AffineMap attribute", ir.AffineMap)

@@ -12,7 +12,7 @@ from irkit.ir.bulk import bulk_work
 from irkit.ir.dominance import Dominance
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Iterator
+    from collections.abc import Callable, Collection
 
 
 def verify(root: ir.Op) -> None:
@@ -36,6 +36,8 @@ class _Scope:
     def __init__(self, op: ir.Op) -> None:
         self.op = op
         self.has_fault = False
+        self.isolated: list[ir.Op] = []
+        self.crossing_uses: list[ir.Diagnostic] = []
         self.bad_uses: list[ir.Diagnostic] = []
         self.visible: set[ir.Value] = set()
         """Values that plainly dominate the current op. Any other use takes the slow test."""
@@ -54,13 +56,8 @@ class _Verifier:
         self.scope = _Scope(root)
 
     def run(self) -> list[ir.Diagnostic]:
-        # Generators stand in for recursion: each yields the walk of a nested op.
-        walks = [self._ops(self.root, only_first=True)]
-        while walks:
-            if (nested := next(walks[-1], None)) is None:
-                walks.pop()
-            else:
-                walks.append(self._regions(nested))
+        self._op(self.root)
+        self._isolated_ops()
         self._report_bad_uses()
         self._symbols()
         if self.crash is not None and not self.faults and not self.unread:
@@ -89,51 +86,71 @@ class _Verifier:
         except Exception as error:
             self._fail(op, error)
 
-    def _ops(self, first: ir.Op | None, only_first: bool = False) -> Iterator[ir.Op]:
-        visible, signatures = self.scope.visible, self.signatures
-        op: Any = first
-        while op is not None:
-            if not visible.issuperset(op._operands):
-                self._uses(op)
-            if op.is_registered:
-                try:
-                    op._check(signatures, True)
-                except Exception as error:
-                    self._fail(op, error)
-                if op.declaration.symbol_hooks:
-                    self.symbol_users.append(op)
-            if op._regions:
-                yield op
-            visible.update(op._results)
-            op = None if only_first else op._next
+    def _op(self, op: Any) -> None:
+        visible = self.scope.visible
+        if not visible.issuperset(op._operands):
+            self._uses(op)
+        if op.is_isolated and op._regions:
+            self.scope.isolated.append(op)
+        else:
+            self._whole(op)
+        visible.update(op._results)
 
-    def _regions(self, op: ir.Op) -> Iterator[ir.Op]:
+    def _whole(self, op: Any) -> None:
+        if op.is_registered:
+            try:
+                op._check(self.signatures, True)
+            except Exception as error:
+                self._fail(op, error)
+            if op.declaration.symbol_hooks:
+                self.symbol_users.append(op)
+        if op._regions:
+            self._regions(op)
+
+    def _isolated_ops(self) -> None:
+        """Like MLIR, verify these after everything around them."""
         outer = self.scope
-        if op.is_isolated:
+        waiting, outer.isolated = outer.isolated, []
+        for op in waiting:
             self.scope = _Scope(op)
-        visible, is_sound = self.scope.visible, True
-        for region in op._regions:
+            self._whole(op)
+            self._report_bad_uses()
+        self.scope = outer
+
+    def _regions(self, owner: ir.Op) -> None:
+        scope, signatures, is_sound = self.scope, self.signatures, True
+        visible = scope.visible
+        for region in owner._regions:
             block = entry = region._first
             if entry is not None and entry._users:
-                self._fail(
-                    op, ir.Invalid("entry block of region may not have predecessors", bare=True)
-                )
+                message = "entry block of region may not have predecessors"
+                self._fail(owner, ir.Invalid(message, bare=True))
             while block is not None:
                 if entry is not region._last or block._users:
                     self._branches(block)
                 visible.update(block._arguments)
-                yield from self._ops(block._first)
-                is_sound &= self._terminator(op, block)
+                op = block._first
+                while op is not None:
+                    try:
+                        following = op._pass(signatures, visible)
+                    except Exception:
+                        following = op
+                    if following is op:
+                        self._op(op)
+                        following = op._next
+                    op = following
+                last = block._last
+                if last is None or last._successors or not last.is_terminator or self.invalid:
+                    is_sound &= self._terminator(owner, block)
                 if block is not entry:
                     _forget(visible, block)
                 block = block._next
-            if entry is not None and not op.is_isolated:
+            if entry is not None and owner is not scope.op:
                 _forget(visible, entry)
-        if is_sound and op not in self.invalid:
-            self._run(op, op.declaration.region_hooks)
-        if op.is_isolated:
-            self._report_bad_uses()
-            self.scope = outer
+        if scope.isolated and owner is scope.op:
+            self._isolated_ops()
+        if is_sound and owner not in self.invalid:
+            self._run(owner, owner.declaration.region_hooks)
 
     def _branches(self, block: ir.Block) -> None:
         for op in links.nodes(block)[:-1]:
@@ -155,6 +172,7 @@ class _Verifier:
             self._fail(owner, ir.Invalid("empty block: expect at least a terminator", bare=True))
         elif not any(op.is_terminator or op._successors for op in block):
             text = last.to_text(generic=True, local_scope=True, elide_elements_above=16)
+            text = "\n" * ("\n" in text) + text
             self._add(
                 describe(last, ir.Invalid(f"block with no terminator, has {text}", bare=True))
             )
@@ -169,8 +187,8 @@ class _Verifier:
                 continue
             if scope.op.is_isolated and op is not scope.op and not scope.op.contains(value):
                 is_lost = value.block is None or value.block.parent is None
-                scope.bad_uses.insert(
-                    0, describe_bad_use(op, position, None if is_lost else scope.op)
+                scope.crossing_uses.append(
+                    describe_bad_use(op, position, None if is_lost else scope.op)
                 )
                 return
             if not self.dominance.is_available(value, op) and self._is_reachable(op):
@@ -181,7 +199,7 @@ class _Verifier:
         return op._parent is None or self.dominance.is_reachable(op._parent)
 
     def _report_bad_uses(self) -> None:
-        for fault in self.scope.bad_uses:
+        for fault in self.scope.crossing_uses + self.scope.bad_uses:
             self._add([fault])
 
     def _symbols(self) -> None:

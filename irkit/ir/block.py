@@ -28,7 +28,9 @@ class Block:
 
     def __init__(self, types: Iterable[Type] = (), ops: Iterable[Op] = ()) -> None:
         self.id = journal.next_id()
-        self._arguments: tuple[BlockArgument, ...] = tuple([BlockArgument(t, self) for t in types])
+        self._arguments: tuple[BlockArgument, ...] = (
+            tuple([BlockArgument(t, self) for t in types]) if types else ()
+        )
         self._first: Op | None = None
         self._last: Op | None = None
         self._parent: Region | None = None

@@ -34,7 +34,7 @@ class Interned:
             if "ClassVar" not in str(annotation)
         ]
         cls._fields = tuple(dict.fromkeys([*cls._fields, *own]))
-        cls.__match_args__ = cls._fields  # type: ignore[attr-defined]
+        setattr(cls, "__match_args__", cls._fields)  # noqa: B010 - mypy forbids assigning it
         cls._instances = WeakValueDictionary() if weak else {}
 
     if not TYPE_CHECKING:

@@ -156,7 +156,7 @@ class Op(_Declared):
         self = _new(cls)
         self._initialize(
             tuple(operands),
-            result_types,
+            tuple(result_types),
             Attributes(defaults, **attributes) if attributes else defaults,
             tuple(regions),
             tuple(successors),
@@ -166,7 +166,7 @@ class Op(_Declared):
     def _initialize(
         self,
         operands: tuple[Value, ...],
-        result_types: Iterable[Type],
+        result_types: Sequence[Type],
         attributes: Attributes,
         regions: tuple[Region, ...],
         successors: tuple[Block, ...],
@@ -178,20 +178,35 @@ class Op(_Declared):
         self._successors = successors
         self._parent = self._prev = self._next = self._source = self._location = None
         self._offset = 0
-        results: tuple[Value, ...] = ()
-        if isinstance(result_types, tuple) and len(result_types) == 1:
-            results = (Value(result_types[0], self),)
-        elif result_types:
-            results = tuple([Value(type, self) for type in result_types])
-        self._results = results
-        for region in regions:
-            if region._parent is not None:
-                raise ValueError("the region belongs to another op: pass region.take()")
-            region._parent = self
+        if not result_types:
+            self._results = ()
+        elif len(result_types) == 1:  # `Value(...)` written out, which saves a tenth of parsing
+            result: Value = _new(Value)
+            result._type, result.owner, result.name = result_types[0], self, None
+            result._users = {}
+            self._results = (result,)
+        else:
+            self._results = tuple([Value(type, self) for type in result_types])
         for operand in operands:
             operand._users[self] = None
-        for successor in successors:
-            successor._users[self] = None
+        if regions or successors:
+            for successor in successors:
+                successor._users[self] = None
+            for region in regions:
+                if region._parent is not None:
+                    raise ValueError("the region belongs to another op: pass region.take()")
+                region._parent = self
+
+    def _append_read(self: Op, block: Block, source: Source, offset: int) -> tuple[Value, ...]:
+        """For the parser: put the op at the end of a block, and return its results."""
+        self._source, self._offset, self._parent = source, offset, block
+        self._prev = last = block._last
+        if last is None:
+            block._first = self
+        else:
+            last._next = self
+        block._last = self
+        return self._results
 
     # Reading
 
@@ -410,6 +425,10 @@ class Op(_Declared):
     def is_speculatable(self) -> bool:
         """Whether it is safe to run even where the program would not have run it."""
         return False
+
+    def _pass(self, seen: set[Any], visible: set[Value]) -> Op | None:
+        """Generated for each declared op: see `irkit.define.checks`."""
+        return self
 
     def result_names(self) -> Sequence[str | None]:
         """Names to print for the first results, in place of numbers."""

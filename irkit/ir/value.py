@@ -102,7 +102,8 @@ class BlockArgument(Value[TypeT], Located):
     owner: Block
 
     def __init__(self, type: TypeT, owner: Block, name: str | None = None) -> None:
-        Value.__init__(self, type, owner, name)
+        self._type, self.owner, self.name = type, owner, name
+        self._users = {}
         self._source = self._location = None
         self._offset = 0
 

@@ -105,11 +105,15 @@ class _Generator:
             case syntax.Variable(field, qualified):
                 self.variable(field, qualified)
             case syntax.TypeOf([field]) if field.arity == "one":
-                self.code.add(f"t_{field.name} = parser.type()")
+                kind = field.constraint.kind
+                read = f"type_of_kind({self.code.bind(kind.__name__, kind)})" if kind else "type()"
+                self.code.add(f"t_{field.name} = parser.{read}")
             case syntax.TypeOf([field]) if field.arity == "optional":
                 self.code.add(f"t_{field.name} = parser.type() if {self.starts(element)} else None")
             case syntax.TypeOf(fields):
-                self.assign_types(fields, f"parser.types() if {self.starts(element)} else ()")
+                is_needed = "".join(f"v_{f.name} or " for f in fields if f.role == "operand")
+                test = is_needed + self.starts(element)
+                self.assign_types(fields, f"parser.types() if {test} else ()")
             case syntax.Signature(inputs, results):
                 self.code.add("signature = parser.function_type()")
                 self.assign_types(inputs.fields, "signature.inputs")

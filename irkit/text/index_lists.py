@@ -37,7 +37,9 @@ class DynamicIndexList(Directive):
         def item() -> Use | int:
             return parser.operand() if parser.peek("%") else parser.integer()
 
-        return split_indices(parser.bracketed(brackets[0], item, brackets[1]))
+        return split_indices(
+            parser.bracketed(brackets[0], item, brackets[1], "in dynamic index list")
+        )
 
     @staticmethod
     def format(

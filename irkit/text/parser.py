@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from irkit import ir
 from irkit.text.read_attributes import read_attribute, read_entries, read_location
-from irkit.text.read_types import read_signature, read_type
+from irkit.text.read_types import read_type
 from irkit.text.scanner import SUFFIX, Scanner, token
 from irkit.text.scopes import Scopes, Use
 
 if TYPE_CHECKING:
+    import builtins
     from collections.abc import Sequence
 
     from irkit.ir.elements import Resource
 
 __all__ = ["Argument", "Parser", "Use"]
+
+TypeT = TypeVar("TypeT", bound=ir.Type)
 
 _OPERAND = token(rf"(%{SUFFIX})(#[0-9]+)?")
 _BLOCK = token(rf"(\^{SUFFIX})")
@@ -120,16 +123,17 @@ class Parser(Scanner):
     def optional_arrow_types(self) -> list[ir.Type]:
         return self.result_types() if self.accept("->") else []
 
-    def function_type(self) -> ir.FunctionType:
-        if self.peek("("):
-            return ir.FunctionType(*read_signature(self))
+    def type_of_kind(self, kind: builtins.type[TypeT]) -> TypeT:
+        """A type that has to be, say, a `MemRefType`."""
         start, type = self.pos, self.type()
-        if not isinstance(type, ir.FunctionType):
-            raise self.op_error(
-                f"invalid kind of type specified: expected builtin.function, but found '{type}'",
-                start,
-            )
+        if not isinstance(type, kind):
+            name = kind.mnemonic or "builtin." + kind.__name__.removesuffix("Type").lower()
+            message = f"invalid kind of type specified: expected {name}, but found '{type}'"
+            raise self.op_error(message, start)
         return type
+
+    def function_type(self) -> ir.FunctionType:
+        return self.type_of_kind(ir.FunctionType)
 
     # Attributes
 
@@ -172,7 +176,7 @@ class Parser(Scanner):
         self.expect("(", "in location")
         alias = _ALIAS.match(self.text, self.pos)
         location: ir.Location | Use
-        if alias and alias[1] not in self.aliases:
+        if alias and not isinstance(self.aliases.get(alias[1]), ir.Location):
             location, self.pos = (alias[1], self.pos), alias.end()
         else:
             location = read_location(self)
@@ -192,7 +196,9 @@ class Parser(Scanner):
         name, offset = self.operand()
         if "#" in name:
             raise self.error("result number not allowed in argument list", offset)
-        type = type or self.colon_type()
+        if type is None:
+            self.expect(":", "and type for SSA operand")
+            type = self.type()
         return Argument(name, offset, type, self.trailing_location())
 
     def block_name(self) -> Use:

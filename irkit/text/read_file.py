@@ -6,54 +6,10 @@ from irkit import ir
 from irkit.define.verifier import find_faults
 from irkit.ir import journal, links, registry
 from irkit.ir.bulk import bulk_work
-from irkit.ir.elements import Resource
-from irkit.ir.strings import quote
-from irkit.text.read_elements import hex_bytes
+from irkit.text.read_aliases import AliasReader
+from irkit.text.read_lines import LineReader
 from irkit.text.read_ops import OpReader
-from irkit.text.scanner import SUFFIX, token
-
-_ALIAS_NAME = token(f"([#!]{SUFFIX})")
-
-
-def _alias(reader: OpReader) -> None:
-    start, noun = reader.pos, "type" if reader.peek("!") else "attribute"
-    if not (found := reader.match(_ALIAS_NAME)):
-        raise reader.error(f"invalid {noun} name")
-    if found[1] in reader.aliases:
-        raise reader.error(f"redefinition of {noun} alias id '{found[1][1:]}'", start)
-    if "." in found[1]:
-        message = f"{noun} names with a '.' are reserved for dialect-defined names"
-        raise reader.error(message, start)
-    reader.expect("=", f"in {noun} alias definition")
-    reader.aliases[found[1]] = reader.type() if noun == "type" else reader.attribute()
-
-
-def _resources(reader: OpReader) -> None:
-    def key() -> str:
-        name = reader.string() if reader.peek('"') else reader.keyword()
-        reader.expect(":")
-        return name
-
-    def entry(section: str, group: str) -> None:
-        name, start = key(), reader.pos
-        if (section, group) == ("dialect_resources", "builtin"):
-            blob = hex_bytes(reader, reader.string(), start)
-            reader.resources.setdefault(name, Resource(name)).blob = blob
-        else:
-            value = quote(reader.string()) if reader.peek('"') else reader.keyword()
-            reader.source.resources.setdefault(section, {}).setdefault(group, {})[name] = value
-
-    def group(section: str) -> None:
-        name = key()
-        reader.bracketed("{", lambda: entry(section, name), "}")
-
-    def section() -> None:
-        start, name = reader.pos, key()
-        if name not in ("dialect_resources", "external_resources"):
-            raise reader.error(f"unknown key '{name}' in file metadata dictionary", start)
-        reader.bracketed("{", lambda: group(name), "}")
-
-    reader.bracketed("{-#", section, "#-}")
+from irkit.text.read_resources import read_resources
 
 
 def _resolve_late_locations(reader: OpReader) -> None:
@@ -66,15 +22,15 @@ def _resolve_late_locations(reader: OpReader) -> None:
         target._location = location
 
 
-def _top_level(reader: OpReader) -> ir.Op:
+def _top_level(reader: OpReader, aliases: AliasReader) -> ir.Op:
     if reader.peek("ML\xefR") or reader.peek("ML\udcefR"):
         raise reader.error("this is MLIR bytecode: convert it with `mlir-opt FILE -o FILE.mlir`", 0)
     block, mark = ir.Block(), reader.scopes.enter()
     while not reader.at_end:
         if reader.peek(("#", "!")):
-            _alias(reader)
+            aliases.read()
         elif reader.peek("{-#"):
-            _resources(reader)
+            read_resources(reader)
         else:
             reader.op_into(block)
     reader.scopes.leave(mark)
@@ -95,16 +51,17 @@ def read_module(
     source: ir.Source, *, verify: bool = True, allow_unregistered: bool = True
 ) -> tuple[ir.Op | None, list[ir.Diagnostic]]:
     """The module, unless the text has syntax errors, and every error that was found."""
-    reader = OpReader(source, allow_unregistered)
+    reader = LineReader(source, allow_unregistered)
     if reader.peek("\ufeff"):
         reader.skip_to(1)
-    module, undefined = None, []
+    module, undefined, aliases = None, [], AliasReader(reader)
     with bulk_work(), journal.recording(None):
         try:
-            module = _top_level(reader)
+            module = _top_level(reader, aliases)
             undefined = reader.scopes.undefined_values()
         except ir.Error as error:
             reader.errors += error.diagnostics
+        reader.errors = [error for error in reader.errors if not aliases.caused(error)]
         # MLIR stops at the first syntax error, but does list every undefined value.
         for later in reader.errors[1:] + (undefined if reader.errors else []):
             later.beyond_mlir = True

@@ -52,7 +52,7 @@ def read_number(parser: Parser, type: ir.Type | None) -> ir.Attribute:
     if isinstance(type, ir.FloatType):
         return ir.FloatAttr(type, float_bits(parser, negative, digits, type, at))
     if "." in digits:
-        raise parser.error("floating point value not valid for specified type", at)
+        raise parser.error("floating point value not valid for specified type")
     if not isinstance(type, ir.IntegerType | ir.IndexType):
         raise parser.error("integer literal not valid for specified type", at)
     if negative and isinstance(type, ir.IntegerType) and type.signedness == "u":

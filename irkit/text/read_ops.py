@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -11,14 +10,13 @@ from irkit.ir import links, registry
 from irkit.ir.bulk import MAX_NESTING
 from irkit.ir.op import unknown_op_class
 from irkit.ir.strings import unquote
-from irkit.text import line_shapes
 from irkit.text.parser import Argument, Parser
 from irkit.text.read_generic import read_generic
 from irkit.text.scanner import NAME, SPACE, STRING, SUFFIX, token
 from irkit.text.suggestions import advise_on_op
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
 MAX_ERRORS = 100
 """After this many syntax errors the rest of the text is not read."""
@@ -30,10 +28,15 @@ _NESTING = re.compile(rf"{STRING}|//[^\n]*|[{{}}]|\n{SPACE}")
 _OP_START = re.compile(
     rf'[}}^]|%[^=\n()]*=|[#!]{SUFFIX} *=|"?\w+\.\w|(?:return|call|func|module)\b|\Z'
 )
-_new = object.__new__
 
 ResultGroup = tuple[str, int, int]
 """A name, how many results it stands for, and its offset."""
+
+
+def place_implied_terminators(op: ir.Op) -> None:
+    for region in op._regions:
+        if (block := region._last) and (end := block._last) and end._source is None:
+            end.locate_at(op)
 
 
 class OpReader(Parser):
@@ -44,39 +47,46 @@ class OpReader(Parser):
         self.errors: list[ir.Diagnostic] = []
         self.unread: list[ir.Op] = []
         """Stand-ins for the ops that did not parse."""
-        self._shapes: dict[str, dict[str, line_shapes.Shape | None]] = defaultdict(dict)
 
     def region(self, arguments: Sequence[Argument] = ()) -> ir.Region:
         self.expect("{", "to begin a region")
-        region = ir.Region()
-        if not arguments and self.accept("}"):
+        region, scopes, text = ir.Region(), self.scopes, self.text
+        if not arguments and text.startswith("}", self.pos):
+            self.skip_to(self.pos + 1)
             return region
         self.descend()
-        reading, mark = (self.custom_op, self.op_offset), self.scopes.enter()
+        custom_op, op_offset, errors = self.custom_op, self.op_offset, len(self.errors)
+        mark = scopes.enter()
         try:
-            self._blocks(region, arguments)
+            if not text.startswith("^", self.pos):
+                block = ir.Block()
+                if arguments:
+                    self._add_arguments(block, arguments, scopes.define_argument)
+            elif arguments:
+                raise self.error("invalid block name in region with named arguments")
+            else:
+                block = self._labelled_block()
+            while True:
+                links.link(block, region, None)
+                self._ops(block)
+                if text.startswith("}", self.pos):
+                    break
+                block = self._labelled_block()
         finally:
             self.depth -= 1
-            self.custom_op, self.op_offset = reading
-            self.scopes.leave(mark)
+            self.custom_op, self.op_offset = custom_op, op_offset
+            undefined = scopes.leave(mark)
+        self.skip_to(self.pos + 1)
+        if undefined and errors == len(self.errors):
+            raise ir.Error(*undefined)
         return region
 
-    def _blocks(self, region: ir.Region, arguments: Sequence[Argument]) -> None:
-        if arguments and self.peek("^"):
-            raise self.error("invalid block name in region with named arguments")
-        block = self._labelled_block() if self.peek("^") else ir.Block()
-        self._add_arguments(block, arguments, are_declared=True)
-        while True:
-            links.link(block, region, None)
-            self._ops(block)
-            if self.accept("}"):
-                return
-            block = self._labelled_block()
-
     def _add_arguments(
-        self, block: ir.Block, arguments: Sequence[Argument], are_declared: bool
+        self,
+        block: ir.Block,
+        arguments: Sequence[Argument],
+        define: Callable[[str, int, ir.BlockArgument], None],
     ) -> None:
-        define = self.scopes.define_argument if are_declared else self.scopes.define
         added = []
         for name, offset, type, location in arguments:
             argument: ir.BlockArgument = ir.BlockArgument(type, block)
@@ -85,64 +95,18 @@ class OpReader(Parser):
                 self.locate(argument, location)
             define(name, offset, argument)
             added.append(argument)
-        block._arguments += tuple(added)
+        block._arguments = tuple(added)
 
     def _labelled_block(self) -> ir.Block:
         block = self.scopes.define_block(self.block_name())
         if self.peek("("):
-            self._add_arguments(block, self.bracketed("(", self.argument, ")"), are_declared=False)
+            self._add_arguments(block, self.bracketed("(", self.argument, ")"), self.scopes.define)
         self.expect(":", "after block name")
         return block
 
     def _ops(self, block: ir.Block) -> None:
-        """Read up to the next label or the end of the region. This is the parser's hot loop."""
-        text, source, shapes = self.text, self.source, self._shapes[self.default_dialect]
-        values, undefined = self.scopes.values, self.scopes.undefined
-        whole_line, split_at_values = line_shapes.whole_line, line_shapes.split_at_values
-        while True:
-            start = self.pos
-            if (line := whole_line(text, start)) is None:
-                if text.startswith(("}", "^"), start):
-                    return
-                self.op_into(block)
-                continue
-            items = split_at_values(line[1])
-            key = "%".join(items[::2])
-            if (shape := shapes.get(key)) is None:
-                self.merges_repeated_names, late = False, len(self.late_locations)
-                op = self.op_into(block)
-                is_whole = op and self.pos == line.end() and late == len(self.late_locations)
-                # Most shapes that occur once never occur again, so wait for a second.
-                shapes[key] = (
-                    line_shapes.learn(op, items, start, self.merges_repeated_names)
-                    if op and is_whole and key in shapes
-                    else None
-                )
-                continue
-            cls, picks, result_types, attributes, name_offset, needs_distinct_names = shape
-            operands: tuple[ir.Value, ...] = ()
-            for item, type in picks:
-                if (value := values.get(items[item])) is None or value._type is not type:
-                    break
-                operands += (value,)
-            name = items[1] if result_types else ""
-            if (
-                len(operands) != len(picks)
-                or name in values
-                or "#" in name
-                or (undefined and name in undefined)
-                or (needs_distinct_names and len(set(operands)) != len(operands))
-            ):
-                self.op_into(block)
-                continue
-            op = _new(cls)
-            op._initialize(operands, result_types, attributes, (), ())
-            op._source, op._offset = source, start + len(name) + name_offset
-            if name:
-                values[name] = result = op._results[0]
-                result.name = name
-            links.link(op, block, None)
-            self.pos = line.end()
+        """Read up to the next label or the end of the region."""
+        raise NotImplementedError
 
     def op_into(self, block: ir.Block) -> ir.Op | None:
         """Read one op. After an error, note it, skip the op and return None."""
@@ -172,6 +136,8 @@ class OpReader(Parser):
         while self.peek("%") if not groups else self.accept(","):
             if not (found := self.match(_RESULT)):
                 raise self.unexpected("expected valid ssa identifier")
+            if not found[2] and self.accept(":"):
+                raise self.unexpected("expected integer number of results")
             if found[2] and not int(found[2]):
                 raise self.error(
                     "expected named operation to have at least 1 result", found.start(2)
@@ -195,6 +161,8 @@ class OpReader(Parser):
         else:
             op = read_generic(self, self._generic_class(unquote(found[2])))
         op._source, op._offset = self.source, start
+        if op._regions:
+            place_implied_terminators(op)
         if self.text.startswith("loc", self.pos):
             self.locate(op, self.trailing_location())
         return op
@@ -210,7 +178,13 @@ class OpReader(Parser):
             if not registry.load_dialect(dialect):
                 message = f"Dialect `{dialect}' not found for custom op '{written}' {also}"
             advice = advise_on_op(written) or "an op of an unknown dialect must be in generic form"
-            raise self.error(message, self.op_offset, advice)
+            error = self.error(message, self.op_offset, advice)
+            if message.startswith("Dialect"):
+                known = f"Available dialects: {', '.join(sorted(registry.shipped_dialects()))}"
+                error.diagnostics[0].notes.append(
+                    ir.Diagnostic(known, self.source, self.op_offset, severity="note")
+                )
+            raise error
         if not cls.declaration.has_custom_form:
             raise self.error(f"custom op '{name}' has no custom assembly form", self.op_offset)
         return cls

@@ -10,6 +10,8 @@ from irkit.ir.op import unknown_op_class
 from irkit.text.suggestions import did_you_mean
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from irkit.text.scanner import Scanner
 
 Use = tuple[str, int]
@@ -125,16 +127,17 @@ class Scopes:
         self.blocks.append(None)
         return len(self.values)
 
-    def leave(self, mark: int) -> None:
+    def leave(self, mark: int) -> Sequence[ir.Diagnostic]:
+        """Returns an error for each block that was referred to but never defined."""
+        forget = self.values.popitem
         for _ in range(len(self.values) - mark):
-            self.values.popitem()
+            forget()
         blocks = self.blocks.pop()
-        if blocks is not None and blocks.undefined:
-            defined = blocks.by_name.keys() - blocks.undefined.keys()
-            errors = [
-                self.scanner.error(
-                    "reference to an undefined block", at, did_you_mean(name, defined)
-                )
-                for name, at in blocks.undefined.items()
-            ]
-            raise ir.Error(*[error.diagnostics[0] for error in errors])
+        if blocks is None or not blocks.undefined:
+            return ()
+        defined = list(blocks.by_name.keys() - blocks.undefined.keys())[:200]
+        errors = [
+            self.scanner.error("reference to an undefined block", at, did_you_mean(name, defined))
+            for name, at in islice(blocks.undefined.items(), 100)
+        ]
+        return [error.diagnostics[0] for error in errors]

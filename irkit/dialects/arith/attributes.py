@@ -6,12 +6,14 @@ from irkit.define import Flags, FlagsAttr, IntEnum
 
 class FastMathAttr(FlagsAttr, name="arith.fastmath"):
     cases = ("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn")
+    mlir_name = "::mlir::arith::FastMathFlags"
     everything = "fast"
     separator = ","
 
 
 class OverflowAttr(FlagsAttr, name="arith.overflow"):
     cases = ("nsw", "nuw")
+    mlir_name = "::mlir::arith::IntegerOverflowFlags"
 
 
 FastMath = Flags(FastMathAttr, "Floating point fast math flags")

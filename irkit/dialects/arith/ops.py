@@ -44,7 +44,7 @@ class Constant(ConstantLike, name="arith.constant"):
     %answer = arith.constant 42 : i32
     """
 
-    value: ir.TypedAttribute = attribute(kinds.TypedValue)
+    value: ir.TypedAttribute = attribute(kinds.ConstantValue)
     result: Value = returns()
     syntax = "attr-dict $value"
     rules = (SameType("value", "result"),)
@@ -84,14 +84,14 @@ class Constant(ConstantLike, name="arith.constant"):
     @signature_only
     def verify(self) -> None:
         value, type = self.value, self.result.type
-        if getattr(ir.element_type(type), "signedness", ""):
+        if isinstance(type, ir.IntegerType) and type.signedness:
             raise Invalid("integer return type must be signless")
         if not isinstance(value, ir.IntegerAttr | ir.FloatAttr | ir.ElementsAttr):
             raise Invalid("value must be an integer, float, or elements attribute")
         if isinstance(type, ir.VectorType) and type.is_scalable:
             if not (isinstance(value, ir.ElementsAttr) and value.is_splat):
-                raise Invalid(
-                    "initializing scalable vectors with elements attribute is not supported "
+                raise Invalid(  # the misspelling is MLIR's, and tests match on it
+                    "intializing scalable vectors with elements attribute is not supported "
                     "unless it's a vector splat"
                 )
 
@@ -146,6 +146,13 @@ class MulI(MayOverflow, Commutative, name="arith.muli"):
 
     %r = arith.muli %a, %b : i32
     """
+
+    def result_names(self) -> Sequence[str]:
+        for factor, other in self.operands, self.operands[::-1]:
+            is_vscale = other.op is not None and other.op.name == "vector.vscale"
+            if is_vscale and (number := integer_of(factor)) is not None:
+                return (f"c{number}_vscale",)
+        return ()
 
 
 class DivUI(MayBeExact, UnsignedDivision, name="arith.divui"):

@@ -22,11 +22,12 @@ from irkit.define import (
     kinds,
     operand,
     region,
-    runs_first,
+    signature_only,
     variadic,
     variadic_returns,
 )
 from irkit.define.effects import contents_are_speculatable
+from irkit.define.interfaces import verify_carried
 from irkit.define.rules import Derived
 from irkit.dialects.scf.terminators import Condition, Yield
 from irkit.text import Argument, Parser, Printer
@@ -35,9 +36,7 @@ from irkit.text.loops import bind_assignments, format_assignments, parse_assignm
 _Bound = SignlessIntegerOrIndex.shared()
 
 
-class For(
-    AllocationScope, Loop, RegionBranch, ImplicitTerminator, RecursiveEffects, name="scf.for"
-):
+class For(AllocationScope, Loop, ImplicitTerminator, RecursiveEffects, name="scf.for"):
     """Counts from `lower` up to `upper`, exclusive, carrying values between iterations.
 
     %sum = scf.for %k = %i to %j step %i iter_args(%so_far = %a) -> (i32) {
@@ -67,29 +66,16 @@ class For(
     def is_speculatable(self) -> bool:
         return integer_of(self.step) == 1 and contents_are_speculatable(self)
 
-    def edges(self) -> Iterator[Edge]:
-        end, carried = self.body.entry.terminator, self.carried
-        for source, values in (None, self.inits), (end, end.operands):
-            yield Edge(source, values, self.body, carried)
-            yield Edge(source, values, None, self.outputs)
-
+    @signature_only
     def verify(self) -> None:
         if len(self._operands) - 3 != len(self._results):
             raise Invalid("mismatch in number of loop-carried values and defined values")
 
-    @runs_first
     def verify_regions(self) -> None:
-        if not self.body.arguments or self.counter.type is not self.lower.type:
+        arguments, end = self.body.arguments, self.body.entry.terminator
+        verify_carried(self.inits, arguments[1:], end.operands, self.results)
+        if not arguments or arguments[0].type is not self.lower.type:
             raise Invalid("expected induction variable to be same type as bounds and step")
-        if len(self.carried) != len(self.outputs):
-            raise Invalid("mismatch in number of basic block args and defined values")
-        for i, (init, argument, result) in enumerate(
-            zip(self.inits, self.carried, self.outputs, strict=True)
-        ):
-            if init.type is not result.type:
-                raise Invalid(f"types mismatch between {i}th iter operand and defined value")
-            if argument.type is not result.type:
-                raise Invalid(f"types mismatch between {i}th iter region arg and defined value")
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
