@@ -38,6 +38,11 @@ class AppliedMap(NamedTuple):
     def constant(self) -> int | None:
         return self.map.single_constant
 
+    def value_of(self, input: ir.AffineExpr) -> ir.Value:
+        """What a dimension or a symbol stands for."""
+        assert isinstance(input, ir.AffineDim | ir.AffineSymbol)
+        return self.inputs[input.position + self.map.dims * input.is_symbolic]
+
     def format_inline(self, printer: Printer) -> str:
         """`%i + symbol(%n), %j`"""
         verify_input_count(self.map, self.inputs)

@@ -287,6 +287,12 @@ class If(Structured, NoRegionArguments, RegionBranch, name="affine.if"):
     then: ir.Region = region("one", key="thenRegion")
     otherwise: ir.Region = region(key="elseRegion", default=None)
 
+    @property
+    def constraints(self) -> AppliedMap:
+        """The values that the condition compares with 0."""
+        dims, symbols = self.condition.dims, self.condition.symbols
+        return AppliedMap(ir.AffineMap(dims, symbols, self.condition.constraints), self.inputs)
+
     def edges(self) -> Iterator[Edge]:
         for body in self.regions:
             yield Edge(None, (), None, self.outputs) if body.is_empty else Edge(None, (), body, ())
