@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
 _EXPECTATION = re.compile(
-    r"expected-(error|note|remark|warning)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}\s*$"
+    r"expected-(error|note|remark|warning)(-re)? *"
+    r"(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}\s*$"
 )
 
 
@@ -53,7 +54,7 @@ def _expectations(source: ir.Source) -> Iterator[_Expectation]:
 def unmet(
     source: ir.Source, diagnostics: Iterable[ir.Diagnostic], only_expected: bool
 ) -> list[ir.Diagnostic]:
-    """An error for each surprise. What irkit reports beyond MLIR may be expected, but need not be."""
+    """An error for each surprise. What irkit reports beyond MLIR need not be expected."""
     expected = list(_expectations(source))
     missing, surprises = set(expected), []
     for parent in diagnostics:

@@ -66,7 +66,7 @@ def describe_bad_use(op: ir.Op, position: int, isolated: ir.Op | None) -> ir.Dia
         note = "what defines it was erased, or never inserted", value.op
     elif isinstance(value, ir.BlockArgument):
         where = f"block #{home.region.blocks.index(home)} {_relation(home, op.block)}"
-        note = f"operand defined as a block argument ({where})", home.first or value
+        note = f"operand defined as a block argument ({where})", home.parent or value
     else:
         note = f"operand defined here (op {_relation(home, op.block)})", value.op
     return describe(op, ir.Invalid(message, culprit=value, bare=True, notes=[note]))[0]

@@ -137,10 +137,10 @@ class ImplicitTerminator(SingleBlock):
         for region in self._regions:
             last = None if region._first is None else region._first._last
             if last is not None and last.name != self.terminator:
-                advice = f"in custom textual format, the absence of terminator implies '{self.terminator}'"
+                advice = "in custom textual format, the absence of terminator implies"
                 raise ir.Invalid(
                     f"expects regions to end with '{self.terminator}', found '{last.name}'",
-                    notes=[(advice, None)],
+                    notes=[(f"{advice} '{self.terminator}'", None)],
                 )
 
 

@@ -14,11 +14,22 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
 
+_MAX_DECIMAL_BITS = 13_000
+"""Longer integers are printed in hex, because Python converts to decimal in quadratic time."""
+
+
+def is_bit(type: Type) -> bool:
+    """`i1`, `si1` or `ui1`. As elements, all are packed as bits and spelled `true` or `false`."""
+    return isinstance(type, IntegerType) and type.width == 1
+
+
 def spell_number(raw: int, type: Type) -> str:
     """An integer, or a float given by its bits, without its type."""
     if isinstance(type, FloatType):
         return type.format.spell(raw)
-    return ("true" if raw else "false") if type is i1 else str(raw)
+    if is_bit(type):
+        return "true" if raw else "false"
+    return str(raw) if raw.bit_length() <= _MAX_DECIMAL_BITS else hex(raw)
 
 
 class IntegerAttr(TypedAttribute):
@@ -37,8 +48,9 @@ class IntegerAttr(TypedAttribute):
         return self.value & ((1 << self.type.width) - 1)
 
     def spell(self) -> str:
-        number = spell_number(self.value, self.type)
-        return number if self.type is i1 else f"{number} : {self.type.asm}"
+        if self.type is i1:
+            return spell_number(self.value, i1)
+        return f"{spell_number(self.value, i64)} : {self.type.asm}"
 
 
 class FloatAttr(TypedAttribute):

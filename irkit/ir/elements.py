@@ -5,18 +5,21 @@ from __future__ import annotations
 import struct
 from typing import TYPE_CHECKING, Any
 
-from irkit.ir.attributes import FloatAttr, IntegerAttr, spell_number
+from irkit.ir.attributes import FloatAttr, IntegerAttr, is_bit, spell_number
 from irkit.ir.diagnostics import Invalid
 from irkit.ir.interned import Type, TypedAttribute
 from irkit.ir.shaped import RankedType
 from irkit.ir.strings import bare_or_quoted, quote
-from irkit.ir.types import ComplexType, FloatType, IndexType, IntegerType, i1
+from irkit.ir.types import ComplexType, FloatType, IndexType, IntegerType
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
 HEX_THRESHOLD = 100
 """Constants with more elements than this are printed as a hex string."""
+
+UNTYPED = "\x06"
+"""Follows the marker of a constant whose type the printer is to leave out."""
 
 NUMBER_TYPES = (IntegerType, IndexType, FloatType)
 _STRUCT_CODES = {8: "b", 16: "h", 32: "i", 64: "q"}
@@ -31,6 +34,11 @@ class ElementsAttr(TypedAttribute):
 
     def is_spelled_late(self) -> bool:
         return not self.is_splat  # printer options may elide it
+
+    @property
+    def untyped_asm(self) -> str:
+        """`asm` without the `: type`, for syntax that gives the type elsewhere."""
+        return self.asm.removesuffix(f" : {self.type.asm}") if self.is_splat else self.asm + UNTYPED
 
 
 class DenseElementsAttr(ElementsAttr, weak=True):
@@ -109,7 +117,7 @@ def _struct_code(element: IntegerType | IndexType | FloatType) -> str | None:
 
 def pack(data: Sequence[Any], element: Type) -> bytes:
     """Elements as MLIR lays them out: little-endian, whole bytes each, but `i1` as bits."""
-    if element is i1:
+    if is_bit(element):
         bits = "".join(["1" if raw else "0" for raw in reversed(data)])
         return int(bits or "0", 2).to_bytes((len(data) + 7) // 8, "little")
     if isinstance(element, ComplexType):
@@ -123,12 +131,13 @@ def pack(data: Sequence[Any], element: Type) -> bytes:
 
 def unpack(raw: bytes, element: Type, count: int) -> tuple[Any, ...] | None:
     """The inverse of `pack`, or None unless the bytes hold `count` elements or one."""
-    if element is i1:
+    if isinstance(element, IntegerType) and is_bit(element):
+        one = element.wrap(1)
         if raw in (b"\x00", b"\xff"):
-            return (-1 if raw[0] else 0,)
+            return (one if raw[0] else 0,)
         if len(raw) != (count + 7) // 8:
             return None
-        return tuple([-(raw[i >> 3] >> (i & 7) & 1) for i in range(count)])
+        return tuple([one * (raw[i >> 3] >> (i & 7) & 1) for i in range(count)])
     parts = 1
     if isinstance(element, ComplexType):
         parts, element = 2, element.element
@@ -165,9 +174,10 @@ class SparseElementsAttr(ElementsAttr, weak=True):
         for number in range(values[0]):
             point = flat[number * len(shape) : (number + 1) * len(shape)]
             if any(not 0 <= at < size for at, size in zip(point, shape, strict=True)):
+                unsigned = ", ".join([str(at % (1 << 64)) for at in point])
                 raise Invalid(
                     f"sparse index #{number} is not contained within the value shape, "
-                    f"with index=[{', '.join(map(str, point))}], and type='{self.type}'"
+                    f"with index=[{unsigned}], and type='{self.type}'"
                 )
 
     def spell(self, hex_threshold: int | None = HEX_THRESHOLD) -> str:

@@ -60,9 +60,19 @@ class FloatFormat(NamedTuple):
             return self._join(ones - 1, full)
         return self._join(ones, full) - (self.specials == "nan_all_ones")
 
+    def _canonical(self, bits: int) -> int:
+        """Where a stored leading bit contradicts the exponent, the exponent gives way."""
+        if not self.stores_leading_one:
+            return bits
+        exponent_field = ((1 << self.exponent_bits) - 1) << self._exponent_shift
+        has_leading_one = bits >> self.mantissa_bits & 1
+        if bits & exponent_field:
+            return bits if has_leading_one else bits | exponent_field
+        return bits | has_leading_one << self._exponent_shift
+
     def split(self, bits: int) -> tuple[int, int] | None:
         """(m, e) such that the magnitude is m * 2**e, or None for NaN and infinity."""
-        magnitude = bits & ~self.sign_bit
+        magnitude = self._canonical(bits) & ~self.sign_bit
         if magnitude > self.largest or (self.specials == "nan_negative_zero" and bits == self.nan):
             return None
         exponent = magnitude >> self._exponent_shift
@@ -119,6 +129,7 @@ class FloatFormat(NamedTuple):
 
     def spell(self, bits: int) -> str:
         """Six digits if they read back exactly, else all that are needed, else the bits in hex."""
+        bits = self._canonical(bits)
         if (parts := self.split(bits)) is not None:
             negative = bool(bits & self.sign_bit)
             digits, power = _decimal(*parts, precision=6)

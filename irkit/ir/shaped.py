@@ -92,7 +92,7 @@ class BaseTensorType(ShapedType):
         if not (
             isinstance(element, (*_SCALARS, ComplexType, VectorType)) or _is_from_dialect(element)
         ):
-            raise Invalid(f"invalid tensor element type: '{element}'")
+            raise Invalid("invalid tensor element type")
 
 
 class TensorType(RankedType, BaseTensorType):

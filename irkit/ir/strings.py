@@ -10,7 +10,10 @@ _NAMED_ESCAPES = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
 
 def to_bytes(text: str) -> bytes:
     """MLIR's strings are bytes. Those that are not UTF-8 are held as lone surrogates."""
-    return text.encode("utf-8", "surrogateescape")
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:  # half of a UTF-16 pair, as a browser can send
+        return text.encode("utf-8", "surrogatepass")
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
 from irkit import ir
+from irkit.ir.elements import UNTYPED
 from irkit.ir.interned import MARKER, marked
 from irkit.ir.strings import bare_or_quoted
+from irkit.text.printer import QUIET
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
@@ -15,9 +18,18 @@ if TYPE_CHECKING:
     from irkit.ir.elements import Resource
     from irkit.text.printer import PrintOptions
 
+_MENTION = re.compile(f"(?<!{QUIET}){MARKER.pattern}")
+_ANY_MARKER = re.compile(f"{QUIET}?{MARKER.pattern}({UNTYPED})?")
+
 
 def _mentioned_in(text: str) -> list[ir.Attribute]:
-    return [marked[key] for key in dict.fromkeys(MARKER.findall(text))]
+    return [marked[key] for key in dict.fromkeys(_MENTION.findall(text))]
+
+
+def _stored_size(elements: ir.DenseElementsAttr | ir.SparseElementsAttr) -> int:
+    if isinstance(elements, ir.SparseElementsAttr):
+        return max(len(elements.indices.data), len(elements.values.data))
+    return len(elements.data)
 
 
 class LateSpelling:
@@ -59,6 +71,8 @@ class LateSpelling:
                 children = _mentioned_in(attribute.type.asm if is_bulky else attribute.spell())  # type: ignore[attr-defined]
             self._children[attribute] = children
             self._depths[attribute] = 1 + max([self._visit(child) for child in children], default=0)
+            if isinstance(attribute, ir.Type):  # a type alias cannot be used before its definition
+                self._mark_early(attribute)
         return self._depths[attribute]
 
     def _mark_early(self, attribute: ir.Attribute) -> None:
@@ -68,19 +82,22 @@ class LateSpelling:
                 self._mark_early(child)
 
     def definitions(self, early: bool) -> list[str]:
-        """The alias definitions above the ops, or those of locations, which go below."""
+        """The alias definitions above the ops, or those only locations use, which go below."""
         return [
             f"{alias} = {self.in_full(attribute)}"
             for attribute, alias in self.aliases.items()
-            if early == (attribute in self._needed_early or not isinstance(attribute, ir.Location))
+            if early == (attribute in self._needed_early)
         ]
 
     def fill(self, text: str) -> str:
-        return MARKER.sub(lambda marker: self._spell(marker[1]), text) if "\x01" in text else text
+        return _ANY_MARKER.sub(self._spell, text)
 
-    def _spell(self, key: str) -> str:
+    def _spell(self, marker: re.Match[str]) -> str:
+        key, attribute = marker[1], marked[marker[1]]
         if key not in self._filled:
-            self._filled[key] = self.aliases.get(marked[key]) or self.in_full(marked[key])
+            self._filled[key] = self.aliases.get(attribute) or self.in_full(attribute)
+        if marker[2] and isinstance(attribute, ir.ElementsAttr):
+            return self._filled[key].removesuffix(f" : {self.fill(attribute.type.asm)}")
         return self._filled[key]
 
     def location(self, location: ir.Location) -> str:
@@ -98,8 +115,7 @@ class LateSpelling:
             return self.fill(attribute.spell(self._resource_key(attribute.resource)))
         if isinstance(attribute, ir.DenseElementsAttr | ir.SparseElementsAttr):
             limit = self.options.elide_elements_above
-            stored = attribute.values if isinstance(attribute, ir.SparseElementsAttr) else attribute
-            if limit is not None and stored.type.size > limit:
+            if limit is not None and _stored_size(attribute) > max(limit, 1):
                 return self.fill(f"dense_resource<__elided__> : {attribute.type.asm}")
             return self.fill(attribute.spell(self.options.hex_elements_above))
         return self.fill(attribute.spell())
@@ -125,7 +141,8 @@ class LateSpelling:
         if blobs:
             sections["dialect_resources"] = {"builtin": blobs, **sections["dialect_resources"]}
         body = _nested({name: groups for name, groups in sections.items() if groups}, "  ")
-        return ["", "{-#", *body.split("\n"), "#-}"] if body else []
+        has_blobs = any(resource.blob is not None for resource in self._resources)
+        return ["", "{-#", *body.split("\n"), "#-}"] if body or has_blobs else []
 
 
 def _nested(entries: Mapping[str, object], indent: str) -> str:

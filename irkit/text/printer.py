@@ -18,6 +18,8 @@ REGION = "\x00"
 """Stands in an op's text for the inside of a region, which is laid out afterwards."""
 LOCATION = "\x03"
 """Stands for the location of a block argument."""
+QUIET = "\x05"
+"""Goes before the marker of an attribute that uses an alias if it has one, but earns none here."""
 
 
 class PrintOptions(NamedTuple):
@@ -83,6 +85,7 @@ class Printer:
     def argument(self, argument: ir.BlockArgument, attributes: str = "", typed: bool = True) -> str:
         """`%arg0: i32`, then `attributes`, then the location if debug info is on."""
         text = f"{self.names[argument]}: {argument._type.asm}" if typed else self.names[argument]
+        attributes = attributes.replace("\x01", QUIET + "\x01")
         if not self.options.debug_info:
             return text + attributes
         self.pending_locations.append(argument.location)

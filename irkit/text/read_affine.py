@@ -11,7 +11,7 @@ from irkit.text.scanner import NAME, SUFFIX, token
 if TYPE_CHECKING:
     from irkit.text.parser import Parser, Use
 
-_ATOM = token(rf"(?:({NAME})|(0x[0-9A-Fa-f]+|[0-9]+)|([(-])|(?=%{SUFFIX}))")
+_ATOM = token(rf"(?:({NAME})|(0x[0-9A-Fa-f]+|[0-9]++(?!\.))|([(-])|(?=%{SUFFIX}))")
 _PRODUCT_OPERATOR = token(r"(\*|(?:floordiv|ceildiv|mod)(?![\w$.]))")
 _SUM_OPERATOR = token(r"(\+|-(?!>))")
 
@@ -82,10 +82,10 @@ class AffineReader:
             return inner
         if not name:
             return self._value(is_symbol=False)
-        if name == "symbol" and self.over_values:
-            parser.expect("(")
+        if name == "symbol" and (self.over_values or parser.peek("(")):
+            parser.expect("(", "at start of SSA symbol")
             symbol = self._value(is_symbol=True)
-            parser.expect(")")
+            parser.expect(")", "at end of SSA symbol")
             return symbol
         if name not in self.known:
             raise parser.error("use of undeclared identifier", atom.start())
@@ -94,6 +94,8 @@ class AffineReader:
     def _value(self, is_symbol: bool) -> ir.AffineExpr:
         if not self.over_values:
             raise self.parser.error("unexpected ssa identifier")
+        if not self.parser.peek("%"):
+            raise self.parser.unexpected("expected ssa identifier")
         self.parser.merges_repeated_names = True
         use = self.parser.operand()
         if use[0] not in self.known:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from irkit.text.parser import Parser
+    from irkit.text.scanner import Item
 
+_SYMBOL_START = re.compile('@[A-Za-z_"]')
 _WORDS = {"true": ir.true, "false": ir.false, "unit": ir.unit}
 
 
@@ -31,26 +34,42 @@ def read_attribute(parser: Parser, type: ir.Type | None) -> ir.Attribute:
             parser.string(), type or (parser.type() if parser.accept(":") else ir.none)
         )
     if first == "[":
-        return ir.ArrayAttr(
-            tuple(parser.bracketed("[", parser.attribute, "]", "in array attribute"))
-        )
+        return ir.ArrayAttr(tuple(read_list(parser, parser.attribute)))
     if first == "{":
         return ir.DictionaryAttr.of(parser.attr_dict())
     if first == "@":
-        names = [parser.symbol_name()]
-        while parser.accept("::"):
-            names.append(parser.symbol_name())
-        return ir.SymbolRefAttr(names[0], tuple(names[1:]))
+        return _symbol_reference(parser)
     word = parser.peek_keyword() or ""
     if word in _WORDS:
         return _WORDS[parser.keyword()]
     if word in _READERS:
-        opener, reader = _READERS[parser.keyword()]
-        parser.expect(opener, f"after '{word}'")
+        opener, if_missing, reader = _READERS[parser.keyword()]
+        if not parser.accept(opener):
+            raise parser.unexpected(if_missing)
         return reader(parser, type)
     if not starts_type(parser):
         raise parser.unexpected("expected attribute value")
     return parser.type()
+
+
+def read_list(parser: Parser, item: Callable[[], Item]) -> list[Item]:
+    """`[a, b]`, in the words that MLIR has for a bad array or list of successors."""
+    parser.expect("[")
+    items = [] if parser.peek("]") else parser.separated(item)
+    if not parser.accept("]"):
+        raise parser.unexpected("expected ',' or ']'")
+    return items
+
+
+def _symbol_reference(parser: Parser) -> ir.Attribute:
+    names: list[str] = []
+    while not names or parser.accept("::"):
+        if not parser.peek("@"):
+            raise parser.error("expected nested symbol reference identifier")
+        if not _SYMBOL_START.match(parser.text, parser.pos):
+            raise parser.error("@ identifier expected to start with letter or '_'")
+        names.append(parser.symbol_name())
+    return ir.SymbolRefAttr(names[0], tuple(names[1:]))
 
 
 def read_entries(parser: Parser, entries: dict[str, ir.Attribute]) -> None:
@@ -68,12 +87,14 @@ def read_entries(parser: Parser, entries: dict[str, ir.Attribute]) -> None:
     parser.bracketed("{", entry, "}", "in attribute dictionary")
 
 
-def _affine(kind: type[ir.Attribute], other: str) -> Callable[[Parser, object], ir.Attribute]:
+def _affine(
+    kind: type[ir.Attribute], noun: str, other: str
+) -> Callable[[Parser, object], ir.Attribute]:
     def read(parser: Parser, _: object) -> ir.Attribute:
         start, attribute = parser.pos, read_map_or_set(parser)
         if not isinstance(attribute, kind):
             raise parser.error(f"expected {kind.__name__}, but got {other}", start)
-        parser.expect(">")
+        parser.expect(">", f"in {noun}")
         return attribute
 
     return read
@@ -89,7 +110,8 @@ def _strided(parser: Parser, _: object) -> ir.Attribute:
         return value
 
     strides, offset = parser.bracketed("[", size, "]"), 0
-    if parser.accept(","):
+    if not parser.peek(">"):
+        parser.expect(",")
         if not parser.accept("offset"):
             raise parser.unexpected("expected 'offset' after comma")
         parser.expect(":", "after 'offset'")
@@ -100,8 +122,10 @@ def _strided(parser: Parser, _: object) -> ir.Attribute:
 
 def _distinct(parser: Parser, type: ir.Type | None) -> ir.Attribute:
     start = parser.pos
-    if (number := parser.optional_integer()) is None:
+    if parser.peek("-") or (number := parser.optional_integer()) is None:
         raise parser.unexpected("expected distinct ID")
+    if number >> 64:
+        raise parser.error("expected an unsigned 64-bit integer", start)
     parser.expect("]", "to close distinct ID")
     parser.expect("<", "after distinct ID")
     value = ir.unit if parser.peek(">") else parser.attribute(type)
@@ -129,11 +153,14 @@ def _file_or_name(parser: Parser) -> ir.Location:
     if not parser.accept(":"):
         return ir.NameLocation(name)
     line = _position(parser, "line")
-    column = _position(parser, "column") if parser.accept(":") else 0
+    if not parser.accept(":"):
+        return ir.FileLocation(name, line)
+    column = _position(parser, "column")
     if not parser.accept("to"):
         return ir.FileLocation(name, line, column)
-    end_line = line if parser.peek(":") else _position(parser, "line")
-    parser.expect(":")
+    end_line = _position(parser, "line") if parser.peek(tuple("0123456789")) else line
+    if not parser.accept(":"):
+        raise parser.unexpected("expected either integer or `:` post `to` in FileLineColRange")
     return ir.FileLocation(name, line, column, (end_line, _position(parser, "column")))
 
 
@@ -164,7 +191,7 @@ def read_location(parser: Parser) -> ir.Location:
     if parser.peek("#"):
         start, attribute = parser.pos, read_dialect_attribute(parser, ir.none)
         if not isinstance(attribute, ir.Location):
-            raise parser.error(f"expected location attribute, but got {attribute}", start)
+            raise parser.error(f"expected location attribute, but got{attribute}", start)
         return attribute
     parser.descend()
     location = _file_or_name(parser) if parser.peek('"') else _compound_location(parser)
@@ -178,14 +205,22 @@ def _location(parser: Parser, _: object) -> ir.Attribute:
     return location
 
 
-_READERS: dict[str, tuple[str, Callable[[Parser, ir.Type | None], ir.Attribute]]] = {
-    "affine_map": ("<", _affine(ir.AffineMap, "IntegerSet")),
-    "affine_set": ("<", _affine(ir.IntegerSet, "AffineMap")),
-    "array": ("<", read_elements.read_dense_array),
-    "dense": ("<", read_elements.read_dense),
-    "dense_resource": ("<", read_elements.read_resource),
-    "distinct": ("[", _distinct),
-    "loc": ("(", _location),
-    "sparse": ("<", read_elements.read_sparse),
-    "strided": ("<", _strided),
+_READERS: dict[str, tuple[str, str, Callable[[Parser, ir.Type | None], ir.Attribute]]] = {
+    "affine_map": (
+        "<",
+        "expected '<' in affine map",
+        _affine(ir.AffineMap, "affine map", "IntegerSet"),
+    ),
+    "affine_set": (
+        "<",
+        "expected '<' in integer set",
+        _affine(ir.IntegerSet, "integer set", "AffineMap"),
+    ),
+    "array": ("<", "expected '<' after 'array'", read_elements.read_dense_array),
+    "dense": ("<", "expected '<' after 'dense'", read_elements.read_dense),
+    "dense_resource": ("<", "expected '<' after 'dense_resource'", read_elements.read_resource),
+    "distinct": ("[", "expected '[' after 'distinct'", _distinct),
+    "loc": ("(", "expected '(' in inline location", _location),
+    "sparse": ("<", "Expected '<' after 'sparse'", read_elements.read_sparse),
+    "strided": ("<", "expected '<' after 'strided'", _strided),
 }

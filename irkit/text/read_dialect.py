@@ -49,7 +49,7 @@ def read_balanced(parser: Parser, start: int) -> tuple[str | ir.Attribute, ...]:
 def _read(parser: Parser, noun: str) -> ir.Attribute | tuple[str | ir.Attribute, ...]:
     start = parser.pos
     if not (found := _NAME.match(parser.text, start)):
-        raise parser.error(f"invalid {noun} name")
+        raise parser.error(f"invalid {noun} {'identifier' if noun == 'type' else 'name'}")
     name, has_body = found[0], parser.text.startswith("<", found.end())
     parser.skip_to(found.end())
     if "." not in name and not has_body:
@@ -58,6 +58,8 @@ def _read(parser: Parser, noun: str) -> ir.Attribute | tuple[str | ir.Attribute,
             raise parser.error(message, start, did_you_mean(name, parser.aliases))
         return parser.aliases[name]
     dialect = registry.dialect_of(name)
+    if "-" in dialect:
+        raise parser.error(f"invalid dialect namespace '\"{dialect}\"'", start)
     if "." not in name and registry.load_dialect(dialect):  # the long form, `!llvm<ptr>`
         parser.expect("<")
         if cls := registry.find_attribute(f"{name}.{parser.optional_keyword()}"):
@@ -69,8 +71,10 @@ def _read(parser: Parser, noun: str) -> ir.Attribute | tuple[str | ir.Attribute,
         return cls.parse_body(parser) if has_body else _without_body(parser, cls)
     if dialect in registry.shipped_dialects() and dialect not in open_dialects:
         message = f"unknown {noun} `{name[1:].partition('.')[2]}` in dialect `{dialect}`"
+        if not any(known.startswith(f"{name[0]}{dialect}.") for known in registry.attributes):
+            message = f"dialect '{dialect}' provides no {noun} parsing hook"
         raise parser.error(message, start, did_you_mean(name, registry.attributes))
-    return _shortened(read_balanced(parser, start)) if has_body else (name,)
+    return _respelled(read_balanced(parser, start) if has_body else (name,))
 
 
 def _without_body(parser: Parser, cls: type[ir.Attribute]) -> ir.Attribute:
@@ -80,19 +84,21 @@ def _without_body(parser: Parser, cls: type[ir.Attribute]) -> ir.Attribute:
     try:
         return cls.parse_body(parser)
     except ir.Error:
-        raise ir.Invalid(f"expected '<' after '{cls.sigil}{cls.mnemonic}'") from None
+        raise ir.Invalid("expected '<'") from None
     finally:
         parser.text, parser.pos = text, pos
 
 
-_LONG_FORM = re.compile(r"([#!][\w$-]+)<([A-Za-z][\w.]*(?:<.*>)?)>", re.ASCII | re.DOTALL)
+_EITHER_FORM = re.compile(r"([#!][\w$]+)(?:<(.*)>|\.(.*))", re.ASCII | re.DOTALL)
+_FITS_SHORT_FORM = re.compile(r"[A-Za-z][\w.]*(?:<.*>)?", re.ASCII | re.DOTALL)
 
 
-def _shortened(parts: tuple[str | ir.Attribute, ...]) -> tuple[str | ir.Attribute, ...]:
-    """`!foo<bar<1>>` is printed as `!foo.bar<1>`."""
-    if len(parts) == 1 and (found := _LONG_FORM.fullmatch(str(parts[0]))):
-        return (f"{found[1]}.{found[2]}",)
-    return parts
+def _respelled(parts: tuple[str | ir.Attribute, ...]) -> tuple[str | ir.Attribute, ...]:
+    """`!foo<bar<1>>` is printed as `!foo.bar<1>`, and `!foo.1` as `!foo<1>`."""
+    if len(parts) > 1 or not (found := _EITHER_FORM.fullmatch(str(parts[0]))):
+        return parts
+    dialect, body = found[1], found[2] or found[3] or ""
+    return (f"{dialect}.{body}" if _FITS_SHORT_FORM.fullmatch(body) else f"{dialect}<{body}>",)
 
 
 def read_dialect_type(parser: Parser) -> ir.Type:

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
+from irkit.ir.attributes import is_bit
 from irkit.ir.elements import NUMBER_TYPES, Resource, unpack
 from irkit.text.read_numbers import DIGITS, float_bits, integer_value
 from irkit.text.scanner import SPACE, token
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
 
     from irkit.text.parser import Parser
 
-_SCALAR = token(rf"(-?){SPACE}({DIGITS}|true|false)")
-_ONE = rf"-?(?:{DIGITS}|true|false)"
+_SCALAR = token(rf"(?:(-?){SPACE}({DIGITS})|(true|false))")
+_ONE = rf"(?:-?(?:{DIGITS})|true|false)"
 _PLAIN_ROW = token(rf"\[({_ONE}(?:, ?{_ONE})*+)\]")
 
 
@@ -77,8 +78,10 @@ class _Literal:
                 raise parser.error(f"expected string token, got {wrong}", self.start)
             return ir.DenseElementsAttr(type, tuple([item[1:] for item in items]))
         parts = 2 if isinstance(element, ir.ComplexType) else 1
-        if len(items) != parts * (1 if self.shape == () else type.size):
-            message = f"parsed {len(items)} elements, but type ('{element}') expected {parts * type.size} elements"
+        count, whole = (parts, element) if self.shape == () else (parts * type.size, type)
+        if len(items) != count:
+            wanted = f"type ('{whole}') expected {count} elements"
+            message = f"parsed {len(items)} elements, but {wanted}"
             raise parser.error(message, self.start)
         if isinstance(element, ir.ComplexType):
             data = _convert(parser, items, element.element, self.start)
@@ -86,39 +89,42 @@ class _Literal:
         return ir.DenseElementsAttr(type, _convert(parser, items, element, self.start))
 
     def _from_hex(self, type: ir.RankedType) -> ir.DenseElementsAttr:
-        data = unpack(
-            hex_bytes(self.parser, self.items[0][1:], self.start), type.element, type.size
-        )
-        if data is None:
+        if (raw := hex_bytes(self.items[0][1:])) is None:
+            message = "expected string containing hex digits starting with `0x`"
+            raise self.parser.error(message, self.start)
+        if (data := unpack(raw, type.element, type.size)) is None:
             message = f"elements hex data size is invalid for provided type: '{type}'"
             raise self.parser.error(message, self.start)
         return ir.DenseElementsAttr(type, data)
 
 
-def hex_bytes(parser: Parser, text: str, at: int) -> bytes:
-    if not re.fullmatch("0x[0-9A-Fa-f]*", text) or len(text) % 2:
-        raise parser.error("expected string containing hex digits starting with `0x`", at)
-    return bytes.fromhex(text[2:])
+def hex_bytes(text: str) -> bytes | None:
+    is_hex = re.fullmatch("0x[0-9A-Fa-f]*", text) and len(text) % 2 == 0
+    return bytes.fromhex(text[2:]) if is_hex else None
 
 
 def _scalar(parser: Parser) -> str:
     if not (found := parser.match(_SCALAR)):
+        if parser.accept("-"):
+            raise parser.error("expected integer or floating point literal")
         raise parser.error("expected element literal of primitive type")
-    return found[1] + found[2]
+    return found[3] or found[1] + found[2]
 
 
 def _convert(parser: Parser, items: Sequence[str], type: ir.Type, at: int) -> tuple[Any, ...]:
     def convert(item: str) -> int:
         negative, digits = item[0] == "-", item.lstrip("-")
-        if item[0] == '"':
-            raise parser.error(f"expected elements of type '{type}', but parsed a string", at)
-        if digits in ("true", "false"):
-            if not isinstance(type, ir.IntegerType) or type.width != 1:
-                raise parser.error("expected i1 type for 'true' or 'false' values", at)
-            return type.wrap(int(digits == "true"))
         if isinstance(type, ir.FloatType):
+            if not digits[0].isdigit():
+                raise parser.error("expected floating point literal", at)
             return float_bits(parser, negative, digits, type, at)
         assert isinstance(type, ir.IntegerType | ir.IndexType)
+        if item[0] == '"':
+            raise parser.error("integer constant out of range for type", at, "it is a string")
+        if item in ("true", "false"):
+            if not is_bit(type):
+                raise parser.error("expected i1 type for 'true' or 'false' values", at)
+            return type.wrap(int(item == "true"))
         if "." in digits:
             raise parser.error("expected integer elements, but parsed floating-point", at)
         if negative and isinstance(type, ir.IntegerType) and type.signedness == "u":
@@ -153,6 +159,8 @@ def read_sparse(parser: Parser, type: ir.Type | None) -> ir.Attribute:
     indices = _Literal(parser)
     if indices.shape is not None:
         parser.expect(",")
+        if parser.peek(">"):
+            raise parser.error("expected element literal of primitive type")
     values = _Literal(parser)
     shaped = _shaped_type(parser, type)
     index_shape = indices.shape or (int(indices.shape is not None), shaped.rank)
@@ -176,15 +184,33 @@ def read_resource(parser: Parser, type: ir.Type | None) -> ir.Attribute:
     return ir.ResourceElementsAttr(type, parser.resources.setdefault(key, Resource(key)))
 
 
+def _array_element(parser: Parser, type: ir.IntegerType | ir.FloatType) -> int:
+    start, found = parser.pos, parser.match(_SCALAR)
+    negative, digits, truth = found.groups("") if found else ("", "", "")
+    if isinstance(type, ir.FloatType):
+        if not digits:
+            raise parser.error("expected floating point literal", start)
+        return float_bits(parser, bool(negative), digits, type, start)
+    if truth:
+        return int(_convert(parser, [truth], type, start)[0])
+    if not digits or "." in digits:
+        raise parser.error("expected integer literal", start)
+    if is_bit(type):
+        raise parser.error("expected 'true' or 'false' values for i1 type", start)
+    if (value := integer_value(parser, bool(negative), digits, type, start)) is None:
+        raise parser.error("integer constant out of range", start)
+    return value
+
+
 def read_dense_array(parser: Parser, _: ir.Type | None) -> ir.Attribute:
     start, element = parser.pos, parser.type()
     if not isinstance(element, ir.IntegerType | ir.FloatType):
         raise parser.error(f"expected integer or float type, got: '{element}'", start)
-    if element is not ir.i1 and element.width % 8:
+    if not is_bit(element) and element.width % 8:
         raise parser.error("element type bitwidth must be a multiple of 8", start)
-    items: list[str] = []
+    values: list[int] = []
     if not parser.peek(">"):
         parser.expect(":", "after dense array type")
-        start, items = parser.pos, parser.separated(lambda: _scalar(parser))
+        values = parser.separated(lambda: _array_element(parser, element))
     parser.expect(">", "to close an array attribute")
-    return ir.DenseArrayAttr(element, _convert(parser, items, element, start))
+    return ir.DenseArrayAttr(element, tuple(values))

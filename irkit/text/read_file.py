@@ -58,7 +58,7 @@ def read_module(
     with bulk_work(), journal.recording(None):
         try:
             module = _top_level(reader, aliases)
-            undefined = reader.scopes.undefined_values()
+            undefined = sorted(reader.scopes.undefined_values(), key=lambda error: error.span or ())
         except ir.Error as error:
             reader.errors += error.diagnostics
         reader.errors = [error for error in reader.errors if not aliases.caused(error)]

@@ -8,9 +8,13 @@ from irkit import ir
 from irkit.define.accessors import SEGMENTS
 from irkit.define.kinds import Dense32
 from irkit.ir.op import UNKNOWN_PROPERTIES
+from irkit.text.read_attributes import read_list
+from irkit.text.scanner import SPACE, token
 
 if TYPE_CHECKING:
     from irkit.text.parser import Parser
+
+_NO_SUCCESSORS = token(rf"\[{SPACE}\]")
 
 
 def _add_properties(
@@ -19,27 +23,40 @@ def _add_properties(
     if not cls.is_registered:
         attributes[UNKNOWN_PROPERTIES] = properties
         return
-    fault = "expected DictionaryAttr to set properties"
-    if isinstance(properties, ir.DictionaryAttr):
-        given = properties.mapping
-        wrong = [
-            f.key
-            for f in cls.declaration.attributes
-            if f.key in given and not f.kind.stores(given[f.key])
-        ]
-        if not wrong:
-            attributes.update({**given, **attributes})
-            return
-        fault = f"Invalid attribute `{min(wrong)}` in property conversion: {given[min(wrong)]}"
-    raise ir.Invalid(f"invalid properties {properties} for op {cls.name}: {fault}")
+    if fault := _fault_in_properties(cls, properties):
+        raise ir.Invalid(f"invalid properties {properties} for op {cls.name}: {fault}")
+    assert isinstance(properties, ir.DictionaryAttr)
+    attributes.update({**properties.mapping, **attributes})
+
+
+def _fault_in_properties(cls: type[ir.Op], properties: ir.Attribute) -> str | None:
+    if not isinstance(properties, ir.DictionaryAttr):
+        return "expected DictionaryAttr to set properties"
+    given, declaration = properties.mapping, cls.declaration
+    wrong = [
+        field.key
+        for field in declaration.attributes
+        if field.key in given and not field.kind.stores(given[field.key])
+    ]
+    if wrong:
+        return f"Invalid attribute `{min(wrong)}` in property conversion: {given[min(wrong)]}"
+    if SEGMENTS in declaration.size_keys and SEGMENTS in given:
+        sizes, count = given[SEGMENTS], len(declaration.operands)
+        if not (isinstance(sizes, ir.DenseArrayAttr) and sizes.element is ir.i32):
+            return "expected DenseI32ArrayAttr for key `value`"
+        if len(sizes.values) != count:
+            return f"size mismatch in attribute conversion: {len(sizes.values)} vs {count}"
+    return None
 
 
 def _normalize_segments(cls: type[ir.Op], attributes: dict[str, ir.Attribute]) -> None:
+    """Like MLIR, take sizes that are missing or do not fit the op as all zero."""
     count = len(cls.declaration.operands)
-    older = attributes.pop("operand_segment_sizes", None)
-    sizes = attributes.setdefault(SEGMENTS, older or Dense32.wrap([0] * count))
-    if isinstance(sizes, ir.DenseArrayAttr) and len(sizes.values) != count:
-        raise ir.Invalid(f"size mismatch in attribute conversion: {len(sizes.values)} vs {count}")
+    sizes = attributes.pop("operand_segment_sizes", attributes.get(SEGMENTS))
+    values = (
+        sizes.values if isinstance(sizes, ir.DenseArrayAttr) and sizes.element is ir.i32 else ()
+    )
+    attributes[SEGMENTS] = Dense32.wrap(values if len(values) == count else [0] * count)
 
 
 def read_generic(parser: Parser, cls: type[ir.Op]) -> ir.Op:
@@ -47,7 +64,9 @@ def read_generic(parser: Parser, cls: type[ir.Op]) -> ir.Op:
     parser.expect("(", "to start operand list")
     uses = parser.operands()
     parser.expect(")", "to end operand list")
-    successors = parser.bracketed("[", parser.successor, "]") if parser.peek("[") else []
+    if _NO_SUCCESSORS.match(parser.text, parser.pos):
+        raise parser.error("expected list element", parser.pos + 1)
+    successors = read_list(parser, parser.successor) if parser.peek("[") else []
     if successors and cls.is_registered and not cls.is_terminator:
         raise parser.error("successors in non-terminator", start)
     properties = None

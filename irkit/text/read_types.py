@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.ir.floats import FORMATS
 from irkit.text.read_dialect import read_dialect_type
-from irkit.text.scanner import SPACE, token
+from irkit.text.scanner import token
 from irkit.text.suggestions import did_you_mean
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 _INTEGER_TYPE = re.compile(r"([su]?)i([0-9]+)")
 _SIZE = token(r"([0-9]+|\?)")
-_SCALABLE_SIZE = token(rf"\[{SPACE}([0-9]+){SPACE}\]")
 _TIMES = token("x")
 _SIMPLE: dict[str, ir.Type] = {
     "index": ir.index,
@@ -70,7 +69,6 @@ def _size(parser: Parser, found: re.Match[str]) -> int:
     size = ir.DYNAMIC if found[1] == "?" else parser.to_integer(found[1], found.start())
     if size >= 1 << 63:
         raise parser.error("invalid dimension", found.start())
-    _times(parser)
     return size
 
 
@@ -82,20 +80,26 @@ def read_shape(parser: Parser) -> tuple[int, ...] | None:
     shape = []
     while found := parser.match(_SIZE):
         shape.append(_size(parser, found))
+        _times(parser)
     return tuple(shape)
 
 
 def _vector(parser: Parser) -> ir.Type:
     shape, scalable = [], []
-    while not parser.peek("?") and (found := parser.match(_SIZE) or parser.match(_SCALABLE_SIZE)):
+    while parser.peek(tuple("[0123456789")):
+        scalable.append(parser.accept("["))
+        if parser.peek("?") or not (found := parser.match(_SIZE)):
+            raise parser.error("invalid dimension")
         shape.append(_size(parser, found))
-        scalable.append(found.re is _SCALABLE_SIZE)
+        if scalable[-1] and not parser.accept("]"):
+            raise parser.unexpected("missing ']' closing scalable dimension")
+        _times(parser)
     return ir.VectorType(tuple(shape), parser.type(), tuple(scalable))
 
 
 def _tensor(parser: Parser) -> ir.Type:
     shape, element = read_shape(parser), parser.type()
-    encoding = parser.attribute() if parser.accept(",") else None
+    encoding = parser.attribute() if parser.accept(",") and not parser.peek(">") else None
     if shape is not None:
         return ir.TensorType(shape, element, encoding)
     if encoding is not None:
@@ -106,7 +110,11 @@ def _tensor(parser: Parser) -> ir.Type:
 def _memref(parser: Parser) -> ir.Type:
     shape, element = read_shape(parser), parser.type()
     layout = space = None
+    if not parser.peek((",", ">")):
+        raise parser.unexpected("expected ',' or '>' in memref type")
     while parser.accept(","):
+        if parser.peek(">"):
+            raise parser.unexpected("expected list element")
         attribute = parser.attribute()
         if not isinstance(attribute, ir.AffineMap | ir.StridedLayout):
             if space is not None:

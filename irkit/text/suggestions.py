@@ -42,13 +42,19 @@ _RENAMED = {
     "builtin.func": "func.func",
 }
 _HEIRS_OF_STD = ("func", "arith", "cf", "memref", "math")
+_PREFIX_OPTIONAL = ("builtin.", "func.")
 
 
 def did_you_mean(word: str, candidates: Iterable[str]) -> str | None:
+    """Of candidates that are equally close, the first wins."""
     import difflib
 
-    closest = difflib.get_close_matches(word, list(candidates), n=1, cutoff=0.7)
-    return f"did you mean '{closest[0]}'?" if closest else None
+    def likeness(candidate: str) -> float:
+        return difflib.SequenceMatcher(None, candidate, word).ratio()
+
+    known = list(candidates)
+    close = sorted(difflib.get_close_matches(word, known, cutoff=0.7), key=known.index)
+    return f"did you mean '{max(close, key=likeness)}'?" if close else None
 
 
 def _modern_name(name: str) -> str | None:
@@ -67,4 +73,5 @@ def advise_on_op(name: str) -> str | None:
     if modern := _modern_name(name):
         return f"'{name}' is a spelling from older MLIR: write '{modern}'"
     registry.load_all()
-    return did_you_mean(name, registry.ops)
+    unprefixed = [op.partition(".")[2] for op in registry.ops if op.startswith(_PREFIX_OPTIONAL)]
+    return did_you_mean(name, registry.ops if "." in name else [*unprefixed, *registry.ops])

@@ -43,11 +43,14 @@ def _width(type: ir.Type) -> int:
     return element.width
 
 
+def _tensor_shape(type: ir.Type) -> tuple[int, ...] | None:
+    if isinstance(type, ir.UnrankedTensorType):
+        return None
+    return type.shape if isinstance(type, ir.TensorType) else ()
+
+
 def _same_tensor_shape(op: Op) -> bool:
-    types = op.operands[0].type, op.results[0].type
-    if not all(isinstance(type, ir.TensorType) for type in types):
-        return True
-    return bool(types[0].shape == types[1].shape)
+    return _tensor_shape(op.operands[0].type) == _tensor_shape(op.results[0].type)
 
 
 class Conversion(Pure, Cast, Elementwise):
@@ -59,6 +62,8 @@ class Conversion(Pure, Cast, Elementwise):
     @classmethod
     def can_cast(cls, inputs: Sequence[ir.Type], outputs: Sequence[ir.Type]) -> bool:
         if len(inputs) != 1 or not compatible_shapes([*inputs, *outputs]):
+            return False
+        if getattr(inputs[0], "encoding", None) is not getattr(outputs[0], "encoding", None):
             return False
         change = _width(outputs[0]) - _width(inputs[0])
         return cls.width_change in (None, (change > 0) - (change < 0))

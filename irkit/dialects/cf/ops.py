@@ -71,8 +71,11 @@ class Weighted(Op):
     def verify(self) -> None:
         weights, count = self.branch_weights, len(self.successors)
         if weights and len(weights) != count:
-            message = f"expects number of branch weights to match number of successors: {len(weights)} vs {count}"
-            raise Invalid(message, bare=True)
+            raise Invalid(
+                "expects number of branch weights to match number of successors: "
+                f"{len(weights)} vs {count}",
+                bare=True,
+            )
         if weights and not any(weights):
             raise Invalid("branch weights cannot all be zero", bare=True)
 
@@ -128,6 +131,11 @@ def case_values(type: ir.Type, numbers: Sequence[int]) -> ir.DenseElementsAttr |
 class SwitchCases(Directive):
     @staticmethod
     def parse(parser: Parser, flag: ir.Type) -> tuple[object, ...]:
+        if not isinstance(flag, ir.IntegerType):
+            raise parser.op_error(
+                f"invalid kind of type specified: expected builtin.integer, but found '{flag}'",
+                parser.op_offset,
+            )
         parser.expect("default")
         parser.expect(":")
         default, numbers, cases = parse_destination(parser), [], []
@@ -206,7 +214,8 @@ class Switch(Multiway, name="cf.switch"):
         values, count = self.case_values, len(self.case_dests)
         if values is not None and values.type.element is not self.flag.type:
             raise Invalid(
-                f"'flag' type ('{self.flag.type}') should match case value type ('{values.type.element}')"
+                f"'flag' type ('{self.flag.type}') should match "
+                f"case value type ('{values.type.element}')"
             )
         if (size := 0 if values is None else values.type.size) != count:
             raise Invalid(

@@ -40,7 +40,7 @@ class GlobalValue(Directive):
     @staticmethod
     def format(printer: Printer, type: ir.Type, value: ir.Attribute | None) -> str:
         if isinstance(value, ir.ElementsAttr):
-            return f"{type.asm} = {str(value).removesuffix(f' : {value.type}')}"
+            return f"{type.asm} = {value.untyped_asm}"
         return type.asm if value is None else f"{type.asm} = uninitialized"
 
 

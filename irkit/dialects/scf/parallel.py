@@ -35,6 +35,8 @@ from irkit.text import Argument, DynamicIndexList, Parser, Printer, merge_indice
 from irkit.text.index_lists import verify_index_list
 from irkit.text.loops import bind_assignments, format_assignments, parse_assignments
 
+_DeviceMapping = kinds.Kind("device mapping attribute", ir.OpaqueAttr)
+
 
 def _counters(parser: Parser) -> list[Argument]:
     return parser.bracketed("(", lambda: parser.argument(ir.index), ")", "in argument list")
@@ -49,6 +51,8 @@ class ReduceReturn(HasParent, Pure, Terminator, name="scf.reduce.return"):
 
     def verify(self) -> None:
         assert self.block is not None
+        if not self.block.arguments:
+            return  # `scf.reduce` reports that
         expected = self.block.arguments[0].type
         if self.value.type is not expected:
             raise Invalid(f"must have type '{expected}' (the type of the reduction inputs)")
@@ -71,7 +75,8 @@ class Reduce(Terminator, HasParent, RecursiveEffects, name="scf.reduce"):
         for i, (value, body) in enumerate(zip(self.values, self.reductions, strict=True)):
             if ir.types_of(body.arguments) != (value.type, value.type):
                 raise Invalid(
-                    f"expected two block arguments with type '{value.type}' in the {i}-th reduction region"
+                    f"expected two block arguments with type '{value.type}' "
+                    f"in the {i}-th reduction region"
                 )
             if not isinstance(body.entry.last, ReduceReturn):
                 raise Invalid("reduction bodies must be terminated with an 'scf.reduce.return' op")
@@ -102,9 +107,7 @@ class Parallel(AllocationScope, Loop, RecursiveEffects, ImplicitTerminator, name
         counters, end = self.body.arguments, self.body.entry.last
         if not self.steps:
             raise Invalid("needs at least one tuple element for lowerBound, upperBound and step")
-        if any(
-            (integer_of(step) or 0) <= 0 and integer_of(step) is not None for step in self.steps
-        ):
+        if any(step is not None and step <= 0 for step in map(integer_of, self.steps)):
             raise Invalid("constant step operand must be positive")
         if not len(counters) == len(self.steps) == len(self.lowers) == len(self.uppers):
             raise Invalid(
@@ -120,7 +123,8 @@ class Parallel(AllocationScope, Loop, RecursiveEffects, ImplicitTerminator, name
         for what, count in ("reductions", len(end.reductions)), ("initial values", len(self.inits)):
             if len(self.outputs) != count:
                 raise Invalid(
-                    f"expects number of results: {len(self.outputs)} to be the same as number of {what}: {count}"
+                    f"expects number of results: {len(self.outputs)} to be the same as "
+                    f"number of {what}: {count}"
                 )
         for i, (result, value) in enumerate(zip(self.outputs, end.values, strict=False)):
             if result.type is not value.type:
@@ -173,6 +177,11 @@ class InParallel(
     syntax = "$body attr-dict"
     parents = ("scf.forall",)
 
+    def verify(self) -> None:
+        # The ops that belong here, such as `tensor.parallel_insert_slice`, are of other dialects.
+        if any(op.is_registered for op in self.body.entry):
+            raise Invalid("expected only ParallelCombiningOpInterface ops")
+
 
 class Forall(AllocationScope, Loop, RecursiveEffects, ImplicitTerminator, name="scf.forall"):
     """One thread for each point of a grid. The threads share the tensors in `shared`.
@@ -189,7 +198,7 @@ class Forall(AllocationScope, Loop, RecursiveEffects, ImplicitTerminator, name="
     shared: Sequence[Value] = variadic(RankedTensor, key="outputs")
     body: ir.Region = region("one", key="region")
     mapping: Sequence[ir.Attribute] | None = attribute(
-        kinds.ArrayOf(kinds.AnyAttribute, "Device Mapping array attribute"), default=None
+        kinds.ArrayOf(_DeviceMapping, "Device Mapping array attribute"), default=None
     )
     outputs: Sequence[Value] = variadic_returns(key="results")
     rules = (Derived("outputs", "shared", tuple),)
@@ -249,8 +258,10 @@ class Forall(AllocationScope, Loop, RecursiveEffects, ImplicitTerminator, name="
             )
         else:
             lowers, uppers, steps = bounds("="), bounds("to"), bounds("step")  # type: ignore[assignment]
-        assignments = parse_assignments(parser) if parser.accept("shared_outs") else []
-        arguments, shared = bind_assignments(parser, assignments, parser.optional_arrow_types())
+        arguments, shared = list[Argument](), none
+        if parser.accept("shared_outs"):
+            assignments = parse_assignments(parser)
+            arguments, shared = bind_assignments(parser, assignments, parser.optional_arrow_types())
         body = cls.terminate(parser.region(counters + arguments))
         return cls(*lowers, *uppers, *steps, shared, body).with_attributes(parser.attr_dict())
 
