@@ -50,6 +50,12 @@ def _help(flags: Sequence[Flag], synopsis: str) -> str:
     return "\n".join([f"usage: {synopsis}", "", *rows])
 
 
+def print_version() -> None:
+    from importlib.metadata import version
+
+    print(f"irkit {version('irkit-mlir')}")
+
+
 def parse_flags(arguments: Sequence[str], known: Sequence[Flag], synopsis: str) -> Usage:
     by_name = {flag.name: flag for flag in known}
     inputs, flags, others = [], dict[str, str | None](), []
@@ -62,9 +68,7 @@ def parse_flags(arguments: Sequence[str], known: Sequence[Flag], synopsis: str) 
             print(_help(known, synopsis))
             sys.exit(0)
         elif name == "version":
-            from importlib.metadata import version
-
-            print(f"irkit {version('irkit-mlir')}")
+            print_version()
             sys.exit(0)
         elif name not in by_name:
             others.append(argument)

@@ -59,7 +59,8 @@ class Cast(ir.Op):
         if not self.can_cast(inputs, outputs):
             raise ir.Invalid(
                 f"operand type{'s' * (len(inputs) != 1)} {quote_types(inputs) or '[]'} and "
-                f"result type{'s' * (len(outputs) != 1)} {quote_types(outputs)} are cast incompatible"
+                f"result type{'s' * (len(outputs) != 1)} {quote_types(outputs)} "
+                "are cast incompatible"
             )
 
 

@@ -7,8 +7,9 @@ import shlex
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irkit import ir
+from irkit.ir import registry
 from irkit.rewrite.passes import Pass, find_pass, pass_names
-from irkit.text.suggestions import did_you_mean
+from irkit.text.suggestions import advise_on_op, did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -70,6 +71,24 @@ def _closing_brace(text: str, start: int) -> int:
     raise ir.Error("missing closing '}' while processing pass options")
 
 
+def _checked_anchor(name: str) -> str:
+    """A misspelt anchor would match nothing, and its passes would silently not run."""
+    if name == "any":
+        return name
+    if cls := registry.find_op(name):
+        if not cls.is_isolated:
+            raise ir.Error(f"cannot run passes on '{name}', which is not isolated from above")
+        return name
+    import difflib
+
+    registry.load_all()
+    anchors = [known for known, cls in registry.ops.items() if cls.is_isolated]
+    if "." not in name or difflib.get_close_matches(name, anchors, cutoff=0.85):
+        error = ir.Diagnostic(f"no op is called '{name}'")
+        raise ir.Error(error.suggest(advise_on_op(name)))
+    return name
+
+
 def _read_list(text: str) -> Pipeline:
     pipeline: Pipeline = []
     anchors: list[str] = []
@@ -80,7 +99,8 @@ def _read_list(text: str) -> Pipeline:
             assert found is not None
             name, end = found[1], found.end()
             if name and text.startswith("(", end):
-                anchors.append(name)
+                at = found.start(1)
+                anchors.append(_checked_anchor(name))
                 at = end + 1
                 continue
             if name:

@@ -133,7 +133,7 @@ class _Generator:
 
     def variable(self, field: Field, qualified: bool) -> None:
         if field.role == "attribute":
-            kind = self.code.bind(f"{field.name}_kind", field.kind)
+            kind = self.kind(field)
             if field.kind.storage is not ir.UnitAttr:
                 self.store(field, "parser.attribute()" if qualified else f"{kind}.parse(parser)")
             return
@@ -168,7 +168,7 @@ class _Generator:
             case syntax.Literal(text):
                 return f"parser.accept({text!r})"
             case syntax.Variable(field) if field.role == "attribute":
-                return f"{self.code.bind(f'{field.name}_kind', field.kind)}.starts(parser)"
+                return f"{self.kind(field)}.starts(parser)"
             case syntax.Variable(field):
                 return f"parser.peek({_OPENERS[field.role]!r})"
             case syntax.TypeOf():
@@ -225,23 +225,28 @@ class _Generator:
                 isinstance(target := argument.target, syntax.Variable)
                 and target.field.role == "attribute"
             ):
-                kind, held = (
-                    code.bind(f"{target.field.name}_kind", target.field.kind),
-                    f"_attributes.get({target.field.key!r})",
-                )
-                inputs.append(f"{held} and {kind}.unwrap({held})")
+                held = f"_attributes.get({target.field.key!r})"
+                inputs.append(f"{held} and {self.kind(target.field)}.unwrap({held})")
             else:
                 inputs.append(self.held(target))
-        call = (
-            f"{code.bind(custom.directive.__name__, custom.directive)}.parse({', '.join(inputs)})"
-        )
+        directive = code.bind(custom.directive.__name__, custom.directive)
+        call = f"{directive}.parse({', '.join(inputs)})"
         code.add(f"{', '.join(map(self.held, outputs))} = {call}" if outputs else call)
         for output in outputs:
             if isinstance(output, syntax.Variable) and (field := output.field).role == "attribute":
                 convert = code.bind("field_attribute", field_attribute)
-                self.store(
-                    field, f"{convert}({code.bind(field.name + '_field', field)}, v_{field.name})"
-                )
+                self.store(field, f"{convert}({self.field(field)}, v_{field.name})")
+
+    def field(self, field: Field) -> str:
+        return self.code.bind(f"{field.name}_field", field)
+
+    def kind(self, field: Field) -> str:
+        return self.code.bind(f"{field.name}_kind", field.kind)
+
+    def check_type(self, field: Field, type: str) -> None:
+        if field.arity == "one":
+            checked = self.code.bind("checked", _checked)
+            self.code.add(f"{checked}(parser, {self.field(field)}, {type})")
 
     def types(self) -> dict[str, str]:
         code, declaration = self.code, self.declaration
@@ -253,10 +258,8 @@ class _Generator:
                 )
         needed = {s for step in declaration.derive(known) if step.function for s in step.sources}
         for field in self.typed:
-            if field.name in needed and field.arity == "one":
-                code.add(
-                    f"{code.bind('checked', _checked)}(parser, {code.bind(field.name + '_field', field)}, t_{field.name})"
-                )
+            if field.name in needed:
+                self.check_type(field, f"t_{field.name}")
         return constructor.derive_types(code, declaration, known)
 
     def finish(self) -> None:
@@ -277,7 +280,8 @@ class _Generator:
         regions = constructor.flatten(declaration.with_role("region"), "v_")
         if issubclass(self.cls, SingleBlock):
             implicit = issubclass(self.cls, ImplicitTerminator)
-            regions = f"map({'cls.terminate' if implicit else code.bind('with_block', _with_block)}, {regions})"
+            complete = "cls.terminate" if implicit else code.bind("with_block", _with_block)
+            regions = f"map({complete}, {regions})"
         results = constructor.spread_results(code, declaration, types)
         if results is None and not issubclass(self.cls, InferType):
             raise ir.Error(f"in the syntax of '{self.cls.name}': the result types are missing")
@@ -288,10 +292,7 @@ class _Generator:
         )
         if results is None:
             for field in declaration.operands:
-                if field.arity == "one":
-                    code.add(
-                        f"{code.bind('checked', _checked)}(parser, {code.bind(field.name + '_field', field)}, v_{field.name}._type)"
-                    )
+                self.check_type(field, f"v_{field.name}._type")
             code.add(f"{code.bind('infer_results', constructor.infer_results)}(op)")
         code.add("return op")
 

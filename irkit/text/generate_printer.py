@@ -46,15 +46,7 @@ class _Generator:
                 return [repr(text)]
             case syntax.AttrDict(has_keyword):
                 self.after_punctuation = False
-                found = syntax.leaves(self.elements)
-                spelled = {
-                    leaf.field.key
-                    for leaf in found
-                    if isinstance(leaf, syntax.Variable) and leaf.field.role == "attribute"
-                }
-                defaults = self.code.bind("defaults", self.cls.declaration.default_attributes)
-                call = f"printer.attr_dict(op, {self.code.bind('spelled', frozenset(spelled))}, {has_keyword})"
-                return [f"('' if attributes is {defaults} else {call})"]
+                return [self.attr_dict(has_keyword)]
             case syntax.Group(then, otherwise, anchor):
                 test = self.is_present(anchor)
                 if any(anchor is other for other in otherwise):
@@ -67,6 +59,15 @@ class _Generator:
         space = " " if self.wants_space or not self.after_punctuation else ""
         self.wants_space, self.after_punctuation = True, False
         return [repr(space), self.part(element)]
+
+    def attr_dict(self, has_keyword: bool) -> str:
+        variables = [
+            e.field for e in syntax.leaves(self.elements) if isinstance(e, syntax.Variable)
+        ]
+        keys = frozenset(field.key for field in variables if field.role == "attribute")
+        defaults = self.code.bind("defaults", self.cls.declaration.default_attributes)
+        call = f"printer.attr_dict(op, {self.code.bind('spelled', keys)}, {has_keyword})"
+        return f"('' if attributes is {defaults} else {call})"
 
     def space_before(self, text: str) -> str:
         clinging = ">)}]," if self.after_punctuation else "<>(){}[],"
@@ -107,7 +108,8 @@ class _Generator:
             case syntax.TypeOf(fields):
                 return f"printer.types({self.values(fields)})"
             case syntax.Signature(inputs, results):
-                return f"printer.signature({self.values(inputs.fields)}, {self.values(results.fields)})"
+                operands = self.values(inputs.fields)
+                return f"printer.signature({operands}, {self.values(results.fields)})"
         assert isinstance(element, syntax.Custom)
         directive = self.code.bind(element.directive.__name__, element.directive)
         return f"{directive}.format(printer, {', '.join(map(self.argument, element.arguments))})"
@@ -122,7 +124,8 @@ class _Generator:
             return f"{held}.asm" if qualified else f"{kind}.format({held})"
         if field.role == "region":
             implicit = issubclass(self.cls, ImplicitTerminator)
-            return f"', '.join([printer.region(r, implicit_terminator={implicit}) for r in {self.values([field])}])"
+            text = f"printer.region(region, implicit_terminator={implicit})"
+            return f"', '.join([{text} for region in {self.values([field])}])"
         if field.arity == "one":
             return f"names[op.{field.name}]"
         if field.arity == "groups":

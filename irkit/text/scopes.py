@@ -63,7 +63,10 @@ class Scopes:
             value, prior, _ = self.undefined[name]
         if value._type is not type:
             name = name.partition("#")[0]
-            message = f"use of value '{name}' expects different type than prior uses: '{type}' vs '{value._type}'"
+            message = (
+                f"use of value '{name}' expects different type than prior uses: "
+                f"'{type}' vs '{value._type}'"
+            )
             raise self._error(message, at, "prior use here", prior)
         return value
 

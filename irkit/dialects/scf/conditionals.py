@@ -73,7 +73,8 @@ class If(RunsOnce, ImplicitTerminator, NoRegionArguments, name="scf.if"):
         bodies = [
             printer.region(r, implicit_terminator=True) for r in self._regions if not r.is_empty
         ]
-        return f" {printer.value(self.condition)}{types} {' else '.join(bodies)}{printer.attr_dict(self)}"
+        header = f" {printer.value(self.condition)}{types}"
+        return f"{header} {' else '.join(bodies)}{printer.attr_dict(self)}"
 
 
 class IndexCases(Directive):
@@ -125,7 +126,8 @@ class IndexSwitch(RunsOnce, ImplicitTerminator, name="scf.index_switch"):
             raise Invalid(f"expected region to end with scf.yield, but got {end.name}")
         if len(end.values) != len(self.outputs):
             raise Invalid(
-                f"expected each region to return {len(self.outputs)} values, but {what} returns {len(end.values)}",
+                f"expected each region to return {len(self.outputs)} values, "
+                f"but {what} returns {len(end.values)}",
                 notes=[("see yield operation here", end)],
             )
         for i, (result, value) in enumerate(zip(self.outputs, end.values, strict=True)):

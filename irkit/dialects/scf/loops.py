@@ -102,7 +102,8 @@ class For(AllocationScope, Loop, ImplicitTerminator, RecursiveEffects, name="scf
         counter, lower, upper, step = map(printer.value, (self.counter, *self._operands[:3]))
         text = f"{' unsigned' * self.is_unsigned} {counter} = {lower} to {upper} step {step}"
         if self.inits:
-            text += f" iter_args{format_assignments(printer, self.carried, self.inits)} -> ({printer.types(self.inits)})"
+            assignments = format_assignments(printer, self.carried, self.inits)
+            text += f" iter_args{assignments} -> ({printer.types(self.inits)})"
         if self.counter.type is not ir.index:
             text += f"  : {self.counter.type.asm}"
         body = printer.region(self.body, entry_arguments=False, implicit_terminator=True)
@@ -169,7 +170,8 @@ class While(RegionBranch, Loop, RecursiveEffects, SingleBlock, name="scf.while")
     def format(self, printer: Printer) -> str:
         assignments = format_assignments(printer, self.before.arguments, self.inits)
         return (
-            f"{' ' + assignments if self.inits else ''} : {printer.signature(self.inits, self.outputs)} "
+            f"{' ' + assignments if self.inits else ''} "
+            f": {printer.signature(self.inits, self.outputs)} "
             f"{printer.region(self.before, entry_arguments=False)} do {printer.region(self.after)}"
             f"{printer.attr_dict(self, keyword=True)}"
         )

@@ -1,0 +1,126 @@
+"""The data structures: interning, use lists, order, cloning, dominance."""
+
+import gc
+import pickle
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import irkit
+from irkit import ir
+from irkit.dialects import arith, cf
+from irkit.ir.dominance import DominatorTree
+
+TEXT = """
+func.func @f(%a: i32, %b: i32) -> i32 {
+  %sum = arith.addi %a, %a : i32
+  %product = arith.muli %sum, %b : i32
+  return %product : i32
+}
+"""
+
+
+def test_equal_types_and_attributes_are_one_object():
+    assert ir.VectorType([4], ir.f32) is ir.VectorType((4,), ir.f32, scalable=(False,))
+    assert ir.IntegerAttr(ir.i8, 255) is ir.IntegerAttr(ir.i8, -1)
+    assert ir.FloatAttr.of(ir.f32, 0.0) is not ir.FloatAttr.of(ir.f32, -0.0)
+    assert pickle.loads(pickle.dumps(ir.MemRefType((2,), ir.i1))) is ir.MemRefType((2,), ir.i1)
+    with pytest.raises(AttributeError, match="immutable"):
+        ir.i32.width = 8
+
+
+def test_use_lists_follow_edits():
+    _, function, add, multiply, _ = irkit.parse(TEXT).walk()
+    a, b = function.body.arguments
+    assert a.uses == [(add, 0), (add, 1)]
+    add.rhs = b
+    assert (a.uses, b.users) == ([(add, 0)], [multiply, add])
+    with pytest.raises(ValueError, match=r"'arith\.muli' still uses it"):
+        add.erase()
+    add.replace_with([b])
+    assert not a.is_used
+    assert b.uses == [(multiply, 0), (multiply, 1)]
+
+
+def test_storage_cannot_be_changed_behind_the_journal():
+    add = irkit.parse(TEXT).walk()[2]
+    with pytest.raises(TypeError, match="set_attribute"):
+        add.attributes["x"] = ir.unit
+    with pytest.raises(AttributeError):
+        add.operands = ()
+    with pytest.raises(AttributeError):
+        add.result.type = ir.i8
+
+
+def test_a_clone_is_separate_and_remembers_its_origin():
+    module = irkit.parse(TEXT)
+    copy = module.clone().clone()
+    assert [op.origin for op in copy.walk()] == [op.id for op in module.walk()]
+    assert not {op.id for op in copy.walk()} & {op.id for op in module.walk()}
+    copy.walk()[2].overflow = ["nsw"]
+    assert "nsw" in str(copy)
+    assert "nsw" not in str(module)
+
+
+def test_walk_orders():
+    module = irkit.parse(TEXT)
+    inner = ["arith.addi", "arith.muli", "func.return"]
+    assert [op.name for op in module.walk()] == ["builtin.module", "func.func", *inner]
+    assert [op.name for op in module.walk("post")] == [*inner, "func.func", "builtin.module"]
+
+
+@given(st.lists(st.integers(0, 3), max_size=150))
+def test_order_is_right_wherever_ops_are_inserted(places):
+    block, expected = ir.Block(), []
+    for place in places:
+        at = [0, len(expected), len(expected) // 2, min(1, len(expected))][place]
+        op = block.insert(arith.Constant.of(ir.i8, 0), expected[at] if at < len(expected) else None)
+        expected.insert(at, op)
+        assert not op.is_before(op)
+    assert block.ops == expected
+    assert all(a.is_before(b) for a, b in zip(expected, expected[1:], strict=False))  # noqa: RUF007
+
+
+@given(st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), min_size=8, max_size=8))
+def test_a_block_dominates_those_that_cannot_be_reached_without_it(edges):
+    region = ir.Region(*[ir.Block([ir.i1]) for _ in edges])
+    blocks, flag = region.blocks, region.arguments[0]
+    for block, (a, b) in zip(blocks, edges, strict=True):
+        block.insert(cf.CondBr(flag, blocks[a], [flag], blocks[b], [flag]))
+    tree = DominatorTree(region)
+    for removed in range(8):
+        reached, pending = set(), [0]
+        while pending:
+            if (at := pending.pop()) != removed and at not in reached:
+                reached.add(at)
+                pending += edges[at]
+        assert [tree.dominates(blocks[removed], b) for b in blocks] == [
+            i not in reached for i in range(8)
+        ]
+
+
+def test_deep_nests_work_up_to_the_limit():
+    def nest(depth):
+        return "func.func @f(%c: i1) {\n" + "scf.if %c {\n" * depth + "}\n" * depth + "return\n}"
+
+    module = irkit.parse(nest(990))
+    assert str(irkit.apply(module, "cse")).count("scf.if") == 0
+    assert str(module).count("scf.if") == 990
+    assert "nested more than 1000 levels" in irkit.diagnose(nest(5000))[0].message
+
+
+@pytest.mark.parametrize("collecting", [True, False])
+def test_the_process_is_left_as_it_was(collecting):
+    def state():
+        return gc.isenabled(), gc.get_threshold(), sys.getrecursionlimit()
+
+    gc.enable() if collecting else gc.disable()
+    try:
+        before, frozen = state(), gc.get_freeze_count()
+        irkit.apply("".join(TEXT.replace("@f", f"@f{i}") for i in range(1000)), "cse")
+        assert state() == before
+        assert gc.get_freeze_count() <= frozen
+    finally:
+        gc.enable()
