@@ -198,7 +198,8 @@ class SameOperandsAndResultType(InferType):
                 raise ir.Invalid(
                     "requires the same type for all operands and results", culprit=culprit
                 )
-            if getattr(type, "encoding", None) is not getattr(first, "encoding", None):
+            encoding = getattr(first, "encoding", None)
+            if encoding is not None and getattr(type, "encoding", None) is not encoding:
                 raise ir.Invalid("requires the same encoding for all operands and results")
 
 
