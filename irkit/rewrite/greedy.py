@@ -73,17 +73,17 @@ class _Driver:
 
     def rewrite(self, op: ir.Op) -> Pattern | None:
         fold = None if op.is_constant else try_folds(op)
-        if fold and fold.results is not None:
-            if (values := materialize(op, fold.results)) is not None:
-                self.rewriter.apply_fold(fold.pattern, op, values, self.changes)
-                return fold.pattern
-            fold = None
+        if fold and fold.results is None:
+            return fold.pattern
+        if fold and (values := materialize(op, fold.results or ())) is not None:
+            self.rewriter.apply_fold(fold.pattern, op, values, self.changes)
+            return fold.pattern
         start = len(self.changes)
         for pattern in self.patterns.matching(type(op)):
             self.rewriter.apply(pattern, op, self.changes)
             if len(self.changes) > start:
                 return pattern
-        return fold.pattern if fold else None
+        return None
 
     def loop_error(self, op: ir.Op) -> ir.Error:
         looping = list(dict.fromkeys(self.recent))
@@ -100,7 +100,7 @@ class _Driver:
     def requeue(self, start: int) -> None:
         """Read from the journal which ops may have something new to offer."""
         worklist = self.worklist
-        for kind, subject, _, _ in self.changes[start:]:
+        for kind, subject, _, _ in _newest_use_first(self.changes[start:]):
             if kind == journal.ERASE:
                 for op in subject.walk("post") if isinstance(subject, ir.Op) else _ops_in(subject):
                     worklist.pop(op, None)
@@ -126,6 +126,21 @@ class _Driver:
             if ancestor not in self.worklist and self.ancestor_visits[ancestor] < _ANCESTOR_VISITS:
                 self.ancestor_visits[ancestor] += 1
                 self.worklist[ancestor] = None
+
+
+def _newest_use_first(changes: list[journal.Change]) -> list[journal.Change]:
+    """Reverse the changes to the users of each replaced value, so the oldest is revisited first."""
+    for start, (kind, old, _, _) in enumerate(changes, 1):
+        if kind == journal.REPLACE:
+            end = start
+            while end < len(changes) and _drops_operand(changes[end], old):
+                end += 1
+            changes[start:end] = changes[start:end][::-1]
+    return changes
+
+
+def _drops_operand(change: journal.Change, value: ir.Value) -> bool:
+    return change[2] == "_operands" and value in change[3][0]
 
 
 def _ops_in(block: ir.Block) -> list[ir.Op]:

@@ -1,0 +1,115 @@
+"""Patterns on one `scf.if`, `scf.index_switch` or `scf.execute_region`."""
+
+from __future__ import annotations
+
+from irkit import ir
+from irkit.define import Function, constant_of, integer_of
+from irkit.dialects import arith, cf, scf
+from irkit.dialects.arith.matching import negation
+from irkit.dialects.scf.simplify.editing import only_yields, rebuilt, yielded
+from irkit.rewrite import Declined, Rewrite, Rewriter, simplify
+from irkit.rewrite.dataflow import substitute, users_inside
+
+
+def _branch_holding(op: scf.If, nested: ir.Op) -> ir.Region | None:
+    child = next(each for each in (nested, *nested.ancestors()) if each.parent is op)
+    return child.block and child.block.region
+
+
+@simplify.add
+def propagate_condition(op: scf.If, rewriter: Rewriter) -> None:
+    """if c { use(c) } else { use(c) } -> if c { use(true) } else { use(false) }"""
+    if constant_of(op.condition) is not None:
+        return
+    known: dict[bool, ir.Value] = {}
+    for user in users_inside(op.condition, op):
+        holds = _branch_holding(op, user) is op.then
+        if holds not in known:
+            known[holds] = rewriter.emit(arith.Constant.of(ir.i1, holds))
+        substitute(user, op.condition, known[holds])
+
+
+@simplify.add
+def select_outer_values(op: scf.If, rewriter: Rewriter) -> Rewrite:
+    """if c { yield x } else { yield y } -> c ? x : y, where x and y come from outside"""
+    pairs = list(zip(yielded(op.then), yielded(op.otherwise), strict=True))
+    is_local = [x.block is op.then.entry or y.block is op.otherwise.entry for x, y in pairs]
+    if all(is_local):
+        return None
+    kept = [pair for pair, local in zip(pairs, is_local, strict=True) if local]
+    types = [x.type for x, _ in kept]
+    new = rewriter.insert(
+        scf.If(op.condition, op.then.take(), op.otherwise.take(), result_types=types)
+    )
+    rewriter.go_to(new)
+    remaining = iter(new.results)
+    results = [
+        next(remaining)
+        if local
+        else x
+        if x is y
+        else rewriter.emit(arith.Select(op.condition, x, y))
+        for (x, y), local in zip(pairs, is_local, strict=True)
+    ]
+    for side, region in enumerate(new.regions):
+        end = region.entry.terminator
+        rewriter.go_to(end)
+        rewriter.replace(end, scf.Yield([pair[side] for pair in kept]))
+    return results
+
+
+@simplify.add
+def drop_empty_else(op: scf.If, rewriter: Rewriter) -> Rewrite:
+    """if c { A } else { } -> if c { A }"""
+    if op.results or op.otherwise.is_empty or not only_yields(op.otherwise):
+        return None
+    op.otherwise.entry.erase()
+    return rebuilt(op, ())
+
+
+@simplify.add
+def take_known_branch(op: scf.If, rewriter: Rewriter) -> Rewrite:
+    """if true { A } else { B } -> A, if false { A } else { B } -> B"""
+    if (holds := integer_of(op.condition)) is None:
+        return None
+    taken = op.then if holds else op.otherwise
+    return () if taken.is_empty else rewriter.inline_body(taken.entry)
+
+
+@simplify.add
+def take_known_case(op: scf.IndexSwitch, rewriter: Rewriter) -> Rewrite:
+    """A switch on a constant is replaced by the region that it runs."""
+    if (number := integer_of(op.selector)) is None:
+        return None
+    taken = op.case_regions[op.cases.index(number)] if number in op.cases else op.default
+    return rewriter.inline_body(taken.entry)
+
+
+@simplify.add
+def yield_condition(op: scf.If, rewriter: Rewriter) -> None:
+    """if c { yield true } else { yield false } -> c, and !c for the reverse"""
+    for result, x, y in zip(op.results, yielded(op.then), yielded(op.otherwise), strict=True):
+        if result.is_used and {constant_of(x), constant_of(y)} == {ir.true, ir.false}:
+            result.replace_uses(op.condition if integer_of(x) else negation(op.condition, rewriter))
+
+
+@simplify.add
+def inline_execute_region(op: scf.ExecuteRegion, rewriter: Rewriter) -> Rewrite:
+    """execute_region { A } -> A"""
+    if op.no_inline:
+        return Declined("it is marked no_inline")
+    if op.body.has_one_block and isinstance(op.body.entry.last, scf.Yield):
+        return rewriter.inline_body(op.body.entry)
+    if not isinstance(op.parent, Function | scf.ExecuteRegion):
+        return Declined("the op around it cannot hold several blocks")
+    before = op.block
+    assert before is not None
+    after = before.split(op)
+    with rewriter.at(before):
+        rewriter.insert(cf.Br(op.body.entry))
+    for block in op.body:
+        if isinstance(end := block.terminator, scf.Yield):
+            rewriter.go_to(end)
+            rewriter.replace(end, cf.Br(after, end.operands))
+    rewriter.inline_region(op.body, after)
+    return [after.add_argument(result.type) for result in op.results]

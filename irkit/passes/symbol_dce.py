@@ -1,0 +1,66 @@
+"""Erases the symbols that nothing can reach."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.define import Symbol
+from irkit.ir.symbols import symbol_name, symbol_references
+from irkit.rewrite import define_pass, step
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+
+@step
+def erase_unused_symbol(op: ir.Op) -> None:
+    """A symbol that is not visible from outside, and that nothing live refers to, is erased."""
+    op.erase()
+
+
+def visibility_of(op: ir.Op) -> str | None:
+    """None for an op that is not a symbol."""
+    return op.visibility if isinstance(op, Symbol) and symbol_name(op) is not None else None
+
+
+def referenced_symbols(op: ir.Op, symbols: ir.SymbolTables) -> Iterator[ir.Op]:
+    """What an op's own attributes name, with the tables on the way to a nested symbol."""
+    for reference in symbol_references(op) if op.attributes else ():
+        scope = op.parent if op.is_symbol_table else op
+        found = scope and symbols.lookup(scope, reference.root)
+        for name in reference.nested:
+            if found is not None:
+                yield found
+                found = symbols.lookup_in(found, name)
+        if found is not None:
+            yield found
+
+
+def _live_ops(root: ir.Op) -> set[ir.Op]:
+    symbols, live = ir.SymbolTables(), set[ir.Op]()
+    # Nothing outside the module sees a `nested` symbol, but a nested root's neighbours may.
+    is_hidden = root.parent is None or visibility_of(root) in (None, "private")
+    discardable = ("private", "nested") if is_hidden else ("private",)
+    pending = [root]
+    while pending:
+        if (op := pending.pop()) in live:
+            continue
+        live.add(op)
+        pending += referenced_symbols(op, symbols)
+        for child in op.children() if op.regions else ():
+            if not op.is_symbol_table or visibility_of(child) not in discardable or child.is_used:
+                pending.append(child)
+    return live
+
+
+@define_pass("symbol-dce")
+def eliminate_dead_symbols(op: ir.Op) -> None:
+    """Erase the private functions and globals that no public one needs."""
+    if not op.is_symbol_table:
+        message = f"'{op.name}' op was scheduled to run under SymbolDCE, but is not a symbol table"
+        raise ir.Error(ir.Diagnostic.at(op, message))
+    live = _live_ops(op)
+    for nested in op.walk()[1:]:
+        if nested not in live and nested.parent in live:
+            erase_unused_symbol(nested)
