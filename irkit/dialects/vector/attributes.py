@@ -7,6 +7,7 @@ _FLOAT_KINDS = ("minnumf", "maxnumf", "maximumf", "minimumf")
 
 
 class CombiningKindAttr(EnumAttr, name="vector.kind"):
+    mlir_name = "::mlir::vector::CombiningKind"
     cases = (
         *("add", "mul", "minui", "minsi", "minnumf", "maxui", "maxsi", "maxnumf"),
         *("and", "or", "xor", "maximumf", "minimumf"),
@@ -14,10 +15,12 @@ class CombiningKindAttr(EnumAttr, name="vector.kind"):
 
 
 class IteratorTypeAttr(EnumAttr, name="vector.iterator_type"):
+    mlir_name = "::mlir::vector::IteratorType"
     cases = ("parallel", "reduction")
 
 
 class PunctuationAttr(EnumAttr, name="vector.punctuation"):
+    mlir_name = "::mlir::vector::PrintPunctuation"
     cases = ("no_punctuation", "newline", "comma", "open", "close")
 
 
