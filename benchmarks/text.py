@@ -1,5 +1,6 @@
 """Parsing, verifying and printing, beside xDSL."""
 
+import compileall
 import io
 import subprocess
 import sys
@@ -52,6 +53,7 @@ def command(name):
 
 
 if __name__ == "__main__":
+    compileall.compile_dir(Path(irkit.__file__).parent, quiet=1)  # as installing a wheel does
     table(["Work", "Ops", "irkit, µs/op", "xDSL, µs/op", "Times faster"], rows())
     small = [arith_and_scf(1, seed, statements=6) for seed in range(8)]
     ours, theirs = side_by_side(list(map(command, ["irkit-opt", "xdsl-opt"])), zip(small))

@@ -129,3 +129,13 @@ def test_damaged_text_prints_or_gives_located_errors(edits):
     errors = irkit.diagnose(text)
     assert all(error.line for error in errors)
     assert errors or str(irkit.parse(text))
+
+
+def test_a_misspelt_callee_gets_a_suggestion():
+    text = "func.func private @square()\nfunc.func @f() { call @sqare() : () -> () return }"
+    assert irkit.diagnose(text)[0].notes[0].message == "did you mean 'square'?"
+
+
+def test_control_characters_in_an_unknown_attribute_stay_text():
+    module = irkit.parse('"user.op"() {a = #user.a<"\x01123\x02\x00">} : () -> ()')
+    assert '#user.a<"\\01123\\02\\00">' in str(module)

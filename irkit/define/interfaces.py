@@ -114,28 +114,28 @@ class RegionBranch(ir.Op):
             for value, receiver in zip(values, receivers):  # noqa: B905 - strict= triples the cost
                 is_match &= value._type is receiver._type
             if not is_match:
-                raise self._mismatch(edge, ir.types_of(values), ir.types_of(receivers))
+                raise edge_mismatch(self, edge)
 
-    def _mismatch(
-        self, edge: Edge, sent: Sequence[ir.Type], received: Sequence[ir.Type]
-    ) -> ir.Invalid:
-        source = "parent" if edge.source is None else f"Operation {edge.source.name}"
-        target = "parent" if edge.target is None else f"Region #{self._regions.index(edge.target)}"
-        if len(sent) != len(received):
-            fault = (
-                f"region branch point has {len(sent)} operands, "
-                f"but region successor needs {len(received)} inputs"
-            )
-        else:
-            i = next(i for i, type in enumerate(sent) if type is not received[i])
-            fault = (
-                f"successor operand type #{i} '{sent[i]}' should match "
-                f"successor input type #{i} '{received[i]}'"
-            )
-        return ir.Invalid(
-            f"along control flow edge from {source} to {target}: {fault}",
-            notes=[("region branch point", edge.source or self)],
+
+def edge_mismatch(op: ir.Op, edge: Edge) -> ir.Invalid:
+    sent, received = ir.types_of(edge.values), ir.types_of(edge.receivers)
+    source = "parent" if edge.source is None else f"Operation {edge.source.name}"
+    target = "parent" if edge.target is None else f"Region #{op._regions.index(edge.target)}"
+    if len(sent) != len(received):
+        fault = (
+            f"region branch point has {len(sent)} operands, "
+            f"but region successor needs {len(received)} inputs"
         )
+    else:
+        i = next(i for i, type in enumerate(sent) if type is not received[i])
+        fault = (
+            f"successor operand type #{i} '{sent[i]}' should match "
+            f"successor input type #{i} '{received[i]}'"
+        )
+    return ir.Invalid(
+        f"along control flow edge from {source} to {target}: {fault}",
+        notes=[("region branch point", edge.source or op)],
+    )
 
 
 class Loop(ir.Op):
@@ -149,6 +149,7 @@ def verify_carried(
     results: Sequence[ir.Value],
 ) -> None:
     """Check that each value that a loop carries has one type all the way round."""
+    yielded = yielded or carried  # MLIR reports a bare yield as an `edge_mismatch`
     pairings = (
         ("region iter_args", "yielded values", carried, yielded),
         ("inits", "region iter_args", inits, carried),

@@ -36,6 +36,7 @@ def describe(op: ir.Op, fault: ir.Invalid) -> list[ir.Diagnostic]:
     if isinstance(place, ir.Op):
         first.span = _span(place, fault.culprit)
     first.notes = [ir.Diagnostic.at(at or place, note, "note") for note, at in fault.notes]
+    first.suggest(fault.advice)
     return [first, ir.Diagnostic.at(place, prefix + fault.then)] if fault.then else [first]
 
 

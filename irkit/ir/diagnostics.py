@@ -111,7 +111,8 @@ class Invalid(Error):
     """Raised by a `verify`. The verifier adds the location and the `'name' op ` prefix.
 
     `culprit` is the value or type to underline, `at` an op to blame instead of the one being
-    verified, and `bare` leaves out the prefix. `then` is a second error to report after it.
+    verified, and `bare` leaves out the prefix. `then` is a second error to report after it,
+    and `advice` a suggestion.
     """
 
     def __init__(
@@ -123,6 +124,7 @@ class Invalid(Error):
         bare: bool = False,
         notes: Sequence[tuple[str, Located | None]] = (),
         then: str | None = None,
+        advice: str | None = None,
     ) -> None:
         super().__init__(message)
         self.message = message
@@ -131,3 +133,4 @@ class Invalid(Error):
         self.bare = bare
         self.notes = notes
         self.then = then
+        self.advice = advice

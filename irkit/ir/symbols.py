@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from irkit.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
@@ -51,6 +52,12 @@ class SymbolTables:
                 self._tables[found] = {symbol_name(op): op for op in reversed(found.children())}
             found = self._tables[found].get(name)
         return found
+
+    def names_near(self, user: Op) -> list[str]:
+        """After a failed `lookup`, some of the names that it might have meant."""
+        table = nearest_symbol_table(user)
+        known = () if table is None else self._tables.get(table, ())
+        return list(filter(None, islice(known, 1000)))
 
     def lookup(self, user: Op, reference: SymbolRefAttr | str) -> Op | None:
         """What `reference` means where `user` stands."""

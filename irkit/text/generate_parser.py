@@ -138,6 +138,10 @@ class _Generator:
                 self.store(field, "parser.attribute()" if qualified else f"{kind}.parse(parser)")
             return
         read, starts = f"parser.{field.role}", self.starts(syntax.Variable(field))
+        if field.role == "region" and issubclass(self.cls, SingleBlock):
+            implicit = issubclass(self.cls, ImplicitTerminator)
+            complete = "cls.terminate" if implicit else self.code.bind("with_block", _with_block)
+            read = f"(lambda: {complete}(parser.region()))"
         value = {
             "one": f"{read}()",
             "optional": f"{read}() if {starts} else None",
@@ -278,10 +282,6 @@ class _Generator:
             code.add(f"v_{field.name} = " + resolve.format(f"v_{field.name}", types[field.name]))
         constructor.add_sizes(code, declaration, "v_")
         regions = constructor.flatten(declaration.with_role("region"), "v_")
-        if issubclass(self.cls, SingleBlock):
-            implicit = issubclass(self.cls, ImplicitTerminator)
-            complete = "cls.terminate" if implicit else code.bind("with_block", _with_block)
-            regions = f"map({complete}, {regions})"
         results = constructor.spread_results(code, declaration, types)
         if results is None and not issubclass(self.cls, InferType):
             raise ir.Error(f"in the syntax of '{self.cls.name}': the result types are missing")

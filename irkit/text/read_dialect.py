@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.ir import registry
+from irkit.ir.strings import quote, unquote
 from irkit.text.scanner import STRING, SUFFIX
 from irkit.text.suggestions import did_you_mean
 
@@ -43,6 +44,9 @@ def read_balanced(parser: Parser, start: int) -> tuple[str | ir.Attribute, ...]:
                 return (*parts, text[start : found.end()])
         elif len(piece) == 1:
             raise parser.error("expected '\"' in string literal", found.start())
+        elif not piece.isprintable():  # a raw control character could pass for a printer's marker
+            parts.append(text[start : found.start()] + quote(unquote(piece)))
+            start = found.end()
     raise parser.error(f"unbalanced '{openers[-1]}' character in pretty dialect name")
 
 

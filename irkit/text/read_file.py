@@ -33,7 +33,7 @@ def _top_level(reader: OpReader, aliases: AliasReader) -> ir.Op:
             read_resources(reader)
         else:
             reader.op_into(block)
-    reader.scopes.leave(mark)
+    reader.errors += reader.scopes.leave(mark)
     _resolve_late_locations(reader)
     only = block.first
     if only is not None and only is block.last and only.name == "builtin.module":

@@ -27,6 +27,7 @@ from irkit.define.inference import quote_types
 from irkit.define.symbols import VISIBILITIES
 from irkit.ir.attributes import spell_symbol
 from irkit.text import Parser, Printer, functions
+from irkit.text.suggestions import did_you_mean
 
 
 class _ParameterAttributes(ir.Op):
@@ -138,7 +139,8 @@ class Call(define.Call, _ParameterAttributes, name="func.call"):
     def verify_symbols(self, symbols: ir.SymbolTables) -> None:
         function = symbols.lookup(self, self.callee)
         if not isinstance(function, Func):
-            raise Invalid(f"'{self.callee}' does not reference a valid function")
+            advice = None if function else did_you_mean(self.callee, symbols.names_near(self))
+            raise Invalid(f"'{self.callee}' does not reference a valid function", advice=advice)
         inputs, results = function.function_type.inputs, function.function_type.results
         if len(inputs) != len(self.arguments):
             raise Invalid("incorrect number of operands for callee")

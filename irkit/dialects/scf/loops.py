@@ -27,7 +27,7 @@ from irkit.define import (
     variadic_returns,
 )
 from irkit.define.effects import contents_are_speculatable
-from irkit.define.interfaces import verify_carried
+from irkit.define.interfaces import edge_mismatch, verify_carried
 from irkit.define.rules import Derived
 from irkit.dialects.scf.terminators import Condition, Yield
 from irkit.text import Argument, Parser, Printer
@@ -76,6 +76,8 @@ class For(AllocationScope, Loop, ImplicitTerminator, RecursiveEffects, name="scf
         verify_carried(self.inits, arguments[1:], end.operands, self.results)
         if not arguments or arguments[0].type is not self.lower.type:
             raise Invalid("expected induction variable to be same type as bounds and step")
+        if self.results and not end.operands:
+            raise edge_mismatch(self, Edge(end, (), self.body, arguments[1:]))
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
