@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
     from irkit.ir.affine_map import AffineMap
 
-_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "*": operator.mul,
     "mod": operator.mod,
@@ -39,7 +40,7 @@ def evaluate(expr: AffineExpr, dims: Sequence[int], symbols: Sequence[int] = ())
     """The value, in unbounded integers. A divisor of 0 raises `ZeroDivisionError`."""
     if isinstance(expr, AffineBinary):
         lhs, rhs = evaluate(expr.lhs, dims, symbols), evaluate(expr.rhs, dims, symbols)
-        return _ARITHMETIC[expr.operator](lhs, rhs)
+        return ARITHMETIC[expr.operator](lhs, rhs)
     if isinstance(expr, AffineConstant):
         return expr.value
     assert isinstance(expr, AffineDim | AffineSymbol)
@@ -68,7 +69,7 @@ def simplify_expr(expr: AffineExpr, dims: int, symbols: int) -> AffineExpr:
     if (form := flattener.flatten(expr)) is None:
         return expr
     simplified = flattener.to_expr(form)
-    if _size(simplified, {}) > _MAX_GROWTH * _size(expr, {}):
+    if size_of(simplified) > _MAX_GROWTH * size_of(expr):
         return expr
     if simplified is expr or is_pure_affine(expr):
         return simplified
@@ -77,16 +78,22 @@ def simplify_expr(expr: AffineExpr, dims: int, symbols: int) -> AffineExpr:
     )
 
 
+@lru_cache(maxsize=4096)
 def simplify_map(map: AffineMap) -> AffineMap:
     results = [simplify_expr(result, map.dims, map.symbols) for result in map.results]
     return map.replace(results=tuple(results))
 
 
-def _size(expr: AffineExpr, known: dict[AffineExpr, int]) -> int:
+def size_of(expr: AffineExpr) -> int:
     """How many leaves it has when written out."""
-    if isinstance(expr, AffineBinary) and expr not in known:
-        known[expr] = _size(expr.lhs, known) + _size(expr.rhs, known)
-    return known.get(expr, 1)
+    known: dict[AffineExpr, int] = {}
+
+    def size(part: AffineExpr) -> int:
+        if isinstance(part, AffineBinary) and part not in known:
+            known[part] = size(part.lhs) + size(part.rhs)
+        return known.get(part, 1)
+
+    return size(expr)
 
 
 def _group_by_input(terms: Sequence[AffineExpr], inputs: int) -> list[AffineExpr]:
@@ -138,15 +145,15 @@ def _divide(expr: AffineExpr, symbol: AffineSymbol, rounding: str = "mod") -> Af
     return lhs and rhs and combine(expr.operator, lhs, rhs)
 
 
-def _summands(expr: AffineExpr) -> list[AffineExpr]:
+def summands_of(expr: AffineExpr) -> list[AffineExpr]:
     if isinstance(expr, AffineBinary) and expr.operator == "+":
-        return _summands(expr.lhs) + _summands(expr.rhs)
+        return summands_of(expr.lhs) + summands_of(expr.rhs)
     return [expr]
 
 
 def _is_rounded_down(expr: AffineExpr, step: AffineExpr) -> bool:
     """Whether it is `x - x mod step`, as the bounds of peeled loops are."""
-    summands = _summands(expr)
+    summands = summands_of(expr)
     for position, summand in enumerate(summands):
         match with_constant(summand, "*"):
             case AffineBinary("mod", whole, modulus), -1 if modulus is step:

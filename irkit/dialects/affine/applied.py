@@ -8,7 +8,7 @@ from irkit import ir
 from irkit.text.read_affine import AffineReader
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
     from irkit.text import Parser, Printer, Use
 
@@ -26,6 +26,11 @@ class AppliedMap(NamedTuple):
             return cls(ir.AffineMap.constant(bound))
         return cls(SYMBOL_IDENTITY, (bound,)) if isinstance(bound, ir.Value) else bound
 
+    @classmethod
+    def dimension(cls, value: ir.Value, offset: int = 0) -> AppliedMap:
+        """`value + offset`, where the value varies with a loop."""
+        return cls(ir.AffineMap(1, 0, (ir.AffineDim(0) + offset,)), (value,))
+
     @property
     def dims(self) -> Sequence[ir.Value]:
         return self.inputs[: self.map.dims]
@@ -37,6 +42,9 @@ class AppliedMap(NamedTuple):
     @property
     def constant(self) -> int | None:
         return self.map.single_constant
+
+    def with_results(self, results: Iterable[ir.AffineExpr]) -> AppliedMap:
+        return AppliedMap(self.map.replace(results=tuple(results)), self.inputs)
 
     def value_of(self, input: ir.AffineExpr) -> ir.Value:
         """What a dimension or a symbol stands for."""

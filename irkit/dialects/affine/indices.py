@@ -23,7 +23,8 @@ from irkit.define import (
 )
 from irkit.dialects.affine.applied import AppliedMap, format_call, parse_inputs, verify_input_count
 from irkit.dialects.affine.validity import Role, Roles
-from irkit.text import Directive, Parser, Printer, merge_indices
+from irkit.text import Directive, Parser, Printer
+from irkit.text.index_lists import merge_indices, split_indices
 
 
 class MapEvaluation(Pure):
@@ -158,6 +159,10 @@ class _Basis(ir.Op):
     def basis(self) -> list[Value | int]:
         """The size of each axis, outermost first. That of the outermost may be left out."""
         return merge_indices(self.dynamic_basis, self.static_basis)
+
+    @basis.setter
+    def basis(self, sizes: Sequence[Value | int]) -> None:
+        self.dynamic_basis, self.static_basis = split_indices(sizes)
 
     def _verify_basis(self, axes: int, wrong_length: str) -> None:
         if axes - len(self.static_basis) not in (0, 1):

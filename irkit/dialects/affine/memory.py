@@ -22,12 +22,10 @@ from irkit.define import (
 )
 from irkit.dialects.affine.applied import AppliedMap, parse_inline
 from irkit.dialects.affine.validity import verify_inputs, verify_subscripts
+from irkit.dialects.memref.access import Locality, PrefetchHints
 from irkit.text import Parser, Printer, Use
 
 _Vector = AnyVector.where(AnyVector.summary, lambda type: type.rank > 0)
-_Locality = kinds.Int32.where(
-    "whose minimum value is 0 whose maximum value is 3", lambda hint: 0 <= hint <= 3
-)
 
 
 def _parse_type(parser: Parser, kind: type[ir.ShapedType], noun: str) -> ir.ShapedType:
@@ -178,7 +176,7 @@ class Prefetch(Subscripted, name="affine.prefetch"):
     """
 
     is_write: bool = attribute(kinds.Bool, key="isWrite")
-    locality: int = attribute(_Locality, key="localityHint")
+    locality: int = attribute(Locality, key="localityHint")
     is_data_cache: bool = attribute(kinds.Bool, key="isDataCache")
 
     def verify(self) -> None:
@@ -193,26 +191,16 @@ class Prefetch(Subscripted, name="affine.prefetch"):
         memref = parser.operand()
         map, indices = parse_inline(parser)
         parser.expect(",")
-        intent = parser.keyword()
-        for literal in ",", "locality", "<":
-            parser.expect(literal)
-        locality = kinds.Int32.parse(parser)
-        for literal in ">", ",":
-            parser.expect(literal)
-        cache = parser.keyword()
+        is_write, locality, is_data = PrefetchHints.parse(parser)
         attributes = parser.attr_dict({"map": map, "localityHint": locality})
         operands, _ = _parse_memref(parser, memref, indices)
-        if intent not in ("read", "write"):
-            raise parser.op_error("rw specifier has to be 'read' or 'write'", parser.op_offset)
-        if cache not in ("data", "instr"):
-            raise parser.op_error("cache type has to be 'data' or 'instr'", parser.op_offset)
-        attributes["isWrite"] = kinds.Bool.wrap(intent == "write")
-        attributes["isDataCache"] = kinds.Bool.wrap(cache == "data")
+        attributes["isWrite"] = kinds.Bool.wrap(is_write)
+        attributes["isDataCache"] = kinds.Bool.wrap(is_data)
         return cls.create(operands, (), attributes)
 
     def format(self, printer: Printer) -> str:
+        hints = PrefetchHints.format(printer, self.is_write, self.locality, self.is_data_cache)
         return (
-            f" {self._format_element(printer)}, {'write' if self.is_write else 'read'}, "
-            f"locality<{self.locality}>, {'data' if self.is_data_cache else 'instr'}"
+            f" {self._format_element(printer)}, {hints}"
             f"{printer.attr_dict(self, self.declaration.attribute_keys)} : {self.memref.type.asm}"
         )

@@ -67,9 +67,8 @@ def _join(bounds: Iterable[AppliedMap]) -> AppliedMap:
 
 
 def _split(joined: AppliedMap, groups: ir.DenseElementsAttr) -> list[AppliedMap]:
-    map, inputs = joined
     edges = pairwise(accumulate(groups.expanded(), initial=0))
-    return [AppliedMap(map.replace(results=map.results[a:b]), inputs) for a, b in edges]
+    return [joined.with_results(joined.map.results[a:b]) for a, b in edges]
 
 
 def _parse_bounds(parser: Parser, combiner: str) -> list[AppliedMap]:
@@ -165,6 +164,11 @@ class Parallel(Structured, AllocationScope, Loop, name="affine.parallel"):
     @property
     def upper(self) -> AppliedMap:
         return AppliedMap(self.upper_map, self.inputs[self.lower_map.inputs :])
+
+    def set_bounds(self, lower: AppliedMap, upper: AppliedMap) -> None:
+        """Each map must keep its number of results."""
+        self.lower_map, self.upper_map = lower.map, upper.map
+        self.inputs = [*lower.inputs, *upper.inputs]
 
     @property
     def lowers(self) -> list[AppliedMap]:

@@ -5,6 +5,7 @@ A symbol is fixed throughout an affine scope. A dimension may also vary with the
 
 from __future__ import annotations
 
+import math
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
@@ -73,7 +74,9 @@ def _dynamic_sizes(maker: ir.Op) -> Sequence[ir.Value]:
 class Roles:
     """Classifies values for one scope. It remembers its answers, so drop it when the IR changes."""
 
-    def __init__(self, scope: ir.Region | None) -> None:
+    def __init__(self, scope: ir.Region | None, patience: float = math.inf) -> None:
+        """Once `patience` values have been looked at, a role that is not evident is `NEITHER`."""
+        self._patience = patience
         self._known: dict[ir.Value, Role] = {}
         self._uncast: dict[ir.Value, ir.Op | None] = {}
         self._outer_regions: set[ir.Region] = set()
@@ -105,7 +108,7 @@ class Roles:
             elif current not in known:
                 role = self._evident_role(current)
                 known[current] = role or Role.NEITHER  # also the answer on a cycle of uses
-                if role is None:
+                if role is None and len(known) < self._patience:
                     pending.append((current, True))
                     pending += [(source, False) for source in self._sources(current)]
         return known[value]

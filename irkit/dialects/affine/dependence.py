@@ -1,0 +1,138 @@
+"""Whether the loops of a nest may be reordered, as tiling needs."""
+
+from __future__ import annotations
+
+from itertools import permutations, takewhile
+from typing import TYPE_CHECKING, NamedTuple
+
+from irkit import ir
+from irkit.dialects import affine
+from irkit.dialects.affine.aliasing import buffer_of, has_distinct_elements, is_allocation
+from irkit.dialects.affine.applied import AppliedMap
+from irkit.dialects.affine.compose import compose
+from irkit.dialects.affine.feasibility import may_be_feasible
+from irkit.ir.affine_flatten import Flattener, LinearForm
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from irkit.dialects.affine.aliasing import Aliases
+
+_MAX_PAIRS = 5000
+"""A nest with more pairs of accesses than this is not analysed, and so not reordered."""
+
+_TRANSPARENT = ("affine", "memref", "vector")
+"""Dialects whose ops, if they have memref operands, touch no other memory."""
+
+
+class Touch(NamedTuple):
+    """A read or a write. Equal ones need only be looked at once."""
+
+    memref: ir.Value
+    writes: bool
+    subscripts: AppliedMap | None
+    """None if it may be of any element."""
+    loops: tuple[affine.For, ...]
+
+
+def touches_in(root: affine.For) -> list[Touch] | None:
+    """Of memory that outlives an iteration. None if some op has effects that are not understood."""
+    touches = []
+    for op in root.walk():
+        effects = op.own_effects() & ~ir.ALLOCATE
+        if not effects or op.name in ("affine.prefetch", "memref.prefetch"):
+            continue
+        memrefs = [value for value in op.operands if isinstance(value.type, ir.BaseMemRefType)]
+        if not memrefs or not op.is_registered or op.dialect not in _TRANSPARENT:
+            return None
+        subscripts = None
+        if isinstance(op, affine.Load | affine.Store):
+            memrefs, subscripts = [op.memref], compose(op.subscripts, op)
+        around = takewhile(lambda outer: outer is not root.parent, op.ancestors())
+        loops = tuple([loop for loop in around if isinstance(loop, affine.For)])
+        for memref in memrefs:
+            if not (is_allocation(buffer := buffer_of(memref)) and root.contains(buffer)):
+                touches.append(Touch(memref, effects != ir.READ, subscripts, loops))
+    return list(dict.fromkeys(touches))
+
+
+class _TwoIterations:
+    """Constraints on two runs of a nest's body, 0 and 1, which share the values from outside."""
+
+    def __init__(self, root: affine.For) -> None:
+        self._root = root
+        self._variables: dict[object, ir.AffineExpr] = {}
+        self._flattener = Flattener()
+        self._zeros: list[LinearForm] = []
+        self._nonnegatives: list[LinearForm] = []
+
+    def variable(self, value: ir.Value, run: int) -> ir.AffineExpr:
+        key = (value, run) if self._root.contains(value) else value
+        return self._variables.setdefault(key, ir.AffineSymbol(len(self._variables)))
+
+    def results(self, applied: AppliedMap, run: int) -> list[ir.AffineExpr]:
+        dims = [self.variable(value, run) for value in applied.dims]
+        symbols = [self.variable(value, run) for value in applied.symbols]
+        return [result.substitute(dims, symbols) for result in applied.map.results]
+
+    def _forms(self, exprs: Iterable[ir.AffineExpr]) -> list[LinearForm]:
+        """To leave out a constraint that has no form can only add solutions."""
+        return [form for form in map(self._flattener.flatten, exprs) if form is not None]
+
+    def require_inside(self, loop: affine.For, run: int) -> None:
+        counter = self.variable(loop.counter, run)
+        starts = self.results(compose(loop.lower, loop), run)
+        ends = self.results(compose(loop.upper, loop), run)
+        self._nonnegatives += self._forms(counter - start for start in starts)
+        self._nonnegatives += self._forms(end - counter - 1 for end in ends)
+        if len(starts) == 1 and loop.step > 1:
+            self._zeros += self._forms([(counter - starts[0]) % loop.step])
+
+    def require_same_element(self, first: AppliedMap, second: AppliedMap) -> None:
+        pairs = zip(self.results(first, 0), self.results(second, 1), strict=True)
+        self._zeros += self._forms(a - b for a, b in pairs)
+
+    def may_cross(self, counters: Sequence[ir.Value]) -> bool:
+        """Whether one run can be ahead in one loop and behind in another."""
+        rows = list(self._nonnegatives)
+        for quotient, (_, dividend, divisor) in self._flattener.locals.items():
+            if dividend is not None:
+                remainder = dividend.plus(LinearForm({quotient: divisor}), -1)
+                rows += [remainder, LinearForm({}, divisor - 1).plus(remainder, -1)]
+        gaps = [self.variable(counter, 1) - self.variable(counter, 0) for counter in counters]
+        return any(
+            may_be_feasible(self._zeros, rows + self._forms([ahead - 1, -behind - 1]))
+            for ahead, behind in permutations(gaps, 2)
+        )
+
+
+def _forbids_reordering(a: Touch, b: Touch, nest: Sequence[affine.For], aliases: Aliases) -> bool:
+    if a.memref is not b.memref and not aliases.may_overlap(a.memref, b.memref):
+        return False
+    runs = _TwoIterations(nest[0])
+    for run, touch in enumerate((a, b)):
+        for loop in touch.loops:
+            runs.require_inside(loop, run)
+    if a.subscripts and b.subscripts and a.memref is b.memref and not nest[0].contains(a.memref):
+        if has_distinct_elements(a.memref.type):
+            runs.require_same_element(a.subscripts, b.subscripts)
+    return runs.may_cross([loop.counter for loop in nest])
+
+
+def is_permutable(nest: Sequence[affine.For], aliases: Aliases) -> bool:
+    """Whether every order of the loops keeps each write in its place among the other accesses.
+
+    It does unless two accesses to one element are ordered one way by one loop, and the other way
+    by another. `nest` is perfect, and starts with its outermost loop.
+    """
+    if len(nest) < 2:
+        return True
+    if any(loop.results for loop in nest) or (touches := touches_in(nest[0])) is None:
+        return False
+    writes = [touch for touch in touches if touch.writes]
+    reads = [touch for touch in touches if not touch.writes]
+    return len(writes) * len(touches) <= _MAX_PAIRS and not any(
+        _forbids_reordering(write, other, nest, aliases)
+        for position, write in enumerate(writes)
+        for other in writes[position:] + reads
+    )

@@ -1,0 +1,5 @@
+"""The canonicalization patterns of affine ops."""
+
+from irkit.dialects.affine.simplify import conditions, coordinates, maps
+
+__all__ = ["conditions", "coordinates", "maps"]

@@ -1,0 +1,109 @@
+"""Makes loop nests work through their index space one box at a time."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.dialects import affine, func
+from irkit.dialects.affine.aliasing import Aliases
+from irkit.dialects.affine.applied import AppliedMap
+from irkit.dialects.affine.compose import join
+from irkit.dialects.affine.dependence import is_permutable
+from irkit.dialects.affine.footprint import footprint
+from irkit.dialects.affine.trips import Trips, checked_step
+from irkit.rewrite import Rewriter, define_pass, step
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_DEFAULT_SIZE = 4
+
+
+def _perfect_nest(root: affine.For) -> list[affine.For]:
+    nest = [root]
+    while isinstance(inner := nest[-1].body.entry.first, affine.For):
+        if inner.next is not nest[-1].body.entry.last:
+            break
+        nest.append(inner)
+    return nest
+
+
+def _is_box(nest: Sequence[affine.For]) -> bool:
+    """Whether the loops only count, each between bounds that the others do not move."""
+    counters = {loop.counter for loop in nest}
+    return all(
+        loop.step > 0 and not loop.inits and counters.isdisjoint(loop.operands) for loop in nest
+    )
+
+
+def _as_divisor(size: int, loop: affine.For) -> int:
+    """A size near this one that makes at least two tiles, all of them full."""
+    if not (count := Trips.of(loop).constant):
+        return size
+    return next(n for n in range(min(size, max(1, count // 2)), 0, -1) if count % n == 0)
+
+
+def _sizes_for_cache(nest: Sequence[affine.For], cache_bytes: int) -> list[int]:
+    """MLIR's rule of thumb: the sizes multiply to the number of caches that the data would fill."""
+    sizes = [_DEFAULT_SIZE if cache_bytes else 1] * len(nest)
+    if cache_bytes and (touched := footprint(nest[0])) is not None:
+        excess = min(max(1, -(-touched // cache_bytes)), 1 << 20)
+        sizes = [math.floor(excess ** (1 / len(nest)))] * (len(nest) - 1)
+        sizes.append(max(1, excess // math.prod(sizes)))
+    return [_as_divisor(size, loop) for size, loop in zip(sizes, nest, strict=True)]
+
+
+def _tile_end(loop: affine.For, start: ir.Value, size: int) -> AppliedMap:
+    trips = Trips.of(loop)
+    if trips.constant is not None and trips.constant < size:
+        return AppliedMap.dimension(start, trips.constant * loop.step)
+    full = AppliedMap.dimension(start, size * loop.step)
+    if trips.is_multiple_of(size):
+        return full
+    both, (end,) = join(loop.upper, full)
+    return both.with_results([end, *both.map.results])
+
+
+@step
+def tile_nest(root: affine.For, sizes: Sequence[int]) -> None:
+    """for i { for j { body } }
+    -> for I step 8 { for J step 8 { for i = I to I + 8 { for j = J to J + 8 { body } } } }"""
+    rewriter, nest = Rewriter(root), _perfect_nest(root)
+    strides = [checked_step(loop, size) for loop, size in zip(nest, sizes, strict=True)]
+    for loop, size, stride in zip(nest, sizes, strides, strict=True):
+        tiles = rewriter.insert(affine.For.build(loop.lower, loop.upper, stride))
+        loop.upper = _tile_end(loop, tiles.counter, size)
+        loop.lower = AppliedMap.dimension(tiles.counter)
+        rewriter.go_to(tiles.body.entry.terminator)
+    rewriter.insert(root)
+
+
+@define_pass("affine-loop-tile")
+def affine_loop_tile(
+    op: ir.Op,
+    *,
+    tile_size: int = 0,
+    tile_sizes: tuple[int, ...] = (),
+    cache_size: int = 512,
+    separate: bool = False,
+) -> None:
+    """Tile the outermost perfect nests of affine loops, where their dependences allow it."""
+    if separate:
+        raise ir.Error("affine-loop-tile cannot separate full tiles from partial ones")
+    if min(tile_size, cache_size) < 0 or not all(type(n) is int and n > 0 for n in tile_sizes):
+        raise ir.Error("the sizes given to affine-loop-tile must be positive integers")
+    aliases = Aliases(op)  # one for all functions, since it indexes the calls between them
+    functions = [op] if isinstance(op, func.Func) else op.children()
+    for root in [root for f in functions if isinstance(f, func.Func) for root in f.children()]:
+        nest = _perfect_nest(root) if isinstance(root, affine.For) else []
+        if not (nest and _is_box(nest) and is_permutable(nest, aliases)):
+            continue
+        if tile_size:
+            sizes = [tile_size] * len(nest)
+        elif tile_sizes:
+            sizes = [*tile_sizes, *[_DEFAULT_SIZE] * len(nest)][: len(nest)]
+        else:
+            sizes = _sizes_for_cache(nest, cache_size * 1024)
+        tile_nest(nest[0], sizes)
