@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
 from irkit import ir
 from irkit.define import (
@@ -22,6 +22,7 @@ from irkit.define import (
 from irkit.dialects.llvm import metadata, types
 from irkit.dialects.llvm.metadata import names
 from irkit.ir.attributes import spell_symbol
+from irkit.ir.op import NO_ATTRIBUTES
 from irkit.text import Parser
 
 
@@ -156,6 +157,9 @@ class _Bits(kinds.Kind):
 
 
 class _OverflowBits(_Bits):
+    def stores(self, attribute: ir.Attribute) -> bool:
+        return isinstance(attribute, ir.IntegerAttr | OverflowAttr)
+
     def starts(self, parser: Parser) -> bool:
         return parser.peek_keyword() == "overflow"
 
@@ -225,6 +229,23 @@ class MayOverflow(Op):
     """With `nsw` or `nuw`, signed or unsigned wrapping gives poison."""
 
     overflow: Iterable[str] = attribute(Overflow, key="overflowFlags", default=(), kw_only=True)
+
+    @classmethod
+    def create(
+        cls,
+        operands: Iterable[ir.Value] = (),
+        result_types: Iterable[ir.Type] = (),
+        attributes: Mapping[str, ir.Attribute] = NO_ATTRIBUTES,
+        *rest: Any,
+        **named: Any,
+    ) -> Self:
+        """The generic form may also give the flags as `#llvm.overflow<...>`, or as any integer."""
+        given = attributes.get("overflowFlags")
+        if isinstance(given, OverflowAttr):
+            attributes = {**attributes, "overflowFlags": Overflow.wrap(given.flags)}
+        elif isinstance(given, ir.IntegerAttr) and given.type is not ir.i32:
+            attributes = {**attributes, "overflowFlags": ir.IntegerAttr(ir.i32, given.unsigned)}
+        return super().create(operands, result_types, attributes, *rest, **named)
 
     @runs_first
     @signature_only

@@ -180,7 +180,7 @@ class Call(Bundled, _FunctionCall, FastMath, AliasMetadata, name="llvm.call"):
             return callee.i_func_type
         if isinstance(callee, Alias):
             return callee.alias_type
-        raise Invalid(f"'{name}' does not reference a valid LLVM function, IFunc, or alias")
+        raise Invalid(f"'{name}' does not reference a valid LLVM function or IFunc")
 
     def verify_symbols(self, symbols: ir.SymbolTables) -> None:
         given = self.callee_operands

@@ -46,7 +46,8 @@ from irkit.dialects.llvm.linkage import (
 )
 from irkit.dialects.llvm.metadata import names
 from irkit.ir.attributes import spell_symbol
-from irkit.text import Parser, Printer, functions
+from irkit.text import Parser, Printer
+from irkit.text.functions import FunctionHeader, format_header, parse_header
 
 _HINTS = {
     kinds.Unit: """convergent arm_streaming arm_locally_streaming arm_streaming_compatible
@@ -72,12 +73,14 @@ _hint_fields = {
     for key in keys.split()
 }
 if TYPE_CHECKING:
-    _Hinted = Op
+
+    class _Hinted(Op): ...
+
 else:
     _Hinted = type(Op)("_Hinted", (Op,), _hint_fields)  # these only pass through to LLVM
 
 
-def _function_type(parser: Parser, header: functions.FunctionHeader, at: int) -> types.FunctionType:
+def _function_type(parser: Parser, header: FunctionHeader, at: int) -> types.FunctionType:
     fault = "failed to construct function type: expected"
     if len(header.results) > 1:
         raise parser.op_error(f"{fault} zero or one function result", at)
@@ -120,7 +123,7 @@ class Func(
         attributes["CConv"] = optional_case(parser, CallingConvention, "ccc")
         start = parser.pos
         attributes["sym_name"] = ir.StringAttr(parser.symbol_name())
-        header = functions.parse_header(parser, attributes, allow_variadic=True)
+        header = parse_header(parser, attributes, allow_variadic=True)
         attributes["function_type"] = _function_type(parser, header, start)
         if parser.accept("vscale_range"):
             bounds = parser.bracketed("(", lambda: ir.IntegerAttr(ir.i32, parser.integer()), ")")
@@ -139,7 +142,7 @@ class Func(
             self.unnamed_addr,
             self.convention * (self.convention != "ccc"),
         )
-        header = functions.format_header(
+        header = format_header(
             printer, self, self.signature, self.body.arguments, self.function_type.is_variadic
         )
         if bounds := self.vscale_range:

@@ -1,4 +1,4 @@
-"""Global variables, aliases and what else stands at the top of a module."""
+"""Global variables, aliases and indirect functions."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Self
 
 from irkit import ir
-from irkit.define import ImplicitTerminator, Invalid, Op, attribute, effects_of, kinds, region
+from irkit.define import ImplicitTerminator, Invalid, attribute, effects_of, kinds, region
 from irkit.dialects.llvm import metadata, types
-from irkit.dialects.llvm.attributes import AddressSpace, Linkage, UnnamedAddress, ZeroAttr
+from irkit.dialects.llvm.attributes import AddressSpace, Linkage, UnnamedAddress
 from irkit.dialects.llvm.constants import string_type
 from irkit.dialects.llvm.constraints import Compatible
 from irkit.dialects.llvm.functions import Func
@@ -70,7 +70,8 @@ class _Initialized(ImplicitTerminator, GlobalValue):
         returned = self.regions[0].entry.terminator.operands
         if not returned:
             raise Invalid("initializer region cannot return void")
-        return returned[0].type
+        type: ir.Type = returned[0].type
+        return type
 
     def _check_no_effects(self, what: str) -> None:
         for op in self.children():
@@ -265,83 +266,3 @@ class IFunc(GlobalValue, name="llvm.mlir.ifunc"):
             raise Invalid("resolver must return a pointer")
         if self.resolver_type is not types.PointerType(self.address_space):
             raise Invalid("resolver has incorrect type")
-
-
-_Functions = kinds.ArrayOf(kinds.FlatSymbolRef, "flat symbol ref array attribute")
-
-
-class _Structors(Op):
-    """Functions that run around `main`, in order of priority."""
-
-    functions: Sequence[str] = attribute(_Functions)
-    priorities: Sequence[int] = attribute(
-        kinds.ArrayOf(kinds.Int32, "32-bit integer array attribute")
-    )
-    data: Sequence[ir.Attribute] = attribute(kinds.Array)
-
-    def verify(self) -> None:
-        if not all(kinds.FlatSymbolRef.stores(item) or item is ZeroAttr() for item in self.data):
-            raise Invalid("data element must be symbol or #llvm.zero", bare=True)
-        if not len(self.functions) == len(self.priorities) == len(self.data):
-            key = self.declaration.fields["functions"].key
-            raise Invalid(
-                f"{key}, priorities, and data must have the same number of elements", bare=True
-            )
-
-    def verify_symbols(self, symbols: ir.SymbolTables) -> None:
-        for name in self.functions:
-            if not isinstance(function := symbols.lookup(self, name), Func):
-                raise Invalid(f"'{name}' does not reference a valid LLVM function")
-            if function.body.is_empty:
-                raise Invalid(f"'{name}' does not have a definition")
-
-
-_STRUCTORS = "`=` $functions `,` `priorities` `=` $priorities `,` `data` `=` $data attr-dict"
-
-
-class GlobalCtors(_Structors, name="llvm.mlir.global_ctors"):
-    """Lists the functions to run before `main`.
-
-    llvm.mlir.global_ctors ctors = [], priorities = [], data = []
-    """
-
-    functions: Sequence[str] = attribute(_Functions, key="ctors")
-    syntax = f"`ctors` {_STRUCTORS}"
-
-
-class GlobalDtors(_Structors, name="llvm.mlir.global_dtors"):
-    """Lists the functions to run after `main`.
-
-    llvm.mlir.global_dtors dtors = [], priorities = [], data = []
-    """
-
-    functions: Sequence[str] = attribute(_Functions, key="dtors")
-    syntax = f"`dtors` {_STRUCTORS}"
-
-
-class LinkerOptions(Op, name="llvm.linker_options"):
-    """Flags for the linker, kept in the object file.
-
-    llvm.linker_options ["-lm"]
-    """
-
-    options: Sequence[str] = attribute(kinds.ArrayOf(kinds.String, "string array attribute"))
-    syntax = "$options attr-dict"
-
-    def verify(self) -> None:
-        check_at_module_level(self)
-
-
-class ModuleFlags(Op, name="llvm.module_flags"):
-    """Settings of the whole module, with how to merge each when modules are linked.
-
-    llvm.module_flags [#llvm.mlir.module_flag<error, "wchar_size", 4 : i32>]
-    """
-
-    flags: Sequence[ir.Attribute] = attribute(kinds.Array)
-    syntax = "$flags attr-dict"
-
-    def verify(self) -> None:
-        check_at_module_level(self)
-        if any(flag.mnemonic != "llvm.mlir.module_flag" for flag in self.flags):
-            raise Invalid("expected a module flag attribute")

@@ -1,4 +1,4 @@
-"""Addresses, loads, stores and atomics."""
+"""Stack allocation, address arithmetic, loads and stores."""
 
 from __future__ import annotations
 
@@ -7,13 +7,10 @@ from typing import Self
 
 from irkit import ir
 from irkit.define import (
-    Derived,
     InferType,
-    IntEnum,
     Invalid,
     Op,
     Pure,
-    SameType,
     SignlessInteger,
     Value,
     attribute,
@@ -27,13 +24,10 @@ from irkit.dialects.llvm import types
 from irkit.dialects.llvm.attributes import AliasMetadata, Dereferenceable, NoWrap, Ordering
 from irkit.dialects.llvm.constraints import (
     Compatible,
-    Float,
     Integers,
     Loadable,
     Pointer,
     Pointers,
-    Struct,
-    Vector,
 )
 from irkit.text import Directive, Parser, Printer, Use
 
@@ -176,7 +170,7 @@ class GetElementPtr(Pure, name="llvm.getelementptr"):
                 type = type.members[index]
 
 
-def _can_be_atomic(type: ir.Type) -> bool:
+def can_be_atomic(type: ir.Type) -> bool:
     width = types.bit_width(type)
     is_number = isinstance(type, ir.IntegerType) or types.is_float(type)
     return isinstance(type, types.PointerType) or (
@@ -206,7 +200,7 @@ class _Transfer(Access):
         if self.ordering == "not_atomic":
             if self.syncscope is not None:
                 raise Invalid("expected syncscope to be null for non-atomic access")
-        elif not _can_be_atomic(type):
+        elif not can_be_atomic(type):
             raise Invalid(f"unsupported type '{type}' for atomic access")
         elif self.ordering in (unsupported, "acq_rel"):
             raise Invalid(f"unsupported ordering '{self.ordering}'")
@@ -214,7 +208,7 @@ class _Transfer(Access):
             raise Invalid("expected alignment for atomic access")
 
 
-_SCOPE = "(`syncscope` `(` $syncscope^ `)`)?"
+SYNC_SCOPE = "(`syncscope` `(` $syncscope^ `)`)?"
 
 
 class Load(_Transfer, name="llvm.load"):
@@ -227,7 +221,7 @@ class Load(_Transfer, name="llvm.load"):
     invariant: bool = attribute(kinds.Unit, default=False, kw_only=True)
     dereferenceable: ir.Attribute | None = attribute(Dereferenceable, default=None, kw_only=True)
     result: Value = returns(Loadable, key="res")
-    syntax = f"""(`volatile` $is_volatile^)? $address (`atomic` {_SCOPE} $ordering^)?
+    syntax = f"""(`volatile` $is_volatile^)? $address (`atomic` {SYNC_SCOPE} $ordering^)?
         (`invariant` $invariant^)? (`invariant_group` $invariant_group^)?
         (`dereferenceable` `` $dereferenceable^)? attr-dict `:` type($address) `->` type($result)"""
     effects = ir.READ
@@ -235,7 +229,7 @@ class Load(_Transfer, name="llvm.load"):
     @signature_only
     def verify(self) -> None:
         if self.dereferenceable is not None and not Pointer.accepts(self.result.type):
-            raise Invalid("op must return a single LLVM pointer type")
+            raise Invalid("expected op to return a single LLVM pointer type")
         self._check_atomic(self.result.type, "release")
 
 
@@ -247,111 +241,13 @@ class Store(_Transfer, name="llvm.store"):
 
     value: Value = operand(Loadable)
     address: Value = operand(Pointer, key="addr")
-    syntax = f"""(`volatile` $is_volatile^)? $value `,` $address (`atomic` {_SCOPE} $ordering^)?
+    syntax = f"""(`volatile` $is_volatile^)? $value `,` $address (`atomic` {SYNC_SCOPE} $ordering^)?
         (`invariant_group` $invariant_group^)? attr-dict `:` type($value) `,` type($address)"""
     effects = ir.WRITE
 
     @signature_only
     def verify(self) -> None:
         self._check_atomic(self.value.type, "acquire")
-
-
-_UNORDERED = ("not_atomic", "unordered")
-_Updatable = (
-    Float
-    | Pointer
-    | SignlessInteger
-    | Vector.where(
-        "LLVM dialect-compatible fixed-length vector type", lambda type: not any(type.scalable)
-    )
-)
-_Update = IntEnum(
-    """xchg add sub _and nand _or _xor max min umax umin fadd fsub fmax fmin uinc_wrap udec_wrap
-    usub_cond usub_sat fmaximum fminimum"""
-)
-
-
-class AtomicRMW(Access, name="llvm.atomicrmw"):
-    """Combines a value with what is at an address, in one step, and gives what was there.
-
-    %old = llvm.atomicrmw add %p, %a monotonic : !llvm.ptr, i32
-    """
-
-    bin_op: str = attribute(_Update)
-    address: Value = operand(Pointer, key="ptr")
-    value: Value = operand(_Updatable, key="val")
-    ordering: str = attribute(Ordering)
-    result: Value = returns(_Updatable, key="res")
-    syntax = f"""(`volatile` $is_volatile^)? $bin_op $address `,` $value {_SCOPE} $ordering
-        attr-dict `:` type($address) `,` type($value)"""
-    rules = (SameType("value", "result", summary="result #0 and operand #1 have the same type"),)
-
-    @signature_only
-    def verify(self) -> None:
-        type = self.value.type
-        if self.bin_op.startswith("f"):
-            if not types.is_float(ir.element_type(type)):
-                what = "type for vector element" if types.is_vector(type) else "type"
-                raise Invalid(f"expected LLVM IR floating point {what}")
-        elif self.bin_op == "xchg":
-            if not _can_be_atomic(type):
-                raise Invalid("unexpected LLVM IR type for 'xchg' bin_op")
-        elif type not in (ir.i8, ir.i16, ir.i32, ir.i64):
-            raise Invalid("expected LLVM IR integer type")
-        if self.ordering in _UNORDERED:
-            raise Invalid("expected at least 'monotonic' ordering")
-
-
-class CmpXchg(Access, name="llvm.cmpxchg"):
-    """Stores `value` if the address holds `expected`. Gives the old value and whether it stored.
-
-    %r = llvm.cmpxchg %p, %a, %b acq_rel monotonic : !llvm.ptr, i32
-    """
-
-    address: Value = operand(Pointer, key="ptr")
-    expected: Value = operand(SignlessInteger | Pointer, key="cmp")
-    value: Value = operand(SignlessInteger | Pointer, key="val")
-    success_ordering: str = attribute(Ordering)
-    failure_ordering: str = attribute(Ordering)
-    weak: bool = attribute(kinds.Unit, default=False, kw_only=True)
-    result: Value = returns(Struct, key="res")
-    syntax = f"""(`weak` $weak^)? (`volatile` $is_volatile^)? $address `,` $expected `,` $value
-        {_SCOPE} $success_ordering $failure_ordering attr-dict
-        `:` type($address) `,` type($value)"""
-    rules = (
-        SameType("value", "expected", summary="operand #1 and operand #2 have the same type"),
-        Derived(
-            "result",
-            "value",
-            lambda type: types.StructType((type, ir.i1)),
-            "result #0 has an LLVM struct type consisting of the type of operand #2 and a bool",
-        ),
-    )
-
-    @signature_only
-    def verify(self) -> None:
-        if not _can_be_atomic(self.value.type):
-            raise Invalid("unexpected LLVM IR type")
-        if self.success_ordering in _UNORDERED or self.failure_ordering in _UNORDERED:
-            raise Invalid("ordering must be at least 'monotonic'")
-        if self.failure_ordering in ("release", "acq_rel"):
-            raise Invalid("failure ordering cannot be 'release' or 'acq_rel'")
-
-
-class Fence(Op, name="llvm.fence"):
-    """Orders the accesses before it against those after it.
-
-    llvm.fence seq_cst
-    """
-
-    ordering: str = attribute(Ordering)
-    syncscope: str | None = attribute(kinds.String, default=None)
-    syntax = f"{_SCOPE} $ordering attr-dict"
-
-    @signature_only
-    def verify(self) -> None:
-        if self.ordering in (*_UNORDERED, "monotonic"):
-            raise Invalid("can be given only acquire, release, acq_rel, and seq_cst orderings")
 
 
 class VaArg(Op, name="llvm.va_arg"):

@@ -122,7 +122,8 @@ class ArrayType(LLVMType, name="llvm.array"):
     def parse_body(cls, parser: Parser) -> ir.Attribute:
         parser.expect("<")
         size = parser.integer() % (1 << 64)
-        parser.expect("x")
+        if not parser.accept("x"):
+            raise parser.error("expected 'x'")
         element = _parse_nested(parser)
         parser.expect(">")
         return cls(size, element)

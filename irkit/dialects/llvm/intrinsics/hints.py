@@ -210,7 +210,7 @@ class _DebugVariable(Op):
     expression: ir.Attribute = attribute(
         metadata.kind("di_expression"),
         key="locationExpr",
-        default=metadata.classes["di_expression"](),
+        default=metadata.classes["di_expression"](("<>",)),
     )
 
 
