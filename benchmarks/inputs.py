@@ -11,7 +11,8 @@ TYPES = ["i32", "i64", "f32"]
 class Writer:
     """About one op in six is a constant, with a random value, and one in fourteen has regions."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, keeps_all):
+        self.keeps_all = keeps_all
         self.rng = random.Random(seed)
         self.lines, self.ops, self.depth = [], 0, 0
 
@@ -29,7 +30,9 @@ class Writer:
         self.depth += 1
         for _ in range(size):
             self.statement(inner)
-        self.line(f"{'return' if self.depth == 1 else 'scf.yield'} {inner[type][-1]} : {type}")
+        types = TYPES if self.depth == 1 and self.keeps_all else [type]
+        values = ", ".join(inner[each][-1] for each in types)
+        self.line(f"{'return' if self.depth == 1 else 'scf.yield'} {values} : {', '.join(types)}")
         self.depth -= 1
 
     def statement(self, scope):
@@ -60,16 +63,23 @@ class Writer:
         else:
             name = rng.choice(FLOAT_OPS if type == "f32" else INTEGER_OPS)
             result = self.define(f"arith.{name} {a}, {b} : {type}")
+        if self.keeps_all:
+            combine = "addf" if type == "f32" else "xori"
+            result = self.define(f"arith.{combine} {result}, {scope[type][-1]} : {type}")
         scope[type].append(result)
 
 
-def arith_and_scf(ops, seed, statements=40):
-    """Functions of `statements` top-level statements each, with at least `ops` ops in all."""
-    writer = Writer(seed)
+def arith_and_scf(ops, seed, statements=40, keeps_all=False):
+    """Functions of `statements` top-level statements each, with at least `ops` ops in all.
+
+    With `keeps_all`, statements feed the functions' results, so that a pass finds little dead code.
+    """
+    writer = Writer(seed, keeps_all)
+    results = f"({', '.join(TYPES)})" if keeps_all else "i32"
     while writer.ops < ops:
         writer.line(
             f"func.func @f{writer.ops}(%a: i32, %b: i64, %c: f32, %flag: i1, "
-            "%lo: index, %hi: index, %by: index) -> i32 {"
+            f"%lo: index, %hi: index, %by: index) -> {results} {{"
         )
         writer.body({"i32": ["%a"], "i64": ["%b"], "f32": ["%c"]}, "i32", statements)
         writer.line("}", ops=0)

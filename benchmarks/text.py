@@ -45,10 +45,10 @@ def rows():
             yield row("print", size, *side_by_side(printers, modules))
 
 
-def command(name):
+def command(name, *flags):
     path = Path(sys.executable).with_name(name)
     return lambda text: subprocess.run(
-        [path], input=text, capture_output=True, text=True, check=True
+        [path, *flags], input=text, capture_output=True, text=True, check=True
     )
 
 

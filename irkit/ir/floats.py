@@ -102,9 +102,12 @@ class FloatFormat(NamedTuple):
         negative = math.copysign(1, value) < 0
         if not math.isfinite(value):
             return (self.nan if math.isnan(value) else self.infinity) | self.sign_bit * negative
-        if (packing := _PACKING.get(self[:2])) and abs(value) < 65504:
+        if (packing := _PACKING.get(self[:2])) is None:
+            return self.encode_ratio(negative, *abs(value).as_integer_ratio())
+        try:
             return int(struct.unpack(packing[1], struct.pack(packing[0], value))[0])
-        return self.encode_ratio(negative, *abs(value).as_integer_ratio())
+        except OverflowError:
+            return self.infinity | self.sign_bit * negative
 
     def encode_ratio(self, negative: bool, numerator: int, denominator: int) -> int:
         if negative and not self.signed and numerator:
