@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from weakref import WeakKeyDictionary
+
 from irkit import ir
 from irkit.define import ConstantLike, Invalid, Value, attribute, kinds, returns
 from irkit.dialects.llvm.attributes import BlockAddressAttr
@@ -68,6 +70,17 @@ class DSOLocalEquivalent(_Address, name="llvm.dso_local_equivalent"):
             raise Invalid("target function with 'extern_weak' linkage not allowed")
 
 
+_found_tags: WeakKeyDictionary[ir.SymbolTables, dict[Func, set[ir.Attribute]]] = WeakKeyDictionary()
+
+
+def _tags_in(function: Func, symbols: ir.SymbolTables) -> set[ir.Attribute]:
+    """Remembered as long as `symbols` lives, so a jump table does not search once per entry."""
+    found = _found_tags.setdefault(symbols, {})
+    if function not in found:
+        found[function] = {op.tag for op in function.walk() if isinstance(op, BlockTag)}
+    return found[function]
+
+
 class BlockAddress(_Address, name="llvm.blockaddress"):
     """The address of a tagged block, for `llvm.indirectbr`.
 
@@ -79,8 +92,6 @@ class BlockAddress(_Address, name="llvm.blockaddress"):
     syntax = "$block_addr attr-dict `:` type($result)"
 
     def verify_symbols(self, symbols: ir.SymbolTables) -> None:
-        function, tag = symbols.lookup(self, self.block_addr.function), self.block_addr.tag
-        if not isinstance(function, Func) or not any(
-            isinstance(op, BlockTag) and op.tag is tag for op in function.walk()
-        ):
+        function = symbols.lookup(self, self.block_addr.function)
+        if not isinstance(function, Func) or self.block_addr.tag not in _tags_in(function, symbols):
             raise Invalid("expects an existing block label target in the referenced function")

@@ -60,10 +60,6 @@ class Bundles(Directive):
 
 
 def format_call_types(printer: Printer, op: ir.Op, arguments: Sequence[Value]) -> str:
-    for key, values in ("arg_attrs", arguments), ("res_attrs", op.results):
-        given = op.attributes.get(key)
-        if isinstance(given, ir.ArrayAttr) and len(given.items) != len(values):
-            raise ir.Invalid(f"has no custom form: '{key}' does not have one entry for each value")
     signature = ir.FunctionType(ir.types_of(arguments), ir.types_of(op.results))
     return functions.format_header(printer, op, signature) + " -> ()" * (not op.results)
 

@@ -71,6 +71,16 @@ class Bundled(Op):
             )
 
 
+def _check_parameter_attributes(op: ParameterAttributes, arguments: Sequence[Value]) -> None:
+    """MLIR leaves this unchecked, and then crashes when it prints the call."""
+    for key, given, values in (
+        ("arg_attrs", op.arg_attrs, arguments),
+        ("res_attrs", op.res_attrs, op.results),
+    ):
+        if given is not None and len(given) != len(values):
+            raise Invalid(f"expected {len(values)} entries in '{key}', but found {len(given)}")
+
+
 class _FunctionCall(define.Call, ParameterAttributes):
     """Without a `callee`, the first of `callee_operands` is the address to call."""
 
@@ -106,6 +116,7 @@ class _FunctionCall(define.Call, ParameterAttributes):
 
     @signature_only
     def verify(self) -> None:
+        _check_parameter_attributes(self, self.call_arguments)
         if (type := self.var_callee_type) is None:
             return
         if not type.is_variadic:
@@ -303,6 +314,7 @@ class CallIntrinsic(
     def verify(self) -> None:
         if not self.intrin.startswith("llvm."):
             raise Invalid("intrinsic name must start with 'llvm.'")
+        _check_parameter_attributes(self, self.arguments)
 
 
 class InlineAsm(Op, name="llvm.inline_asm"):

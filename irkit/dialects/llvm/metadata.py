@@ -48,7 +48,11 @@ class Metadata(ir.Attribute, weak=True):
         while closers:
             piece: str | ir.Attribute
             if parser.peek(("#", "!", "distinct[", "@")):
+                if pieces[-1] not in (*_CLOSERS, ",", "=", " :"):
+                    raise parser.unexpected(f"expected '{closers[-1]}'")
                 piece = parser.attribute()
+                if not parser.peek((",", closers[-1])):
+                    raise parser.unexpected(f"expected '{closers[-1]}'")
             elif parser.peek('"'):
                 piece = quote(parser.string())
             elif (found := parser.match(_PIECE)) is None:
