@@ -9,6 +9,7 @@ from irkit import ir
 from irkit.dialects import affine, arith, memref, scf
 from irkit.dialects.affine import expand_index_ops
 from irkit.dialects.affine.expand import Expander, require_positive_divisors
+from irkit.dialects.arith.matching import filled
 from irkit.dialects.memref import dma
 from irkit.rewrite import (
     Decline,
@@ -43,11 +44,8 @@ _REDUCTIONS: dict[str, tuple[Callable[[ir.Value, ir.Value], ir.Op], float]] = {
 def lower_apply(op: affine.Apply, rewriter: Rewriter) -> Rewrite:
     """apply (i * 4 + j) -> addi(muli(i, 4), j), and likewise for any other expression"""
     type = op.result.type
-    if isinstance(type, ir.ShapedType) and not (
-        isinstance(type, ir.RankedType) and ir.DYNAMIC not in type.shape
-    ):
-        if any(_needs_constant(part) for part in op.expr.walk()):
-            return Declined(f"a constant cannot have the type '{type}', whose shape is not known")
+    if filled(op.result, 0) is None and any(_needs_constant(part) for part in op.expr.walk()):
+        return Declined(f"a constant cannot have the type '{type}', whose shape is not known")
     return Expander(rewriter, type).results(op.applied)
 
 
@@ -202,4 +200,11 @@ def lower_dma_wait(op: affine.DmaWait, rewriter: Rewriter) -> Rewrite:
 @define_pass("lower-affine")
 def lower_affine(op: ir.Op) -> None:
     """Turn affine loops, conditions and accesses into `scf`, `arith` and `memref` ops."""
-    convert(op, patterns, Target(legal=[affine.Yield], illegal=["affine"], others=True))
+    # A subscript must come from an affine loop or an affine.apply. So that the IR is valid after
+    # every step, a loop goes after its contents, and index arithmetic goes last.
+    arithmetic = affine.MapEvaluation, affine.DelinearizeIndex, affine.LinearizeIndex
+    target = Target(legal=[affine.Yield, *arithmetic], illegal=["affine"], others=True)
+    for scope in op.walk("post"):
+        if scope is op or isinstance(scope, affine.For | affine.Parallel):
+            convert(scope, patterns, target)
+    convert(op, patterns, Target(illegal=arithmetic, others=True))

@@ -12,6 +12,7 @@ from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose, tidy, uses_apply
 from irkit.dialects.affine.ranges import drop_losers
 from irkit.dialects.arith.matching import filled
+from irkit.dialects.memref.matching import before_cast
 from irkit.ir.affine_expr import constant_value
 from irkit.ir.affine_simplify import ARITHMETIC
 from irkit.ir.symbols import nearest_symbol_table, symbol_name
@@ -67,13 +68,6 @@ def evaluate_apply(op: affine.Apply) -> Folded:
 
 
 @folds.add
-def extremum_of_one(op: affine.Extremum) -> Folded:
-    """min(x) -> x"""
-    is_symbol = op.map.symbols == 1 and op.map.results == (ir.AffineSymbol(0),)
-    return op.inputs[-1] if is_symbol else None
-
-
-@folds.add
 def evaluate_extremum(op: affine.Extremum) -> Folded:
     """min(2 + 3, x) -> min(5, x), and min(5, 8) -> 5"""
     if (number := _constant_extremum(op.applied, isinstance(op, affine.Max))) is not None:
@@ -89,7 +83,9 @@ def _simplify_bound(bound: AppliedMap, loop: affine.For, is_max: bool) -> Applie
         return bound
     if (number := _constant_extremum(bound, is_max)) is not None:
         return AppliedMap.of(number)
-    bound = drop_losers(tidy(compose(bound, loop), loop), is_max)
+    bound = tidy(compose(bound, loop), loop)
+    if not bound.dims:  # what depends on the loops around this one is left to `canonicalize`
+        bound = drop_losers(bound, is_max)
     return bound.with_results(result for result, _ in groupby(bound.map.results))
 
 
@@ -138,10 +134,10 @@ def simplify_condition(op: affine.If) -> None:
 @folds.add
 def access_through_cast(op: affine.Load | affine.Store | affine.Prefetch | affine.Dma) -> None:
     """load (cast m)[i] -> load m[i]"""
-    for position, value in enumerate(op.operands):
-        if isinstance(cast := value.op, memref.Cast) and (position or type(op) is not affine.Store):
-            if isinstance(cast.operands[0].type, ir.MemRefType):
-                op.set_operand(position, cast.operands[0])
+    if isinstance(op, affine.Dma):
+        op.set_operands(map(before_cast, op.operands))
+    else:
+        op.memref = before_cast(op.memref)
 
 
 @lru_cache(maxsize=1)

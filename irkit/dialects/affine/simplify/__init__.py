@@ -1,5 +1,5 @@
 """The canonicalization patterns of affine ops."""
 
-from irkit.dialects.affine.simplify import conditions, coordinates, maps
+from irkit.dialects.affine.simplify import control, coordinates, maps
 
-__all__ = ["conditions", "coordinates", "maps"]
+__all__ = ["control", "coordinates", "maps"]

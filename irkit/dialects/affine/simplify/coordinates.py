@@ -135,6 +135,9 @@ def _merge_axes(run: _Run, sizes: list[Size], rewriter: Rewriter) -> tuple[ir.Va
     """
     split, first, end = run.split, run.first, run.first + run.length
     old = _sizes(split)
+    is_private = all(len(value.users) == 1 for value in split.results[first:end])
+    if sizes[0] is None or (is_private and isinstance(sizes[0], int)):
+        old[first] = sizes[0]  # they can differ only in the outer bound, which is a promise
     has_same_sizes = sizes == old[first:end]
     with rewriter.at(split):
         merged = _product(old[first:end], rewriter)

@@ -1,12 +1,22 @@
-"""Conditionals with nothing to decide."""
+"""Bounds and conditions with nothing to decide."""
 
 from __future__ import annotations
 
 from irkit import ir
 from irkit.dialects import affine
+from irkit.dialects.affine.ranges import drop_losers
 from irkit.rewrite import Rewrite, Rewriter, simplify
 
 _ALWAYS, _NEVER = (ir.AffineConstant(0),), (ir.AffineConstant(1),)
+
+
+@simplify.add
+def drop_idle_bounds(op: affine.For, rewriter: Rewriter) -> None:
+    """for j = 0 to min(i + 8, 64) -> for j = 0 to i + 8, if i never passes 56"""
+    if (lower := drop_losers(op.lower, is_max=True)) != op.lower:
+        op.lower = lower
+    if (upper := drop_losers(op.upper, is_max=False)) != op.upper:
+        op.upper = upper
 
 
 @simplify.add
