@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.ir import journal
 from irkit.ir.bulk import bulk_work
-from irkit.rewrite.conversion_rewriter import CAST, ConversionRewriter
+from irkit.rewrite.conversion_rewriter import ConversionRewriter
 from irkit.rewrite.folding import Fold, materialize, try_folds
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from irkit.rewrite.legality import Target, TypeConverter
     from irkit.rewrite.patterns import Pattern, PatternSet
 
@@ -34,8 +36,17 @@ class _Driver:
         self.newest = journal.next_id()
         """Ops with a higher id were made by the current step."""
         self.failures: dict[ir.Op, ir.Diagnostic] = {}
+        rewriter.can_legalize = self.can_legalize
 
-    def run(self, ops: list[ir.Op]) -> None:
+    def can_legalize(self, op: ir.Op) -> bool:
+        if self.target.is_legal(op):
+            return True
+        types = self.rewriter.types
+        return bool(self.patterns.matching(type(op))) and (
+            types is None or all(types.convert(v._type) for v in (*op._operands, *op._results))
+        )
+
+    def run(self, ops: Sequence[ir.Op]) -> None:
         ops = [op for op in ops if not self.target.is_legal(op)]
         # Folds come first, while every operand is still defined by the op that was written.
         early = {op: fold for op in ops if (fold := self.fold(op))}
@@ -61,10 +72,12 @@ class _Driver:
         if fold and (values := self.folded_values(op, fold)) is not None:
             self.rewriter.apply_fold(fold.pattern, op, values, self.changes)
             return self.follow(start, op, (*history, fold.pattern))
+        casts = self.rewriter.casts
         for pattern in self.patterns.matching(type(op)):
-            start = len(self.changes)
+            start, requests = len(self.changes), len(casts.requests)
             if (refusal := self.rewriter.apply(pattern, op, self.changes)) is None:
                 return self.follow(start, op, (*history, pattern))
+            casts.forget_requests(requests)
             declined.append(f"{pattern.name} declined: {refusal.reason}")
         if verdict is False:
             message = f"failed to legalize operation '{op.name}' that was explicitly marked illegal"
@@ -81,7 +94,7 @@ class _Driver:
         for position, value in enumerate(values):
             if isinstance(fold.results[position], ir.Attribute):
                 assert value.op is not None
-                if not (self.target.is_legal(value.op) or self.patterns.matching(type(value.op))):
+                if not self.can_legalize(value.op):
                     return None
                 continue
             while value in self.rewriter.replaced:
@@ -101,11 +114,33 @@ class _Driver:
                 touched.update(dict.fromkeys(subject.walk() if subject._regions else (subject,)))
         newest, self.newest = self.newest, journal.next_id()
         for op in touched:
-            if op.id > newest and op.name != CAST and op not in self.erased:
+            if op.id > newest and op not in self.rewriter.casts.keys and op not in self.erased:
                 if not self.target.is_legal(op):
                     self.legalize(op, self.fold(op), history)
         if root not in self.erased and self.target.is_legal(root) is False:
             self.legalize(root, None, history)
+
+
+def _blocks_depth_first(region: ir.Region) -> list[ir.Block]:
+    """Each block after those that dominate it, and the unreachable ones last."""
+    found: dict[ir.Block, None] = {}
+    pending = region.blocks[::-1]
+    while pending:
+        if (block := pending.pop()) not in found:
+            found[block] = None
+            pending += reversed(block.successors)
+    return list(found)
+
+
+def _definitions_first(root: ir.Op) -> list[ir.Op]:
+    """The ops inside `root`, outer ones first, and each after those that define its operands."""
+    found, pending = [], [root]
+    while pending:
+        found.append(op := pending.pop())
+        for region in op._regions[::-1]:
+            for block in reversed(_blocks_depth_first(region)):
+                pending += reversed(block.ops)
+    return found[1:]
 
 
 def convert(
@@ -115,16 +150,21 @@ def convert(
     types: TypeConverter | None = None,
     *,
     last_first: bool = False,
+    order: Sequence[ir.Op] | None = None,
+    rewriter: ConversionRewriter | None = None,
 ) -> None:
     """Convert the ops inside `root`, outer ones first. An error lists the illegal ops left.
 
-    Patterns that split blocks want `last_first`, so that each split has few ops to move.
+    Patterns that split blocks want `last_first`, so that each split has few ops to move. `order`
+    lists the ops to convert outright, and `rewriter` is for patterns that need a subclass.
     """
     changes = journal.active.get()
     changes = [] if changes is None else changes
     with bulk_work(), journal.recording(changes):
-        driver = _Driver(ConversionRewriter(root, types), patterns, target, changes)
-        driver.run((root.walk("post")[::-1] if last_first else root.walk())[1:])
+        if order is None:
+            order = root.walk("post")[-2::-1] if last_first else _definitions_first(root)
+        driver = _Driver(rewriter or ConversionRewriter(root, types), patterns, target, changes)
+        driver.run(order)
     left = [failure for op, failure in driver.failures.items() if op not in driver.erased]
     for failure in left[1:]:
         failure.beyond_mlir = True

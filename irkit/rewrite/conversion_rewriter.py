@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.ir import journal, registry
+from irkit.define import Branch, constant_of
+from irkit.ir import journal
+from irkit.rewrite.casts import Casts
 from irkit.rewrite.patterns import Decline
 from irkit.rewrite.rewriter import Rewriter
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from irkit.rewrite.legality import TypeConverter
-
-CAST = "builtin.unrealized_conversion_cast"
 
 
 class ConversionRewriter(Rewriter):
@@ -25,17 +24,18 @@ class ConversionRewriter(Rewriter):
     do not count, and go again if nothing comes to use them.
     """
 
+    can_legalize: Callable[[ir.Op], bool]
+    """Whether an op is legal, or has patterns and types that convert. The driver sets it."""
+
     def __init__(self, root: ir.Op, types: TypeConverter | None) -> None:
         super().__init__(root)
         self.types = types
-        self.casts: dict[tuple[ir.Value, ir.Type], ir.Op] = {}
-        """One for each value and type, placed right after the value's definition."""
+        self.casts = Casts()
         self.replaced: dict[ir.Value, ir.Value] = {}
-        self._cast_keys: dict[ir.Op, tuple[ir.Value, ir.Type]] = {}
 
     def start_at(self, root: ir.Op) -> None:
         super().start_at(root)
-        vars(self).pop("operands", None)
+        self._operands: Sequence[ir.Value] | None = None
 
     def type(self, type: ir.Type) -> ir.Type:
         """The converted type. If there is none, the pattern declines."""
@@ -44,11 +44,14 @@ class ConversionRewriter(Rewriter):
             raise Decline(f"the type '{type}' cannot be converted")
         return converted
 
-    @cached_property
+    @property
     def operands(self) -> Sequence[ir.Value]:
         """The root's operands, with converted types."""
-        values = self.root._operands
-        return list(map(self.cast, values, [self.type(value._type) for value in values]))
+        if self._operands is None:
+            values = self.root._operands
+            types = [self.type(value._type) for value in values]
+            self._operands = list(map(self.casts.request, values, types))
+        return self._operands
 
     @property
     def result_types(self) -> Sequence[ir.Type]:
@@ -57,72 +60,85 @@ class ConversionRewriter(Rewriter):
 
     def converted(self, value: ir.Value) -> ir.Value:
         """One of `operands`, or any other value, with its converted type."""
-        if value in self.root._operands:
-            return self.operands[self.root._operands.index(value)]
+        self.operands  # noqa: B018 - their casts come first, as in MLIR
         return self.cast(value, self.type(value._type))
 
     def cast(self, value: ir.Value, type: ir.Type) -> ir.Value:
         """`value` as `type`: itself, what it was cast from, or a cast."""
-        source = value
-        while source._type is not type and source.owner in self._cast_keys:
-            source = source.owner._operands[0]
-        if source._type is type:
-            return source
-        if (cast := self.casts.get((value, type))) is None:
-            cls, block, definition = registry.find_op(CAST), value.block, value.op
-            assert cls is not None and block is not None
-            cast = self.casts[value, type] = cls.create((value,), (type,))
-            self._cast_keys[cast] = value, type
-            cast.locate_at(definition or self.root)
-            block.insert(cast, block._first if definition is None else definition._next)
-        return cast._results[0]
+        return self.casts.request(value, type)
+
+    def constant_of(self, value: ir.Value) -> ir.Attribute | None:
+        """The attribute that a value equals, even if its constant is converted already."""
+        while (cast := value.op) is not None and cast in self.casts.keys:
+            value = cast._operands[0]
+        return constant_of(value)
 
     def replace_value(self, old: ir.Value, new: ir.Value) -> None:
         """Hand `old`'s uses to `new`, through a cast if their types differ."""
         self.replaced[old] = new
         if old._users:
-            old.replace_uses(self.cast(new, old._type))
+            old.replace_uses(new if new._type is old._type else self.casts.get(new, old._type))
 
     def _replace(self, op: ir.Op, values: Sequence[ir.Value]) -> None:
         if len(values) != len(op._results):
             raise ValueError(
                 f"'{op.name}' has {len(op._results)} results, but got {len(values)} values"
             )
-        for result, value in zip(op._results, values, strict=True):
+        for result, value in zip(op._results, values, strict=False):
             self.replace_value(result, value)
         op.erase()
 
+    def expand_arguments(
+        self, block: ir.Block, types: Sequence[Sequence[ir.Type]]
+    ) -> list[Sequence[ir.Value]]:
+        """Give a block new arguments, of `types[i]` for its `i`th, and return them so grouped.
+
+        Where the types are not the argument's own, the caller is left to replace its uses.
+        """
+        groups: list[Sequence[ir.Value]] = []
+        for old, parts in zip(block._arguments, types, strict=True):
+            if len(parts) == 1 and parts[0] is old._type:
+                groups.append((old,))
+                continue
+            name = old.name if len(parts) == 1 else None
+            groups.append(new := [ir.BlockArgument(type, block, name) for type in parts])
+            for argument in new:
+                argument.locate_at(old)
+        if (arguments := tuple([new for group in groups for new in group])) != block._arguments:
+            journal.assign(block, "_arguments", arguments)
+        return groups
+
     def convert_arguments(self, block: ir.Block) -> None:
-        """Give a block's arguments their converted types."""
-        types = [self.type(argument._type) for argument in block._arguments]
-        for position, (old, type) in enumerate(zip(block._arguments, types, strict=True)):
-            if type is not old._type:
-                new = block.add_argument(type, position + 1)
-                new.locate_at(old)
+        """Give a block's arguments their converted types, and cast what branches pass to them."""
+        arguments = block._arguments
+        types = [self.type(argument._type) for argument in arguments]
+        if tuple(types) == ir.types_of(arguments):
+            return
+        groups = self.expand_arguments(block, [(type,) for type in types])
+        for old, (new,) in zip(arguments, groups, strict=True):
+            if new is not old:
                 self.replace_value(old, new)
-                block.erase_arguments([position])
+        for branch, position in block.incoming:
+            if branch is not self.root and isinstance(branch, Branch):
+                passed = branch.forwarded(position)
+                branch.forward(position, list(map(self.casts.get, passed, types)))
+
+    def split_block(self) -> ir.Block:
+        """Start a new block at the root and return it. Ops then go at the end of the one before."""
+        block = self.root.block
+        assert block is not None and block.region is not None
+        if block.arguments:
+            self.go_to(block)
+            return block.split(self.root)
+        # Ops are converted in order, so moving those before the root moves each only once.
+        head = block.region.insert(ir.Block(), block)
+        while (first := block.first) is not None and first is not self.root:
+            head.insert(first)
+        for branch in list(block._users):
+            branch.set_successors([head if to is block else to for to in branch._successors])
+        self.go_to(head)
+        return block
 
     def _finish_step(self, changes: list[journal.Change], start: int) -> None:
-        """Erase the casts that the step left unused, or that now lead back where they began."""
-        if not self._cast_keys:
-            return
-        suspects: list[object] = []
-        for kind, subject, slot, values in changes[start:]:
-            if kind == journal.ASSIGN and slot == "_operands":
-                suspects += [subject, *(value.owner for value in values[0])]
-            elif kind == journal.ERASE and isinstance(subject, ir.Op):
-                suspects += [value.owner for value in subject._operands]
-            elif kind == journal.INSERT:
-                suspects.append(subject)
-        while suspects:
-            cast = suspects.pop()
-            if cast in self._cast_keys:
-                assert isinstance(cast, ir.Op)
-                (source,), (result,) = cast._operands, cast._results
-                origin = source.owner._operands[0] if source.owner in self._cast_keys else source
-                if origin._type is result._type:
-                    self.replace_value(result, origin)
-                if not result._users:
-                    del self.casts[self._cast_keys.pop(cast)]
-                    cast.erase()
-                    suspects.append(source.owner)
+        if self.casts.keys:
+            self.casts.tidy(changes[start:])

@@ -1,0 +1,138 @@
+"""The rewriter that all lowerings to LLVM share, and the function that runs them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.dialects import builtin, llvm
+from irkit.ir.symbols import nearest_symbol_table, symbol_name
+from irkit.lowerings.llvm_types import LLVMTypes
+from irkit.rewrite import ConversionRewriter, Decline, PatternSet, Target, convert
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+
+    from irkit.rewrite.legality import Selector
+
+
+class LLVMRewriter(ConversionRewriter):
+    """Has a method for each short sequence of `llvm` ops that many patterns emit."""
+
+    types: LLVMTypes
+
+    def __init__(self, root: ir.Op, types: LLVMTypes) -> None:
+        super().__init__(root, types)
+        self.afterwards: list[Callable[[], None]] = []
+        """What patterns have put off until every op is converted."""
+        self._symbols: dict[ir.Op, dict[str | None, ir.Op]] = {}
+        self._suffixes: dict[tuple[ir.Op, str], int] = {}
+
+    def index(self, value: int) -> ir.Value:
+        """A constant of the type that `index` becomes."""
+        number = ir.IntegerAttr(ir.index, value)
+        return self.emit(llvm.Constant(number, result_types=[self.types.index]))
+
+    def integer(self, value: int, type: ir.IntegerType) -> ir.Value:
+        return self.emit(llvm.Constant.of(value, type))
+
+    def poison(self, type: ir.Type) -> ir.Value:
+        return self.emit(llvm.Poison(result_types=[type]))
+
+    def member(self, aggregate: ir.Value, position: Sequence[int]) -> ir.Value:
+        return self.emit(llvm.ExtractValue(aggregate, position))
+
+    def with_member(
+        self, aggregate: ir.Value, position: Sequence[int], value: ir.Value
+    ) -> ir.Value:
+        return self.emit(llvm.InsertValue(aggregate, value, position))
+
+    def members(self, struct: ir.Value) -> list[ir.Value]:
+        return [self.member(struct, (i,)) for i in range(len(struct.type.body))]
+
+    def address(self, base: ir.Value, element: ir.Type, *indices: ir.Value | int) -> ir.Value:
+        return self.emit(llvm.GetElementPtr.of(base, element, indices))
+
+    def load(self, address: ir.Value, type: ir.Type) -> ir.Value:
+        return self.emit(llvm.Load(address, result_types=[type]))
+
+    def spill(self, value: ir.Value, one: ir.Value | None = None) -> ir.Value:
+        """The address of a copy on the stack."""
+        slot = self.emit(llvm.Alloca(one or self.index(1), value.type))
+        self.insert(llvm.Store(value, slot))
+        return slot
+
+    def size_of(self, element: ir.Type, count: ir.Value | int = 1) -> ir.Value:
+        """In bytes. Only LLVM knows the layout, so this asks for an address counted from null."""
+        end = self.address(self.emit(llvm.Zero(result_types=[llvm.ptr])), element, count)
+        return self.emit(llvm.PtrToInt(end, result_types=[self.types.index]))
+
+    def _table(self) -> tuple[ir.Op, dict[str | None, ir.Op]]:
+        parent = None if self.block is None else self.block.parent
+        if parent is None or (table := nearest_symbol_table(parent)) is None:
+            raise Decline("it is not inside a module")
+        if table not in self._symbols:
+            self._symbols[table] = {symbol_name(op): op for op in table.children()}
+        return table, self._symbols[table]
+
+    def symbol(self, name: str) -> ir.Op | None:
+        """What a name means in the module, or meant before its op was converted."""
+        return self._table()[1].get(name)
+
+    def unused_name(self, stem: str) -> str:
+        """`stem`, or else the first of `stem_0`, `stem_1`, ... that the module does not define."""
+        table, symbols = self._table()
+        name, suffix = stem, self._suffixes.get((table, stem), 0)
+        while name in symbols:
+            name, suffix = f"{stem}_{suffix}", suffix + 1
+        self._suffixes[table, stem] = max(suffix - 1, 0)
+        return name
+
+    def define(self, symbol: llvm.Func | llvm.Global) -> None:
+        """Put a function or a global at the top of the module."""
+        table, symbols = self._table()
+        symbols[symbol.sym_name] = symbol
+        body = table.regions[0].entry
+        with self.at(body.first or body):
+            self.insert(symbol)
+
+    def declare(self, name: str, inputs: Sequence[ir.Type], result: ir.Type = llvm.void) -> None:
+        """Declare a library's function, unless the module has it already."""
+        type = llvm.FunctionType(result, tuple(inputs))
+        if (known := self.symbol(name)) is None:
+            self.define(llvm.Func(name, type))
+        elif isinstance(known, llvm.Func) and known.function_type is not type:
+            message = (
+                f"redefinition of function '{name}' of different type '{known.function_type}' "
+                "is prohibited"
+            )
+            raise ir.Error(ir.Diagnostic.at(known, message))
+
+    def call(self, name: str, *arguments: ir.Value, result: ir.Type = llvm.void) -> llvm.Call:
+        """Call a library's function, such as `malloc`, and declare it if need be."""
+        self.declare(name, ir.types_of(arguments), result)
+        results = [] if result is llvm.void else [result]
+        return self.insert(llvm.Call(name, arguments, result_types=results))
+
+    def print_line(self, text: str, stem: str, function: str = "puts") -> None:
+        """Keep `text` in a global named after `stem`, and pass it to a function."""
+        data = [*text.encode(errors="surrogateescape"), 0]
+        array, name = llvm.ArrayType(len(data), ir.i8), self.unused_name(stem)
+        value = ir.DenseElementsAttr.of(ir.TensorType((len(data),), ir.i8), data)
+        self.define(llvm.Global(name, array, value, constant=True, linkage="private"))
+        start = self.emit(llvm.AddressOf(name, result_types=[llvm.ptr]))
+        self.call(function, self.address(start, array, 0))
+
+
+def lower_to_llvm(
+    root: ir.Op,
+    patterns: PatternSet,
+    index_bitwidth: int = 0,
+    *,
+    legal: Iterable[Selector] = (builtin.UnrealizedConversionCast,),
+) -> None:
+    """Convert what the patterns can, and leave the rest. Ops of `llvm` are always legal."""
+    rewriter = LLVMRewriter(root, LLVMTypes(index_bitwidth))
+    convert(root, patterns, Target(legal=["llvm", *legal]), rewriter=rewriter)
+    for finish in rewriter.afterwards:
+        finish()
