@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.ir import journal
@@ -12,6 +12,7 @@ from irkit.text.read_file import parse_module, read_module
 
 if TYPE_CHECKING:
     from irkit.debug.trace import Trace
+    from irkit.interpret import Result
 
 
 def parse(text: str, *, verify: bool = True, name: str = "<input>") -> ir.Op:
@@ -80,3 +81,10 @@ def trace(module: ir.Op | str, pipeline: str) -> Trace:
     invocations = parse_pipeline(pipeline)
     with bulk_work():
         return Trace(as_module(module), invocations)
+
+
+def run(module: ir.Op | str, entry: str = "main", *arguments: Any, **budgets: int) -> Result:
+    """Run a function. `max_steps` and `max_memory` set the budgets that stop a runaway program."""
+    from irkit import interpret
+
+    return interpret.run(as_module(module), entry, *arguments, **budgets)

@@ -139,3 +139,9 @@ def test_a_misspelt_callee_gets_a_suggestion():
 def test_control_characters_in_an_unknown_attribute_stay_text():
     module = irkit.parse('"user.op"() {a = #user.a<"\x01123\x02\x00">} : () -> ()')
     assert '#user.a<"\\01123\\02\\00">' in str(module)
+
+
+@pytest.mark.parametrize("aliases", ["#a = [#a]", "#a = [#b]\n#b = [#a]"])
+def test_aliases_that_refer_to_each_other_are_an_error(aliases):
+    [error] = irkit.diagnose(aliases + '\n"user.op"() {a = #a} : () -> ()')
+    assert (error.line, error.message[:22]) == (1, "undefined symbol alias")

@@ -106,6 +106,12 @@ class Error(Exception):
     def __str__(self) -> str:
         return "\n".join(map(str, self.diagnostics))
 
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback."""
+        from irkit.display import show_error
+
+        return show_error(self)
+
 
 class Invalid(Error):
     """Raised by a `verify`. The verifier adds the location and the `'name' op ` prefix.

@@ -70,7 +70,8 @@ class LateSpelling:
                 is_bulky = isinstance(attribute, ir.ElementsAttr)
                 children = _mentioned_in(attribute.type.asm if is_bulky else attribute.spell())  # type: ignore[attr-defined]
             self._children[attribute] = children
-            self._depths[attribute] = 1 + max([self._visit(child) for child in children], default=0)
+            deepest = max([self._visit(child) for child in children], default=0)
+            self._depths[attribute] = deepest + 1 if deepest or attribute.alias() else 0
             if isinstance(attribute, ir.Type):  # a type alias cannot be used before its definition
                 self._mark_early(attribute)
         return self._depths[attribute]

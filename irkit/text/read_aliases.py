@@ -20,15 +20,15 @@ _NEXT_ITEM = re.compile(rf'\n[ \t]*(?=[#!]{SUFFIX} *=|%|"?\w+\.\w|module\b|\{{-#
 class AliasReader:
     def __init__(self, reader: OpReader) -> None:
         self.reader = reader
-        self.broken: set[str] = set()
-        """Aliases whose definitions did not parse."""
+        self.broken: dict[str, int] = {}
+        """Aliases whose definitions did not parse, and where each of those ends."""
         self._depths: dict[str, int] = {}
         self._lengths: dict[str, int] = {}
 
     def read(self) -> None:
         """Read one definition. After an error, note it and skip the rest."""
         reader, start = self.reader, self.reader.pos
-        if self.broken and self.broken.intersection(self._names(start, self._next_item(start))):
+        if self.broken and self.broken.keys() & self._names(start, self._next_item(start)):
             self._skip(start)
             return
         try:
@@ -48,15 +48,18 @@ class AliasReader:
         return following.end()
 
     def _skip(self, start: int) -> None:
-        if name := _NAME.match(self.reader.text, start):
-            self.broken.add(name[0])
         self.reader.depth, self.reader.pos = 0, self._next_item(start)
+        if name := _NAME.match(self.reader.text, start):
+            self.broken.setdefault(name[0], self.reader.pos)
 
     def caused(self, error: ir.Diagnostic) -> bool:
         """Whether the error only says that a broken alias is undefined."""
-        is_about_alias = error.message.startswith(("undefined symbol alias", "operation location"))
         name = error.span and _NAME.match(self.reader.text, error.span[0])
-        return bool(is_about_alias and name and name[0] in self.broken)
+        if not name or name[0] not in self.broken:
+            return False
+        if error.message.startswith("undefined symbol alias"):
+            return name.start() >= self.broken[name[0]]
+        return error.message.startswith("operation location")
 
     def _define(self) -> None:
         reader = self.reader
