@@ -167,8 +167,10 @@ def apply_greedily(
         while max_sweeps:
             start, driver.budget, max_sweeps = len(changes), max_rewrites, max_sweeps - 1
             driver.sweep(top_down)
+            is_settled = len(changes) == start
             if clean_regions:
                 simplify_regions(root)
-            if len(changes) == start:
+            # As in MLIR, dropping block arguments does not by itself earn another sweep.
+            if is_settled and all(change[0] != journal.ERASE for change in changes[start:]):
                 return True
     return False

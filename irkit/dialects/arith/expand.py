@@ -145,7 +145,7 @@ def expand_bf16_extension(op: arith.ExtF, rewriter: Rewriter) -> Rewrite:
     """extf(x : bf16 to f32) -> the bits of x, shifted left by 16"""
     _require_static(op.result)
     bits = _cast(arith.ExtUI, _cast(arith.Bitcast, op.input, ir.i16, rewriter), ir.i32, rewriter)
-    shifted = rewriter.emit(arith.ShLI(bits, *_constants(bits, rewriter, 16)))
+    shifted = rewriter.emit(arith.ShLI(bits, _constants(bits, rewriter, 16)[0]))
     return _cast(arith.Bitcast, shifted, ir.f32, rewriter)
 
 

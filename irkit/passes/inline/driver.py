@@ -49,10 +49,8 @@ class _Inliner:
         self.uses_by[owner] = self.references(own_ops(owner))
         self.uses.update(self.uses_by[owner])
 
-    def retire_if_unused(self, function: Function) -> None:
-        if not self.uses[function] and function.visibility in self.discardable:
-            self.dead[function] = None
-            self.uses.subtract(self.uses_by.pop(function, ()))
+    def is_unused(self, function: Function) -> bool:
+        return not self.uses[function] and function.visibility in self.discardable
 
     def simplify(self, function: Function) -> None:
         own = [each for each in self.op_pipelines if each.path == (function.name,)]
@@ -84,7 +82,9 @@ class _Inliner:
             for tally in self.uses, self.uses_by[caller]:
                 tally.update(self.references(copies))
                 tally.subtract(gone)
-            self.retire_if_unused(callee)
+            if self.is_unused(callee):
+                self.dead[callee] = None
+                self.uses.subtract(self.uses_by.pop(callee))
             pending += [(*pair, expanding | {callee}) for pair in self.calls(copies)]
             changed = True
         return changed
@@ -93,9 +93,9 @@ class _Inliner:
         for group in callees_first(self.callees):
             for _ in range(max(max_iterations, 1)):
                 for function in group:
-                    self.retire_if_unused(function)
                     if function not in self.dead:
                         self.simplify(function)
+                self.dead.update(dict.fromkeys(filter(self.is_unused, group)))
                 if not sum(self.inline_into(f) for f in group if f not in self.dead):
                     break
         for function in self.dead:

@@ -20,6 +20,7 @@ JUMPS = {"func": "cf.br", "llvm": "llvm.br"}
 _TIED_TO_FRAME = frozenset(
     {"llvm.alloca", "llvm.intr.vastart", "llvm.blocktag", "llvm.landingpad", "llvm.resume"}
 )
+_CALL_ONLY = "llvm.byval", "llvm.inalloca", "noduplicate", "noinline", "returns_twice", "strictfp"
 
 
 def is_straight_line(callee: Function) -> bool:
@@ -38,23 +39,28 @@ def can_inline(call: Call, callee: Function) -> bool:
     can_branch = isinstance(host, Function | scf.ExecuteRegion) and callee.dialect in JUMPS
     if not (can_branch or is_straight_line(callee)):
         return False
-    if callee.dialect == "llvm" and _passes_copies(callee):
+    if callee.dialect == "llvm" and _needs_own_frame(callee):
         return False
     ops = callee.walk()[1:]
-    if any(not op.is_registered or op.name in _TIED_TO_FRAME for op in ops):
+    if not all(map(_can_be_copied, ops)):
         return False
     if isinstance(host, affine.Structured):
         return _stays_affine(call, callee)
     return isinstance(host, AffineScope) or all(op.dialect != "affine" for op in ops)
 
 
-def _passes_copies(callee: Function) -> bool:
-    array = callee.attributes.get("arg_attrs")
-    return isinstance(array, ir.ArrayAttr) and any(
-        isinstance(item, ir.DictionaryAttr)
-        and {"llvm.byval", "llvm.inalloca"} & item.mapping.keys()
-        for item in array.items
-    )
+def _needs_own_frame(callee: Function) -> bool:
+    """Whether an `llvm.func` relies on being called: to copy an argument, for one."""
+    if getattr(callee.attributes["function_type"], "is_variadic", False):
+        return True
+    spelled = "".join(str(callee.attributes.get(key, "")) for key in ("arg_attrs", "passthrough"))
+    return any(word in spelled for word in _CALL_ONLY)
+
+
+def _can_be_copied(op: ir.Op) -> bool:
+    # Alias scopes make promises about one call, which two copies would share.
+    is_scoped = "alias_scopes" in op.attributes or "access_groups" in op.attributes
+    return op.is_registered and op.name not in _TIED_TO_FRAME and not is_scoped
 
 
 def _stays_affine(call: Call, callee: Function) -> bool:

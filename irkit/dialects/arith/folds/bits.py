@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from irkit.define import integer_of
+from irkit.define import constant_of, integer_of
 from irkit.dialects import arith
 from irkit.dialects.arith.matching import complemented, filled
 from irkit.rewrite import Folded, folds
@@ -24,7 +24,7 @@ def mask_all_or_nothing(op: arith.AndI) -> Folded:
 @folds.add
 def set_all_bits(op: arith.OrI) -> Folded:
     """x | -1 -> -1"""
-    return op.rhs if integer_of(op.rhs) == -1 else None
+    return constant_of(op.rhs) if integer_of(op.rhs) == -1 else None
 
 
 @folds.add

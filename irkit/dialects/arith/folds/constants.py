@@ -2,22 +2,41 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
+from irkit import ir
+from irkit.define import constant_of
 from irkit.dialects import arith
-from irkit.interpret.constant_folding import fold_constants
+from irkit.dialects.arith.matching import is_poison
+from irkit.interpret.constant_folding import elements_of, fold_constants
 from irkit.ir import registry
-from irkit.rewrite import folds
-
-if TYPE_CHECKING:
-    from irkit import ir
+from irkit.rewrite import Folded, folds
 
 
-def fold_by_evaluating(dialect: str, but: tuple[type[ir.Op], ...]) -> None:
-    """Let the ops of a dialect be folded by running them on their constant operands."""
+def ops_of(dialect: str, but: tuple[type[ir.Op], ...]) -> list[type[ir.Op]]:
+    """Families cross dialects, so one cannot stand for a dialect's ops."""
     members = [cls for name, cls in registry.ops.items() if registry.dialect_of(name) == dialect]
-    roots = [cls for cls in members if not issubclass(cls, but)]
-    folds.add(root=roots, name=f"fold_{dialect}_constants")(fold_constants)
+    return [cls for cls in members if not issubclass(cls, but)]
 
 
-fold_by_evaluating("arith", but=(arith.Constant, arith.Scaled))
+@folds.add
+def fold_shift(op: arith.ShLI | arith.ShRUI | arith.ShRSI) -> Folded:
+    """c1 << c2 -> c, c1 >> c2 -> c"""
+    return None if any(map(is_poison, op.operands)) else fold_constants(op)
+
+
+@folds.add
+def fold_exact_truncation(op: arith.TruncF) -> Folded:
+    """truncf(c) -> c, if nothing is rounded"""
+    if not isinstance(folded := fold_constants(op), Sequence):
+        return None
+    assert isinstance(folded[0], ir.Attribute)
+    before, after = elements_of(constant_of(op.input)) or (), elements_of(folded[0]) or ()
+    is_exact = len(before) == len(after) and all(
+        x == y or (x != x and y != y) for x, y in zip(before, after, strict=True)
+    )
+    return folded if is_exact else None
+
+
+_SPECIAL = arith.Constant, arith.Scaled, arith.ShLI, arith.ShRUI, arith.ShRSI, arith.TruncF
+folds.add(root=ops_of("arith", but=_SPECIAL))(fold_constants)

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from irkit import ir
     from irkit.define import Branch
 
+_LONGEST_DETOUR = 16
+
 
 class Destination(NamedTuple):
     block: ir.Block
@@ -29,14 +31,12 @@ def only_edge_into(block: ir.Block | None) -> tuple[ir.Op, int] | None:
 
 
 def past_empty_blocks(start: Destination) -> Destination:
-    """Where control arrives after the blocks that only branch on, unless they form a cycle."""
-    (block, arguments), seen = start, set()
-    while type(jump := block.first) is Br:
-        if any(user is not jump for argument in block.arguments for user in argument.users):
-            break
-        if block in seen:
-            return start
-        seen.add(block)
+    """Where control arrives after the blocks that only branch on, unless they may be a cycle."""
+    block, arguments = start
+    for _ in range(_LONGEST_DETOUR):
+        jump = block.first
+        if type(jump) is not Br or any(a.is_used and a.users != [jump] for a in block.arguments):
+            return Destination(block, arguments)
         passed: dict[ir.Value, ir.Value] = dict(zip(block.arguments, arguments, strict=True))
         block, arguments = jump.dest, tuple([passed.get(v, v) for v in jump.arguments])
-    return Destination(block, arguments)
+    return start

@@ -11,9 +11,8 @@ from irkit.rewrite import Declined, Rewrite, Rewriter, simplify
 from irkit.rewrite.dataflow import substitute, users_inside
 
 
-def _branch_holding(op: scf.If, nested: ir.Op) -> ir.Region | None:
-    child = next(each for each in (nested, *nested.ancestors()) if each.parent is op)
-    return child.block and child.block.region
+def _is_in_first_branch(op: scf.If, nested: ir.Op) -> bool:
+    return any(each.block is op.then.entry for each in (nested, *nested.ancestors()))
 
 
 @simplify.add
@@ -23,7 +22,7 @@ def propagate_condition(op: scf.If, rewriter: Rewriter) -> None:
         return
     known: dict[bool, ir.Value] = {}
     for user in users_inside(op.condition, op):
-        holds = _branch_holding(op, user) is op.then
+        holds = _is_in_first_branch(op, user)
         if holds not in known:
             known[holds] = rewriter.emit(arith.Constant.of(ir.i1, holds))
         substitute(user, op.condition, known[holds])
@@ -93,23 +92,41 @@ def yield_condition(op: scf.If, rewriter: Rewriter) -> None:
             result.replace_uses(op.condition if integer_of(x) else negation(op.condition, rewriter))
 
 
+def _is_straight_line(op: scf.ExecuteRegion) -> bool:
+    return op.body.has_one_block and isinstance(op.body.entry.last, scf.Yield)
+
+
 @simplify.add
 def inline_execute_region(op: scf.ExecuteRegion, rewriter: Rewriter) -> Rewrite:
     """execute_region { A } -> A"""
     if op.no_inline:
         return Declined("it is marked no_inline")
-    if op.body.has_one_block and isinstance(op.body.entry.last, scf.Yield):
-        return rewriter.inline_body(op.body.entry)
+    return rewriter.inline_body(op.body.entry) if _is_straight_line(op) else None
+
+
+@simplify.add
+def splice_execute_regions(op: scf.ExecuteRegion, rewriter: Rewriter) -> Rewrite:
+    """The blocks of an `execute_region` join those of the function, and its yields branch."""
+    if op.no_inline or op.block is None:
+        return None
     if not isinstance(op.parent, Function | scf.ExecuteRegion):
         return Declined("the op around it cannot hold several blocks")
-    before = op.block
-    assert before is not None
+    # Those later in the block go first, so that each split has few ops to move.
+    block = op.block
+    ops = block.ops
+    for each in reversed(ops[ops.index(op) :]):
+        if type(each) is scf.ExecuteRegion and not (each.no_inline or _is_straight_line(each)):
+            _splice(each, block, rewriter)
+    return None
+
+
+def _splice(op: scf.ExecuteRegion, before: ir.Block, rewriter: Rewriter) -> None:
     after = before.split(op)
-    with rewriter.at(before):
-        rewriter.insert(cf.Br(op.body.entry))
+    rewriter.go_to(before)
+    rewriter.insert(cf.Br(op.body.entry))
     for block in op.body:
         if isinstance(end := block.terminator, scf.Yield):
             rewriter.go_to(end)
             rewriter.replace(end, cf.Br(after, end.operands))
     rewriter.inline_region(op.body, after)
-    return [after.add_argument(result.type) for result in op.results]
+    op.replace_with([after.add_argument(result.type) for result in op.results])

@@ -9,6 +9,9 @@ from irkit.dialects.scf.simplify.editing import only_op, only_yields, yielded
 from irkit.rewrite import Declined, Rewrite, Rewriter, simplify
 from irkit.rewrite.dataflow import nearby_sources
 
+_MOST_RESULTS = 64
+"""A merge copies every result, so with no limit a long run of ifs would take quadratic time."""
+
 
 def _append(branch: ir.Region, more: ir.Region, rewriter: Rewriter) -> None:
     """Make a branch also run the ops of another, and yield the values of both."""
@@ -37,6 +40,8 @@ def merge_adjacent_ifs(op: scf.If, rewriter: Rewriter) -> Rewrite:
         followers = op.otherwise, op.then
     else:
         return None
+    if len(first.results) > _MOST_RESULTS:
+        return Declined("the first one has too many results already")
     for branch, follower in zip(first.regions, followers, strict=True):
         if first.results and not follower.is_empty:
             known = dict(zip(first.results, yielded(branch), strict=True))
