@@ -29,6 +29,11 @@ def _numbers(type: ir.Type) -> tuple[int, ...] | None:
     return (*type.shape, *layout[0], layout[1])
 
 
+def is_fully_static(type: ir.Type) -> bool:
+    """Whether a type gives every size and stride, and the offset."""
+    return (numbers := _numbers(type)) is not None and ir.DYNAMIC not in numbers
+
+
 def before_forgetting(value: ir.Value) -> ir.Value | None:
     """The source of a cast that only forgets sizes, strides or the offset, and asserts none."""
     if (source := before_cast(value)) is value:
@@ -39,8 +44,9 @@ def before_forgetting(value: ir.Value) -> ir.Value | None:
     return source if all(b in (a, ir.DYNAMIC) for a, b in zip(before, after, strict=True)) else None
 
 
-def cast_to(source: ir.Value, type: ir.Type) -> ir.Op:
-    return memref.Cast(source, result_types=[type])
+def cast_to(source: ir.Value, type: ir.Type) -> ir.Value:
+    """The cast is in no block: it is for a pattern to return."""
+    return memref.Cast(source, result_types=[type]).result
 
 
 def known(size: Size) -> Size:
@@ -65,6 +71,15 @@ def refined_metadata(buffer: ir.Value, metadata: Sequence[Size]) -> list[Size]:
     type = ranked(buffer)
     layout = strided_layout(type)
     return refined(metadata, (layout.offset, *type.shape, *layout.strides))
+
+
+def takes_everything(op: memref.SubView, sizes: Sequence[Size]) -> bool:
+    """Whether a subview covers a source of the given sizes, in order."""
+    return (
+        all(known(offset) == 0 for offset in op.mixed_offsets)
+        and all(known(stride) == 1 for stride in op.mixed_strides)
+        and [*map(known, op.mixed_sizes)] == [*map(known, sizes)]
+    )
 
 
 def as_value(size: Size, rewriter: Rewriter) -> ir.Value:

@@ -19,7 +19,7 @@ Groups = Sequence[Sequence[int]]
 Reassociation = kinds.ArrayOf(kinds.Int64Array, "Array of 64-bit integer array attributes")
 
 
-def _merged_size(sizes: Sequence[int]) -> int:
+def merged_size(sizes: Sequence[int]) -> int:
     return ir.DYNAMIC if ir.DYNAMIC in sizes else ir.i64.wrap(math.prod(sizes))
 
 
@@ -37,7 +37,7 @@ def _verify_groups(collapsed: Sequence[int], expanded: Sequence[int], groups: Gr
             if dimension >= len(expanded):
                 raise Invalid(f"reassociation index {dimension} is out of bounds")
             covered += 1
-        merged = _merged_size([expanded[dimension] for dimension in group])
+        merged = merged_size([expanded[dimension] for dimension in group])
         if (size == ir.DYNAMIC) != (merged == ir.DYNAMIC):
             raise Invalid(
                 f"collapsed dim ({position}) must be dynamic if and only if "
@@ -87,7 +87,7 @@ def collapsed_type(source: ir.MemRefType, groups: Groups) -> ir.MemRefType:
         return [[values[dimension] for dimension in group] for group in groups]
 
     sizes = grouped(source.shape)
-    shape = tuple(map(_merged_size, sizes))
+    shape = tuple(map(merged_size, sizes))
     if has_identity_layout(source):
         return source.replace(shape=shape, layout=None)
     layout = strided_layout(source)

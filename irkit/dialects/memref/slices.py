@@ -204,6 +204,22 @@ def _has_reduced_layout(full: ir.MemRefType, reduced: ir.MemRefType) -> bool:
     return found == (kept, layout.offset)
 
 
+def bounds_fault(
+    shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int], strides: Sequence[int]
+) -> str | None:
+    """How a slice is known to run past the end of a shape, if it is."""
+    lists = shape, offsets, sizes, strides
+    for i, (bound, offset, size, stride) in enumerate(zip(*lists, strict=True)):
+        if ir.DYNAMIC in (bound, offset):
+            continue
+        if offset >= bound:
+            return f"offset {i} is out-of-bounds: {offset} >= {bound}"
+        last = offset + (size - 1) * stride
+        if ir.DYNAMIC not in (size, stride) and last >= bound:
+            return f"slice along dimension {i} runs out-of-bounds: {last} >= {bound}"
+    return None
+
+
 class SubView(Slice, name="memref.subview"):
     """A rectangular part of a buffer. Its type may leave out dimensions of size 1.
 
@@ -248,16 +264,9 @@ class SubView(Slice, name="memref.subview"):
         verify_same_space(source, "subview", result)
         if fault := self._type_fault(self.full_type, result):
             raise Invalid(f"expected result {fault}, but got '{result}'", culprit=result, bare=True)
-        lists = source.shape, self.static_offsets, self.static_sizes, self.static_strides
-        for i, (bound, offset, size, stride) in enumerate(zip(*lists, strict=True)):
-            if ir.DYNAMIC in (bound, offset):
-                continue
-            if offset >= bound:
-                raise Invalid(f"offset {i} is out-of-bounds: {offset} >= {bound}", bare=True)
-            last = offset + (size - 1) * stride
-            if ir.DYNAMIC not in (size, stride) and last >= bound:
-                message = f"slice along dimension {i} runs out-of-bounds: {last} >= {bound}"
-                raise Invalid(message, bare=True)
+        static = self.static_offsets, self.static_sizes, self.static_strides
+        if fault := bounds_fault(source.shape, *static):
+            raise Invalid(fault, bare=True)
 
     @staticmethod
     def _type_fault(full: ir.MemRefType, result: ir.MemRefType) -> str | None:

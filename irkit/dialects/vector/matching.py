@@ -59,6 +59,14 @@ def can_broadcast(source: ir.Value, type: ir.Type) -> bool:
     return isinstance(type, ir.VectorType) and vector.broadcast_fault(source.type, type) is None
 
 
+def can_reshape(source: ir.Value, type: ir.Type) -> bool:
+    """Whether both are vectors with the same number of elements, whatever vscale is."""
+    before = source.type
+    if not (isinstance(before, ir.VectorType) and isinstance(type, ir.VectorType)):
+        return False
+    return before.size == type.size and sum(before.scalable) == sum(type.scalable)
+
+
 def broadcast_source(value: ir.Value) -> ir.Value | None:
     """What a value is a broadcast of. A shape cast that only adds leading ones counts."""
     op = value.op
@@ -78,7 +86,9 @@ def splat_source(value: ir.Value) -> ir.Value | None:
 
 def dense_of(value: ir.Value) -> ir.DenseElementsAttr | None:
     constant = constant_of(value)
-    return constant if isinstance(constant, ir.DenseElementsAttr) else None
+    if isinstance(constant, ir.DenseElementsAttr) and constant.type is value.type:
+        return constant
+    return None
 
 
 def keeps_order(op: vector.Transpose) -> bool:

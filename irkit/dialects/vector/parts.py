@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from irkit import ir
+from irkit.define import constant_of
 from irkit.dialects import vector
+from irkit.dialects.vector.matching import dense_of
 from irkit.dialects.vector.shapes import dims_of, vector_type
 
 Reader = vector.Extract | vector.ExtractStridedSlice
@@ -50,20 +52,24 @@ class Part(NamedTuple):
         return numbers
 
 
-def raw_elements(constant: ir.Attribute | None) -> tuple[int, ...] | None:
+def raw_elements(value: ir.Value) -> tuple[int, ...] | None:
     """A constant's elements as `DenseElementsAttr.data` holds them. A scalar is a splat."""
-    if isinstance(constant, ir.DenseElementsAttr):
-        return constant.data
-    if isinstance(constant, ir.IntegerAttr):
-        return (constant.value,)
-    return (constant.bits,) if isinstance(constant, ir.FloatAttr) else None
+    if dense := dense_of(value):
+        return dense.data
+    scalar, type = constant_of(value), value.type
+    if not isinstance(scalar, ir.IntegerAttr | ir.FloatAttr):
+        return None
+    raw = scalar.bits if isinstance(scalar, ir.FloatAttr) else scalar.value
+    if isinstance(type, ir.IntegerType | ir.IndexType):
+        return (type.wrap(raw),)  # an LLVM constant may give the bits in another type
+    return (raw,) if scalar.type is type else None
 
 
-def with_part_replaced(
-    op: Writer, part: ir.Attribute | None, whole: ir.DenseElementsAttr
-) -> ir.Attribute | None:
+def with_part_replaced(op: Writer) -> ir.Attribute | None:
     """What inserting a constant into another gives, unless that would take too much memory."""
-    type, new = vector_type(op.dest), raw_elements(part)
+    if (whole := dense_of(op.dest)) is None:
+        return None
+    type, new = vector_type(op.dest), raw_elements(op.value)
     if new is None or type.is_scalable or (whole.is_splat and type.size > MOST_WRITTEN_OUT):
         return None
     # A big constant is not copied if it is shared. MLIR asks this of `insert`'s result instead.

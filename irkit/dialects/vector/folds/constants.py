@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from irkit import ir
-from irkit.define import constant_of, integer_of, scalar_of
+from irkit.define import integer_of, scalar_of
 from irkit.dialects import vector
 from irkit.dialects.arith.matching import filled, is_poison
 from irkit.dialects.ub import poison
@@ -47,7 +47,7 @@ def rearrange_splat(
     op: vector.Broadcast | vector.Transpose | vector.ExtractStridedSlice,
 ) -> Folded:
     """op(splat c) -> splat c"""
-    data = raw_elements(constant_of(op.source))
+    data = raw_elements(op.source)
     return ir.DenseElementsAttr(op.result.type, data) if data and len(data) == 1 else None
 
 
@@ -87,10 +87,7 @@ def slice_constant(op: vector.ExtractStridedSlice) -> Folded:
 @folds.add
 def insert_into_constant(op: vector.Insert) -> Folded:
     """insert(constant, constant) -> constant"""
-    dense = dense_of(op.dest)
-    if dense is None or fixed_position(op) is None:
-        return None
-    return with_part_replaced(op, constant_of(op.value), dense)
+    return None if fixed_position(op) is None else with_part_replaced(op)
 
 
 @folds.add
@@ -98,7 +95,7 @@ def gather_constants(op: vector.FromElements) -> Folded:
     """from_elements(constants) -> constant"""
     data: list[int] = []
     for element in op.elements:
-        if (raw := raw_elements(constant_of(element))) is None:
+        if (raw := raw_elements(element)) is None:
             return None
         data += raw
     return ir.DenseElementsAttr(op.result.type, tuple(data))
