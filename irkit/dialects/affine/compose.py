@@ -53,13 +53,14 @@ def _is_writable(map: ir.AffineMap) -> bool:
     )
 
 
-def _roles(user: ir.Op) -> Roles:
+def roles_at(user: ir.Op) -> Roles:
+    """For one rewrite, which must not pay for walking a long chain of definitions."""
     return Roles(scope_of(user), patience=_MAX_LEAVES)
 
 
 def tidy(applied: AppliedMap, user: ir.Op) -> AppliedMap:
     """Take each value once, as a symbol if it can be one. Constants go into the map."""
-    return _tidy(applied, _roles(user)) if applied.inputs else applied
+    return _tidy(applied, roles_at(user)) if applied.inputs else applied
 
 
 def _tidy(applied: AppliedMap, roles: Roles) -> AppliedMap:
@@ -156,7 +157,7 @@ def uses_apply(inputs: Sequence[ir.Value]) -> bool:
 def compose(applied: AppliedMap, user: ir.Op) -> AppliedMap:
     """The same function, simplified and tidy, of values that no `affine.apply` computes."""
     if applied.inputs:
-        roles = _roles(user)
+        roles = roles_at(user)
         for _ in range(_MAX_LINKS):
             if (absorbed := _absorb_one(applied, roles)) is None:
                 break

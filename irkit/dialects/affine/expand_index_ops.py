@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.define import Loop
 from irkit.dialects import affine, arith
+from irkit.dialects.affine.compose import roles_at
 from irkit.dialects.affine.expand import Expander
-from irkit.rewrite import PatternSet, Rewrite, Rewriter, apply_greedily, define_pass
+from irkit.dialects.affine.validity import Role, is_top_level
+from irkit.rewrite import Decline, PatternSet, Rewrite, Rewriter, apply_greedily, define_pass
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
 patterns = PatternSet()
 _NSW = ("nsw",)
+_KEEP_DIMENSIONS = affine.Apply | affine.DelinearizeIndex | affine.LinearizeIndex
 
 
 def _strides(
@@ -41,9 +44,34 @@ def _strides(
     return strides[::-1]
 
 
+def _affine_inputs(op: ir.Op) -> Sequence[ir.Value]:
+    """The operands that must be valid dimensions or symbols."""
+    if isinstance(op, affine.For):
+        return [*op.lower_inputs, *op.upper_inputs]
+    if isinstance(op, affine.Subscripted):
+        return op.indices
+    return op.operands if isinstance(op, affine.If | affine.Parallel | affine.Dma) else ()
+
+
+def _require_no_affine_use(op: affine.DelinearizeIndex | affine.LinearizeIndex) -> None:
+    """Inside a loop, what `arith` ops compute may not serve as a subscript or a bound."""
+    pending = list(op.results)
+    if not pending or is_top_level(pending[0]):
+        return
+    seen, is_symbol = set(pending), roles_at(op).of(pending[0]) is Role.SYMBOL
+    while pending:
+        for user in (value := pending.pop()).users:
+            if value in _affine_inputs(user):
+                raise Decline(f"'{user.name}' needs a result to stay affine")
+            if isinstance(user, _KEEP_DIMENSIONS) or (is_symbol and user.is_speculatable()):
+                pending += [result for result in user.results if result not in seen]
+                seen.update(user.results)
+
+
 @patterns.add
 def expand_delinearize(op: affine.DelinearizeIndex, rewriter: Rewriter) -> Rewrite:
     """delinearize x into (_, B, C) -> x floordiv (B * C), (x mod (B * C)) / C, x mod C"""
+    _require_no_affine_use(op)
     position, expander = op.linear_index, Expander(rewriter)
     if len(op.multi_index) < 2:
         return [position] * len(op.multi_index)
@@ -64,6 +92,7 @@ def _loops_left(value: ir.Value, user: ir.Op) -> int:
 @patterns.add
 def expand_linearize(op: affine.LinearizeIndex, rewriter: Rewriter) -> Rewrite:
     """linearize [i, j, k] by (_, B, C) -> i * (B * C) + j * C + k"""
+    _require_no_affine_use(op)
     if not op.multi_index:
         return Expander(rewriter).constant(0)
     overflow = ("nsw", "nuw") if op.disjoint else _NSW

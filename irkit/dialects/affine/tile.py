@@ -9,7 +9,7 @@ from irkit import ir
 from irkit.dialects import affine, func
 from irkit.dialects.affine.aliasing import Aliases
 from irkit.dialects.affine.applied import AppliedMap
-from irkit.dialects.affine.compose import join
+from irkit.dialects.affine.compose import compose, join, tidy
 from irkit.dialects.affine.dependence import is_permutable
 from irkit.dialects.affine.footprint import footprint
 from irkit.dialects.affine.trips import Trips, checked_step
@@ -80,6 +80,28 @@ def tile_nest(root: affine.For, sizes: Sequence[int]) -> None:
     rewriter.insert(root)
 
 
+@step
+def separate_full_tiles(root: affine.For, depth: int) -> None:
+    """for i = I to min(I + 8, n) -> if I + 8 <= n { for i = I to I + 8 } else { as it was }"""
+    room = AppliedMap(ir.AffineMap(0, 0, ()))
+    for loop in _perfect_nest(root)[:depth]:
+        room, (full_end, *ends) = join(room, loop.upper)
+        room = room.with_results([*room.map.results, *(end - full_end for end in ends)])
+    if not room.map.results:
+        return
+    full = root.clone()
+    for loop in _perfect_nest(full)[:depth]:
+        loop.upper = tidy(loop.upper.with_results(loop.upper_map.results[:1]), root)
+    map, inputs = compose(room, root)
+    condition = ir.IntegerSet(map.dims, map.symbols, map.results, (False,) * len(map.results))
+    then, otherwise = (ir.Block(ops=[affine.Yield()]) for _ in range(2))
+    then.insert(full, then.first)
+    Rewriter(root).insert(
+        affine.If(inputs, condition, ir.Region(then), ir.Region(otherwise), result_types=())
+    )
+    otherwise.insert(root, otherwise.first)
+
+
 @define_pass("affine-loop-tile")
 def affine_loop_tile(
     op: ir.Op,
@@ -90,8 +112,6 @@ def affine_loop_tile(
     separate: bool = False,
 ) -> None:
     """Tile the outermost perfect nests of affine loops, where their dependences allow it."""
-    if separate:
-        raise ir.Error("affine-loop-tile cannot separate full tiles from partial ones")
     if min(tile_size, cache_size) < 0 or not all(type(n) is int and n > 0 for n in tile_sizes):
         raise ir.Error("the sizes given to affine-loop-tile must be positive integers")
     aliases = Aliases(op)  # one for all functions, since it indexes the calls between them
@@ -107,3 +127,5 @@ def affine_loop_tile(
         else:
             sizes = _sizes_for_cache(nest, cache_size * 1024)
         tile_nest(nest[0], sizes)
+        if separate:
+            separate_full_tiles(nest[0], len(nest))
