@@ -1,0 +1,64 @@
+"""Hands display over to `irkit_widgets`, which is imported only when something is shown."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from irkit import ir
+from irkit.api import parse
+from irkit.text.read_file import read_module
+
+if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+
+    from irkit.debug.trace import Trace
+    from irkit_widgets.graph import GraphView
+
+
+def show_op(op: ir.Op) -> dict[str, Any]:
+    from irkit_widgets.listing import ListingView
+
+    return ListingView.of_op(op)._repr_mimebundle_()
+
+
+def show_trace(trace: Trace) -> dict[str, Any]:
+    from irkit_widgets.stepper import Stepper
+
+    return Stepper(trace)._repr_mimebundle_()
+
+
+def show_error(error: ir.Error) -> list[str]:
+    """What IPython prints in place of a traceback."""
+    from irkit_widgets.errors import render_error
+
+    return render_error(error)
+
+
+def graph(x: ir.Op | str, *, max_ops: int = 200) -> GraphView:
+    """The data and control flow of a module, an op or text. Beyond `max_ops`, regions collapse."""
+    from irkit_widgets.graph import GraphView
+
+    return GraphView(x if isinstance(x, ir.Op) else parse(x), max_ops=max_ops)
+
+
+def load_ipython_extension(shell: InteractiveShell) -> None:
+    """`%load_ext irkit` adds the `%%mlir` cell magic."""
+    from keyword import iskeyword
+
+    from IPython.core.error import UsageError
+
+    def mlir(line: str, cell: str) -> object:
+        """`%%mlir [NAME]` shows the cell with its diagnostics, and binds a valid module to NAME."""
+        from irkit_widgets.listing import ListingView
+
+        name = line.strip()
+        if name and (not name.isidentifier() or iskeyword(name)):
+            raise UsageError(f"%%mlir takes one Python variable name, not {name!r}")
+        shell.user_ns.pop(name, None)
+        source = ir.Source(cell, f"<{name or 'cell'}>", first_line=2)  # the magic is line 1
+        module, diagnostics = read_module(source)
+        if name and module is not None and not diagnostics:
+            shell.user_ns[name] = module
+        return ListingView.of_source(source, diagnostics, name)
+
+    shell.register_magic_function(mlir, "cell")

@@ -1,0 +1,24 @@
+"""Runs the tutorials and saves their outputs: `python notebooks/refresh.py`."""
+
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(notebook, record_timing=False, store_widget_state=False).execute()
+    notebook.metadata.language_info = {"name": "python"}
+    for cell in notebook.cells:
+        for output in cell.get("outputs", ()):
+            # Without its kernel a widget is an error message, which would hide the fallback.
+            output.get("data", {}).pop(WIDGET, None)
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    for tutorial in sorted(Path(__file__).parent.glob("*.ipynb")):
+        refresh(tutorial)

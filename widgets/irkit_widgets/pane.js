@@ -1,0 +1,158 @@
+import { element, styled } from "./view.js";
+
+/**
+ * @typedef {[spans: import("./view.js").Span[], gutter: string, kind: string, indent: number]} Row
+ * @typedef {object} Offer What `View._offer` says about some rows.
+ * @property {string} name
+ * @property {number} version
+ * @property {number} count
+ * @property {number} pageSize
+ * @property {number} focus
+ * @property {boolean} [keepsPlace]
+ * @property {Record<string, Row[]>} pages
+ */
+
+const ROW_HEIGHT = 20;
+const MARGIN_ROWS = 10;
+
+/** @param {Row} row */
+export function drawRow([spans, gutter, kind, indent]) {
+  const text = element("span", "text", ...styled(spans));
+  const row = element("div", "row", element("span", "gutter", gutter), text);
+  row.dataset.kind = kind;
+  if (indent) row.style.setProperty("--indent", `${indent}ch`);
+  if (kind === "item") row.title = text.textContent ?? "";
+  if (kind.includes("root")) row.title = "The op that the pattern matched";
+  return row;
+}
+
+/** A scrolling list that holds only the rows in sight, and asks the kernel for others. */
+export class Pane {
+  /**
+   * @param {import("./view.js").Frame} frame
+   * @param {string} label
+   * @param {(index: number, kind: string) => void} [activate] Called for an item or a fold.
+   */
+  constructor(frame, label, activate) {
+    this.frame = frame;
+    this.activate = activate;
+    this.sheet = element("div", "sheet");
+    this.root = element("div", "pane", this.sheet);
+    this.root.role = "group";
+    this.root.ariaLabel = label;
+    /** @type {Offer | undefined} */
+    this.offer = undefined;
+    /** @type {Map<number, HTMLElement>} */
+    this.pages = new Map();
+    this.selected = -1;
+    this.isFetching = false;
+    this.needsReveal = false;
+    this.root.addEventListener("scroll", () => this.update());
+    frame.onResize(this.root, () => this.update());
+  }
+
+  /** @param {Offer} offer */
+  show(offer) {
+    if (offer.version !== this.offer?.version) {
+      this.pages.clear();
+      this.sheet.style.minWidth = "";
+      if (!offer.keepsPlace) this.root.scrollTo(0, 0);
+    }
+    this.offer = offer;
+    for (const [number, rows] of Object.entries(offer.pages)) this.store(Number(number), rows);
+    this.sheet.style.minHeight = `${offer.count * ROW_HEIGHT}px`;
+    this.root.style.setProperty("--digits", String(String(offer.count + 1).length));
+    this.needsReveal = !offer.keepsPlace;
+    this.update();
+  }
+
+  /** @param {number} index */
+  select(index) {
+    this.selected = index;
+    for (const row of this.sheet.querySelectorAll("[data-kind=item]")) {
+      row.ariaCurrent = String(row.getAttribute("data-index") === String(index));
+    }
+  }
+
+  /** @param {number} number @param {Row[]} rows */
+  store(number, rows) {
+    if (!this.offer || this.pages.has(number)) return;
+    const first = number * this.offer.pageSize;
+    const drawn = rows.map((row, offset) => {
+      const made = drawRow(row);
+      const kind = row[2];
+      made.dataset.index = String(first + offset);
+      if (kind === "item" || kind === "fold") {
+        made.role = "button";
+        made.onclick = () => this.activate?.(first + offset, kind);
+      }
+      if (kind === "fold") {
+        made.tabIndex = 0;
+        made.title = "Show these lines";
+        made.onkeydown = (event) => event.key === "Enter" && made.click();
+      }
+      return made;
+    });
+    this.pages.set(number, element("div", "page", ...drawn));
+  }
+
+  /** Scroll only if the row is out of sight. @param {number} index */
+  reveal(index) {
+    const { scrollTop, clientHeight } = this.root;
+    const top = index * ROW_HEIGHT;
+    if (top < scrollTop || top + 2 * ROW_HEIGHT > scrollTop + clientHeight) {
+      this.root.scrollTop = top - clientHeight / 2;
+    }
+  }
+
+  update() {
+    const { offer, root, sheet } = this;
+    if (!offer) return;
+    // A pane cannot scroll until the notebook has attached it.
+    if (this.needsReveal && root.clientHeight) {
+      this.needsReveal = false;
+      this.reveal(offer.focus);
+    }
+    const pageAt = (/** @type {number} */ row) =>
+      Math.floor(Math.max(Math.min(row, offer.count - 1), 0) / offer.pageSize);
+    const first = pageAt(root.scrollTop / ROW_HEIGHT - MARGIN_ROWS);
+    const last = pageAt((root.scrollTop + root.clientHeight) / ROW_HEIGHT + MARGIN_ROWS);
+    const pageHeight = offer.pageSize * ROW_HEIGHT;
+    const visible = [];
+    for (let number = first; number <= last; number++) {
+      let page = this.pages.get(number);
+      if (!page) {
+        this.fetch(offer, number);
+        page = element("div", "page");
+        const rows = Math.min(offer.pageSize, offer.count - number * offer.pageSize);
+        page.style.height = `${rows * ROW_HEIGHT}px`;
+      }
+      visible.push(page);
+    }
+    // Pages that stay are not touched, so that a text selection in them survives.
+    for (const page of [...sheet.children]) if (!visible.some((p) => p === page)) page.remove();
+    visible.forEach((page, place) => {
+      if (sheet.children[place] !== page) sheet.insertBefore(page, sheet.children[place] ?? null);
+    });
+    sheet.style.paddingTop = `${first * pageHeight}px`;
+    if (root.scrollLeft) sheet.style.minWidth = `max(100%, ${sheet.offsetWidth}px)`;
+    for (const number of this.pages.keys()) {
+      if (Math.abs(number - first) > 20 && !(number in offer.pages)) this.pages.delete(number);
+    }
+    this.select(this.selected);
+  }
+
+  /**
+   * One request at a time, so that dragging the scroll bar skips the pages that it passes.
+   * @param {Offer} offer @param {number} number
+   */
+  async fetch(offer, number) {
+    if (this.isFetching) return;
+    this.isFetching = true;
+    const rows = await this.frame.ask("_read_page", offer.name, offer.version, number);
+    this.isFetching = false;
+    const isCurrent = offer.version === this.offer?.version;
+    if (rows && isCurrent) this.store(number, rows);
+    if (rows || !isCurrent) this.update();
+  }
+}

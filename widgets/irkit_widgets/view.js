@@ -1,0 +1,117 @@
+/**
+ * @typedef {object} Model The part of anywidget's model that the views use.
+ * @property {(name: string) => any} get
+ * @property {(event: string, listener: (message: any) => void) => void} on
+ * @property {(event: string, listener: (message: any) => void) => void} off
+ * @property {(message: object) => void} send
+ * @typedef {{model: Model, el: HTMLElement}} Context
+ * @typedef {[styles: string, text: string]} Span
+ */
+
+/**
+ * Class names get a prefix here, and strings become text nodes: IR never passes through HTML.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} classes
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, classes, ...children) {
+  const made = document.createElement(tag);
+  made.className = classes.replace(/\S+/g, "ir-$&");
+  made.append(...children);
+  return made;
+}
+
+/** @param {Span[]} spans */
+export function styled(spans) {
+  return spans.map(([styles, text]) => (styles ? element("span", styles, text) : text));
+}
+
+/** @param {string} text @param {string} title @param {() => void} action */
+export function button(text, title, action) {
+  const made = element("button", "button", text);
+  made.title = made.ariaLabel = title;
+  made.onclick = action;
+  return made;
+}
+
+/**
+ * Give keys to a view while it has the focus, instead of to the notebook.
+ * @param {HTMLElement} target
+ * @param {Record<string, () => void>} actions
+ */
+export function bindKeys(target, actions) {
+  target.tabIndex = 0;
+  target.dataset.lmSuppressShortcuts = "true";
+  target.addEventListener("keydown", (event) => {
+    const action = actions[event.key];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    action();
+  });
+}
+
+/** The box around a view, and its line to the kernel. */
+export class Frame {
+  /** @param {Context} context @param {string} kind */
+  constructor({ model, el }, kind) {
+    this.model = model;
+    this.alert = element("div", "alert");
+    this.alert.role = "alert";
+    this.root = element("div", kind, element("div", "progress"), this.alert);
+    this.root.classList.add("irkit");
+    el.append(this.root);
+    /** @type {Map<string, (reply: any) => void>} */
+    this.waiting = new Map();
+    /** @type {(() => void)[]} */
+    this.cleanups = [];
+    this.listen("msg:custom", (reply) => this.waiting.get(reply.id)?.(reply));
+  }
+
+  /** @param {string} event @param {(message: any) => void} listener */
+  listen(event, listener) {
+    this.model.on(event, listener);
+    this.cleanups.push(() => this.model.off(event, listener));
+  }
+
+  /**
+   * Call a listener with a trait's value, now and whenever it changes.
+   * @param {string} trait @param {(value: any) => void} listener
+   */
+  watch(trait, listener) {
+    this.listen(`change:${trait}`, () => listener(this.model.get(trait)));
+    listener(this.model.get(trait));
+  }
+
+  /** @param {Element} target @param {() => void} listener */
+  onResize(target, listener) {
+    const observer = new ResizeObserver(() => requestAnimationFrame(listener));
+    observer.observe(target);
+    this.cleanups.push(() => observer.disconnect());
+  }
+
+  /**
+   * Call a method of the Python view. If it raises, the frame says so and the result is undefined.
+   * @param {string} method @param {unknown[]} values @returns {Promise<any>}
+   */
+  ask(method, ...values) {
+    const id = Math.random().toString(36);
+    const patience = setTimeout(() => {
+      this.alert.textContent = "Waiting for the kernel. If it has restarted, run this cell again.";
+    }, 8000);
+    this.root.ariaBusy = "true";
+    return new Promise((resolve) => {
+      this.waiting.set(id, (reply) => {
+        clearTimeout(patience);
+        this.waiting.delete(id);
+        this.root.ariaBusy = String(this.waiting.size > 0);
+        this.alert.textContent = reply.error ?? "";
+        resolve(reply.result);
+      });
+      this.model.send({ id, method, arguments: values });
+    });
+  }
+
+  close = () => this.cleanups.forEach((cleanup) => cleanup());
+}
