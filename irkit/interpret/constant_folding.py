@@ -6,8 +6,9 @@ from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
+from irkit.interpret.constants import elements_of
 from irkit.interpret.errors import RunError
-from irkit.interpret.numbers import from_bits, to_bits
+from irkit.interpret.numbers import to_bits
 from irkit.interpret.scalars import kernel_of, scalar_function
 from irkit.ir.elements import NUMBER_TYPES
 
@@ -53,19 +54,6 @@ def fold_constants(op: ir.Op) -> Folded:
 def _spreads_poison(op: ir.Op) -> bool:
     """A selection may not pick its poison, and MLIR leaves comparisons of poison alone."""
     return not (hasattr(op, "condition") or hasattr(op, "predicate"))
-
-
-def elements_of(constant: ir.Attribute | None) -> list[Any] | None:
-    """The numbers in a constant; a splat has one."""
-    if isinstance(constant, ir.IntegerAttr):
-        return [from_bits(constant.value, constant.type)]
-    if isinstance(constant, ir.FloatAttr):
-        return [from_bits(constant.bits, constant.type)]
-    if isinstance(constant, ir.DenseElementsAttr):
-        element = constant.type.element
-        if isinstance(element, NUMBER_TYPES):
-            return [from_bits(raw, element) for raw in constant.data]
-    return None
 
 
 def _attribute(type: ir.Type, values: Sequence[Any]) -> ir.Attribute | None:

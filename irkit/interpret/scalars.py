@@ -126,7 +126,7 @@ def kernel(
             code.add(f"if {' or '.join(conditions)}: return {poison}")
 
     with code.block(f"def kernel({', '.join(names)})"):
-        strict = [name for name, note in zip(names, wanted, strict=False) if not _is_lenient(note)]
+        strict = [name for name, note in zip(names, wanted, strict=False) if not is_lenient(note)]
         poison_if([f"{name} is None" for name in strict])
         code.add(f"{', '.join(results)} = {call()}")
         poison_if(["r0 is None"])
@@ -147,7 +147,7 @@ def kernel(
     return code.build("kernel")
 
 
-def _is_lenient(note: str) -> bool:
+def is_lenient(note: str) -> bool:
     return "None" in note or "Optional" in note
 
 
@@ -156,7 +156,7 @@ def _view(code: Code, name: str, type: ir.Type, note: str) -> str:
         return f"{code.bind('to_bits', numbers.to_bits)}({name}, {code.bind('type', type)})"
     if "Unsigned" in note:
         masked = f"{name} & {(1 << numbers.width_of(type)) - 1:#x}"
-        return f"{name} and {masked}" if _is_lenient(note) else masked
+        return f"{name} and {masked}" if is_lenient(note) else masked
     return name
 
 

@@ -4,15 +4,27 @@ from __future__ import annotations
 
 import math
 import operator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.dialects import arith
+from irkit.interpret.constants import value_of
 from irkit.interpret.errors import UndefinedBehavior
-from irkit.interpret.numbers import round_directed, rounder
-from irkit.interpret.scalars import Bits, Unsigned, scalar
+from irkit.interpret.numbers import round_directed, rounder, signed, width_of
+from irkit.interpret.scalars import Bits, Unsigned, kernel, scalar
+from irkit.interpret.semantics import emits
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from irkit.interpret.compiler import Compiler
 
 _ORDERS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+
+
+@emits(arith.Constant)
+def constant(op: arith.Constant, code: Compiler) -> None:
+    code.give_constant(value_of(op.value))
 
 
 @scalar(arith.AddI)
@@ -36,7 +48,7 @@ def _divisor(b: int | None) -> int:
     return b
 
 
-def _signed_divisor(a: int, b: int | None, width: int) -> int:
+def signed_divisor(a: int, b: int | None, width: int) -> int:
     if b == -1 and a == -1 << width - 1:
         raise UndefinedBehavior(f"overflows: it divides the smallest {width}-bit integer by -1")
     return _divisor(b)
@@ -50,7 +62,7 @@ def divui(a: Unsigned, b: Unsigned | None, *, exact: bool = False) -> int | None
 
 @scalar(arith.DivSI)
 def divsi(a: int, b: int | None, *, width: int, exact: bool = False) -> int | None:
-    quotient, rest = divmod(a, _signed_divisor(a, b, width))
+    quotient, rest = divmod(a, signed_divisor(a, b, width))
     return None if exact and rest else quotient + (quotient < 0 and rest != 0)
 
 
@@ -61,12 +73,12 @@ def ceildivui(a: Unsigned, b: Unsigned | None) -> int:
 
 @scalar(arith.CeilDivSI)
 def ceildivsi(a: int, b: int | None, *, width: int) -> int:
-    return -(-a // _signed_divisor(a, b, width))
+    return -(-a // signed_divisor(a, b, width))
 
 
 @scalar(arith.FloorDivSI)
 def floordivsi(a: int, b: int | None, *, width: int) -> int:
-    return a // _signed_divisor(a, b, width)
+    return a // signed_divisor(a, b, width)
 
 
 @scalar(arith.RemUI)
@@ -270,3 +282,46 @@ def fptoui(x: float, *, target: ir.IntegerType) -> int | None:
 @scalar(arith.Bitcast)
 def bitcast(x: Bits) -> Bits:
     return x
+
+
+def _assign(old: Any | None, new: Any | None) -> Any:
+    return new
+
+
+_COMBINERS: dict[str, Callable[..., Any]] = {
+    **{f.__name__: f for f in (addi, addf, muli, mulf, andi, xori, maxsi, maxui, minsi, minui)},
+    **{f.__name__: f for f in (maximumf, minimumf, maxnumf, minnumf)},
+    "ori": ori,
+    "or": ori,
+    "and": andi,
+    "xor": xori,
+    "assign": _assign,
+    "maxs": maxsi,
+    "maxu": maxui,
+    "mins": minsi,
+    "minu": minui,
+}
+
+
+def _combining_function(kind: str, type: ir.Type) -> Callable[..., Any]:
+    return _COMBINERS.get(kind) or _COMBINERS[kind + "if"[isinstance(type, ir.FloatType)]]
+
+
+def combiner(kind: str, type: ir.Type) -> Callable[[Any, Any], Any]:
+    """The function for a kind of reduction or atomic update, as any dialect spells it."""
+    return kernel(_combining_function(kind, type), (type, type), (type,))
+
+
+def neutral(kind: str, type: ir.Type) -> Any:
+    """What a reduction of nothing gives."""
+    function, lowest = _combining_function(kind, type), -(1 << width_of(type) >> 1)
+    if isinstance(type, ir.FloatType):
+        floats: dict[object, float] = {
+            mulf: 1.0,
+            maximumf: -math.inf,
+            minimumf: math.inf,
+            addf: 0.0,
+        }
+        return rounder(type)(floats.get(function, math.nan))
+    integers: dict[object, int] = {muli: 1, andi: -1, minui: -1, maxsi: lowest, minsi: ~lowest}
+    return signed(integers.get(function, 0), width_of(type))

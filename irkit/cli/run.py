@@ -1,0 +1,85 @@
+"""`irkit run`: call a function of a file, and print what it prints and returns."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from typing import TYPE_CHECKING, Any
+
+from irkit import ir
+from irkit.cli.arguments import Flag, parse_flags, run_command
+from irkit.formats.files import read_source
+from irkit.interpret.running import MAX_MEMORY, MAX_STEPS, run
+from irkit.text.read_file import parse_module
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_SYNOPSIS = """irkit run FILE [-e ENTRY] [ARGUMENT ...]
+
+FILE may be - for the standard input. An argument is a number, true, false, or an array such as
+[[1,2],[3,4]]. Each result is printed on a line of its own."""
+_FLAGS = (
+    Flag("e", "the function to call; main by default", "ENTRY"),
+    Flag("max-steps", f"stop after about this many ops; {MAX_STEPS} by default", "N"),
+    Flag("max-memory", f"stop at this many bytes; {MAX_MEMORY} by default", "N"),
+)
+_FLAG = re.compile(r"-(?!inf$|nan$)-?[a-zA-Z]")
+
+
+def _split(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The flags with their values, and the rest. A negative number is not a flag."""
+    flags, plain = list[str](), list[str]()
+    needs_value = False
+    for argument in arguments:
+        is_flag = not needs_value and bool(_FLAG.match(argument))
+        (flags if is_flag or needs_value else plain).append(argument)
+        needs_value = is_flag and any(flag.name == argument.lstrip("-") for flag in _FLAGS)
+    return flags, plain
+
+
+def _value(text: str) -> Any:
+    for read in (lambda text: int(text, 0), float, json.loads):
+        try:
+            return read(text)
+        except (ValueError, RecursionError):
+            continue
+    raise ir.Error(f"expected a number, true, false or an array, but got '{text}'")
+
+
+def _spell(value: Any) -> str:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_spell, value))}]"
+    return "poison" if value is None else str(value).lower()
+
+
+def _write(text: str) -> None:
+    sys.stdout.write(text.encode(errors="surrogateescape").decode(errors="replace"))
+    if "\n" in text:
+        sys.stdout.flush()
+
+
+def _run(arguments: Sequence[str]) -> int:
+    flags, plain = _split(arguments)
+    usage = parse_flags([*flags, *plain[:1]], _FLAGS, _SYNOPSIS)
+    if usage.others:
+        raise ir.Error(f"unknown flag {usage.others[0]}; see irkit run --help")
+    steps, memory = usage.integer("max-steps"), usage.integer("max-memory")
+    result = run(
+        parse_module(read_source(usage.input)),
+        usage.flags.get("e") or "main",
+        *map(_value, plain[1:]),
+        max_steps=MAX_STEPS if steps is None else steps,
+        max_memory=MAX_MEMORY if memory is None else memory,
+        write=_write,
+    )
+    for value in result.values:
+        print(_spell(value))
+    return 0
+
+
+def main(arguments: Sequence[str]) -> int:
+    return run_command(_run, arguments)

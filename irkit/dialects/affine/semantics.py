@@ -1,0 +1,220 @@
+"""Affine maps become Python expressions, on 64-bit integers that wrap."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.define.codegen import Code
+from irkit.dialects import affine
+from irkit.dialects.arith.semantics import combiner, neutral
+from irkit.dialects.memref.semantics.access import emit_address, emit_transfer
+from irkit.interpret.errors import UndefinedBehavior, Unsupported
+from irkit.interpret.layouts import dense_strides, dot, has_lanes
+from irkit.interpret.loops import carry_through, grid_header
+from irkit.interpret.numbers import signed
+from irkit.interpret.semantics import computes, elementwise, emits, leave, nothing
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from irkit.interpret.compiler import Compiler
+
+_LIMIT = 1 << 63
+_FORMULAS = {
+    "+": "{} + {}",
+    "*": "{} * {}",
+    "mod": "{} % {}",
+    "floordiv": "{} // {}",
+    "ceildiv": "-(-{} // {})",
+}
+
+emits(affine.Yield)(leave)
+emits(affine.Prefetch, affine.DmaWait)(nothing)
+
+
+def _bad_divisor(divisor: int) -> None:
+    raise UndefinedBehavior(f"divides by {divisor or 'zero'}")
+
+
+def _evaluate(
+    code: Code,
+    exprs: Sequence[ir.AffineExpr],
+    dims: int,
+    inputs: Sequence[str],
+    temporary: Callable[[], str],
+) -> list[str]:
+    """Add a line for each operation, as Python limits how deeply an expression may nest."""
+    names: dict[ir.AffineExpr, str] = {}
+
+    def wrapped(expr: ir.AffineExpr) -> str:
+        name = names[expr]
+        if isinstance(expr, ir.AffineBinary):
+            wrap = code.bind("signed", signed)
+            code.add(f"if not {-_LIMIT} <= {name} < {_LIMIT}: {name} = {wrap}({name}, 64)")
+        return name
+
+    for expr in [part for whole in exprs for part in whole.walk()]:
+        if isinstance(expr, ir.AffineDim | ir.AffineSymbol):
+            names[expr] = inputs[expr.position + dims * expr.is_symbolic]
+        elif isinstance(expr, ir.AffineConstant):
+            names[expr] = f"({expr.value})"
+        elif isinstance(expr, ir.AffineBinary) and expr not in names:
+            if expr.operator not in "+*":
+                wrapped(expr.lhs)
+                divisor = wrapped(expr.rhs)
+                if not (isinstance(expr.rhs, ir.AffineConstant) and expr.rhs.value > 0):
+                    test = f"{divisor} {'<=' if expr.operator == 'mod' else '=='} 0"
+                    code.add(f"if {test}: {code.bind('bad_divisor', _bad_divisor)}({divisor})")
+            names[expr] = temporary()
+            formula = _FORMULAS[expr.operator].format(names[expr.lhs], names[expr.rhs])
+            code.add(f"{names[expr]} = {formula}")
+    return [wrapped(expr) for expr in exprs]
+
+
+def _used_inputs(
+    exprs: Sequence[ir.AffineExpr], dims: int, inputs: Sequence[ir.Value]
+) -> list[ir.Value]:
+    """Poison in an input that the map ignores does no harm."""
+    leaves = [e for whole in exprs for e in whole.walk()]
+    used = [e for e in leaves if isinstance(e, ir.AffineDim | ir.AffineSymbol)]
+    return [inputs[e.position + dims * e.is_symbolic] for e in used]
+
+
+def _defined(
+    code: Compiler, exprs: Sequence[ir.AffineExpr], dims: int, inputs: Sequence[ir.Value]
+) -> list[str]:
+    code.forbid_poison(_used_inputs(exprs, dims, inputs))
+    return _evaluate(code, exprs, dims, [code[value] for value in inputs], code.temporary)
+
+
+def _results(code: Compiler, applied: affine.AppliedMap) -> list[str]:
+    return _defined(code, applied.map.results, applied.map.dims, applied.inputs)
+
+
+def _extreme(choice: str, values: Sequence[str]) -> str:
+    return values[0] if len(values) == 1 else f"{choice}({', '.join(values)})"
+
+
+@emits(affine.Apply, affine.Min, affine.Max)
+def apply(op: affine.MapEvaluation, code: Compiler) -> None:
+    exprs, dims, type = op.map.results, op.map.dims, op.result.type
+    if has_lanes(type):
+        _apply_to_lanes(op, code)
+        return
+    with code.block(f"if {code.is_poison(_used_inputs(exprs, dims, op.inputs)) or False}"):
+        code.give("None")
+    with code.block("else"):
+        values = _evaluate(code, exprs, dims, [code[v] for v in op.inputs], code.temporary)
+        code.give(_extreme("min" if isinstance(op, affine.Min) else "max", values))
+
+
+def _apply_to_lanes(op: affine.MapEvaluation, code: Compiler) -> None:
+    lane, exprs, dims = Code(), op.map.results, op.map.dims
+    names = [f"x{i}" for i in range(len(op.inputs))]
+    with lane.block(f"def kernel({', '.join(names)})"):
+        for value in dict.fromkeys(_used_inputs(exprs, dims, op.inputs)):
+            lane.add(f"if {names[op.inputs.index(value)]} is None: return None")
+        (result,) = _evaluate(lane, exprs, dims, names, lambda: f"t{len(lane.lines)}")
+        lane.add(f"return {result}")
+    kernel, type = lane.build("kernel"), op.result.type
+    if op.inputs:
+        elementwise(op, code, kernel)
+    elif isinstance(type, ir.RankedType) and type.is_static:
+        code.give(f"[{kernel()}] * {type.size}")
+    else:
+        raise Unsupported("cannot tell the shape of its result")
+
+
+def _range(code: Compiler, lower: affine.AppliedMap, upper: affine.AppliedMap, step: int) -> str:
+    if step <= 0:
+        raise UndefinedBehavior(f"has the step {step}, which is not positive")
+    start, stop = _extreme("max", _results(code, lower)), _extreme("min", _results(code, upper))
+    return f"range({start}, {stop}, {step})"
+
+
+@emits(affine.For)
+def for_(op: affine.For, code: Compiler) -> None:
+    carry_through(code, op.body, op.inits, _range(code, op.lower, op.upper, op.step))
+
+
+@emits(affine.Parallel)
+def parallel(op: affine.Parallel, code: Compiler) -> None:
+    ranges = [_range(code, *axis) for axis in zip(op.lowers, op.uppers, op.steps, strict=True)]
+    totals = list(zip(op.outputs, op.reductions, strict=True))
+    if any(has_lanes(total.type) for total in op.outputs):
+        raise Unsupported("reduces vectors, which cannot be run")
+    parts = [code.temporary() for _ in totals]
+    code.assign(op.outputs, [code.bind("neutral", neutral(kind, v.type)) for v, kind in totals])
+    with code.block(grid_header(code, op.body.arguments, ranges)):
+        code.region(op.body, parts)
+        for (total, kind), part in zip(totals, parts, strict=True):
+            combine = code.bind("combine", combiner(kind, total.type))
+            code.assign([total], [f"{combine}({code[total]}, {part})"])
+
+
+@emits(affine.If)
+def if_(op: affine.If, code: Compiler) -> None:
+    condition = op.condition
+    values = _defined(code, condition.constraints, condition.dims, op.inputs)
+    tests = [
+        f"{value} {'==' if is_equality else '>='} 0"
+        for value, is_equality in zip(values, condition.equalities, strict=True)
+    ]
+    code.if_else(" and ".join(tests) or "True", op.then, op.otherwise)
+
+
+@emits(affine.Load)
+def load(op: affine.Load, code: Compiler) -> None:
+    address = emit_address(code, op.memref, _results(code, op.subscripts))
+    code.give(code.load(address, op.result.type))
+
+
+@emits(affine.Store)
+def store(op: affine.Store, code: Compiler) -> None:
+    code.store(
+        emit_address(code, op.memref, _results(code, op.subscripts)), op.value.type, op.value
+    )
+
+
+@emits(affine.VectorLoad, affine.VectorStore)
+def vector_access(op: affine.VectorLoad | affine.VectorStore, code: Compiler) -> None:
+    from irkit.dialects.vector.semantics.memory import load_vector, store_vector
+
+    code.forbid_poison([op.memref])
+    indices = f"[{', '.join(_results(code, op.subscripts))}]"
+    types = [code.bind("type", value.type) for value in (op.memref, op.transferred)]
+    arguments = code.join([code.bind("machine", code.machine), op.memref, indices, *types])
+    if isinstance(op, affine.VectorLoad):
+        code.give(f"{code.bind('load_vector', load_vector)}({arguments})")
+    else:
+        code.add(f"{code.bind('store_vector', store_vector)}({arguments}, {code[op.value]})")
+
+
+@emits(affine.DmaStart)
+def dma_start(op: affine.DmaStart, code: Compiler) -> None:
+    ends = [(end.memref, _results(code, end.subscripts)) for end in (op.source, op.destination)]
+    emit_transfer(code, ends, op.counts)
+
+
+def _inner_sizes(basis: Sequence[int], axes: int) -> Sequence[int]:
+    return basis[len(basis) + 1 - axes :]
+
+
+@computes(affine.DelinearizeIndex, axes=lambda op: len(op.results))
+def delinearize(linear_index: int | None, basis: Sequence[int], axes: int) -> object:
+    sizes, rest, coordinates = _inner_sizes(basis, axes), linear_index, list[int | None]()
+    if min(sizes, default=1) <= 0:
+        raise UndefinedBehavior(f"has the basis {list(basis)}, which is not positive")
+    for size in reversed(sizes):
+        rest, coordinate = (None, None) if rest is None else divmod(rest, size)
+        coordinates.append(coordinate)
+    return [rest, *reversed(coordinates)] if sizes else rest
+
+
+@computes(affine.LinearizeIndex)
+def linearize(multi_index: Sequence[int | None], basis: Sequence[int]) -> int | None:
+    coordinates = [index for index in multi_index if index is not None]
+    if len(coordinates) < len(multi_index):
+        return None
+    return signed(dot(coordinates, dense_strides([1, *_inner_sizes(basis, len(coordinates))])), 64)

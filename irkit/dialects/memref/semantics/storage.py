@@ -1,0 +1,87 @@
+"""Allocations and globals. New memory holds zeros."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.dialects import memref
+from irkit.interpret.constants import store_elements
+from irkit.interpret.errors import UndefinedBehavior, Unsupported
+from irkit.interpret.layouts import MemRef, extent, layout_of, placement
+from irkit.interpret.runtime import allocate, copy_bytes
+from irkit.interpret.semantics import computes, emits, leave
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from irkit.interpret.compiler import Compiler
+    from irkit.interpret.machine import Machine
+    from irkit.interpret.memory import Kind
+
+emits(memref.AllocaScopeReturn)(leave)
+
+
+def shape_of(type: ir.MemRefType, dynamic_sizes: Sequence[int]) -> tuple[int, ...]:
+    dynamic = iter(dynamic_sizes)
+    return checked_shape([next(dynamic) if size == ir.DYNAMIC else size for size in type.shape])
+
+
+def checked_shape(sizes: Sequence[int]) -> tuple[int, ...]:
+    if min(sizes, default=0) < 0:
+        raise UndefinedBehavior(f"has the shape {list(sizes)}, in which a size is negative")
+    return tuple(sizes)
+
+
+def _new(machine: Machine, type: ir.MemRefType, sizes: Sequence[int], kind: Kind) -> MemRef:
+    shape = shape_of(type, sizes)
+    strides, offset = placement(type, shape)
+    address = allocate(machine, extent(shape, strides, offset) * layout_of(type.element).size, kind)
+    return MemRef(address, address, offset, shape, strides)
+
+
+@computes(memref.Alloc)
+def alloc(machine: Machine, result_type: ir.MemRefType, sizes: Sequence[int]) -> MemRef:
+    return _new(machine, result_type, sizes, "heap")
+
+
+@computes(memref.Alloca)
+def alloca(machine: Machine, result_type: ir.MemRefType, sizes: Sequence[int]) -> MemRef:
+    return _new(machine, result_type, sizes, "stack")
+
+
+@computes(memref.Dealloc)
+def dealloc(machine: Machine, memref: MemRef) -> None:
+    machine.memory.free(memref.allocated)
+
+
+@computes(memref.Realloc)
+def realloc(machine: Machine, source: MemRef, size: int, result_type: ir.MemRefType) -> MemRef:
+    moved = _new(machine, result_type, [size], "heap")
+    kept = min(source.sizes[0], moved.sizes[0]) * layout_of(result_type.element).size
+    copy_bytes(machine, moved.aligned, source.aligned, kept)
+    machine.memory.free(source.allocated)
+    return moved
+
+
+@emits(memref.AllocaScope)
+def alloca_scope(op: memref.AllocaScope, code: Compiler) -> None:
+    with code.stack_frame():
+        code.region(op.body, op.outputs)
+
+
+@emits(memref.GetGlobal)
+def get_global(op: memref.GetGlobal, code: Compiler) -> None:
+    machine = code.machine
+    symbol = machine.symbols.lookup(op, op.symbol)
+    assert isinstance(symbol, memref.Global)
+    if symbol not in machine.globals:
+        if symbol.initial_value is None:
+            raise Unsupported(f"refers to @{op.symbol}, which is defined elsewhere")
+        made = _new(machine, symbol.type, (), "global")
+        if isinstance(symbol.initial_value, ir.ElementsAttr):
+            store_elements(machine.memory, made.aligned, symbol.initial_value)
+        if symbol.constant:
+            machine.memory.protect(made.aligned)
+        machine.globals[symbol] = made
+    code.give_constant(machine.globals[symbol])

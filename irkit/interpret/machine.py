@@ -1,0 +1,159 @@
+"""The state of one run: its memory, its output, its budgets and its compiled functions."""
+
+from __future__ import annotations
+
+import io
+import linecache
+import sys
+from contextlib import contextmanager
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from irkit import ir
+from irkit.define import Function
+from irkit.interpret.compiler import Compiler
+from irkit.interpret.errors import BudgetExceeded, RunError, UndefinedBehavior
+from irkit.interpret.memory import Memory
+from irkit.interpret.runtime import external
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from types import TracebackType
+
+MAX_CALL_DEPTH = 20_000
+_PRINT_COST = 8
+_file_numbers = count()
+
+
+class Machine:
+    def __init__(
+        self, max_steps: int, max_memory: int, write: Callable[[str], object] | None = None
+    ) -> None:
+        self.max_steps = max_steps
+        self.memory = Memory(max_memory)
+        self.symbols = ir.SymbolTables()
+        self.globals: dict[object, Any] = {}
+        """Where each global and function lies, once the program has asked."""
+        self.output = io.StringIO()
+        self.names: dict[ir.Value, str] = {}
+        """What stands for each value in generated code: a variable, or a constant."""
+        self.scope: dict[str, Any] = {
+            "steps": max_steps,
+            "charge": self.charge,
+            "stack": self.memory.stack,
+            "unwind": self.memory.unwind,
+            "UndefinedBehavior": UndefinedBehavior,
+        }
+        """The globals of all generated code."""
+        self._write = write
+        self._functions: dict[ir.Op, str] = {}
+        self._at_address: dict[int, Function] = {}
+        self._ops_by_line: dict[str, list[ir.Op]] = {}
+        self._serials = count()
+        self._bound: dict[int, str] = {}
+
+    def charge(self, steps: int) -> None:
+        self.scope["steps"] -= steps
+        if self.scope["steps"] < 0:
+            raise BudgetExceeded(f"is still running after the budget of {self.max_steps:,} steps")
+
+    def print(self, text: str) -> None:
+        self.charge(_PRINT_COST + len(text) // 8)
+        if self._write is None:
+            self.memory.reserve(len(text))
+            self.output.write(text)
+        else:
+            self._write(text)
+
+    def fresh_name(self, hint: str) -> str:
+        return f"{hint}{next(self._serials)}"
+
+    def bind(self, hint: str, value: object) -> str:
+        """A name by which generated code can refer to an object."""
+        if id(value) not in self._bound:
+            self._bound[id(value)] = name = self.fresh_name(f"_{hint}_")
+            self.scope[name] = value
+        return self._bound[id(value)]
+
+    def defer(self, generate: Callable[[str], Callable[..., Any]]) -> str:
+        """The name of a function that is made when first called, given that name."""
+        name = self.fresh_name("function")
+
+        def first_call(*arguments: Any) -> Any:
+            if self.scope[name] is first_call:
+                self.scope[name] = generate(name)
+            return self.scope[name](*arguments)
+
+        self.scope[name] = first_call
+        return name
+
+    def load(self, name: str, code: Compiler) -> Callable[..., Any]:
+        """Execute a definition. Unlike `Code.build`, this keeps nothing once the run is over."""
+        source, filename = "\n".join(code.lines) + "\n", f"<irkit run {next(_file_numbers)}>"
+        linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
+        self._ops_by_line[filename] = code.ops_by_line
+        exec(compile(source, filename, "exec"), self.scope)
+        function: Callable[..., Any] = self.scope[name]
+        return function
+
+    def function_name(self, op: ir.Op, result_count: int) -> str:
+        """The name of the Python function for an isolated op's region."""
+
+        def generate(name: str) -> Callable[..., Any]:
+            if isinstance(op, Function) and op.regions[0].is_empty:
+                return external(self, op)
+            return self.load(name, Compiler(self, op).function(name, result_count))
+
+        if op not in self._functions:
+            self._functions[op] = self.defer(generate)
+        return self._functions[op]
+
+    def function_address(self, function: Function) -> int:
+        if function not in self.globals:
+            self.globals[function] = address = self.memory.allocate(0, "global")
+            self._at_address[address] = function
+        return int(self.globals[function])
+
+    def function_at(self, address: int, arguments: int, results: int) -> Any:
+        """The callee of an indirect call with so many arguments and results."""
+        if (function := self._at_address.get(address)) is None:
+            raise UndefinedBehavior("calls an address that is not a function's")
+        signature = function.signature
+        if not function.regions[0].is_empty:
+            if (len(signature.inputs), len(signature.results)) != (arguments, results):
+                raise UndefinedBehavior(f"calls a function of another type, '{signature}'")
+        return self.scope[self.function_name(function, results)]
+
+    @contextmanager
+    def running(self, entry: ir.Op) -> Iterator[None]:
+        """Allow deep calls, and locate errors at the op whose line raised them."""
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + MAX_CALL_DEPTH)
+        try:
+            yield
+        except (RunError, RecursionError, MemoryError) as caught:
+            ops = [entry, *self._running_ops(caught.__traceback__)]
+            if isinstance(caught, RunError):
+                error = caught
+            elif isinstance(caught, MemoryError):
+                error = BudgetExceeded("needs more memory than there is")
+            else:
+                error = BudgetExceeded(f"nests calls more than {MAX_CALL_DEPTH:,} deep")
+                del ops[max(len(ops) - 1, 1) :]  # the call is to blame, not what its callee was at
+            error.locate(ops[-1])
+            error.output = self.output.getvalue()
+            self._forget_sources()
+            raise error.with_traceback(None) from None
+        finally:
+            sys.setrecursionlimit(limit)
+        self._forget_sources()
+
+    def _running_ops(self, traceback: TracebackType | None) -> Iterator[ir.Op]:
+        while traceback is not None:
+            if ops := self._ops_by_line.get(traceback.tb_frame.f_code.co_filename):
+                yield ops[traceback.tb_lineno - 1]
+            traceback = traceback.tb_next
+
+    def _forget_sources(self) -> None:
+        for filename in self._ops_by_line:
+            linecache.cache.pop(filename, None)

@@ -1,0 +1,261 @@
+"""One checked address space for memrefs and pointers.
+
+The high bits of an address number its allocation and the low bits are the offset in it. Numbers
+are never reused, so a stray or stale address cannot land in something else.
+"""
+
+from __future__ import annotations
+
+import struct
+from typing import TYPE_CHECKING, Any, Literal
+
+from irkit import ir
+from irkit.interpret.errors import BudgetExceeded, UndefinedBehavior
+from irkit.interpret.layouts import MemRef, layout_of, reinterpret, row_length
+from irkit.interpret.numbers import from_bits, to_bits, width_of
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Load = Callable[[int], Any]
+    Store = Callable[[int, Any], None]
+
+Kind = Literal["heap", "stack", "global", "argument"]
+
+_OFFSET_BITS = 34
+_OFFSET = (1 << _OFFSET_BITS) - 1
+_LARGEST = _OFFSET // 2
+"""Offsets past this are taken to lie before the next allocation."""
+_BOOKKEEPING = 200
+"""The bytes that an allocation costs beyond its data."""
+_POISON_COST = 100
+_CODES: dict[ir.Type, str] = {
+    ir.i8: "<b",
+    ir.i16: "<h",
+    ir.i32: "<i",
+    ir.i64: "<q",
+    ir.index: "<q",
+    ir.f16: "<e",
+    ir.f32: "<f",
+    ir.f64: "<d",
+}
+
+
+class Allocation:
+    __slots__ = ("data", "is_constant", "kind", "poison")
+
+    def __init__(self, data: bytearray | memoryview, kind: Kind) -> None:
+        self.data = data
+        self.kind = kind
+        self.is_constant = False
+        self.poison: set[int] | None = None
+        """The offsets of the bytes that hold poison."""
+
+
+class Memory:
+    def __init__(self, budget: int) -> None:
+        self.budget = budget
+        self.used = 0
+        self.stack: list[int] = []
+        """The addresses of the live stack allocations, oldest first."""
+        self._live: dict[int, Allocation] = {}
+        self._count = 0
+        self._accessors: dict[ir.Type, tuple[Load, Store]] = {}
+
+    def require(self, size: int) -> None:
+        if self.used + size > self.budget or size > _LARGEST:
+            limit = min(self.budget, _LARGEST)
+            raise BudgetExceeded(f"needs more than the memory budget of {limit:,} bytes")
+
+    def reserve(self, size: int) -> None:
+        self.require(size)
+        self.used += size
+
+    def allocate(self, size: int, kind: Kind) -> int:
+        """The address of `size` bytes of zeros."""
+        if size < 0:
+            raise UndefinedBehavior(f"allocates {size} bytes")
+        self.reserve(size + _BOOKKEEPING)
+        return self.adopt(bytearray(size), kind)
+
+    def adopt(self, data: bytearray | memoryview, kind: Kind) -> int:
+        self._count += 1
+        self._live[self._count] = Allocation(data, kind)
+        address = self._count << _OFFSET_BITS
+        if kind == "stack":
+            self.stack.append(address)
+        return address
+
+    def protect(self, address: int) -> None:
+        self._live[address >> _OFFSET_BITS].is_constant = True
+
+    def size_at(self, address: int) -> int:
+        """The bytes from here to the end of the allocation."""
+        allocation, offset = self._find(address, 0, "uses")
+        return len(allocation.data) - offset
+
+    def free(self, address: int, kind: Kind = "heap") -> None:
+        allocation, offset = self._find(address, 0, "frees")
+        if allocation.kind != kind:
+            raise UndefinedBehavior(f"frees {allocation.kind} memory")
+        if offset:
+            raise UndefinedBehavior(f"frees an address {offset} bytes into its allocation")
+        self._mark(allocation, 0, len(allocation.data), set())
+        self.used -= len(allocation.data) + _BOOKKEEPING
+        del self._live[address >> _OFFSET_BITS]
+
+    def unwind(self, height: int) -> None:
+        """Free the stack allocations past the first `height`."""
+        while len(self.stack) > height:
+            self.free(self.stack.pop(), "stack")
+
+    def _find(self, address: int, size: int, verb: str) -> tuple[Allocation, int]:
+        number = address + _LARGEST >> _OFFSET_BITS
+        offset = address - (number << _OFFSET_BITS)
+        if (allocation := self._live.get(number)) is None:
+            if 0 < number <= self._count:
+                raise UndefinedBehavior(f"{verb} memory that has been freed")
+            what = f"the invalid address {address:#x}" if address else "a null pointer"
+            raise UndefinedBehavior(f"{verb} {what}")
+        if offset < 0 or size < 0 or offset + size > len(allocation.data):
+            raise UndefinedBehavior(
+                f"{verb} out of bounds: {size} bytes at offset {offset} "
+                f"of an allocation of {len(allocation.data)}"
+            )
+        return allocation, offset
+
+    def _mark(self, allocation: Allocation, start: int, size: int, poison: set[int]) -> None:
+        """Within a range of bytes, make exactly those in `poison` hold poison."""
+        if allocation.poison or poison:
+            marked = allocation.poison or set()
+            before = len(marked)
+            marked.difference_update(range(start, start + size))
+            marked |= poison
+            allocation.poison = marked
+            self.reserve((len(marked) - before) * _POISON_COST)
+
+    def read(self, address: int, size: int) -> bytes | None:
+        """None if any of the bytes is poison."""
+        allocation, start = self._find(address, size, "reads")
+        if allocation.poison and not allocation.poison.isdisjoint(range(start, start + size)):
+            return None
+        return bytes(allocation.data[start : start + size])
+
+    def write(self, address: int, data: bytes, poison: list[int] | range = range(0)) -> None:
+        """`poison` lists positions in `data`."""
+        allocation, start = self._find(address, len(data), "writes")
+        if allocation.is_constant:
+            raise UndefinedBehavior("writes to constant memory")
+        allocation.data[start : start + len(data)] = data
+        self._mark(allocation, start, len(data), {start + position for position in poison})
+
+    def copy(self, target: int, source: int, size: int) -> None:
+        if size:
+            allocation, start = self._find(source, size, "reads")
+            marked = allocation.poison
+            poison = [i for i in range(size) if start + i in marked] if marked else []
+            self.write(target, bytes(allocation.data[start : start + size]), poison)
+
+    def string(self, address: int) -> str:
+        """The C string at an address."""
+        allocation, start = self._find(address, 1, "reads")
+        text, terminator, _ = bytes(allocation.data[start:]).partition(b"\0")
+        if not terminator:
+            raise UndefinedBehavior("reads out of bounds: the string has no end")
+        return text.decode(errors="replace")
+
+    def accessors(self, type: ir.Type) -> tuple[Load, Store]:
+        """The functions that load and store a value of a type."""
+        if type not in self._accessors:
+            self._accessors[type] = self._make_accessors(type)
+        return self._accessors[type]
+
+    def load(self, address: int, type: ir.Type) -> Any:
+        return self.accessors(type)[0](address)
+
+    def store(self, address: int, type: ir.Type, value: Any) -> None:
+        self.accessors(type)[1](address, value)
+
+    def _make_accessors(self, type: ir.Type) -> tuple[Load, Store]:
+        layout = layout_of(type)
+        if isinstance(type, ir.VectorType):
+            return self._vector_accessors(type)
+        if isinstance(type, ir.MemRefType):
+            return self._descriptor_accessors(type.rank)
+        if layout.members is not None:
+            return self._sequence_accessors(layout.placed_members(), tuple)
+        size = (width_of(type) + 7) // 8
+
+        def load(address: int) -> Any:
+            data = self.read(address, size)
+            return None if data is None else from_bits(int.from_bytes(data, "little"), type)
+
+        def store(address: int, value: Any) -> None:
+            if value is None:
+                self.write(address, bytes(size), range(size))
+            else:
+                self.write(address, to_bits(value, type).to_bytes(size, "little"))
+
+        return self._shortcut(_CODES[type], load, store) if type in _CODES else (load, store)
+
+    def _shortcut(self, code: str, load: Load, store: Store) -> tuple[Load, Store]:
+        """Quick accessors for the common case. Faults, poison and NaNs take the general ones."""
+        live, packing = self._live, struct.Struct(code)
+        unpack_from, pack_into = packing.unpack_from, packing.pack_into
+
+        def quick_load(address: int) -> Any:
+            try:
+                allocation = live[address >> _OFFSET_BITS]
+                (value,) = unpack_from(allocation.data, address & _OFFSET)
+            except (KeyError, struct.error):
+                return load(address)
+            return load(address) if allocation.poison or value != value else value
+
+        def quick_store(address: int, value: Any) -> None:
+            try:
+                allocation = live[address >> _OFFSET_BITS]
+                if value == value and not (allocation.poison or allocation.is_constant):
+                    return pack_into(allocation.data, address & _OFFSET, value)
+            except (KeyError, struct.error):
+                pass
+            return store(address, value)
+
+        return quick_load, quick_store
+
+    def _sequence_accessors(
+        self, members: list[tuple[int, ir.Type]], collect: Callable[[list[Any]], Any]
+    ) -> tuple[Load, Store]:
+        parts = [(offset, *self.accessors(type)) for offset, type in members]
+
+        def load(address: int) -> Any:
+            return collect([load_part(address + offset) for offset, load_part, _ in parts])
+
+        def store(address: int, values: Any) -> None:
+            for (offset, _, store_part), value in zip(parts, values, strict=False):
+                store_part(address + offset, value)
+
+        return load, store
+
+    def _vector_accessors(self, type: ir.VectorType) -> tuple[Load, Store]:
+        element, length, pitch = type.element, row_length(type), layout_of(type).alignment
+        rows, width = range(type.size // length), width_of(element)
+        if width % 8 == 0:
+            offsets = [row * pitch + i * width // 8 for row in rows for i in range(length)]
+            return self._sequence_accessors([(offset, element) for offset in offsets], list)
+        # Other elements are packed bit by bit, so each row is moved as one integer.
+        word = ir.IntegerType(length * width)
+        load, store = self._sequence_accessors([(row * pitch, word) for row in rows], list)
+        return (
+            lambda address: reinterpret(load(address), word, element),
+            lambda address, lanes: store(address, reinterpret(lanes, element, word)),
+        )
+
+    def _descriptor_accessors(self, rank: int) -> tuple[Load, Store]:
+        def assemble(fields: list[Any]) -> MemRef | None:
+            allocated, aligned, offset, *rest = fields
+            sizes, strides = tuple(rest[:rank]), tuple(rest[rank:])
+            return None if None in fields else MemRef(allocated, aligned, offset, sizes, strides)
+
+        count = 3 + 2 * rank
+        load, store = self._sequence_accessors([(8 * i, ir.i64) for i in range(count)], assemble)
+        return load, lambda address, m: store(address, (*m[:3], *m[3], *m[4]) if m else [m] * count)

@@ -1,0 +1,104 @@
+"""Calling a function of a module."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from irkit import ir
+from irkit.define import Function
+from irkit.interpret.boundary import Boundary, Mismatch
+from irkit.interpret.casts import convert_all, field_count
+from irkit.interpret.layouts import member_types
+from irkit.interpret.machine import Machine
+from irkit.ir.symbols import symbol_name
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+MAX_STEPS = 100_000_000
+MAX_MEMORY = 1 << 30
+
+
+class Result(NamedTuple):
+    values: tuple[Any, ...]
+    """What the function returned. Poison is None, or a masked element of an array."""
+    output: str
+    """What it printed."""
+
+
+def run(
+    module: ir.Op,
+    entry: str = "main",
+    *args: Any,
+    max_steps: int = MAX_STEPS,
+    max_memory: int = MAX_MEMORY,
+    signature: ir.FunctionType | None = None,
+    write: Callable[[str], object] | None = None,
+) -> Result:
+    """Call a function of a verified module. Memrefs and vectors are NumPy arrays.
+
+    `signature` is the function's type before it was lowered: with it, the same arguments and
+    results serve at every level. `write` receives the output as it comes, in place of `.output`.
+    """
+    function = find_entry(module, entry)
+    actual, outer = function.signature, signature or function.signature
+    if len(args) != len(outer.inputs):
+        count = len(outer.inputs)
+        raise _misuse(function, f"takes {count} argument{'s' * (count != 1)}, but got {len(args)}")
+    machine = Machine(max_steps, max_memory, write)
+    boundary = Boundary(machine)
+    with machine.running(function):
+        arguments = []
+        for position, (given, type) in enumerate(zip(args, outer.inputs, strict=True), 1):
+            try:
+                arguments.append(boundary.take(given, type))
+            except Mismatch as mismatch:
+                raise _misuse(function, f"argument {position} {mismatch}") from None
+        arguments = _lower_arguments(machine, arguments, outer.inputs, actual.inputs)
+        types: Sequence[ir.Type] = actual.results
+        try:
+            returned = machine.scope[machine.function_name(function, len(types))](*arguments)
+        finally:
+            boundary.write_back()
+        values = [returned] if len(types) == 1 else returned or ()
+        if len(types) == 1 < len(outer.results) and (members := member_types(types[0])):
+            values, types = returned, members  # a lowered function packs its results
+        values = convert_all(machine, values, types, outer.results)
+        results = tuple(map(boundary.give, values, outer.results))
+    return Result(results, machine.output.getvalue())
+
+
+def find_entry(module: ir.Op, entry: str) -> Function:
+    if not isinstance(entry, str):
+        raise TypeError(f"the entry is a function's name, not {entry!r}; arguments come after it")
+    name = entry.removeprefix("@")
+    functions, pending = [], [module]
+    for op in pending:
+        if isinstance(op, Function):
+            functions.append(op)
+        elif op.is_symbol_table:
+            pending += op.children()
+    for function in functions:
+        if symbol_name(function) == name:
+            return function
+    names = [
+        f"@{symbol_name(function)}" for function in functions if not function.regions[0].is_empty
+    ]
+    listed = ", ".join(names[:10]) + ", ..." * (len(names) > 10)
+    raise ir.Error(f"there is no function @{name} to run; the module defines {listed or 'none'}")
+
+
+def _misuse(function: Function, message: str) -> ir.Error:
+    return ir.Error(ir.Diagnostic.at(function, f"@{symbol_name(function)}: {message}"))
+
+
+def _lower_arguments(
+    machine: Machine, values: list[Any], outer: Sequence[ir.Type], actual: Sequence[ir.Type]
+) -> list[Any]:
+    if len(outer) == len(actual) or sum(map(field_count, outer)) != len(actual):
+        return convert_all(machine, values, outer, actual)
+    lowered: list[Any] = []
+    for value, type in zip(values, outer, strict=True):
+        fields = actual[len(lowered) : len(lowered) + field_count(type)]
+        lowered += convert_all(machine, [value], [type], fields)
+    return lowered

@@ -1,0 +1,226 @@
+"""The functions that a program may declare and call: those of C, and of MLIR's runner."""
+
+from __future__ import annotations
+
+import math
+import re
+import time
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from irkit import ir
+from irkit.interpret.casts import load_unranked
+from irkit.interpret.errors import AssertionFailed, UndefinedBehavior, Unsupported
+from irkit.interpret.layouts import MemRef, layout_of
+from irkit.interpret.numbers import from_bits
+from irkit.interpret.scalars import kernel, scalars
+from irkit.ir import registry
+from irkit.ir.symbols import symbol_name
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from irkit.define import Function
+    from irkit.interpret.machine import Machine
+
+_UNSIGNED = 1 << 64
+_BYTES_PER_STEP = 64
+
+
+def spell_float(value: float) -> str:
+    """As C's `%g` does."""
+    return "-nan" if value != value and math.copysign(1, value) < 0 else f"{value:g}"
+
+
+def copy_bytes(machine: Machine, target: int, source: int, size: int) -> int:
+    machine.memory.copy(target, source, size)
+    machine.charge(size // _BYTES_PER_STEP)
+    return target
+
+
+def copy_disjoint(machine: Machine, target: int, source: int, size: int) -> int:
+    if 0 < abs(target - source) < size:
+        raise UndefinedBehavior("copies between ranges that overlap")
+    return copy_bytes(machine, target, source, size)
+
+
+def set_bytes(machine: Machine, target: int, byte: int, size: int) -> int:
+    if size:
+        machine.memory.read(target, size)  # a wild size must fail before the bytes are made
+        machine.memory.write(target, bytes([byte & 255]) * size)
+        machine.charge(size // _BYTES_PER_STEP)
+    return target
+
+
+def copy_elements(machine: Machine, size: int, source: MemRef, target: MemRef) -> None:
+    if source.sizes != target.sizes:
+        raise UndefinedBehavior(f"copies shape {list(source.sizes)} to {list(target.sizes)}")
+    machine.charge(8 * math.prod(source.sizes))
+    for to, start in zip(target.addresses(size), source.addresses(size), strict=True):
+        machine.memory.copy(to, start, size)
+
+
+def allocate(machine: Machine, size: int, kind: Any = "heap") -> int:
+    address = machine.memory.allocate(size, kind)
+    machine.charge(8 + size // (16 * _BYTES_PER_STEP))
+    return address
+
+
+def _free(machine: Machine, address: int) -> None:
+    if address:
+        machine.memory.free(address)
+
+
+def _realloc(machine: Machine, address: int, size: int) -> int:
+    moved = allocate(machine, size)
+    if address:
+        copy_bytes(machine, moved, address, min(size, machine.memory.size_at(address)))
+        machine.memory.free(address)
+    return moved
+
+
+def _abort(machine: Machine) -> None:
+    raise AssertionFailed("aborted the program")
+
+
+def _unranked(machine: Machine, *fields: Any) -> MemRef:
+    """From a memref, from its rank and descriptor, or from a pointer to those two."""
+    if isinstance(fields[0], MemRef):
+        return fields[0]
+    if len(fields) == 1:
+        fields = tuple([machine.memory.load(fields[0] + at, ir.i64) for at in (0, 8)])
+    if None in fields or (memref := load_unranked(machine, *fields)) is None:
+        raise UndefinedBehavior("passes a memref that is poison")
+    return memref
+
+
+def _print_memref(element: ir.Type, machine: Machine, *fields: Any) -> None:
+    memref = _unranked(machine, *fields)
+    machine.charge(8 * math.prod(memref.sizes))
+    rows = []
+    for address in memref.addresses(layout_of(element).size):
+        if (value := machine.memory.load(address, element)) is None:
+            raise UndefinedBehavior("prints poison")
+        if isinstance(value, float):
+            rows.append(spell_float(value))
+        else:
+            unsigned = value % _UNSIGNED if element is ir.index else value
+            rows.append(chr(value & 255) if element is ir.i8 else str(unsigned))
+    rank = len(memref.sizes)
+    for depth, size in reversed(list(enumerate(memref.sizes if rows else ()))):
+        separator = ", " + "\n" * (depth < rank - 1) + " " * (depth + 1)
+        rows = [f"[{separator.join(rows[i : i + size])}]" for i in range(0, len(rows), size)]
+    data = "".join(rows) if rank and rows else f"[{''.join(rows)}]"
+    machine.print(
+        f"Unranked Memref base@ = {memref.aligned:#x} rank = {rank} offset = {memref.offset} "
+        f"sizes = {list(memref.sizes)} strides = {list(memref.strides)} data = \n{data}\n"
+    )
+
+
+_CONVERSION = re.compile(r"%([-+ #0]*\d{0,4}(?:\.\d{0,4})?)(hh|h|ll|l|z|j|t|)(.?)", re.S)
+
+
+def _printf(machine: Machine, format: int, *arguments: Any) -> int:
+    remaining = iter(arguments)
+
+    def spell(found: re.Match[str]) -> str:
+        flags, length, letter = found.groups()
+        if letter == "%":
+            return letter
+        if letter not in tuple("diuxXocsfFeEgG"):
+            raise Unsupported(f"calls printf with '{found[0]}', which irkit lacks")
+        value: Any = next(remaining, None)
+        if not isinstance(value, float if letter in "fFeEgG" else int):
+            raise UndefinedBehavior(f"calls printf with no fitting argument for '{found[0]}'")
+        if letter == "s":
+            value = machine.memory.string(value)
+        elif letter in "cuxXo":
+            value %= 256 if letter == "c" else 1 << {"hh": 8, "h": 16, "": 32}.get(length, 64)
+        return str(f"%{flags}{letter}" % value)
+
+    text = _CONVERSION.sub(spell, machine.memory.string(format))
+    machine.print(text)
+    return len(text)
+
+
+def _printing(spell: Callable[..., str]) -> Callable[..., None]:
+    return lambda machine, *values: machine.print(spell(*values))
+
+
+def _spell_bits(type: ir.Type, value: Any) -> str:
+    return spell_float(value if isinstance(value, float) else from_bits(value & 0xFFFF, type))
+
+
+externals: dict[str, Callable[..., Any]] = {
+    "malloc": lambda machine, size: allocate(machine, size),
+    "calloc": lambda machine, count, size: allocate(machine, count * size),
+    "aligned_alloc": lambda machine, alignment, size: allocate(machine, size),
+    "realloc": _realloc,
+    "free": _free,
+    "memcpy": copy_disjoint,
+    "memmove": copy_bytes,
+    "memset": set_bytes,
+    "abort": _abort,
+    "printf": _printf,
+    "puts": lambda machine, text: machine.print(machine.memory.string(text) + "\n"),
+    "putchar": _printing(lambda code: chr(code & 255)),
+    "rtclock": lambda machine: time.time(),
+    "memrefCopy": lambda machine, size, source, target: copy_elements(
+        machine, size, _unranked(machine, source), _unranked(machine, target)
+    ),
+    "printString": lambda machine, text: machine.print(machine.memory.string(text)),
+    "printI64": _printing(str),
+    "printU64": _printing(lambda value: str(value % _UNSIGNED)),
+    "printF32": _printing(spell_float),
+    "printF64": _printing(spell_float),
+    "printF16": _printing(partial(_spell_bits, ir.f16)),
+    "printBF16": _printing(partial(_spell_bits, ir.bf16)),
+    "printOpen": _printing(lambda: "( "),
+    "printClose": _printing(lambda: " )"),
+    "printComma": _printing(lambda: ", "),
+    "printNewline": _printing(lambda: "\n"),
+    **{
+        f"printMemref{'Ind' if type is ir.index else type.asm.upper()}": partial(
+            _print_memref, type
+        )
+        for type in (ir.i8, ir.i16, ir.i32, ir.i64, ir.index, ir.f16, ir.bf16, ir.f32, ir.f64)
+    },
+}
+"""By symbol. Each is called with the machine, then the arguments."""
+
+_GENERIC_PREFIX = "_mlir_memref_to_llvm_"
+_LIBM_NAMES = {"pow": "powf", "fabs": "absf"}
+
+
+def _from_libm(name: str, signature: ir.FunctionType) -> Callable[..., Any] | None:
+    """`sinf` and `sin` compute what `math.sin` does, and so on."""
+    if set(signature.inputs + signature.results) not in ({ir.f32}, {ir.f64}):
+        return None
+    stem = name.removesuffix("f") if ir.f32 in signature.inputs else name
+    registry.load_part("math", "semantics")
+    function = scalars.get(f"math.{_LIBM_NAMES.get(stem, stem)}")
+    if function is None or len(signature.results) != 1:
+        return None
+    compute = kernel(function, signature.inputs, signature.results)
+    return lambda machine, *arguments: compute(*arguments)
+
+
+def external(machine: Machine, declaration: Function) -> Callable[..., Any]:
+    symbol, signature = symbol_name(declaration) or "", declaration.signature
+    name = symbol.removeprefix("_mlir_ciface_").replace(_GENERIC_PREFIX + "alloc", "malloc")
+    function = externals.get(name.removeprefix(_GENERIC_PREFIX)) or _from_libm(name, signature)
+    if function is None:
+        raise Unsupported(f"calls @{symbol}, which has no body and is not one that irkit provides")
+
+    def call(*arguments: Any) -> Any:
+        if None in arguments:
+            raise UndefinedBehavior(f"passes poison to @{symbol}")
+        try:
+            result = function(machine, *arguments)
+        except (TypeError, IndexError, AttributeError) as error:
+            raise Unsupported(f"calls @{symbol}, which is not of type '{signature}'") from error
+        if result is None and len(signature.results) == 1:
+            return from_bits(0, signature.results[0])
+        return result
+
+    return call

@@ -1,0 +1,177 @@
+"""The side table of what ops do. Each dialect's `semantics` module fills it, and so may users.
+
+`@scalar` (see `scalars`) suits an elementwise op, `@computes` any other op without regions, and
+`@emits` an op that needs lines of its own in the generated code.
+"""
+
+from __future__ import annotations
+
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from irkit import ir
+from irkit.define import Branch, Call, Function
+from irkit.interpret.errors import UndefinedBehavior, Unsupported
+from irkit.interpret.layouts import DynamicTensor, has_lanes
+from irkit.interpret.scalars import is_lenient, kernel_of, scalar_function, table_key
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from irkit.interpret.compiler import Compiler
+
+    Emitter = Callable[[Any, Compiler], None]
+    Decorated = TypeVar("Decorated", bound=Callable[..., Any])
+
+emitters: dict[str, Emitter] = {}
+
+
+def emits(*classes: type[ir.Op] | str) -> Callable[[Decorated], Decorated]:
+    """Register `function(op, code)`, which adds the op's lines to a `Compiler`."""
+
+    def register(function: Decorated) -> Decorated:
+        for cls in classes:
+            emitters[table_key(cls, function)] = function
+        return function
+
+    return register
+
+
+def computes(
+    *classes: type[ir.Op] | str, **derived: Callable[[Any], Any]
+) -> Callable[[Decorated], Decorated]:
+    """Register a function that gives an op's result, or a sequence if there are several.
+
+    Each parameter is filled by its name: `op`, `machine`, a key of `derived`, a field of the op, or
+    a field and `_type`. Operands arrive as their values at run time. Poison in one is undefined
+    behaviour, unless the parameter is annotated `| None`.
+    """
+
+    def register(function: Decorated) -> Decorated:
+        parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
+
+        def emit(op: ir.Op, code: Compiler) -> None:
+            arguments = []
+            for name in parameters:
+                operands: list[ir.Value] = []
+                given = derived[name](op) if name in derived else _field(op, name, code)
+                arguments.append(_argument(code, name, given, operands))
+                if not is_lenient(str(function.__annotations__.get(name))):
+                    code.forbid_poison([v for v in operands if not has_lanes(v.type)])
+            code.give(f"{code.bind('compute', function)}({', '.join(arguments)})")
+
+        for cls in classes:
+            emitters[table_key(cls, function)] = emit
+        return function
+
+    return register
+
+
+def _field(op: ir.Op, name: str, code: Compiler) -> Any:
+    if name in ("op", "machine"):
+        return op if name == "op" else code.machine
+    if name.endswith("_type") and not hasattr(op, name):
+        return getattr(op, name.removesuffix("_type")).type
+    return getattr(op, name)
+
+
+def _argument(code: Compiler, name: str, given: Any, operands: list[ir.Value]) -> str:
+    if isinstance(given, ir.Value):
+        operands.append(given)
+        return code[given]
+    if isinstance(given, tuple | list) and any(isinstance(item, ir.Value) for item in given):
+        return f"({', '.join([_argument(code, name, item, operands) for item in given])},)"
+    return code.bind(name, given)
+
+
+def emitter_for(op: ir.Op) -> Emitter:
+    has_scalar = scalar_function(op) is not None
+    if op.name in emitters:
+        return emitters[op.name]
+    if has_scalar:
+        return elementwise
+    raise Unsupported("has no semantics, so it cannot be run")
+
+
+def elementwise(op: ir.Op, code: Compiler, kernel: Callable[..., Any] | None = None) -> None:
+    """Apply a kernel to scalars, or lane by lane."""
+    if isinstance(op.operands[0].type, ir.BaseMemRefType):
+        raise Unsupported("has no defined meaning on memrefs")
+    shaped = [has_lanes(value.type) for value in op.operands]
+    if not any(shaped):
+        code.give(f"{code.bind('kernel', kernel or kernel_of(op))}({code.join(op.operands)})")
+        return
+    columns = [
+        code[value] if is_shaped else f"{code.bind('repeat', repeat)}({code[value]})"
+        for value, is_shaped in zip(op.operands, shaped, strict=True)
+    ]
+    lanes = f"map({code.bind('kernel', kernel or kernel_of(op))}, {', '.join(columns)})"
+    types = ir.types_of((*op.operands, *op.results))
+    if all(type.is_static for type in types if isinstance(type, ir.RankedType)) and not any(
+        isinstance(type, ir.UnrankedTensorType) for type in types
+    ):
+        code.give(f"list({lanes})" if len(op.results) == 1 else f"map(list, zip(*{lanes}))")
+    else:
+        tensors = code.join([value for value in op.operands if has_lanes(value.type)])
+        code.give(f"{code.bind('shape', _shape_like)}({lanes}, {len(op.results)}, {tensors})")
+
+
+def _shape_like(lanes: Any, result_count: int, *operands: list[Any]) -> Any:
+    shapes = {operand.shape for operand in operands if isinstance(operand, DynamicTensor)}
+    if len(shapes) > 1 or len(set(map(len, operands))) > 1:
+        raise UndefinedBehavior("has operands of different shapes")
+    if not shapes:
+        raise Unsupported("cannot tell the shape of its result")
+    rows, shape = list(lanes), shapes.pop()
+    if result_count == 1:
+        return DynamicTensor(rows, shape)
+    return [DynamicTensor([row[i] for row in rows], shape) for i in range(result_count)]
+
+
+# Emitters that several dialects share
+
+
+def leave(op: ir.Op, code: Compiler) -> None:
+    """For a terminator that hands its operands to the enclosing op."""
+    code.leave(op.operands)
+
+
+def forward(op: ir.Op, code: Compiler) -> None:
+    """For an op whose results are its operands."""
+    code.assign(op.results, op.operands)
+
+
+def nothing(op: ir.Op, code: Compiler) -> None:
+    """For a hint."""
+
+
+def branch(op: Branch, code: Compiler) -> None:
+    """For a jump, or a fork on the first operand."""
+    if len(op.successors) == 1:
+        code.jump(op.successors[0], op.forwarded(0))
+        return
+    code.forbid_poison(op.operands[:1], "branches on")
+    for position, header in enumerate((f"if {code[op.operands[0]]}", "else")):
+        with code.block(header):
+            code.jump(op.successors[position], op.forwarded(position))
+
+
+def function_named(op: ir.Op, name: str, code: Compiler) -> Function:
+    function = code.machine.symbols.lookup(op, name)
+    if not isinstance(function, Function):
+        raise Unsupported(f"refers to @{name}, which is not a function")
+    return function
+
+
+def call(op: Call, code: Compiler) -> None:
+    target, arguments, results = op.target, op.call_arguments, len(op.results)
+    if isinstance(target, str):
+        function = function_named(op, target, code)
+        callee = code.machine.function_name(function, results)
+        if not function.regions[0].is_empty:
+            arguments = arguments[: len(function.signature.inputs)]  # the rest are variadic
+    else:
+        code.forbid_poison([target], "calls")
+        find = code.bind("function_at", code.machine.function_at)
+        callee = f"{find}({code[target]}, {len(arguments)}, {results})"
+    code.give(f"{callee}({code.join(arguments)})")
