@@ -58,6 +58,7 @@ class Descriptor:
     @classmethod
     def of(cls, rewriter: LLVMRewriter, memref: ir.Value) -> Self:
         """The descriptor of a value that still has its memref type."""
+        pointer_into(memref.type)  # declines an unranked memref in an unknown memory space
         return cls(rewriter, memref.type, rewriter.converted(memref))
 
     @classmethod
@@ -71,15 +72,33 @@ class Descriptor:
         return self
 
     @classmethod
+    def pack(
+        cls, rewriter: LLVMRewriter, type: ir.BaseMemRefType, values: Sequence[ir.Value | int]
+    ) -> Self:
+        """Undoes `unpack`. Unlike `new`, it sets each stride right after its size."""
+        self, layout = cls.new(rewriter, type, values[:3]), values[3:]
+        for i in range(rank := len(layout) // 2):
+            self[size_field(i)], self[stride_field(i)] = layout[i], layout[rank + i]
+        return self
+
+    @classmethod
     def around(
         cls, rewriter: LLVMRewriter, type: ir.MemRefType, allocated: ir.Value, aligned: ir.Value
     ) -> Self:
         """The descriptor of a memref whose type says all but where it is."""
         layout = strided_layout(type)
-        self = cls.new(rewriter, type, (allocated, aligned, layout.offset))
-        for i, (size, stride) in enumerate(zip(type.shape, layout.strides, strict=True)):
-            self[size_field(i)], self[stride_field(i)] = size, stride
-        return self
+        fields = allocated, aligned, layout.offset, *type.shape, *layout.strides
+        return cls.pack(rewriter, type, fields)
+
+    @classmethod
+    def unranked_on_stack(
+        cls, rewriter: LLVMRewriter, type: ir.BaseMemRefType, rank: ir.Value
+    ) -> tuple[Self, ir.Value, ir.Value]:
+        """An unranked descriptor, and the address and size of the ranked one, which is unset."""
+        self = cls.new(rewriter, type, [rank])
+        size = self.ranked_bytes()
+        self[RANKED] = ranked = rewriter.emit(llvm.Alloca(size, ir.i8))
+        return self, ranked, size
 
     def __getitem__(self, field: Field) -> ir.Value:
         return self.rewriter.member(self.value, field)
@@ -128,8 +147,14 @@ class Descriptor:
         element = self.rewriter.type(self.type.element)
         return emit(llvm.GetElementPtr.of(base, element, [total], no_wrap))
 
+    def pointer(self, field: Field) -> ir.Value:
+        """The allocated or the aligned pointer, whether or not the memref is ranked."""
+        if isinstance(self.type, ir.MemRefType):
+            return self[field]
+        return self.load_pointer(self[RANKED], field)
+
     def pointers(self) -> tuple[ir.Value, ir.Value]:
-        """The allocated and the aligned pointer, whether or not the memref is ranked."""
+        """Both of them."""
         if isinstance(self.type, ir.MemRefType):
             return self[ALLOCATED], self[ALIGNED]
         ranked = self[RANKED]

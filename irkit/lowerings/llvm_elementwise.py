@@ -32,10 +32,10 @@ def unroll(
 ) -> ir.Value:
     """The converted result of an elementwise root, from `build(operands, result_type)`.
 
-    That is called for each row of an N-D vector, and otherwise once.
+    That is called for each row if the first operand is an N-D vector, and otherwise once.
     """
-    original = rewriter.root.results[0].type
-    row = type = rewriter.type(original)
+    original = rewriter.root.operands[0].type
+    row = type = rewriter.type(rewriter.root.results[0].type)
     if not isinstance(type, llvm.ArrayType) or not isinstance(original, ir.VectorType):
         return build(rewriter.operands, type)
     positions, operands = row_positions(original), rewriter.operands
@@ -48,6 +48,13 @@ def unroll(
     return result
 
 
+def flat_type(value: ir.Value, rewriter: LLVMRewriter) -> ir.Type:
+    """The converted type, for an op that has several results and so is not unrolled."""
+    if isinstance(type := rewriter.type(value.type), llvm.ArrayType):
+        raise Decline("it has several results that are N-D vectors")
+    return type
+
+
 def require_native_floats(op: ir.Op) -> None:
     for value in (*op.operands, *op.results):
         if is_emulated_float(value.type):
@@ -58,9 +65,9 @@ def llvm_attributes(op: ir.Op, target: type[ir.Op]) -> Mapping[str, ir.Attribute
     """An op's attributes, with its flags spelled as `target` spells them, if it has any."""
     attributes: dict[str, ir.Attribute] = {}
     for key, value in op.attributes.items():
-        if key == "fastmath" and isinstance(value, arith.FastMathAttr):
-            if issubclass(target, llvm.FastMath):
-                attributes["fastmathFlags"] = llvm.FastMathAttr(value.flags)
+        if key == "fastmath" and issubclass(target, llvm.FastMath):
+            assert isinstance(value, arith.FastMathAttr)
+            attributes["fastmathFlags"] = llvm.FastMathAttr(value.flags)
         elif key == "overflowFlags" and isinstance(value, arith.OverflowAttr):
             attributes[key] = llvm.Overflow.wrap(value.flags)
         else:
@@ -69,13 +76,17 @@ def llvm_attributes(op: ir.Op, target: type[ir.Op]) -> Mapping[str, ir.Attribute
 
 
 def add_one_to_one(
-    patterns: PatternSet, source: type[ir.Op], target: type[ir.Op], **fixed: ir.Attribute
+    patterns: PatternSet, source: type[ir.Op], target: type[ir.Op], computes: bool = True
 ) -> None:
-    """Add the pattern that turns an elementwise op into another with the same operands."""
+    """Add the pattern that turns an elementwise op into another with the same operands.
+
+    An op that only moves bits, and `computes` nothing, may also have floats that LLVM lacks.
+    """
 
     def lower(op: ir.Op, rewriter: LLVMRewriter) -> Rewrite:
-        require_native_floats(op)
-        attributes = {**llvm_attributes(op, target), **fixed}
+        if computes:
+            require_native_floats(op)
+        attributes = llvm_attributes(op, target)
         return unroll(
             rewriter,
             lambda operands, type: rewriter.emit(target.create(operands, (type,), attributes)),

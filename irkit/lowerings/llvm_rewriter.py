@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
 from irkit.dialects import builtin, llvm
@@ -15,14 +15,29 @@ if TYPE_CHECKING:
 
     from irkit.rewrite.legality import Selector
 
+Extension = type[llvm.SExt | llvm.ZExt]
+
+
+class Options(NamedTuple):
+    """The options of all the passes, for the patterns that read them."""
+
+    bare_pointers: bool = False
+    aligned_alloc: bool = False
+    generic_allocator: bool = False
+    approximate_log1p: bool = True
+
+
+_DEFAULTS = Options()
+
 
 class LLVMRewriter(ConversionRewriter):
     """Has a method for each short sequence of `llvm` ops that many patterns emit."""
 
     types: LLVMTypes
 
-    def __init__(self, root: ir.Op, types: LLVMTypes) -> None:
+    def __init__(self, root: ir.Op, types: LLVMTypes, options: Options = _DEFAULTS) -> None:
         super().__init__(root, types)
+        self.options = options
         self.afterwards: list[Callable[[], None]] = []
         """What patterns have put off until every op is converted."""
         self._symbols: dict[ir.Op, dict[str | None, ir.Op]] = {}
@@ -35,6 +50,21 @@ class LLVMRewriter(ConversionRewriter):
 
     def integer(self, value: int, type: ir.IntegerType) -> ir.Value:
         return self.emit(llvm.Constant.of(value, type))
+
+    def filled(self, value: int, type: ir.Type) -> ir.Value:
+        """A constant number, or a vector with that number in each lane."""
+        if isinstance(type, ir.VectorType):
+            splat = ir.DenseElementsAttr.of(type, [value])
+            return self.emit(llvm.Constant(splat, result_types=[type]))
+        assert isinstance(type, ir.IntegerType | ir.FloatType)
+        return self.emit(llvm.Constant.of(value, type))
+
+    def resized(self, value: ir.Value, type: ir.Type, extend: Extension = llvm.SExt) -> ir.Value:
+        """Integers, truncated or extended to the width of `type`."""
+        if value.type is type:
+            return value
+        shrinks = llvm.bit_width(type) < llvm.bit_width(value.type)
+        return self.emit((llvm.Trunc if shrinks else extend)(value, result_types=[type]))
 
     def poison(self, type: ir.Type) -> ir.Value:
         return self.emit(llvm.Poison(result_types=[type]))
@@ -128,11 +158,12 @@ def lower_to_llvm(
     root: ir.Op,
     patterns: PatternSet,
     index_bitwidth: int = 0,
+    options: Options = _DEFAULTS,
     *,
     legal: Iterable[Selector] = (builtin.UnrealizedConversionCast,),
 ) -> None:
     """Convert what the patterns can, and leave the rest. Ops of `llvm` are always legal."""
-    rewriter = LLVMRewriter(root, LLVMTypes(index_bitwidth))
+    rewriter = LLVMRewriter(root, LLVMTypes(index_bitwidth), options)
     convert(root, patterns, Target(legal=["llvm", *legal]), rewriter=rewriter)
     for finish in rewriter.afterwards:
         finish()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.define import Branch, constant_of
+from irkit.define import Branch, SingleBlock, constant_of
 from irkit.ir import journal
 from irkit.rewrite.casts import Casts
 from irkit.rewrite.patterns import Decline
@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from irkit.rewrite.legality import TypeConverter
+
+
+def _allows_one_block(op: ir.Op) -> bool:
+    regions = op.declaration.with_role("region") if op.is_registered else ()
+    return isinstance(op, SingleBlock) or any(field.blocks != "any" for field in regions)
 
 
 class ConversionRewriter(Rewriter):
@@ -125,8 +130,10 @@ class ConversionRewriter(Rewriter):
 
     def split_block(self) -> ir.Block:
         """Start a new block at the root and return it. Ops then go at the end of the one before."""
-        block = self.root.block
-        assert block is not None and block.region is not None
+        block, parent = self.root.block, self.root.parent
+        assert block is not None and block.region is not None and parent is not None
+        if _allows_one_block(parent):
+            raise Decline(f"it needs branches, but '{parent.name}' may hold only one block")
         if block.arguments:
             self.go_to(block)
             return block.split(self.root)
