@@ -1,6 +1,8 @@
 from irkit import ir
 from irkit.rewrite import apply_greedily, define_pass, simplify
 
+_LEVELS = "disabled", "normal", "aggressive"
+
 
 @define_pass("canonicalize")
 def canonicalize(
@@ -13,15 +15,17 @@ def canonicalize(
     test_convergence: bool = False,
 ) -> None:
     """Fold and simplify ops, and erase dead ones, until nothing changes."""
-    if region_simplify not in ("disabled", "normal"):
-        raise ir.Error(f"region-simplify must be 'disabled' or 'normal', not '{region_simplify}'")
+    if region_simplify not in _LEVELS:
+        levels = ", ".join(_LEVELS)
+        raise ir.Error(f"region-simplify must be one of {levels}, not '{region_simplify}'")
     converged = apply_greedily(
         op,
         simplify,
         top_down=top_down,
         max_sweeps=max_iterations,
         max_rewrites=max_num_rewrites,
-        clean_regions=region_simplify == "normal",
+        clean_regions=region_simplify != "disabled",
+        share_blocks=region_simplify == "aggressive",
     )
     if test_convergence and not converged:
         raise ir.Error(ir.Diagnostic.at(op, "canonicalize reached its limit before a fixed point"))

@@ -14,9 +14,12 @@ def cancel_cast_chain(op: ir.Op, originals: tuple[ir.Value, ...]) -> None:
 
 
 @step
-def erase_unused_cast(op: ir.Op) -> None:
-    """A cast that only other unused casts need is erased."""
-    op.erase()
+def erase_unused_casts(root: ir.Op, casts: list[ir.Op]) -> None:
+    """Casts that only other unused casts need are erased."""
+    for cast in casts:
+        cast.drop_uses()
+    for cast in reversed(casts):
+        cast.erase()
 
 
 def _originals(op: ir.Op) -> tuple[ir.Value, ...] | None:
@@ -51,7 +54,4 @@ def reconcile_unrealized_casts(op: ir.Op) -> None:
         if (cast := needed.pop()) in casts:
             del casts[cast]
             needed += [value.op for value in cast.operands if value.op is not None]
-    for cast in casts:
-        cast.drop_uses()
-    for cast in reversed(casts):
-        erase_unused_cast(cast)
+    erase_unused_casts(op, list(casts))

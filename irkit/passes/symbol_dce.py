@@ -10,13 +10,17 @@ from irkit.ir.symbols import symbol_name, symbol_references
 from irkit.rewrite import define_pass, step
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
 
 @step
-def erase_unused_symbol(op: ir.Op) -> None:
-    """A symbol that is not visible from outside, and that nothing live refers to, is erased."""
-    op.erase()
+def erase_unused_symbols(root: ir.Op, unused: Iterable[ir.Op]) -> None:
+    """Symbols that are not visible from outside, and that nothing live refers to, are erased.
+
+    They go in one step, since they may refer to one another.
+    """
+    for symbol in unused:
+        symbol.erase()
 
 
 def visibility_of(op: ir.Op) -> str | None:
@@ -61,6 +65,4 @@ def eliminate_dead_symbols(op: ir.Op) -> None:
         message = f"'{op.name}' op was scheduled to run under SymbolDCE, but is not a symbol table"
         raise ir.Error(ir.Diagnostic.at(op, message))
     live = _live_ops(op)
-    for nested in op.walk()[1:]:
-        if nested not in live and nested.parent in live:
-            erase_unused_symbol(nested)
+    erase_unused_symbols(op, [o for o in op.walk() if o not in live and o.parent in live])

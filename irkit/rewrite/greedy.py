@@ -9,6 +9,7 @@ from irkit import ir
 from irkit.define import is_dead
 from irkit.ir import journal
 from irkit.ir.bulk import bulk_work
+from irkit.rewrite.block_merging import merge_blocks
 from irkit.rewrite.constants import ConstantPool
 from irkit.rewrite.folding import materialize, try_folds
 from irkit.rewrite.regions import branching_regions, erase_unreachable_blocks, simplify_regions
@@ -45,16 +46,17 @@ class _Driver:
         self.ancestor_visits: Counter[ir.Op] = Counter()
         self.recent: deque[Pattern] = deque(maxlen=100)
 
-    def sweep(self, top_down: bool) -> None:
+    def sweep(self, top_down: bool) -> bool:
+        """Whether anything changed, other than by pooling constants."""
         pool = ConstantPool(self.root)
         ops = self.root.walk()[1:] if top_down else self.root.walk("post")[:-1]
         queued = [op for op in ops if not op.is_constant or pool.adopt(op)]
         self.worklist = worklist = dict.fromkeys(queued[::-1] if top_down else queued)
         self.ancestor_visits.clear()
-        changes, start = self.changes, len(self.changes)
+        changes, pooled = self.changes, len(self.changes)
         for region in branching_regions([self.root, *queued]):
             erase_unreachable_blocks(region.parent, region)
-        self.requeue(start)
+        self.requeue(pooled)
         fewest, allowance = len(worklist), _LOOP_ALLOWANCE + 2 * len(ops)
         stalled = 0
         while worklist and self.budget:
@@ -70,6 +72,7 @@ class _Driver:
                     raise self.loop_error(op)
             if len(changes) > start:
                 self.requeue(start)
+        return len(changes) > pooled
 
     def rewrite(self, op: ir.Op) -> Pattern | None:
         fold = None if op.is_constant else try_folds(op)
@@ -155,6 +158,7 @@ def apply_greedily(
     max_sweeps: int = 10,
     max_rewrites: int = -1,
     clean_regions: bool = True,
+    share_blocks: bool = False,
 ) -> bool:
     """Rewrite the ops inside `root`. False if a limit (-1 is none) came before a fixed point.
 
@@ -165,12 +169,15 @@ def apply_greedily(
     with bulk_work(), journal.recording(changes):
         driver = _Driver(root, patterns, changes, max_rewrites)
         while max_sweeps:
-            start, driver.budget, max_sweeps = len(changes), max_rewrites, max_sweeps - 1
-            driver.sweep(top_down)
-            is_settled = len(changes) == start
+            driver.budget, max_sweeps = max_rewrites, max_sweeps - 1
+            changed, start = driver.sweep(top_down), len(changes)
             if clean_regions:
                 simplify_regions(root)
             # As in MLIR, dropping block arguments does not by itself earn another sweep.
-            if is_settled and all(change[0] != journal.ERASE for change in changes[start:]):
+            changed |= any(change[0] == journal.ERASE for change in changes[start:])
+            start = len(changes)
+            for region in branching_regions(root.walk()) if share_blocks else ():
+                merge_blocks(region)
+            if not changed and len(changes) == start:
                 return True
     return False

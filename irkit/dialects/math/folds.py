@@ -9,7 +9,8 @@ from irkit.define import constant_of
 from irkit.dialects import math
 from irkit.dialects.arith.folds.constants import ops_of
 from irkit.dialects.arith.matching import is_poison
-from irkit.interpret.constant_folding import elements_of, fold_constants
+from irkit.interpret.constant_folding import fold_constants
+from irkit.interpret.constants import elements_of
 from irkit.rewrite import Folded, folds
 
 _NEVER = math.Cbrt, math.ClampF, math.Fma, math.FPowI, math.Rsqrt, math.SinCos

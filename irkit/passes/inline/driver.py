@@ -11,7 +11,7 @@ from irkit.ir import journal
 from irkit.passes.inline.call_graph import callee_of, callees_first, own_ops
 from irkit.passes.inline.legality import can_inline
 from irkit.passes.inline.splice import inline_call
-from irkit.passes.symbol_dce import erase_unused_symbol, referenced_symbols
+from irkit.passes.symbol_dce import erase_unused_symbols, referenced_symbols
 from irkit.rewrite import define_pass
 from irkit.rewrite.manager import run_pass
 from irkit.rewrite.pipeline import Pipeline, parse_pipeline
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 class _Inliner:
     def __init__(self, root: ir.Op, default: Pipeline, by_op: Pipeline, threshold: int) -> None:
+        self.root = root
         self.default_pipeline = default
         self.op_pipelines = by_op
         self.threshold = threshold
@@ -98,8 +99,7 @@ class _Inliner:
                 self.dead.update(dict.fromkeys(filter(self.is_unused, group)))
                 if not sum(self.inline_into(f) for f in group if f not in self.dead):
                     break
-        for function in self.dead:
-            erase_unused_symbol(function)
+        erase_unused_symbols(self.root, self.dead)
 
 
 @define_pass("inline")

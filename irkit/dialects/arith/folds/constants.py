@@ -8,7 +8,8 @@ from irkit import ir
 from irkit.define import constant_of
 from irkit.dialects import arith
 from irkit.dialects.arith.matching import is_poison
-from irkit.interpret.constant_folding import elements_of, fold_constants
+from irkit.interpret.constant_folding import fold_constants
+from irkit.interpret.constants import elements_of
 from irkit.ir import registry
 from irkit.rewrite import Folded, folds
 

@@ -43,11 +43,12 @@ def _rounding_matters(cast: arith.IntegerToFloat, bound: Fraction | float) -> bo
     """Whether an integer may round to the other side of `bound`, or onto it."""
     format, width = cast.result.type.format, width_of(cast.input)
     magnitude_bits = width - isinstance(cast, arith.SIToFP)
-    if width <= format.precision:
+    mantissa, exponent = format.split(format.largest)
+    may_overflow = mantissa.bit_length() + exponent <= magnitude_bits
+    if may_overflow and (isinstance(bound, float) or format.specials != "ieee"):
+        return True
+    if width <= format.precision or isinstance(bound, float):
         return False
-    if isinstance(bound, float):
-        mantissa, exponent = format.split(format.largest)
-        return bool(mantissa.bit_length() + exponent <= magnitude_bits)
     return bool(format.precision < abs(int(bound)).bit_length() <= magnitude_bits + 1)
 
 
