@@ -10,6 +10,7 @@ from irkit import ir
 from irkit.dialects import affine, arith, memref
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose, roles_at
+from irkit.dialects.affine.expand import Expander
 from irkit.dialects.affine.validity import Role
 from irkit.dialects.memref.matching import Size, as_value, refined_metadata
 from irkit.dialects.memref.types import ranked, strided_layout
@@ -62,7 +63,7 @@ class Formula:
             return applied.value_of(result)
         if Role.DIMENSION in map(roles_at(root).of, applied.symbols):
             # No affine map can multiply two values that both vary with a loop.
-            return EXPAND
+            return Expander(self.rewriter).expr(result, applied)
         return self.rewriter.emit(affine.Apply(applied.map, applied.inputs))
 
 
@@ -115,9 +116,8 @@ def _expand(op: memref.ExpandShape, source: Metadata, rewriter: Rewriter) -> Met
             sizes[span], strides[span] = _split(size, stride, shape[span], rewriter)
         else:  # no division can recover these sizes
             sizes[span] = given[span]
-            strides[span] = [
-                _product([*given[span][n:], stride], rewriter) for n in range(1, len(group) + 1)
-            ]
+            for dim in group:
+                strides[dim] = _product([*given[dim + 1 : span.stop], stride], rewriter)
     return source._replace(sizes=sizes, strides=strides)
 
 
