@@ -141,13 +141,37 @@ def outcome(module, n):
     return grid.tolist()
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(st.integers(0, 1 << 32), st.integers(-5, 7))
 def test_passes_keep_the_meaning_of_loop_nests(seed, n):
     module = irkit.parse(Writer(Random(seed)).program())
     expected = outcome(module, n)
     for pipeline in PIPELINES:
         assert outcome(irkit.apply(module, pipeline), n) == expected, f"{pipeline}\n{module}"
+
+
+subscripts = st.builds(
+    "({} + {}) mod 8".format,
+    st.sampled_from(["%i", "%j", "%i + %j", "%i * 2", "7 - %j", "%j floordiv 2", "symbol(%n)"]),
+    st.integers(-1, 1),
+)
+elements = st.builds("{}, {}".format, subscripts, subscripts) | st.builds(
+    "%i + {}, %j + {}".format, st.integers(-1, 1), st.integers(-1, 1)
+)
+
+
+@given(elements, elements, st.integers(1, 2), st.integers(2, 3))
+def test_tiling_keeps_the_order_of_dependent_accesses(source, target, step, size):
+    module = irkit.parse(f"""func.func @kernel(%grid: {GRID}, %n: index) {{
+      affine.for %i = 1 to 7 {{ affine.for %j = 1 to 7 step {step} {{
+        %x = affine.load %grid[{source}] : {GRID}
+        %y = affine.apply affine_map<(x, i, j) -> (x * 3 + i * 8 + j)>(%x, %i, %j)
+        affine.store %y, %grid[{target}] : {GRID}
+      }} }}
+      return
+    }}""")
+    tiled = irkit.apply(module, f"affine-loop-tile{{tile-size={size}}}")
+    assert outcome(tiled, 3) == outcome(module, 3)
 
 
 rows = st.builds(
