@@ -41,15 +41,12 @@ def select_outer_values(op: scf.If, rewriter: Rewriter) -> Rewrite:
         scf.If(op.condition, op.then.take(), op.otherwise.take(), result_types=types)
     )
     rewriter.go_to(new)
-    remaining = iter(new.results)
-    results = [
-        next(remaining)
-        if local
-        else x
-        if x is y
-        else rewriter.emit(arith.Select(op.condition, x, y))
-        for (x, y), local in zip(pairs, is_local, strict=True)
-    ]
+    results, remaining = [], iter(new.results)
+    for (x, y), local in zip(pairs, is_local, strict=True):
+        if local:
+            results.append(next(remaining))
+        else:
+            results.append(x if x is y else rewriter.emit(arith.Select(op.condition, x, y)))
     for side, region in enumerate(new.regions):
         end = region.entry.terminator
         rewriter.go_to(end)
