@@ -5,9 +5,8 @@ from __future__ import annotations
 import io
 import linecache
 import sys
-from contextlib import contextmanager
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from irkit import ir
 from irkit.define import Function
@@ -19,6 +18,8 @@ from irkit.interpret.runtime import external
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from types import TracebackType
+
+T = TypeVar("T")
 
 MAX_CALL_DEPTH = 20_000
 _PRINT_COST = 8
@@ -124,13 +125,12 @@ class Machine:
                 raise UndefinedBehavior(f"calls a function of another type, '{signature}'")
         return self.scope[self.function_name(function, results)]
 
-    @contextmanager
-    def running(self, entry: ir.Op) -> Iterator[None]:
+    def supervise(self, entry: ir.Op, work: Callable[[], T]) -> T:
         """Allow deep calls, and locate errors at the op whose line raised them."""
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + MAX_CALL_DEPTH)
         try:
-            yield
+            result = work()
         except (RunError, RecursionError, MemoryError) as caught:
             ops = [entry, *self._running_ops(caught.__traceback__)]
             if isinstance(caught, RunError):
@@ -147,6 +147,7 @@ class Machine:
         finally:
             sys.setrecursionlimit(limit)
         self._forget_sources()
+        return result
 
     def _running_ops(self, traceback: TracebackType | None) -> Iterator[ir.Op]:
         while traceback is not None:

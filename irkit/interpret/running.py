@@ -41,31 +41,35 @@ def run(
     results serve at every level. `write` receives the output as it comes, in place of `.output`.
     """
     function = find_entry(module, entry)
-    actual, outer = function.signature, signature or function.signature
+    outer = signature or function.signature
     if len(args) != len(outer.inputs):
         count = len(outer.inputs)
         raise _misuse(function, f"takes {count} argument{'s' * (count != 1)}, but got {len(args)}")
     machine = Machine(max_steps, max_memory, write)
-    boundary = Boundary(machine)
-    with machine.running(function):
-        arguments = []
-        for position, (given, type) in enumerate(zip(args, outer.inputs, strict=True), 1):
-            try:
-                arguments.append(boundary.take(given, type))
-            except Mismatch as mismatch:
-                raise _misuse(function, f"argument {position} {mismatch}") from None
-        arguments = _lower_arguments(machine, arguments, outer.inputs, actual.inputs)
-        types: Sequence[ir.Type] = actual.results
+    values = machine.supervise(function, lambda: _call(machine, function, outer, args))
+    return Result(values, machine.output.getvalue())
+
+
+def _call(
+    machine: Machine, function: Function, outer: ir.FunctionType, args: Sequence[Any]
+) -> tuple[Any, ...]:
+    boundary, arguments = Boundary(machine), []
+    for position, (given, type) in enumerate(zip(args, outer.inputs, strict=True), 1):
         try:
-            returned = machine.scope[machine.function_name(function, len(types))](*arguments)
-        finally:
-            boundary.write_back()
-        values = [returned] if len(types) == 1 else returned or ()
-        if len(types) == 1 < len(outer.results) and (members := member_types(types[0])):
-            values, types = returned, members  # a lowered function packs its results
-        values = convert_all(machine, values, types, outer.results)
-        results = tuple(map(boundary.give, values, outer.results))
-    return Result(results, machine.output.getvalue())
+            arguments.append(boundary.take(given, type))
+        except Mismatch as mismatch:
+            raise _misuse(function, f"argument {position} {mismatch}") from None
+    arguments = _lower_arguments(machine, arguments, outer.inputs, function.signature.inputs)
+    types: Sequence[ir.Type] = function.signature.results
+    try:
+        returned = machine.scope[machine.function_name(function, len(types))](*arguments)
+    finally:
+        boundary.write_back()
+    values = [returned] if len(types) == 1 else returned or ()
+    if len(types) == 1 < len(outer.results) and (members := member_types(types[0])):
+        values, types = returned, members  # a lowered function packs its results
+    values = convert_all(machine, values, types, outer.results)
+    return tuple(map(boundary.give, values, outer.results))
 
 
 def find_entry(module: ir.Op, entry: str) -> Function:

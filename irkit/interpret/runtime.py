@@ -133,7 +133,7 @@ def _printf(machine: Machine, format: int, *arguments: Any) -> int:
         if not isinstance(value, float if letter in "fFeEgG" else int):
             raise UndefinedBehavior(f"calls printf with no fitting argument for '{found[0]}'")
         if letter == "s":
-            value = machine.memory.string(value)
+            value = machine.memory.string(int(value))
         elif letter in "cuxXo":
             value %= 256 if letter == "c" else 1 << {"hh": 8, "h": 16, "": 32}.get(length, 64)
         return str(f"%{flags}{letter}" % value)

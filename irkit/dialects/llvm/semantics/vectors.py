@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import reduce
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from irkit.dialects import llvm
@@ -10,7 +11,15 @@ from irkit.dialects.arith.semantics import combiner
 from irkit.dialects.llvm.semantics.control import intrinsics
 from irkit.dialects.llvm.semantics.memory import KINDS
 from irkit.interpret import lanes
-from irkit.interpret.lanes import compressed, consecutive, load_lanes, masked, store_lanes
+from irkit.interpret.errors import UndefinedBehavior
+from irkit.interpret.lanes import (
+    check_mask,
+    compressed,
+    consecutive,
+    load_lanes,
+    masked,
+    store_lanes,
+)
 from irkit.interpret.layouts import layout_of
 from irkit.interpret.numbers import from_bits, to_bits
 from irkit.interpret.semantics import computes
@@ -93,6 +102,18 @@ def reduction(machine: Machine, value: Lanes, combine: Any) -> Any:
 @computes(*intrinsics("vector.reduce.fadd vector.reduce.fmul"), combine=_reducer)
 def ordered_reduction(machine: Machine, start_value: Any | None, input: Lanes, combine: Any) -> Any:
     return reduction(machine, [start_value, *input], combine)
+
+
+@computes(
+    *[f"llvm.intr.vp.reduce.{kind}" for kind in f"{_UNORDERED} fadd fmul".split()],
+    combine=_reducer,
+    operands=lambda op: op.operands,
+)
+def predicated_reduction(machine: Machine, operands: Sequence[Any | None], combine: Any) -> Any:
+    start, vector, mask, length = operands
+    if vector is None or mask is None or length is None or not 0 <= length <= len(vector):
+        raise UndefinedBehavior("has a length that is out of range")
+    return reduction(machine, [start, *compress(vector, check_mask(mask[:length]))], combine)
 
 
 def _addresses(op: ir.Op, pointers: Any, type: ir.VectorType, mask: Lanes) -> Addresses:
