@@ -13,12 +13,32 @@ if TYPE_CHECKING:
 
 patterns = PatternSet()
 
+_SMALL_FLOATS = {
+    "f8E5M2": 7,
+    "f8E5M2FNUZ": 8,
+    "f8E4M3": 9,
+    "f8E4M3FN": 10,
+    "f8E4M3FNUZ": 11,
+    "f8E4M3B11FNUZ": 12,
+    "f8E3M4": 13,
+    "f8E8M0FNU": 15,
+    "f6E3M2FN": 16,
+    "f6E2M3FN": 17,
+    "f4E2M1FN": 18,
+}
+"""The number by which LLVM's `APFloat` knows each format."""
+
 
 def _print_scalar(type: ir.Type, value: ir.Value, rewriter: LLVMRewriter) -> None:
     if type in (ir.f16, ir.bf16, ir.f32, ir.f64):
         if type in (ir.f16, ir.bf16):
             value = rewriter.emit(llvm.Bitcast(value, result_types=[ir.i16]))
         rewriter.call(f"print{str(type).upper()}", value)
+        return
+    if isinstance(type, ir.FloatType) and type.name in _SMALL_FLOATS:
+        semantics = rewriter.integer(_SMALL_FLOATS[type.name], ir.i32)
+        bits = rewriter.emit(llvm.ZExt(value, result_types=[ir.i64]))
+        rewriter.call("printApFloat", semantics, bits)
         return
     if isinstance(type, ir.VectorType):
         raise Decline("it prints a whole vector: run convert-vector-to-scf first")

@@ -20,10 +20,10 @@ def _fill(region: ir.Region, body: Callable[[], Values], rewriter: Rewriter) -> 
 
 def bounds_of(dim: Dim, rewriter: Rewriter) -> tuple[ir.Value, ir.Value, ir.Value]:
     """The start, end and step of a loop along a dimension of a vector."""
-    start, end, step = (constant(ir.index, number, rewriter) for number in (0, dim.size, 1))
+    start, end = constant(ir.index, 0, rewriter), constant(ir.index, dim.size, rewriter)
     if dim.is_scalable:
         end = rewriter.emit(arith.MulI(end, rewriter.emit(vector.VScale())))
-    return start, end, step
+    return start, end, constant(ir.index, 1, rewriter)
 
 
 def loop(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from irkit import ir
 from irkit.dialects import arith, scf, vector
-from irkit.dialects.vector.lowering.building import constant, extract
+from irkit.dialects.vector.lowering.building import constant, extract, require_modest_rank
 from irkit.dialects.vector.matching import UNIT, reshaped
 from irkit.dialects.vector.shapes import Dim, dims_of, vector_type
 from irkit.lowerings.vector_to_scf.control import Values, bounds_of, loop
@@ -64,6 +64,7 @@ def print_elements(op: vector.Print, rewriter: Rewriter) -> Rewrite:
         return None
     if type.rank > 1 and type.is_scalable:
         return Declined("a scalable vector of several dimensions cannot be flattened")
+    require_modest_rank(type)
     flat = _widened(op.source, rewriter)
     if type.rank != 1:
         flat = rewriter.emit(reshaped(flat, ir.VectorType((type.size,), vector_type(flat).element)))

@@ -12,17 +12,25 @@ from irkit.dialects.vector.shapes import dims_of, vector_or_scalar, vector_type
 from irkit.ir.elements import NUMBER_TYPES
 from irkit.rewrite import Decline, Rewriter
 
-MOST_UNROLLED = 1 << 18
+_MOST_UNROLLED = 1 << 18
 """The most elements or rows that one op may be taken apart into."""
+
+_HIGHEST_RANK = 64
 
 
 def unrolled(count: int, rewriter: Rewriter) -> range:
     """`range(count)`, for a pattern that makes something for each."""
-    if count > MOST_UNROLLED:
+    if count > _MOST_UNROLLED:
         op = rewriter.root
         message = f"'{op.name}' is too large to lower: it would be split into {count} parts"
         raise ir.Error(ir.Diagnostic.at(op, message))
     return range(count)
+
+
+def require_modest_rank(type: ir.VectorType) -> None:
+    """For a pattern that recurses once for each dimension."""
+    if type.rank > _HIGHEST_RANK:
+        raise Decline(f"it has more than {_HIGHEST_RANK} dimensions")
 
 
 def positions(shape: Sequence[int], rewriter: Rewriter) -> Iterator[tuple[int, ...]]:
@@ -69,14 +77,17 @@ def zeros(type: ir.VectorType, rewriter: Rewriter) -> ir.Value:
     return constant(type, 0, rewriter) if is_numeric else poison(type, rewriter)
 
 
+def require_measurable(base: ir.Value, dim: int) -> None:
+    if isinstance(base.type, ir.TensorType) and base.type.shape[dim] == ir.DYNAMIC:
+        raise Decline("the size of the tensor is not known: bufferize it first")
+
+
 def dimension(base: ir.Value, dim: int, rewriter: Rewriter) -> ir.Value:
     """The size of one dimension of a memref, or of a tensor whose type gives it."""
-    size = vector.ranked_type(base).shape[dim]
-    if isinstance(base.type, ir.MemRefType):
-        return rewriter.emit_folded(memref.Dim(base, constant(ir.index, dim, rewriter)))
-    if size == ir.DYNAMIC:
-        raise Decline("the size of the tensor is not known: bufferize it first")
-    return constant(ir.index, size, rewriter)
+    require_measurable(base, dim)
+    if isinstance(base.type, ir.TensorType):
+        return constant(ir.index, base.type.shape[dim], rewriter)
+    return rewriter.emit_folded(memref.Dim(base, constant(ir.index, dim, rewriter)))
 
 
 def stack(

@@ -11,6 +11,7 @@ from irkit.dialects.vector.lowering.building import (
     extract,
     insert,
     positions,
+    require_modest_rank,
     rows,
     stack,
     step_outside,
@@ -75,6 +76,9 @@ def _require_plain_sum(op: vector.Contract, rewriter: Rewriter) -> None:
         raise Decline("it combines with something other than 'add'")
     if vector_type(op.lhs).element is not ir.element_type(op.acc.type):
         raise Decline("the accumulator has another element type")
+    if any(op.iterator_types[loop] == "reduction" for loop in op.operand_loops[2]):
+        raise Decline("the accumulator is indexed by a loop that is summed over")
+    require_modest_rank(op.mask_type())
     unrolled(op.mask_type().size // vector_type(op.lhs).shape[-1], rewriter)
 
 
@@ -91,15 +95,23 @@ def _matrix_factors(op: vector.Contract) -> list[tuple[ir.Value, list[int]]]:
     return factors
 
 
+def _is_in_matmul_order(op: vector.Contract) -> bool:
+    *kept, last = op.iterator_types
+    return last == "reduction" and (len(kept) == 1 or 0 in op.operand_loops[0])
+
+
+_OUT_OF_ORDER = Declined("its loops are not in the order: left factor, right factor, sum")
+
+
 @by_dot.add(benefit=2)
 def contract_by_dot(op: vector.Contract, rewriter: Rewriter) -> Rewrite:
     """(a @ b)[i, j] = reduction(a[i] * transpose(b)[j])"""
     _require_plain_sum(op, rewriter)
     factors, type, summed = _matrix_factors(op), vector_type(op.result), len(op.iterator_types) - 1
-    if op.masking_op or type.is_scalable or op.iterator_types[-1] != "reduction":
-        return Declined("it is masked or scalable, or does not sum in its last loop")
-    if type.rank == 2 and op.operand_loops[0][op.operand_loops[0][0] == summed] != 0:
-        return Declined("its first loop does not run over the left factor")
+    if op.masking_op or type.is_scalable:
+        return Declined("it is masked or scalable")
+    if not _is_in_matmul_order(op):
+        return _OUT_OF_ORDER
     lhs, rhs = (
         value if loops[-1] == summed else transposed(value, (1, 0), rewriter)
         for value, loops in factors
@@ -121,6 +133,8 @@ def contract_by_outer_product(op: vector.Contract, rewriter: Rewriter) -> Rewrit
     """a @ b -> the sum over k of outerproduct(transpose(a)[k], b[k])"""
     _require_plain_sum(op, rewriter)
     factors, summed = _matrix_factors(op), op.iterator_types.index("reduction")
+    if len(op.iterator_types) == 3 and not _is_in_matmul_order(op):
+        return _OUT_OF_ORDER
     if (length := op.loop_dims[summed]).is_scalable:
         return Declined("a scalable dimension cannot be unrolled")
     root, mask = step_outside(op, rewriter)

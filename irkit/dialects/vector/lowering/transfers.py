@@ -21,11 +21,6 @@ def has_contiguous_rows(type: ir.Type) -> bool:
     return layout is not None and layout[0][-1:] in ((), (1,))
 
 
-def checked_dim(op: vector.Transfer, dim: int) -> int | None:
-    """The dimension of the base that a dimension of the vector may run past the end of."""
-    return None if op.in_bounds[dim] else op.base_dims[dim]
-
-
 def _require_plain_access(op: vector.Transfer, moved: ir.VectorType) -> None:
     base = vector.ranked_type(op.base)
     require_unmasked(op)
@@ -68,7 +63,7 @@ def write_by_store(op: vector.TransferWrite, rewriter: Rewriter) -> Rewrite:
 @patterns.add
 def mask_out_of_bounds(op: AnyTransfer, rewriter: Rewriter) -> Rewrite:
     """transfer(m, i) -> transfer(m, i, create_mask(size - i)), in bounds"""
-    if vector_type(op.vector).rank != 1 or not op.in_bounds or (dim := checked_dim(op, 0)) is None:
+    if vector_type(op.vector).rank != 1 or all(op.in_bounds) or (dim := op.base_dims[0]) is None:
         return None
     require_unmasked(op)
     if vector.ranked_type(op.base).element is not vector_type(op.vector).element:

@@ -1,0 +1,106 @@
+"""Lowered vector programs print what the interpreter prints for the originals."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+import irkit
+from support import irkit_opt, run_tool, tool
+from vector_programs import FLOAT_KINDS, INTEGER_KINDS, OPS, program
+
+TO_LLVM = "lower-affine,convert-scf-to-cf,convert-to-llvm,reconcile-unrealized-casts"
+DEFAULT = "convert-vector-to-scf,convert-vector-to-llvm"
+
+
+def native_output(text, pipeline=DEFAULT):
+    lowered = irkit.apply(text, f"{pipeline},{TO_LLVM}")
+    assert {op.dialect for op in lowered.walk()} == {"builtin", "llvm"}
+    library = Path(tool("mlir-runner-22")).resolve().parents[1] / "lib/libmlir_c_runner_utils.so"
+    # Without optimization, LLVM 22 crashes on masks of one lane if the machine has AVX-512.
+    flags = ["-O1", "-e", "main", "--entry-point-result=void", f"--shared-libs={library}"]
+    done = run_tool("mlir-runner-22", str(lowered), *flags)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize(
+    ("pipeline", "ops"),
+    [
+        (DEFAULT, OPS),
+        (DEFAULT, ["transfer", "contract"] * 4),
+        ("convert-vector-to-scf{full-unroll},convert-vector-to-llvm", ["transfer"] * 6),
+        (
+            "convert-vector-to-scf,convert-vector-to-llvm{vector-contract-lowering=outerproduct "
+            "vector-transpose-lowering=shuffle1d force-32bit-vector-indices=false}",
+            ["contract", "transpose", "masks"] * 2,
+        ),
+    ],
+    ids=["every op", "transfers and contractions", "unrolled", "other strategies"],
+)
+def test_lowered_programs_print_the_same(pipeline, ops):
+    text = program(ops, random.Random(pipeline))
+    assert native_output(text, pipeline) == irkit.run(text, "main").output != ""
+
+
+@pytest.mark.parametrize(
+    "options", ["", "full-unroll", "target-rank=0", "target-rank=2", "full-unroll target-rank=0"]
+)
+def test_transfers_keep_their_meaning_as_loops(options):
+    text = program(["transfer"] * 10, random.Random(options))
+    lowered = irkit.apply(text, f"convert-vector-to-scf{{{options}}}")
+    assert irkit.run(lowered, "main").output == irkit.run(text, "main").output != ""
+
+
+def test_lanes_that_are_off_never_decide_a_reduction():
+    infinity = 0x7F800000
+    extremes = [("i8", kind, [-128, -1, 0, 127]) for kind in INTEGER_KINDS]
+    extremes += [
+        ("f32", kind, [hex(infinity), hex(infinity | 1 << 31), -2.5]) for kind in FLOAT_KINDS
+    ]
+    functions, calls, expected = "", "", ""
+    for element, kind, numbers in extremes:
+        type, name = f"vector<2x{element}>", f"{kind}_{element}"
+        functions += f"""
+            func.func @{name}(%v: {type}, %on: vector<2xi1>) {{
+              %r = vector.mask %on {{ vector.reduction <{kind}>, %v : {type} into {element} }}
+                  : vector<2xi1> -> {element}
+              vector.print %r : {element}
+              return
+            }}"""
+        for count, number in enumerate(numbers):
+            calls += f"""
+                %{name}{count} = arith.constant dense<{number}> : {type}
+                call @{name}(%{name}{count}, %on) : ({type}, vector<2xi1>) -> ()"""
+            expected += {hex(infinity): "inf", hex(infinity | 1 << 31): "-inf"}.get(
+                number, str(number)
+            )
+            expected += "\n"
+    mask = "%on = arith.constant dense<[false, true]> : vector<2xi1>"
+    text = f"{functions}\nfunc.func @main() {{\n{mask}{calls}\nreturn\n}}"
+    assert native_output(text) == expected
+
+
+def test_a_huge_vector_is_an_error_and_is_not_unrolled():
+    type = "vector<1000000000x4xf32>"
+    text = f"""func.func @f(%a: {type}) -> {type} {{
+      %r = vector.fma %a, %a, %a : {type}
+      return %r : {type}
+    }}"""
+    with pytest.raises(irkit.Error, match="is too large to lower") as caught:
+        irkit.apply(text, "convert-vector-to-llvm")
+    assert caught.value.diagnostics[0].line == 2
+
+
+@pytest.mark.parametrize(
+    ("flag", "message"),
+    [
+        ("--convert-vector-to-llvm=vector-contract-lowering=llvmintr", "use dot or outerproduct"),
+        ("--convert-vector-to-llvm=enable-amx", "has no option 'enable-amx'"),
+        ("--convert-vector-to-scf=target-rank=-1", "not a valid value for 'target-rank'"),
+    ],
+)
+def test_options_that_are_not_implemented_are_refused(flag, message):
+    done = irkit_opt("", flag)
+    assert done.returncode == 1
+    assert message in done.stderr
