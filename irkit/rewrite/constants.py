@@ -52,7 +52,8 @@ class ConstantPool:
         """Pool a constant op. False if it was a repeat, and is gone."""
         assert op.block is not None
         entry = self._entry(op.block)
-        key = entry, type(op), op.attributes.get("value"), op.results[0].type
+        held = map(op.attributes.get, op.declaration.attribute_keys)
+        key = entry, type(op), op.results[0].type, *held
         if (existing := self._constants.setdefault(key, op)) is not op:
             reuse_constant(op, existing)
             return False

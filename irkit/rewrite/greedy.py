@@ -35,18 +35,18 @@ def erase_dead_op(op: ir.Op) -> None:
 
 class _Driver:
     def __init__(
-        self, root: ir.Op, patterns: PatternSet, changes: list[journal.Change], budget: int
+        self, root: ir.Op, patterns: PatternSet, changes: list[journal.Change], may_loop: bool
     ) -> None:
         self.root = root
         self.patterns = patterns
         self.changes = changes
-        self.budget = budget
+        self.may_loop = may_loop
         self.rewriter = Rewriter(root)
         self.worklist: dict[ir.Op, None] = {}
         self.ancestor_visits: Counter[ir.Op] = Counter()
         self.recent: deque[Pattern] = deque(maxlen=100)
 
-    def sweep(self, top_down: bool) -> bool:
+    def sweep(self, top_down: bool, budget: int) -> bool:
         """Whether anything changed, other than by pooling constants."""
         pool = ConstantPool(self.root)
         ops = self.root.walk()[1:] if top_down else self.root.walk("post")[:-1]
@@ -59,7 +59,7 @@ class _Driver:
         self.requeue(pooled)
         fewest, allowance = len(worklist), _LOOP_ALLOWANCE + 2 * len(ops)
         stalled = 0
-        while worklist and self.budget:
+        while worklist and budget:
             op, start = worklist.popitem()[0], len(changes)
             if len(worklist) < fewest - 1:
                 fewest, stalled = len(worklist), 0
@@ -67,8 +67,8 @@ class _Driver:
                 erase_dead_op(op)
             elif pattern := self.rewrite(op):
                 self.recent.append(pattern)
-                self.budget -= 1
-                if (stalled := stalled + 1) > allowance:
+                budget -= 1
+                if (stalled := stalled + 1) > allowance and self.may_loop:
                     raise self.loop_error(op)
             if len(changes) > start:
                 self.requeue(start)
@@ -77,6 +77,7 @@ class _Driver:
     def rewrite(self, op: ir.Op) -> Pattern | None:
         fold = None if op.is_constant else try_folds(op)
         if fold and fold.results is None:
+            self.push(op)
             return fold.pattern
         if fold and (values := materialize(op, fold.results or ())) is not None:
             self.rewriter.apply_fold(fold.pattern, op, values, self.changes)
@@ -159,18 +160,20 @@ def apply_greedily(
     max_rewrites: int = -1,
     clean_regions: bool = True,
     share_blocks: bool = False,
+    may_loop: bool = True,
 ) -> bool:
     """Rewrite the ops inside `root`. False if a limit (-1 is none) came before a fixed point.
 
-    Patterns that keep undoing or feeding one another raise an error that names them.
+    Patterns that keep undoing or feeding one another raise an error that names them. Pass
+    `may_loop=False` for patterns that are known to end, however much they grow the IR.
     """
     changes = journal.active.get()
     changes = [] if changes is None else changes
     with bulk_work(), journal.recording(changes):
-        driver = _Driver(root, patterns, changes, max_rewrites)
+        driver = _Driver(root, patterns, changes, may_loop)
         while max_sweeps:
-            driver.budget, max_sweeps = max_rewrites, max_sweeps - 1
-            changed, start = driver.sweep(top_down), len(changes)
+            max_sweeps -= 1
+            changed, start = driver.sweep(top_down, max_rewrites), len(changes)
             if clean_regions:
                 simplify_regions(root)
             # As in MLIR, dropping block arguments does not by itself earn another sweep.

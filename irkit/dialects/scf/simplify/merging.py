@@ -9,8 +9,12 @@ from irkit.dialects.scf.simplify.editing import only_op, only_yields, yielded
 from irkit.rewrite import Declined, Rewrite, Rewriter, simplify
 from irkit.rewrite.dataflow import nearby_sources
 
-_MOST_RESULTS = 64
-"""A merge copies every result, so with no limit a long run of ifs would take quadratic time."""
+_MOST_RESULTS, _MOST_OPS = 64, 256
+"""Each merge has the whole `if` read again, so with no limits a long run would be quadratic."""
+
+
+def _is_full(op: scf.If) -> bool:
+    return len(op.results) > _MOST_RESULTS or len(op.children()) > _MOST_OPS
 
 
 def _append(branch: ir.Region, more: ir.Region, rewriter: Rewriter) -> None:
@@ -40,8 +44,8 @@ def merge_adjacent_ifs(op: scf.If, rewriter: Rewriter) -> Rewrite:
         followers = op.otherwise, op.then
     else:
         return None
-    if len(first.results) > _MOST_RESULTS:
-        return Declined("the first one has too many results already")
+    if _is_full(first):
+        return Declined("the first one is too big already")
     for branch, follower in zip(first.regions, followers, strict=True):
         if first.results and not follower.is_empty:
             known = dict(zip(first.results, yielded(branch), strict=True))
