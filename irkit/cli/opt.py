@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.cli.arguments import SPLIT_MARKER, Flag, Usage, parse_flags, run_command
-from irkit.formats.files import read_source, write_text
+from irkit.cli.parts import SHARED_FLAGS, process_parts
+from irkit.formats.files import read_source
 from irkit.text.read_file import parse_module
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Sequence
 
     from irkit.rewrite.pipeline import Pipeline
 
 FLAGS = (
-    Flag("o", "write to this file instead of standard output", "FILE"),
+    *SHARED_FLAGS,
     Flag("pass-pipeline", "the passes, as in builtin.module(func.func(cse))", "PIPELINE"),
-    Flag("split-input-file", f"treat the parts between `{SPLIT_MARKER}` lines as separate files"),
-    Flag("output-split-marker", "what to print between those parts", "TEXT"),
-    Flag("verify-diagnostics", "check diagnostics against expected-error comments"),
     Flag("verify-each", "verify after each pass (default; =false turns it off)"),
-    Flag("allow-unregistered-dialect", "accept ops of unknown dialects"),
     Flag("mlir-print-op-generic", "print the generic form"),
     Flag("mlir-print-debuginfo", "print locations"),
     Flag("mlir-print-local-scope", "print without aliases"),
@@ -32,17 +28,8 @@ FLAGS = (
     Flag("mlir-elide-resource-strings-if-larger", "elide resources with longer text", "N"),
     Flag("mlir-print-elementsattrs-with-hex-if-larger", "use hex past N elements; -1 never", "N"),
     Flag("mlir-print-ir-after-all", "print the IR to standard error after each pass"),
-    Flag("mlir-disable-threading", "accepted, and has no effect"),
-    Flag("mlir-print-op-on-diagnostic", "accepted, and has no effect"),
     Flag("list-passes", "list the passes, each of which is also a flag"),
 )
-
-
-def split_source(source: ir.Source, marker: str) -> Iterator[ir.Source]:
-    line = 1
-    for text in re.split(f"{re.escape(marker)}(?!-)", source.text):
-        yield ir.Source(text, source.name, line)
-        line += text.count("\n")
 
 
 def _print_options(usage: Usage) -> dict[str, object]:
@@ -96,34 +83,7 @@ def _run(arguments: Sequence[str]) -> int:
         print(describe_passes())
         return 0
     pipeline, source = _pipeline(usage), read_source(usage.input)
-    is_split = "split-input-file" in usage.flags
-    parts = (
-        split_source(source, usage.flags["split-input-file"] or SPLIT_MARKER)
-        if is_split
-        else [source]
-    )
-    outputs, failed = [], False
-    for part in parts:
-        output, diagnostics = "", []
-        try:
-            output = _process(part, pipeline, usage)
-        except ir.Error as error:
-            diagnostics = error.diagnostics
-        if "verify-diagnostics" in usage.flags:
-            from irkit.cli.expectations import unmet
-
-            diagnostics = unmet(
-                part, diagnostics, usage.flags["verify-diagnostics"] == "only-expected"
-            )
-        for diagnostic in diagnostics:
-            print(diagnostic, file=sys.stderr)
-        outputs.append(output)
-        failed |= bool(diagnostics)
-    destination = usage.flags.get("o") or "-"
-    if not failed or destination == "-":
-        marker = usage.flags.get("output-split-marker", SPLIT_MARKER)
-        write_text(destination, (f"{marker}\n" if marker else "").join(outputs))
-    return int(failed)
+    return process_parts(source, usage, lambda part: _process(part, pipeline, usage), SPLIT_MARKER)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

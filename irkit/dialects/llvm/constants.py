@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Self
+from typing import ClassVar, Self
 
 from irkit import ir
 from irkit.define import (
@@ -11,12 +11,13 @@ from irkit.define import (
     Pure,
     Value,
     attribute,
+    constant_of,
     exactly,
     returns,
     signature_only,
 )
 from irkit.dialects.llvm import types
-from irkit.dialects.llvm.attributes import UndefAttr, ZeroAttr
+from irkit.dialects.llvm.attributes import PoisonAttr, UndefAttr, ZeroAttr
 from irkit.dialects.llvm.constraints import Compatible
 from irkit.dialects.llvm.types import ArrayType, StructType
 
@@ -162,6 +163,11 @@ class Constant(ConstantLike, name="llvm.mlir.constant"):
 class _OfAnyType(ConstantLike):
     result: Value = returns(Compatible, key="res")
     syntax = "attr-dict `:` type($result)"
+    stands_for: ClassVar[ir.Attribute]
+
+    @classmethod
+    def materialize(cls, value: ir.Attribute, type: ir.Type) -> Self | None:
+        return cls(result_types=[type]) if value is cls.stands_for else None
 
 
 class Undef(_OfAnyType, name="llvm.mlir.undef"):
@@ -170,6 +176,8 @@ class Undef(_OfAnyType, name="llvm.mlir.undef"):
     %r = llvm.mlir.undef : i32
     """
 
+    stands_for = UndefAttr()
+
 
 class Poison(_OfAnyType, name="llvm.mlir.poison"):
     """A value that spoils whatever is computed from it.
@@ -177,12 +185,16 @@ class Poison(_OfAnyType, name="llvm.mlir.poison"):
     %r = llvm.mlir.poison : i32
     """
 
+    stands_for = PoisonAttr()
+
 
 class Zero(_OfAnyType, name="llvm.mlir.zero"):
     """The value whose bits are all clear, such as the null pointer.
 
     %r = llvm.mlir.zero : !llvm.ptr
     """
+
+    stands_for = ZeroAttr()
 
     @signature_only
     def verify(self) -> None:
@@ -199,3 +211,21 @@ class NoneToken(Pure, name="llvm.mlir.none"):
 
     result: Value = returns(exactly(types.token, "LLVM token type"), key="res")
     syntax = "attr-dict `:` type($result)"
+
+
+def constant_held(value: Value) -> ir.Attribute | None:
+    """Like `constant_of`, but it also knows undef, poison and zero."""
+    return value.op.stands_for if isinstance(value.op, _OfAnyType) else constant_of(value)
+
+
+def resized(number: ir.IntegerAttr, type: ir.IntegerType) -> ir.IntegerAttr:
+    """What a constant means in a type other than its own. Bits and unsigned types gain zeros."""
+    return ir.IntegerAttr(type, number.unsigned if number.type is ir.i1 else number.value)
+
+
+def known_integer(value: Value) -> ir.IntegerAttr | None:
+    """The constant that a scalar equals, in the type of that scalar."""
+    number, type = constant_of(value), value.type
+    if isinstance(number, ir.IntegerAttr) and isinstance(type, ir.IntegerType):
+        return resized(number, type)
+    return None
