@@ -64,7 +64,7 @@ def test_the_tour(lab):
     expect(counter).to_have_text("rewrite 1 of 3")
     expect(added.filter(has_text="cf.cond_br")).to_have_count(1)
     stepper.locator("input").fill("3")
-    expect(stepper.locator(".ir-diff [data-kind~=removed]").first).to_contain_text("scf.for %k")
+    expect(stepper.locator(".ir-diff [data-kind~=root]").first).to_contain_text("scf.for %k")
 
     graph, lowered = page.locator(".ir-graph").first, page.locator(".ir-graph").last
     expect(lowered.locator(".edge.back")).to_have_count(3)

@@ -9,7 +9,7 @@ import { Frame, bindKeys, button, element } from "./view.js";
  * @property {boolean} hasBranches
  */
 
-const TALLEST = 600;
+const TALLEST = 720;
 const PADDING = 12;
 const NATURAL_SCALE = 1.05;
 const LEGIBLE_SCALE = 0.7;

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from irkit_widgets.rows import Rows, Span
 
 MAX_ROWS = 120
+_PRE_STYLE = "line-height:1.45;white-space:pre-wrap;word-break:normal"
 
 
 def _tint(name: str, opacity: float) -> str:
@@ -62,7 +63,7 @@ def to_html(rows: Sequence[Row]) -> str:
     for row, spans in _lines(rows):
         line = "".join([_styled(names, _SPAN_STYLES, escape(text)) for names, text in spans])
         lines.append(_styled(row.kind, _ROW_STYLES, line))
-    return '<pre style="line-height:1.45;white-space:pre-wrap">' + "\n".join(lines) + "</pre>"
+    return f'<pre style="{_PRE_STYLE}">' + "\n".join(lines) + "</pre>"
 
 
 def to_text(rows: Sequence[Row]) -> str:

@@ -26,7 +26,13 @@ _NODES = {
     "terminator": {"fillcolor": "#fbf0e4", "color": _FLOW},
     "block": {"fillcolor": "#fbf0e4", "color": _FLOW, "style": "filled", "penwidth": "1.6"},
     "argument": {"fillcolor": "#e8f1fb", "color": "#2b7fd4"},
-    "closed": {"fillcolor": "#f6f8fa", "color": _MUTED, "shape": "box3d", "style": "filled"},
+    "closed": {
+        "fillcolor": "#f6f8fa",
+        "color": _MUTED,
+        "shape": "box3d",
+        "style": "filled",
+        "margin": "0.18,0.12",
+    },
 }
 _BRANCH = {"color": _FLOW, "penwidth": "1.8", "style": "dashed"}
 _EDGES = {
