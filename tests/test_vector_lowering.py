@@ -81,12 +81,21 @@ def test_lanes_that_are_off_never_decide_a_reduction():
     assert native_output(text) == expected
 
 
-def test_a_huge_vector_is_an_error_and_is_not_unrolled():
-    type = "vector<1000000000x4xf32>"
-    text = f"""func.func @f(%a: {type}) -> {type} {{
+def fma_on(type):
+    return f"""func.func @f(%a: {type}) -> {type} {{
       %r = vector.fma %a, %a, %a : {type}
       return %r : {type}
     }}"""
+
+
+def test_a_long_unrolling_is_not_taken_for_a_rewrite_loop():
+    text = fma_on("vector<700x1x4xf32>")
+    lowered = irkit.apply(text, "convert-vector-to-llvm")
+    assert sum(op.name == "llvm.intr.fmuladd" for op in lowered.walk()) == 700
+
+
+def test_a_huge_vector_is_an_error_and_is_not_unrolled():
+    text = fma_on("vector<1000000000x4xf32>")
     with pytest.raises(irkit.Error, match="is too large to lower") as caught:
         irkit.apply(text, "convert-vector-to-llvm")
     assert caught.value.diagnostics[0].line == 2

@@ -33,6 +33,7 @@ def convert_vector_to_llvm(
         op,
         simplifying_patterns(lane_type, vector_contract_lowering, vector_transpose_lowering),
         top_down=False,
+        may_loop=False,
     )
     if reassociate_fp_reductions:
         apply_greedily(op, reductions.reassociation, max_sweeps=1)

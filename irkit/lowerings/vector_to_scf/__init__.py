@@ -23,4 +23,4 @@ def convert_vector_to_scf(
     sets = [printing.patterns, transfers.by_row(target_rank, full_unroll, lower_tensors)]
     if target_rank == 1:
         sets.append(transfers.by_element)
-    apply_greedily(op, PatternSet(*sets), top_down=False)
+    apply_greedily(op, PatternSet(*sets), top_down=False, may_loop=False)
