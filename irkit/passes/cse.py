@@ -8,7 +8,7 @@ from irkit import ir
 from irkit.define import effects_of, is_dead
 from irkit.ir.dominance import DominatorTree, is_graph_region
 from irkit.rewrite import define_pass, step
-from irkit.rewrite.greedy import erase_dead_op
+from irkit.rewrite.regions import erase_dead_op
 
 if TYPE_CHECKING:
     from collections.abc import Hashable

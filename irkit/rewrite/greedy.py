@@ -12,9 +12,13 @@ from irkit.ir.bulk import bulk_work
 from irkit.rewrite.block_merging import merge_blocks
 from irkit.rewrite.constants import ConstantPool
 from irkit.rewrite.folding import materialize, try_folds
-from irkit.rewrite.regions import branching_regions, erase_unreachable_blocks, simplify_regions
+from irkit.rewrite.regions import (
+    branching_regions,
+    erase_dead_op,
+    erase_unreachable_blocks,
+    simplify_regions,
+)
 from irkit.rewrite.rewriter import Rewriter
-from irkit.rewrite.steps import step
 
 if TYPE_CHECKING:
     from irkit.rewrite.patterns import Pattern, PatternSet
@@ -25,12 +29,6 @@ _LOOP_ALLOWANCE = 2000
 _ANCESTOR_VISITS = 32
 """Changes inside an op requeue it this often in one sweep. Each visit may read its whole body,
 so with no limit a big loop would take quadratic time."""
-
-
-@step
-def erase_dead_op(op: ir.Op) -> None:
-    """An op with no effects whose results are unused is erased."""
-    op.erase()
 
 
 class _Driver:

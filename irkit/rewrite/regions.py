@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from irkit.define import Branch, is_removable
+from irkit.define import Branch, is_dead, is_removable
 from irkit.ir.dominance import reverse_postorder
 from irkit.rewrite.steps import step
 
@@ -16,6 +16,12 @@ if TYPE_CHECKING:
 
 def branching_regions(ops: Iterable[ir.Op]) -> list[ir.Region]:
     return [r for op in ops if op._regions for r in op._regions if r._first is not r._last]
+
+
+@step
+def erase_dead_op(op: ir.Op) -> None:
+    """An op with no effects whose results are unused is erased."""
+    op.erase()
 
 
 @step
@@ -75,9 +81,13 @@ def erase_dead_values(root: ir.Op, ops: Sequence[ir.Op], regions: Sequence[ir.Re
 
 
 def simplify_regions(root: ir.Op) -> None:
-    regions = branching_regions(root.walk())
+    ops = root.walk()
+    if not (regions := branching_regions(ops)):
+        for op in reversed(ops[1:]):
+            if is_dead(op):
+                erase_dead_op(op)
+        return
     for region in regions:
         erase_unreachable_blocks(region.parent, region)
-    if regions:
-        ops = root.walk()
-        erase_dead_values(root, ops[1:], branching_regions(ops))
+    ops = root.walk()
+    erase_dead_values(root, ops[1:], branching_regions(ops))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import Self
 
 from irkit import ir
@@ -28,6 +27,7 @@ from irkit.define import (
     variadic_returns,
 )
 from irkit.define.effects import contents_are_speculatable
+from irkit.define.interfaces import verify_carried
 from irkit.dialects.affine.applied import (
     SYMBOL_IDENTITY,
     AppliedMap,
@@ -123,23 +123,7 @@ class _CarriesValues(Loop):
         assert isinstance(self, For)
         if not self.body.arguments:
             raise Invalid(_NEEDS_COUNTER)
-        stages = [
-            ("init", "inits", self.inits),
-            ("region iter_arg", "region iter_args", self.carried),
-        ]
-        if yielded := self.body.entry.terminator.operands:
-            stages.append(("yielded value", "yielded values", yielded))
-        for (_, sources, sent), (_, targets, received) in pairwise(stages):
-            if len(sent) != len(received):
-                counts = f"{len(sent)} != {len(received)}"
-                raise Invalid(f"different number of {sources} and {targets}: {counts}")
-        for i in range(len(self.inits)):
-            for (source, _, sent), (target, _, received) in pairwise(stages):
-                if sent[i].type is not received[i].type:
-                    raise Invalid(
-                        f"{i}-th {source} and {i}-th {target} have different type: "
-                        f"'{sent[i].type}' != '{received[i].type}'"
-                    )
+        verify_carried(self.inits, self.carried, self.body.entry.terminator.operands, self.carried)
 
 
 class For(Structured, AllocationScope, _CarriesValues, RegionBranch, name="affine.for"):

@@ -28,24 +28,16 @@ from irkit.text import Parser, Printer, Use
 _Vector = AnyVector.where(AnyVector.summary, lambda type: type.rank > 0)
 
 
-def _parse_type(parser: Parser, kind: type[ir.ShapedType], noun: str) -> ir.ShapedType:
-    start, type = parser.pos, parser.type()
-    if not isinstance(type, kind):
-        message = f"invalid kind of type specified: expected builtin.{noun}, but found '{type}'"
-        raise parser.op_error(message, start)
-    return type
-
-
 def _parse_memref(
     parser: Parser, memref: Use, indices: Sequence[Use], has_vector: bool = False
 ) -> tuple[list[Value], ir.Type]:
     """Read the types after the colon. Returns the operands, and the type that is transferred."""
     parser.expect(":")
-    type = _parse_type(parser, ir.MemRefType, "memref")
+    type = parser.type_of_kind(ir.MemRefType)
     transferred = type.element
     if has_vector:
         parser.expect(",")
-        transferred = _parse_type(parser, ir.VectorType, "vector")
+        transferred = parser.type_of_kind(ir.VectorType)
     return [parser.resolve(memref, type), *parser.resolve_all(indices, ir.index)], transferred
 
 

@@ -2,4 +2,7 @@
 
 from irkit.dialects.arith.attributes import *
 from irkit.dialects.arith.casts import *
-from irkit.dialects.arith.ops import *
+from irkit.dialects.arith.comparisons import *
+from irkit.dialects.arith.constant import *
+from irkit.dialects.arith.floats import *
+from irkit.dialects.arith.integers import *

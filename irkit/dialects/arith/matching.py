@@ -5,7 +5,8 @@ from __future__ import annotations
 from irkit import ir
 from irkit.define import constant_of, integer_of, scalar_of
 from irkit.dialects.arith.casts import FloatToInteger, TruncI
-from irkit.dialects.arith.ops import Constant, MayBeExact, MayOverflow, ShLI, ShRSI, ShRUI, XOrI
+from irkit.dialects.arith.constant import Constant
+from irkit.dialects.arith.integers import MayBeExact, MayOverflow, ShLI, ShRSI, ShRUI, XOrI
 from irkit.dialects.ub import PoisonAttr
 from irkit.rewrite import Rewriter
 

@@ -1,6 +1,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
 
 from irkit import ir
 from irkit.define import (
@@ -168,6 +170,12 @@ class SwitchCases(Directive):
         return ",\n".join(lines) + "\n"
 
 
+@lru_cache(maxsize=8)
+def _group_starts(sizes: ir.DenseArrayAttr) -> list[int]:
+    """Cached, or asking about each case of a large switch in turn would be quadratic."""
+    return list(accumulate(sizes.values, initial=0))
+
+
 class Multiway(Pure, Branch):
     """A branch on the value of an integer."""
 
@@ -181,7 +189,11 @@ class Multiway(Pure, Branch):
     )
 
     def forwarded(self, position: int) -> Sequence[Value]:
-        return self.case_arguments[position - 1] if position else self.default_arguments
+        if not position:
+            return self.default_arguments
+        starts = _group_starts(self.attributes["case_operand_segments"])
+        first = len(self.operands) - starts[-1]
+        return self.operands[first + starts[position - 1] : first + starts[position]]
 
     def forward(self, position: int, values: Sequence[Value]) -> None:
         if position:

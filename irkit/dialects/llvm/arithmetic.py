@@ -43,6 +43,16 @@ class _MayBeExact(IntegerBinary):
     syntax = "(`exact` $is_exact^)? $lhs `,` $rhs attr-dict `:` type($result)"
 
 
+class _UnsignedDivision(IntegerBinary):
+    def is_speculatable(self) -> bool:
+        return integer_of(self.rhs) not in (None, 0)
+
+
+class _SignedDivision(IntegerBinary):
+    def is_speculatable(self) -> bool:
+        return integer_of(self.rhs) not in (None, 0, -1)
+
+
 class FloatBinary(Pure, SameOperandsAndResultType, FastMath):
     lhs: Value = operand(Floats)
     rhs: Value = operand(Floats)
@@ -78,34 +88,28 @@ class Shl(_Wrapping, name="llvm.shl"):
     """
 
 
-class UDiv(_MayBeExact, name="llvm.udiv"):
+class UDiv(_MayBeExact, _UnsignedDivision, name="llvm.udiv"):
     """Unsigned division.
 
     %r = llvm.udiv %a, %b : i32
     """
 
-    def is_speculatable(self) -> bool:
-        return integer_of(self.rhs) not in (None, 0)
 
-
-class SDiv(_MayBeExact, name="llvm.sdiv"):
+class SDiv(_MayBeExact, _SignedDivision, name="llvm.sdiv"):
     """Signed division, rounding towards zero.
 
     %r = llvm.sdiv exact %a, %b : i32
     """
 
-    def is_speculatable(self) -> bool:
-        return integer_of(self.rhs) not in (None, 0, -1)
 
-
-class URem(IntegerBinary, Pure, name="llvm.urem"):
+class URem(_UnsignedDivision, name="llvm.urem"):
     """The remainder of unsigned division.
 
     %r = llvm.urem %a, %b : i32
     """
 
 
-class SRem(IntegerBinary, Pure, name="llvm.srem"):
+class SRem(_SignedDivision, name="llvm.srem"):
     """The remainder of signed division, with the sign of the dividend.
 
     %r = llvm.srem %a, %b : i32

@@ -15,8 +15,8 @@ from irkit.define import (
     operand,
     returns,
 )
+from irkit.dialects.arith import FloatBinary, FloatUnary
 from irkit.dialects.arith.attributes import FastMath
-from irkit.dialects.arith.ops import FloatBinary, FloatUnary
 
 
 class Sqrt(FloatUnary, name="math.sqrt"):

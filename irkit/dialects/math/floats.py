@@ -16,8 +16,8 @@ from irkit.define import (
     operand,
     returns,
 )
+from irkit.dialects.arith import FloatBinary, FloatUnary, bool_like
 from irkit.dialects.arith.attributes import FastMath
-from irkit.dialects.arith.ops import FloatBinary, FloatUnary, bool_like
 
 
 class AbsF(FloatUnary, name="math.absf"):

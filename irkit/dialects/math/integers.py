@@ -11,7 +11,7 @@ from irkit.define import (
     operand,
     returns,
 )
-from irkit.dialects.arith.ops import IntegerBinary
+from irkit.dialects.arith import IntegerBinary
 
 
 class IntegerUnary(Pure, SameOperandsAndResultType, Elementwise):
