@@ -133,11 +133,6 @@ def case_values(type: ir.Type, numbers: Sequence[int]) -> ir.DenseElementsAttr |
 class SwitchCases(Directive):
     @staticmethod
     def parse(parser: Parser, flag: ir.Type) -> tuple[object, ...]:
-        if not isinstance(flag, ir.IntegerType):
-            raise parser.op_error(
-                f"invalid kind of type specified: expected builtin.integer, but found '{flag}'",
-                parser.op_offset,
-            )
         parser.expect("default")
         parser.expect(":")
         default, numbers, cases = parse_destination(parser), [], []
