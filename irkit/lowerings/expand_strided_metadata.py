@@ -41,8 +41,18 @@ class Metadata(NamedTuple):
         return [self.base, *[as_value(number, rewriter) for number in numbers]]
 
 
+def _may_vary(value: ir.Value, user: ir.Op) -> bool:
+    """Whether it varies with an affine loop, or may once it is expanded. No symbol can."""
+    if isinstance(parts := value.op, memref.ExtractStridedMetadata) and (maker := parts.source.op):
+        return any(isinstance(outer, affine.For | affine.Parallel) for outer in maker.ancestors())
+    return roles_at(user).of(value) is Role.DIMENSION
+
+
 class Formula:
-    """Builds one `affine.apply`. Calling it gives the expression that stands for a size."""
+    """Builds one `affine.apply`, or arithmetic where no map would be valid.
+
+    Calling it gives the expression that stands for a size.
+    """
 
     def __init__(self, rewriter: Rewriter) -> None:
         self.rewriter = rewriter
@@ -61,8 +71,7 @@ class Formula:
             return applied.constant
         if isinstance(result := applied.map.results[0], ir.AffineDim | ir.AffineSymbol):
             return applied.value_of(result)
-        if Role.DIMENSION in map(roles_at(root).of, applied.symbols):
-            # No affine map can multiply two values that both vary with a loop.
+        if any(_may_vary(symbol, root) for symbol in applied.symbols):
             return Expander(self.rewriter).expr(result, applied)
         return self.rewriter.emit(affine.Apply(applied.map, applied.inputs))
 
@@ -130,6 +139,8 @@ def _merged_stride(
     if is_packed or not outer or isinstance(size, int):
         return strides[inner]
     choices = _merged_stride(sizes[:inner], strides, is_packed, rewriter), strides[inner]
+    if choices[0] == choices[1]:
+        return choices[0]
     is_one = rewriter.emit(arith.CmpI("eq", size, as_value(1, rewriter)))
     return rewriter.emit(arith.Select(is_one, *[as_value(n, rewriter) for n in choices]))
 
@@ -222,18 +233,11 @@ def metadata_of_base(op: memref.ExtractStridedMetadata, rewriter: Rewriter) -> R
     return None
 
 
-# Not `memref.view` or `memref.memory_space_cast`, which may change the pointer.
-_SAME_POINTER = (
-    *(memref.Slice, memref.Regrouping, memref.Reshape, memref.Cast),
-    *(memref.AssumeAlignment, memref.ExtractStridedMetadata),
-)
-
-
 @patterns.add
 def pointer_of_view(op: memref.ExtractAlignedPointerAsIndex, rewriter: Rewriter) -> None:
-    """aligned_pointer(view(m)) -> aligned_pointer(m)"""
-    if isinstance(view := op.source.op, _SAME_POINTER):
-        op.source = view.operands[0]
+    """aligned_pointer(subview(m)) -> aligned_pointer(m), and likewise for reinterpret_cast"""
+    if isinstance(view := op.source.op, memref.Slice):
+        op.source = view.source
 
 
 @define_pass("expand-strided-metadata")

@@ -12,7 +12,7 @@ from irkit.dialects.vector.shapes import POISON_INDEX, Dim, dims_of, vector_type
 
 Updating = TypeVar("Updating", vector.Insert, vector.InsertStridedSlice)
 
-LONGEST_CHAIN = 1024
+LONGEST_CHAIN = 300
 """How far a rewrite looks back along a chain of updates, so that none takes quadratic time."""
 
 UNIT = Dim(1)

@@ -13,8 +13,8 @@ from irkit.dialects.vector.shapes import dims_of, vector_type
 Reader = vector.Extract | vector.ExtractStridedSlice
 Writer = vector.Insert | vector.InsertStridedSlice
 
-MOST_WRITTEN_OUT = 1 << 14
-"""The largest splat that a rewrite writes out to change a part of it."""
+MOST_WRITTEN_OUT = 1 << 12
+"""The most elements that a rewrite lists to change a few: a splat may stand for billions."""
 
 
 class Part(NamedTuple):
@@ -70,7 +70,7 @@ def with_part_replaced(op: Writer) -> ir.Attribute | None:
     if (whole := dense_of(op.dest)) is None:
         return None
     type, new = vector_type(op.dest), raw_elements(op.value)
-    if new is None or type.is_scalable or (whole.is_splat and type.size > MOST_WRITTEN_OUT):
+    if new is None or type.is_scalable or type.size > MOST_WRITTEN_OUT:
         return None
     # A big constant is not copied if it is shared. MLIR asks this of `insert`'s result instead.
     shared = op.result if isinstance(op, vector.Insert) else op.dest

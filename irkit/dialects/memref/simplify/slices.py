@@ -41,7 +41,11 @@ def inline_constant_slice(op: memref.SubView, rewriter: Rewriter) -> Rewrite:
         return None
     before = op.mixed_offsets, op.mixed_sizes, op.mixed_strides
     after = *map(known_unless_negative, before[:2]), [*map(known, op.mixed_strides)]
-    return None if after == before else _sliced_again(op, op.source, *after)
+    # One list at a time, so that sizes out of bounds do not hold back the offsets.
+    for count in 1, 2, 3:
+        if after[:count] != before[:count]:
+            return _sliced_again(op, op.source, *after[:count], *before[count:])
+    return None
 
 
 @simplify.add

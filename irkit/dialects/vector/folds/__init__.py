@@ -1,4 +1,4 @@
-"""The folds of vector ops. Those on constants come first."""
+"""The folds of vector ops. Identities come first, and then those on constants."""
 
 from irkit.dialects.vector.folds import constants, elements, extracts, memory, rearranging
 

@@ -35,7 +35,7 @@ def _leading_dims(op: vector.Extract, source: ir.Value) -> list[Dim] | None:
     return dims[:count] if count >= 0 and dims[count:] == extracted else None
 
 
-@folds.add
+@folds.add(benefit=2)
 def extract_everything(op: Reader) -> Folded:
     """v[:] -> v"""
     return op.source if op.source.type is op.result.type else None
@@ -79,6 +79,8 @@ def extract_inserted(op: vector.Extract) -> Folded:
                 break
             case _:
                 break
+    else:
+        return None
     depth = len(position) - len(marks)
     if position[depth:] == marks:
         _read_from(op, source, position[:depth])
@@ -177,4 +179,4 @@ def extract_given_element(op: vector.Extract) -> Folded:
     if not isinstance(given, vector.FromElements) or isinstance(op.result.type, ir.VectorType):
         return None
     position = fixed_position(op)
-    return None if position is None else given.elements[linear(position, op.source.type.shape)]
+    return None if position is None else given.operands[linear(position, op.source.type.shape)]

@@ -47,9 +47,8 @@ def extract_smaller_broadcast(op: vector.Extract, rewriter: Rewriter) -> Rewrite
 
 @simplify.add
 def insert_as_broadcast(op: vector.Insert, rewriter: Rewriter) -> Rewrite:
-    """insert(x, v) -> broadcast(x), if v has no other elements"""
-    indexed = dims_of(op.dest.type)[: len(op.static_position)]
-    if all(dim == UNIT for dim in indexed) and can_broadcast(op.value, op.result.type):
+    """insert(w, v) -> broadcast(w), if v has no other elements"""
+    if can_reshape(op.value, op.result.type) and can_broadcast(op.value, op.result.type):
         return broadcast_to(op.value, op.result.type)
     return None
 

@@ -19,8 +19,7 @@ def extract_given_elements(op: vector.Extract, rewriter: Rewriter) -> Rewrite:
         return None
     if fixed_position(op) is None:
         return None
-    elements = given.elements
-    chosen = [elements[number] for number in Part.of(op).numbers()]
+    chosen = [given.operands[number] for number in Part.of(op).numbers()]
     return vector.FromElements(chosen, result_types=[op.result.type])
 
 
@@ -83,12 +82,13 @@ def inserts_as_elements(op: vector.Insert, rewriter: Rewriter) -> Rewrite:
         return None
     if any(isinstance(user, vector.Insert) and user.dest is op.result for user in op.result.users):
         return Declined("the chain of inserts goes on")
-    missing, needed = set(range(type.size)), []
+    written: set[int] = set()
+    needed = []
     for insert in _whole_chain(op) or ():
-        if missing:
+        if len(written) < type.size:
             needed.append((insert.value, numbers := Part.of(insert).numbers()))
-            missing.difference_update(numbers)
-    if missing:
+            written.update(numbers)
+    if len(written) < type.size:
         return None
     elements: dict[int, ir.Value] = {}
     for value, numbers in reversed(needed):
