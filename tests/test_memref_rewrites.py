@@ -47,7 +47,13 @@ class Views:
             )
         self.array = self.array[tuple(slice(cut.start, cut.stop, cut.step) for cut in cuts)]
         lists = zip(*[map(self.size, (cut.start, len(cut), cut.step)) for cut in cuts], strict=True)
-        return memref.SubView.of(self.view, *lists)
+        op = memref.SubView.of(self.view, *lists)
+        type, layout = op.result.type, op.result.type.layout
+        if type.rank > 1 and type.shape[0] == 1 and self.random.random() < 0.7:
+            layout = layout.replace(strides=layout.strides[1:])
+            op.result.set_type(type.replace(shape=type.shape[1:], layout=layout))
+            self.array = self.array[0]
+        return op
 
     def cast(self):
         type = self.view.type.replace(shape=self.forget(self.array.shape))
@@ -98,6 +104,8 @@ class Views:
 
     def build(self):
         steps = [self.subview, self.cast, self.transpose, self.expand, self.collapse, self.collapse]
+        if self.random.random() < 0.3:  # only these keep the identity layout
+            steps = [self.cast, self.expand, self.collapse, self.collapse]
         for _ in range(self.random.randint(1, 4)):
             self.view = self.block.insert(self.random.choice(steps)()).result
         self.block.insert(func.Return([self.view]))
