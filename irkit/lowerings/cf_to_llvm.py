@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.dialects import cf, llvm
 from irkit.lowerings.llvm_rewriter import LLVMRewriter, lower_to_llvm
-from irkit.rewrite import PatternSet, Rewrite, define_pass
+from irkit.rewrite import PatternSet, Rewrite, Target, define_pass
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -64,4 +64,4 @@ def lower_assert(op: cf.Assert, rewriter: LLVMRewriter) -> Rewrite:
 @define_pass("convert-cf-to-llvm")
 def convert_cf_to_llvm(op: ir.Op, *, index_bitwidth: int = 0) -> None:
     """Turn branches and assertions into `llvm` ops."""
-    lower_to_llvm(op, patterns, index_bitwidth)
+    lower_to_llvm(op, patterns, index_bitwidth, target=Target(optional=["cf"], others=True))

@@ -87,8 +87,8 @@ class Descriptor:
     ) -> Self:
         """The descriptor of a memref whose type says all but where it is."""
         layout = strided_layout(type)
-        fields = allocated, aligned, layout.offset, *type.shape, *layout.strides
-        return cls.pack(rewriter, type, fields)
+        numbers = layout.offset, *type.shape, *layout.strides
+        return cls.pack(rewriter, type, [allocated, aligned, *numbers])
 
     @classmethod
     def unranked_on_stack(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 
 MAX_ROWS = 1 << 16
 """A vector with more is left as it is, since each row takes several ops."""
+
+_COMMON_TYPES = frozenset([ir.index, ir.i1, ir.i8, ir.i16, ir.i32, ir.i64, ir.f32, ir.f64])
+"""These need no checks and no unrolling."""
 
 
 def row_positions(type: ir.VectorType) -> Iterator[tuple[int, ...]]:
@@ -63,8 +67,15 @@ def require_native_floats(op: ir.Op) -> None:
 
 def llvm_attributes(op: ir.Op, target: type[ir.Op]) -> Mapping[str, ir.Attribute]:
     """An op's attributes, with its flags spelled as `target` spells them, if it has any."""
+    return _respell(tuple(op._attributes.items()), target)
+
+
+@lru_cache(maxsize=1024)
+def _respell(
+    entries: tuple[tuple[str, ir.Attribute], ...], target: type[ir.Op]
+) -> Mapping[str, ir.Attribute]:
     attributes: dict[str, ir.Attribute] = {}
-    for key, value in op.attributes.items():
+    for key, value in entries:
         if key == "fastmath" and issubclass(target, llvm.FastMath):
             assert isinstance(value, arith.FastMathAttr)
             attributes["fastmathFlags"] = llvm.FastMathAttr(value.flags)
@@ -72,7 +83,9 @@ def llvm_attributes(op: ir.Op, target: type[ir.Op]) -> Mapping[str, ir.Attribute
             attributes[key] = llvm.Overflow.wrap(value.flags)
         else:
             attributes[key] = value
-    return attributes
+    # An op that has only its defaults shares them with all others of its kind.
+    defaults = target.declaration.default_attributes
+    return {key: value for key, value in attributes.items() if defaults.get(key) is not value}
 
 
 def add_one_to_one(
@@ -84,9 +97,14 @@ def add_one_to_one(
     """
 
     def lower(op: ir.Op, rewriter: LLVMRewriter) -> Rewrite:
+        attributes = llvm_attributes(op, target)
+        type = op._results[0]._type
+        if type in _COMMON_TYPES and op._operands[0]._type in _COMMON_TYPES:
+            return rewriter.emit(
+                target.create(rewriter.operands, (rewriter.type(type),), attributes)
+            )
         if computes:
             require_native_floats(op)
-        attributes = llvm_attributes(op, target)
         return unroll(
             rewriter,
             lambda operands, type: rewriter.emit(target.create(operands, (type,), attributes)),

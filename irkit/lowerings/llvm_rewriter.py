@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
@@ -30,6 +31,12 @@ class Options(NamedTuple):
 _DEFAULTS = Options()
 
 
+@lru_cache(maxsize=4096)
+def _slot(type: ir.Type, position: tuple[int, ...]) -> tuple[dict[str, ir.Attribute], ir.Type]:
+    """The attributes that name a member, and its type. The same few keep recurring."""
+    return {"position": ir.DenseArrayAttr(ir.i64, position)}, llvm.slot_type(type, position)
+
+
 class LLVMRewriter(ConversionRewriter):
     """Has a method for each short sequence of `llvm` ops that many patterns emit."""
 
@@ -43,10 +50,10 @@ class LLVMRewriter(ConversionRewriter):
         self._symbols: dict[ir.Op, dict[str | None, ir.Op]] = {}
         self._suffixes: dict[tuple[ir.Op, str], int] = {}
 
-    def index(self, value: int) -> ir.Value:
-        """A constant of the type that `index` becomes."""
+    def index(self, value: int, type: ir.Type | None = None) -> ir.Value:
+        """A constant, by default of the type that `index` becomes."""
         number = ir.IntegerAttr(ir.index, value)
-        return self.emit(llvm.Constant(number, result_types=[self.types.index]))
+        return self.emit(llvm.Constant(number, result_types=[type or self.types.index]))
 
     def integer(self, value: int, type: ir.IntegerType) -> ir.Value:
         return self.emit(llvm.Constant.of(value, type))
@@ -70,12 +77,14 @@ class LLVMRewriter(ConversionRewriter):
         return self.emit(llvm.Poison(result_types=[type]))
 
     def member(self, aggregate: ir.Value, position: Sequence[int]) -> ir.Value:
-        return self.emit(llvm.ExtractValue(aggregate, position))
+        attributes, type = _slot(aggregate.type, tuple(position))
+        return self.emit(llvm.ExtractValue.create((aggregate,), (type,), attributes))
 
     def with_member(
         self, aggregate: ir.Value, position: Sequence[int], value: ir.Value
     ) -> ir.Value:
-        return self.emit(llvm.InsertValue(aggregate, value, position))
+        attributes, _ = _slot(type := aggregate.type, tuple(position))
+        return self.emit(llvm.InsertValue.create((aggregate, value), (type,), attributes))
 
     def members(self, struct: ir.Value) -> list[ir.Value]:
         return [self.member(struct, (i,)) for i in range(len(struct.type.body))]
@@ -88,7 +97,7 @@ class LLVMRewriter(ConversionRewriter):
 
     def spill(self, value: ir.Value, one: ir.Value | None = None) -> ir.Value:
         """The address of a copy on the stack."""
-        slot = self.emit(llvm.Alloca(one or self.index(1), value.type))
+        slot = self.emit(llvm.Alloca(one or self.index(1, ir.i64), value.type))
         self.insert(llvm.Store(value, slot))
         return slot
 
@@ -161,9 +170,13 @@ def lower_to_llvm(
     options: Options = _DEFAULTS,
     *,
     legal: Iterable[Selector] = (builtin.UnrealizedConversionCast,),
+    target: Target | None = None,
 ) -> None:
-    """Convert what the patterns can, and leave the rest. Ops of `llvm` are always legal."""
+    """Convert what the patterns can, and fold or leave the rest.
+
+    Ops of `llvm` and those that are `legal` are not touched, unless a `target` says otherwise.
+    """
     rewriter = LLVMRewriter(root, LLVMTypes(index_bitwidth), options)
-    convert(root, patterns, Target(legal=["llvm", *legal]), rewriter=rewriter)
+    convert(root, patterns, target or Target(legal=["llvm", *legal]), rewriter=rewriter)
     for finish in rewriter.afterwards:
         finish()

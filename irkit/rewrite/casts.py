@@ -7,26 +7,27 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.dialects.builtin import UnrealizedConversionCast as Cast
-from irkit.ir import journal
+from irkit.ir.journal import ASSIGN, ERASE, Change
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
 Key = tuple[ir.Value, ir.Type]
 
+_LONGEST_CHAIN = 16
+"""How many casts are looked through. In a graph region a chain can be a cycle."""
+
 
 def uncast(value: ir.Value, wanted: ir.Type) -> ir.Value | None:
     """The nearest value of the wanted type up a chain of casts, which may be `value` itself."""
-    seen = set()  # in a graph region a chain can be a cycle
-    while value._type is not wanted:
+    for _ in range(_LONGEST_CHAIN):
+        if value._type is wanted:
+            return value
         cast = value.owner
         if type(cast) is not Cast or len(cast._operands) != 1 or len(cast._results) != 1:
             return None
-        if cast in seen:
-            return None
-        seen.add(cast)
         value = cast._operands[0]
-    return value
+    return None
 
 
 class Casts:
@@ -85,28 +86,29 @@ class Casts:
                 before = before._next
         block.insert(cast, before)
 
-    def tidy(self, changes: Sequence[journal.Change]) -> None:
+    def tidy(self, changes: Sequence[Change]) -> None:
         """Erase the casts that some changes left unused, or that now lead back where they began."""
         keys = self.keys
         suspects: list[ir.Op] = []
         for kind, subject, slot, values in changes:
             if subject in keys:
                 suspects.append(subject)
-            if kind == journal.ERASE and isinstance(subject, ir.Op):
-                dropped = subject._operands
-            elif slot == "_operands":
+            if kind == ASSIGN and slot == "_operands":
                 dropped = values[0]
+            elif kind == ERASE and type(subject) is not ir.Block:
+                dropped = subject._operands
             else:
                 continue
             for value in dropped:
-                if value.owner in keys:
+                if not value._users and value.owner in keys:
                     suspects.append(value.owner)
         while suspects:
             if (cast := suspects.pop()) not in keys:
                 continue
             source, result = cast._operands[0], cast._results[0]
             if result._users and len(cast._operands) == 1:
-                result.replace_uses(uncast(source, result._type) or result)
+                if (original := uncast(source, result._type)) is not None:
+                    result.replace_uses(original)
             if not result._users:
                 del self._casts[keys.pop(cast)]
                 cast.erase()

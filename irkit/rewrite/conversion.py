@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.ir import journal
 from irkit.ir.bulk import bulk_work
+from irkit.ir.journal import ERASE, INSERT
 from irkit.rewrite.conversion_rewriter import ConversionRewriter
 from irkit.rewrite.folding import Fold, materialize, try_folds
+from irkit.rewrite.steps import step
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from irkit.ir.op import Attributes
     from irkit.rewrite.legality import Target, TypeConverter
     from irkit.rewrite.patterns import Pattern, PatternSet
 
 _MAX_GENERATIONS = 200
 """How long a chain of patterns may get, each rewriting an op that the one before made."""
+
+
+@step
+def undo_folds(op: ir.Op, operands: Sequence[ir.Value], attributes: Attributes) -> None:
+    """An op is put back as it was, since its folds ended in a constant that cannot stay."""
+    op.set_operands(operands)
+    journal.assign(op, "_attributes", attributes)
 
 
 class _Driver:
@@ -47,18 +58,25 @@ class _Driver:
         )
 
     def run(self, ops: Sequence[ir.Op]) -> None:
-        ops = [op for op in ops if not self.target.is_legal(op)]
+        ops = list(filterfalse(self.target.is_legal, ops))
         # Folds come first, while every operand is still defined by the op that was written.
         early = {op: fold for op in ops if (fold := self.fold(op))}
         for op in ops:
             self.legalize(op, early.get(op), ())
 
     def fold(self, op: ir.Op) -> Fold | None:
+        operands, attributes = op._operands, op._attributes
         fold = None if op.is_constant else try_folds(op)
+        if fold is None or fold.results is not None:
+            return fold
         for _ in range(_MAX_GENERATIONS):
-            if fold is None or fold.results is not None:
-                return fold
-            fold = try_folds(op)
+            if (fold := try_folds(op)) is None:
+                break
+            if fold.results is not None:
+                if self.folded_values(op, fold) is not None:
+                    return fold
+                undo_folds(op, operands, attributes)
+                break
         return None
 
     def legalize(self, op: ir.Op, fold: Fold | None, history: tuple[Pattern, ...]) -> None:
@@ -105,19 +123,28 @@ class _Driver:
 
     def follow(self, start: int, root: ir.Op, history: tuple[Pattern, ...]) -> None:
         """Legalize what a step made or changed."""
-        touched: dict[ir.Op, None] = {}
-        for kind, subject, _, _ in self.changes[start:]:
-            if kind == journal.ERASE:
-                for op in [subject] if isinstance(subject, ir.Op) else subject.ops:
-                    self.erased.update(op.walk() if op._regions else (op,))
-            elif kind == journal.INSERT and isinstance(subject, ir.Op) and subject.id > self.newest:
-                touched.update(dict.fromkeys(subject.walk() if subject._regions else (subject,)))
         newest, self.newest = self.newest, journal.next_id()
-        for op in touched:
-            if op.id > newest and op not in self.rewriter.casts.keys and op not in self.erased:
-                if not self.target.is_legal(op):
-                    self.legalize(op, self.fold(op), history)
-        if root not in self.erased and self.target.is_legal(root) is False:
+        erased, is_legal, casts = self.erased, self.target.is_legal, self.rewriter.casts.keys
+        made: list[ir.Op] = []
+        for kind, subject, _, _ in self.changes[start:]:
+            if kind == INSERT:
+                if subject.id < newest or type(subject) is ir.Block or subject in casts:
+                    continue
+                if subject._regions:
+                    made += [op for op in subject.walk() if op.id > newest]
+                elif not is_legal(subject):
+                    made.append(subject)
+            elif kind == ERASE:
+                if type(subject) is ir.Block:
+                    erased.update(*[op.walk() for op in subject])
+                elif subject._regions:
+                    erased.update(subject.walk())
+                else:
+                    erased.add(subject)
+        for op in dict.fromkeys(made) if made else ():
+            if not (op in erased or op in casts or is_legal(op)):
+                self.legalize(op, self.fold(op), history)
+        if root not in erased and self.target.is_legal(root) is False:
             self.legalize(root, None, history)
 
 

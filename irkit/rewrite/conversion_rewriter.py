@@ -37,25 +37,34 @@ class ConversionRewriter(Rewriter):
         self.types = types
         self.casts = Casts()
         self.replaced: dict[ir.Value, ir.Value] = {}
+        self._kept_types: set[ir.Type] = set()
 
     def start_at(self, root: ir.Op) -> None:
-        super().start_at(root)
+        Rewriter.start_at(self, root)
         self._operands: Sequence[ir.Value] | None = None
 
     def type(self, type: ir.Type) -> ir.Type:
         """The converted type. If there is none, the pattern declines."""
+        if type in self._kept_types:
+            return type
         converted = type if self.types is None else self.types.convert(type)
         if converted is None:
             raise Decline(f"the type '{type}' cannot be converted")
+        if converted is type:
+            self._kept_types.add(type)
         return converted
 
     @property
     def operands(self) -> Sequence[ir.Value]:
         """The root's operands, with converted types."""
         if self._operands is None:
-            values = self.root._operands
-            types = [self.type(value._type) for value in values]
-            self._operands = list(map(self.casts.request, values, types))
+            values: Sequence[ir.Value] = self.root._operands
+            for value in values:
+                if value._type not in self._kept_types or value.owner in self.casts.keys:
+                    types = [self.type(value._type) for value in values]
+                    values = list(map(self.casts.request, values, types))
+                    break
+            self._operands = values
         return self._operands
 
     @property
@@ -89,8 +98,8 @@ class ConversionRewriter(Rewriter):
             raise ValueError(
                 f"'{op.name}' has {len(op._results)} results, but got {len(values)} values"
             )
-        for result, value in zip(op._results, values, strict=False):
-            self.replace_value(result, value)
+        for position, result in enumerate(op._results):
+            self.replace_value(result, values[position])
         op.erase()
 
     def expand_arguments(

@@ -11,15 +11,17 @@ Selector = str | type[ir.Op]
 
 
 class Target:
-    """An op that is neither legal nor illegal is converted if it can be, and otherwise stays."""
+    """An op that is `optional`, neither legal nor illegal, is converted only if it can be."""
 
     def __init__(
         self,
         legal: Iterable[Selector] = (),
         illegal: Iterable[Selector] = (),
         others: bool | None = None,
+        optional: Iterable[Selector] = (),
     ) -> None:
-        self._verdicts: dict[Selector, bool | Callable[..., bool]] = {
+        self._verdicts: dict[Selector, bool | Callable[..., bool] | None] = {
+            **dict.fromkeys(optional, None),
             **dict.fromkeys(legal, True),
             **dict.fromkeys(illegal, False),
         }
@@ -41,7 +43,10 @@ class Target:
 
     def is_legal(self, op: ir.Op) -> bool | None:
         """The most specific verdict: on the op, then on its families, then on its dialect."""
-        verdict = self.verdict_on_class(type(op))
+        try:
+            verdict = self._by_class[type(op)]
+        except KeyError:
+            verdict = self.verdict_on_class(type(op))
         return verdict(op) if callable(verdict) else verdict
 
 

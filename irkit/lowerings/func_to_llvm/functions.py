@@ -160,6 +160,7 @@ def _call_into_c(
         arguments.append(rewriter.emit(llvm.Alloca(rewriter.index(1), result_type)))
     for type in inputs:
         value = convention.gather(type, [next(given) for _ in convention.argument_types(type)])
-        arguments.append(rewriter.spill(value) if isinstance(type, ir.BaseMemRefType) else value)
+        is_memref = isinstance(type, ir.BaseMemRefType)
+        arguments.append(rewriter.spill(value, rewriter.index(1)) if is_memref else value)
     result = rewriter.insert(llvm.Call.to(external, arguments)).result
     rewriter.insert(llvm.Return(rewriter.load(arguments[0], result_type) if by_pointer else result))

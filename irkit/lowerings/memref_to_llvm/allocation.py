@@ -217,5 +217,5 @@ def lower_get_global(op: memref.GetGlobal, rewriter: LLVMRewriter) -> Rewrite:
     pointer = pointer_into(type)
     address = rewriter.emit(llvm.AddressOf(op.symbol, result_types=[pointer]))
     first = rewriter.address(address, _arrays(type, rewriter), *[0] * (type.rank + 1))
-    marker = rewriter.emit(llvm.IntToPtr(rewriter.index(_NEVER_FREED), result_types=[pointer]))
-    return dense.describe(marker, first)
+    marker = llvm.IntToPtr(rewriter.index(_NEVER_FREED, ir.i64), result_types=[pointer])
+    return dense.describe(rewriter.emit(marker), first)
