@@ -19,16 +19,13 @@ func.func @main(%n: index, %seed: i32) -> i32 {
   %c1 = arith.constant 1 : index
   %factor = arith.constant 1103515245 : i32
   %addend = arith.constant 12345 : i32
-  cf.br ^loop(%c0, %seed : index, i32)
-^loop(%i: index, %x: i32):
-  %product = arith.muli %x, %factor : i32
-  %sum = arith.addi %product, %addend : i32
-  %mixed = arith.xori %sum, %factor : i32
-  %next = arith.addi %i, %c1 : index
-  %more = arith.cmpi slt, %next, %n : index
-  cf.cond_br %more, ^loop(%next, %mixed : index, i32), ^done
-^done:
-  func.return %mixed : i32
+  %r = scf.for %i = %c0 to %n step %c1 iter_args(%x = %seed) -> (i32) {
+    %product = arith.muli %x, %factor : i32
+    %sum = arith.addi %product, %addend : i32
+    %mixed = arith.xori %sum, %factor : i32
+    scf.yield %mixed : i32
+  }
+  func.return %r : i32
 }
 """
 MATMUL = """
@@ -63,25 +60,26 @@ def timed(work: Callable[[], Any], repeats: int = 3) -> tuple[float, Any]:
 
 def in_xdsl() -> Callable[[], Any]:
     from xdsl.context import Context
-    from xdsl.dialects import arith, builtin, cf, func
+    from xdsl.dialects import arith, builtin, func, scf
     from xdsl.interpreter import Interpreter
     from xdsl.interpreters.arith import ArithFunctions
-    from xdsl.interpreters.cf import CfFunctions
     from xdsl.interpreters.func import FuncFunctions
+    from xdsl.interpreters.scf import ScfFunctions
     from xdsl.parser import Parser
 
     context = Context()
-    for dialect in arith.Arith, builtin.Builtin, func.Func, cf.Cf:
+    for dialect in arith.Arith, builtin.Builtin, func.Func, scf.Scf:
         context.load_dialect(dialect)
     interpreter = Interpreter(Parser(context, LOOP).parse_module())
-    for functions in ArithFunctions(), FuncFunctions(), CfFunctions():
+    for functions in ArithFunctions(), FuncFunctions(), ScfFunctions():
         interpreter.register_implementations(functions)
-    return lambda: interpreter.call_op("main", (TRIPS, 1))
+    arguments = builtin.IntegerAttr(TRIPS, builtin.IndexType()), builtin.IntegerAttr(1, 32)
+    return lambda: interpreter.call_op("main", arguments)[0].value.data
 
 
 def main() -> int:
     loop = irkit.parse(LOOP)
-    ours, result = timed(lambda: irkit.run(loop, "main", TRIPS, 1).values)
+    ours, result = timed(lambda: irkit.run(loop, "main", TRIPS, 1).values[0])
     theirs, wanted = timed(in_xdsl())
     assert result == wanted, (result, wanted)
     print(f"loop of {TRIPS:,} trips: irkit {ours:.3f} s, xDSL {theirs:.3f} s, {theirs / ours:.0f}x")

@@ -83,6 +83,12 @@ def test_a_read_only_array_is_not_written():
         irkit.run(doubling("memref<2x3xf32>"), "f", array, 0)
 
 
+@pytest.mark.parametrize("type", ["memref<2xf32>", "memref<2xbf16>"])
+def test_a_function_may_free_its_argument(type):
+    text = f"func.func @f(%m: {type}) {{ memref.dealloc %m : {type} return }}"
+    assert irkit.run(text, "f", np.ones(2, np.float32)).values == ()
+
+
 def test_poison_comes_back_as_none_or_masked():
     text = """func.func @f(%v: vector<1xi8>) -> (i8, vector<2xi8>) {
       %p = ub.poison : i8

@@ -1,13 +1,14 @@
 """Known values of the scalar semantics, and the constant fold that shares them."""
 
 import math
+import random
 
 import pytest
 
 import irkit
 from irkit import ir
 from irkit.interpret.constant_folding import fold_constants
-from irkit.interpret.numbers import from_bits, to_bits
+from irkit.interpret.numbers import from_bits, rounder, to_bits
 from irkit.ir.floats import FORMATS
 
 
@@ -86,6 +87,20 @@ def test_conversion(op, operand, result):
 def test_fma_rounds_once():
     a, c = "0x3FF0000000000001 : f64", "0xBFF0000000000002 : f64"
     assert folded("%r = math.fma %a, %a, %b : f64", a, c) == str(ir.FloatAttr.of(ir.f64, 2.0**-104))
+
+
+def test_fma_does_not_round_through_a_double():
+    a, c = "4097.0 : f32", "1.0e-30 : f32"
+    found = folded("%r = math.fma %a, %a, %b : f32", a, c)
+    assert found == str(ir.FloatAttr.of(ir.f32, 4097**2 + 1))
+
+
+@pytest.mark.parametrize("name", [name for name, format in FORMATS.items() if format.width <= 32])
+def test_quick_rounding_agrees_with_exact_rounding(name):
+    type, rng = ir.FloatType(name), random.Random(0)
+    for _ in range(300):
+        value = math.ldexp(rng.randint(-4096, 4096), rng.randint(-30, 8))
+        assert to_bits(rounder(type)(value), type) == type.format.encode(value)
 
 
 def test_a_vast_splat_is_not_expanded():

@@ -153,7 +153,8 @@ class Boundary:
 
     def write_back(self) -> None:
         for array, memref, type in self._copies:
-            array[...] = self.give(memref, type)
+            if self._machine.memory.is_live(memref.allocated):
+                array[...] = self.give(memref, type)
 
     def give(self, value: Any, type: ir.Type) -> Any:
         """Poison becomes None, or a masked element of an array."""

@@ -89,6 +89,9 @@ class Memory:
     def protect(self, address: int) -> None:
         self._live[address >> _OFFSET_BITS].is_constant = True
 
+    def is_live(self, address: int) -> bool:
+        return address >> _OFFSET_BITS in self._live
+
     def size_at(self, address: int) -> int:
         """The bytes from here to the end of the allocation."""
         allocation, offset = self._find(address, 0, "uses")
@@ -96,12 +99,13 @@ class Memory:
 
     def free(self, address: int, kind: Kind = "heap") -> None:
         allocation, offset = self._find(address, 0, "frees")
-        if allocation.kind != kind:
+        if allocation.kind not in (kind, "argument"):
             raise UndefinedBehavior(f"frees {allocation.kind} memory")
         if offset:
             raise UndefinedBehavior(f"frees an address {offset} bytes into its allocation")
         self._mark(allocation, 0, len(allocation.data), set())
-        self.used -= len(allocation.data) + _BOOKKEEPING
+        if allocation.kind == kind:
+            self.used -= len(allocation.data) + _BOOKKEEPING
         del self._live[address >> _OFFSET_BITS]
 
     def unwind(self, height: int) -> None:

@@ -77,10 +77,18 @@ def rounder(type: ir.FloatType) -> Callable[[Any], float]:
     format = type.format
     if type is ir.f64:
         return lambda value: value if value.__class__ is float else _round_exactly(format, value)
+    smallest, largest = format.decode(1 << format.mantissa_bits), format.decode(format.largest)
+    precision = format.precision
+
+    def round_normal(value: Any) -> float:
+        if value.__class__ is float and format.signed and smallest <= abs(value) <= largest:
+            fraction, exponent = math.frexp(value)
+            return math.ldexp(round(math.ldexp(fraction, precision)), exponent - precision)
+        return _round_exactly(format, value)
+
     if type.name not in _PACKED:
-        return lambda value: _round_exactly(format, value)
+        return round_normal
     pack, unpack = _PACKED[type.name].pack, _PACKED[type.name].unpack
-    largest = format.decode(format.largest)
 
     def round_packed(value: Any) -> Any:
         if value.__class__ is float and -largest <= value <= largest:

@@ -8,9 +8,11 @@ The function gets one element of each operand, and gives the exact result, a tup
 None for poison. Wrapping, rounding, poison operands and the op's flags are dealt with here.
 
 Integers arrive signed unless annotated `Unsigned`. `Bits` gives or takes the raw bits of any type,
-and `| None` lets poison in. Keyword-only parameters are filled by name: `width` and `source` are
-the width and element type of the first operand, `target` the element type of the first result, and
-any other name is that field of the op, with or without `is_` before it.
+`Any` passes a value through untouched, and `| None` lets poison in.
+
+Keyword-only parameters are filled by name: `width` and `source` are the width and element type of
+the first operand, `target` the element type of the first result, and any other name is that field
+of the op, with or without `is_` before it.
 """
 
 from __future__ import annotations

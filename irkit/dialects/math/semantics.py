@@ -119,12 +119,18 @@ def copysign(x: float, sign: float) -> float:
 
 
 @scalar(ops.Fma)
-def fma(a: float, b: float, c: float) -> float | Fraction:
+def fma(a: float, b: float, c: float, *, target: ir.FloatType) -> float | Fraction:
     if not (math.isfinite(a) and math.isfinite(b)):
         return a * b + c
     if not math.isfinite(c):
         return c
-    return Fraction(a) * Fraction(b) + Fraction(c) or a * b + c  # a fraction has no -0
+    near = a * b + c
+    if target.width <= 32:
+        # The product is exact. A sum that is rounded to an odd double can be rounded again.
+        error = math.fsum((a * b, c, -near))
+        is_odd = near / math.ulp(near) % 2
+        return math.nextafter(near, error * math.inf) if error and not is_odd else near
+    return Fraction(a) * Fraction(b) + Fraction(c) or near  # a fraction has no -0
 
 
 @scalar(ops.ClampF)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from operator import add, lshift, mul, sub
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
@@ -121,9 +122,9 @@ def _checked(compute: Callable[..., Any]) -> Callable[..., Any]:
 _PAIRS: dict[str, Callable[..., Any]] = {"llvm.intr.sincos": maths.sincos}
 """The ops whose two results come as a struct."""
 
-for _stem in "add", "sub", "mul", "shl":
+for _stem, _exact in {"add": add, "sub": sub, "mul": mul, "shl": lshift}.items():
     for _sign in "su":
-        _compute = _clamped(getattr(int, f"__{_stem.replace('shl', 'lshift')}__"), _sign == "s")
+        _compute = _clamped(_exact, _sign == "s")
         if _stem != "mul":
             scalar(f"llvm.intr.{_sign}{_stem}.sat")(_saturating(_compute, _stem == "shl"))
         if _stem != "shl":

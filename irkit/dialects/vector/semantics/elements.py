@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.dialects import vector
+from irkit.dialects.arith import bool_like
 from irkit.dialects.arith.semantics import select
 from irkit.interpret import lanes
-from irkit.interpret.layouts import dense_strides, dot, has_lanes, reinterpret
+from irkit.interpret.errors import Unsupported
+from irkit.interpret.layouts import dense_strides, dot, reinterpret
 from irkit.interpret.numbers import from_bits
 from irkit.interpret.scalars import kernel
 from irkit.interpret.semantics import computes, emits, forward, leave
@@ -161,8 +163,9 @@ def outer_mask(op: vector.Maskable) -> ir.Value | None:
 def mask(op: vector.Mask, code: Compiler) -> None:
     code.region(op.body, op.outputs)
     if op.passthru is not None:
+        if bool_like(op.passthru.type) is not op.mask.type:
+            raise Unsupported("has a mask of another shape than its passthru")
         element = ir.element_type(op.passthru.type)
         choose = code.bind("select", kernel(select, (ir.i1, element, element), (element,)))
         operands = code.join([op.mask, op.outputs[0], op.passthru])
-        is_shaped = has_lanes(op.mask.type)
-        code.give(f"list(map({choose}, {operands}))" if is_shaped else f"{choose}({operands})")
+        code.give(f"list(map({choose}, {operands}))")

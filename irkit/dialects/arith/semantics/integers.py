@@ -1,0 +1,164 @@
+"""Constants, integer arithmetic, and selection."""
+
+from __future__ import annotations
+
+import operator
+from typing import TYPE_CHECKING, Any
+
+from irkit.dialects import arith
+from irkit.interpret.constants import value_of
+from irkit.interpret.errors import UndefinedBehavior
+from irkit.interpret.scalars import Unsigned, scalar
+from irkit.interpret.semantics import emits
+
+if TYPE_CHECKING:
+    from irkit.interpret.compiler import Compiler
+
+ORDERS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+
+
+@emits(arith.Constant)
+def constant(op: arith.Constant, code: Compiler) -> None:
+    code.give_constant(value_of(op.value))
+
+
+@scalar(arith.AddI)
+def addi(a: int, b: int) -> int:
+    return a + b
+
+
+@scalar(arith.SubI)
+def subi(a: int, b: int) -> int:
+    return a - b
+
+
+@scalar(arith.MulI)
+def muli(a: int, b: int) -> int:
+    return a * b
+
+
+def _divisor(b: int | None) -> int:
+    if not b:
+        raise UndefinedBehavior("divides by poison" if b is None else "divides by zero")
+    return b
+
+
+def signed_divisor(a: int, b: int | None, width: int) -> int:
+    if b == -1 and a == -1 << width - 1:
+        raise UndefinedBehavior(f"overflows: it divides the smallest {width}-bit integer by -1")
+    return _divisor(b)
+
+
+@scalar(arith.DivUI)
+def divui(a: Unsigned, b: Unsigned | None, *, exact: bool = False) -> int | None:
+    quotient, rest = divmod(a, _divisor(b))
+    return None if exact and rest else quotient
+
+
+@scalar(arith.DivSI)
+def divsi(a: int, b: int | None, *, width: int, exact: bool = False) -> int | None:
+    quotient, rest = divmod(a, signed_divisor(a, b, width))
+    return None if exact and rest else quotient + (quotient < 0 and rest != 0)
+
+
+@scalar(arith.CeilDivUI)
+def ceildivui(a: Unsigned, b: Unsigned | None) -> int:
+    return -(-a // _divisor(b))
+
+
+@scalar(arith.CeilDivSI)
+def ceildivsi(a: int, b: int | None, *, width: int) -> int:
+    return -(-a // signed_divisor(a, b, width))
+
+
+@scalar(arith.FloorDivSI)
+def floordivsi(a: int, b: int | None, *, width: int) -> int:
+    return a // signed_divisor(a, b, width)
+
+
+@scalar(arith.RemUI)
+def remui(a: Unsigned, b: Unsigned | None) -> int:
+    return a % _divisor(b)
+
+
+@scalar(arith.RemSI)
+def remsi(a: int, b: int | None) -> int:
+    rest = abs(a) % abs(_divisor(b))
+    return -rest if a < 0 else rest
+
+
+@scalar(arith.AndI)
+def andi(a: int, b: int) -> int:
+    return a & b
+
+
+@scalar(arith.OrI)
+def ori(a: int, b: int, *, disjoint: bool = False) -> int | None:
+    return None if disjoint and a & b else a | b
+
+
+@scalar(arith.XOrI)
+def xori(a: int, b: int) -> int:
+    return a ^ b
+
+
+@scalar(arith.ShLI)
+def shli(a: int, by: Unsigned, *, width: int) -> int | None:
+    return None if by >= width else a << by
+
+
+@scalar(arith.ShRSI)
+def shrsi(a: int, by: Unsigned, *, width: int, exact: bool = False) -> int | None:
+    return None if by >= width or (exact and a % (1 << by)) else a >> by
+
+
+@scalar(arith.ShRUI)
+def shrui(a: Unsigned, by: Unsigned, *, width: int, exact: bool = False) -> int | None:
+    return shrsi(a, by, width=width, exact=exact)
+
+
+@scalar(arith.MaxSI)
+def maxsi(a: int, b: int) -> int:
+    return a if a > b else b
+
+
+@scalar(arith.MaxUI)
+def maxui(a: Unsigned, b: Unsigned) -> int:
+    return a if a > b else b
+
+
+@scalar(arith.MinSI)
+def minsi(a: int, b: int) -> int:
+    return a if a < b else b
+
+
+@scalar(arith.MinUI)
+def minui(a: Unsigned, b: Unsigned) -> int:
+    return a if a < b else b
+
+
+@scalar(arith.AddUIExtended)
+def addui_extended(a: Unsigned, b: Unsigned, *, width: int) -> tuple[int, int]:
+    return a + b, a + b >> width
+
+
+@scalar(arith.MulSIExtended)
+def mulsi_extended(a: int, b: int, *, width: int) -> tuple[int, int]:
+    return a * b, a * b >> width
+
+
+@scalar(arith.MulUIExtended)
+def mului_extended(a: Unsigned, b: Unsigned, *, width: int) -> tuple[int, int]:
+    return a * b, a * b >> width
+
+
+@scalar(arith.CmpI)
+def cmpi(a: int, b: int, *, predicate: str) -> Any:
+    if predicate[0] == "u" and a ^ b < 0:
+        a, b = b, a  # read as unsigned, a negative number is the larger
+    return -ORDERS[predicate[-2:]](a, b)
+
+
+@scalar(arith.Select)
+def select(condition: int, a: Any | None, b: Any | None) -> Any:
+    return a if condition else b
