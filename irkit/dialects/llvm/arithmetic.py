@@ -45,12 +45,12 @@ class _MayBeExact(IntegerBinary):
 
 class _UnsignedDivision(IntegerBinary):
     def is_speculatable(self) -> bool:
-        return integer_of(self.rhs) not in (None, 0)
+        return _divisor(self) not in (None, 0)
 
 
 class _SignedDivision(IntegerBinary):
     def is_speculatable(self) -> bool:
-        return integer_of(self.rhs) not in (None, 0, -1)
+        return _divisor(self) not in (None, 0, -1)
 
 
 class FloatBinary(Pure, SameOperandsAndResultType, FastMath):
@@ -86,6 +86,12 @@ class Shl(_Wrapping, name="llvm.shl"):
 
     %r = llvm.shl %a, %b : i32
     """
+
+
+def _divisor(op: IntegerBinary) -> int | None:
+    """A constant's attribute may have more bits than its result."""
+    number, type = integer_of(op.rhs), ir.element_type(op.rhs.type)
+    return type.wrap(number) if number and isinstance(type, ir.IntegerType) else number
 
 
 class UDiv(_MayBeExact, _UnsignedDivision, name="llvm.udiv"):

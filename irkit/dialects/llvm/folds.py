@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from irkit import ir
 from irkit.dialects import llvm
 from irkit.dialects.llvm.constants import constant_held, known_integer
@@ -24,12 +26,16 @@ def merge_extractions(op: llvm.ExtractValue) -> None:
 @folds.add
 def extract_from_constant(op: llvm.ExtractValue) -> Folded:
     """[c0, c1, ...][i] -> ci"""
-    constant = constant_held(op.container)
-    for index in op.position:
+    return _constant_member(op.container, op.position, op.result.type)
+
+
+def _constant_member(container: ir.Value, position: Sequence[int], type: ir.Type) -> Folded:
+    constant = constant_held(container)
+    for index in position:
         if isinstance(constant, ir.ArrayAttr):
             constant = constant.items[index]
         elif isinstance(constant, ir.DenseElementsAttr) and constant.type.rank == 1:
-            constant = constant.item(index) if constant.type.element is op.result.type else None
+            constant = constant.item(index) if constant.type.element is type else None
         elif not isinstance(constant, llvm.ZeroAttr | llvm.UndefAttr | llvm.PoisonAttr):
             return None
     return constant
@@ -38,7 +44,8 @@ def extract_from_constant(op: llvm.ExtractValue) -> Folded:
 @folds.add
 def extract_inserted(op: llvm.ExtractValue) -> Folded:
     """insert(v, x[i])[i] -> v, and insert(v, x[j])[i] -> x[i]"""
-    container, position = op.container, tuple(op.position)
+    outermost = container = op.container
+    position = whole = tuple(op.position)
     for _ in range(_LONGEST_SEARCH):
         if not isinstance(insertion := container.op, llvm.InsertValue):
             break
@@ -51,11 +58,12 @@ def extract_inserted(op: llvm.ExtractValue) -> Folded:
             break  # only a part of what is read was written
         else:
             container = insertion.container
+            outermost = container if position == whole else outermost
     else:
         return None
-    if container is not op.container:
-        op.container, op.position = container, position
-    return None
+    if outermost is not op.container:
+        op.container = outermost
+    return None if position == whole else _constant_member(container, position, op.result.type)
 
 
 @folds.add

@@ -15,7 +15,9 @@ class Body:
         self._writer = writer
         self._labels = {block: label(position) for position, block in enumerate(region)}
         self._incoming: dict[ir.Block, list[tuple[str, list[str]]]] = {b: [] for b in region}
+        self._copies: dict[ir.Value, ir.Value] = {}
         self._instructions = {block: self._name_values(block) for block in region}
+        self._name_copies()
 
     def _name_values(self, block: ir.Block) -> list[ir.Op]:
         """Done first, since a block may use what a later one defines. Gives the non-constants."""
@@ -30,10 +32,23 @@ class Body:
                     continue
             except ir.Invalid as fault:
                 raise located(fault, op) from None
+            if isinstance(op, llvm.Conversion) and op.value.type is op.result.type:
+                self._copies[op.result] = op.value
+                continue
             remaining.append(op)
             for result in op.results:
                 names[result] = f"%v{len(names)}"
         return remaining
+
+    def _name_copies(self) -> None:
+        """A cast to the same type, which LLVM mostly refuses, shares the name of its operand."""
+        names = self._writer.names
+        for value in self._copies:
+            chain = set()
+            while value not in names and value not in chain:  # unreachable code may be circular
+                chain.add(value)
+                value = self._copies[value]
+            names.update(dict.fromkeys(chain, names.get(value, "poison")))
 
     def _connect(self, branch: Branch, source: str) -> list[str]:
         """Records what each edge passes. A phi tells its edges apart by the block that they leave,
@@ -59,10 +74,10 @@ class Body:
             if op.successors and isinstance(op, Branch):
                 detours = self._connect(op, self._labels[block])
             try:
-                text = write(op, writer)
+                text, result = write(op, writer), writer.result_type(op)
             except ir.Invalid as fault:
                 raise located(fault, op) from None
-            if op.results and op.results[0].type is not llvm.void:
+            if result != "void":
                 lines.append(f"  {writer.names[op.results[0]]} = {text}")
             elif text:
                 lines.append(f"  {text}")

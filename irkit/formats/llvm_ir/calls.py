@@ -52,9 +52,7 @@ def _call_site(op: llvm.Call | llvm.Invoke, writer: Writer) -> str:
     if type and isinstance(op, llvm.Call) and op.tail_call == "musttail":
         caller = op.enclosing(llvm.Func)
         arguments += ["..."] * bool(caller and caller.function_type.is_variadic)
-    callee = symbol(target) if isinstance(target, str) else writer.names[target]
-    if isinstance(target, str) and not writer.symbols.lookup_in(writer.module, target):
-        raise ir.Invalid(f"calls {callee}, which the module does not declare")
+    callee = writer.declared(target) if isinstance(target, str) else writer.names[target]
     return spaced(
         convention(op.convention),
         parameter_attributes(op.res_attrs, 0, writer.types),

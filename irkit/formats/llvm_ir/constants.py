@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from irkit import ir
 from irkit.dialects import llvm
 from irkit.formats.llvm_ir.errors import unsupported
-from irkit.formats.llvm_ir.spelling import Types, enclose, spell_float, spell_integer, symbol
+from irkit.formats.llvm_ir.spelling import Types, enclose, spell_float, spell_integer
 from irkit.interpret.layouts import dense_strides, dot
 from irkit.ir.elements import NUMBER_TYPES, unpack
 from irkit.ir.strings import quote, to_bytes
@@ -137,8 +138,9 @@ def _spell_number(bits: int, type: ir.Type) -> str:
 class Constants:
     """Spells constants, each once."""
 
-    def __init__(self, types: Types) -> None:
+    def __init__(self, types: Types, symbol: Callable[[str], str]) -> None:
         self._types = types
+        self._symbol = symbol
         self._spelled: dict[tuple[Constant, ir.Type], str] = {}
 
     def spell(self, constant: Constant, type: ir.Type) -> str:
@@ -159,7 +161,7 @@ class Constants:
             if constant is llvm.ZeroAttr():
                 return "null"
             if isinstance(constant, ir.SymbolRefAttr) and not constant.nested:
-                return symbol(constant.root)
+                return self._symbol(constant.root)
         if isinstance(constant, ir.Attribute) and constant in _UNIFORM:
             return _UNIFORM[constant]
         if isinstance(constant, ir.StringAttr) and type is llvm.string_type(constant.value):
@@ -180,6 +182,8 @@ class Constants:
         element = type.element
         if dense.is_splat and dense.data[0] in (0, (0, 0)):
             return "zeroinitializer"
+        if dense.is_splat and isinstance(type, ir.VectorType) and any(type.scalable):
+            dense = ir.DenseElementsAttr(type.replace(element=dense.type.element), dense.data)
         if dense.is_splat and type.size and dense.type.size % type.size == 0:
             run = ir.TensorType((dense.type.size // type.size,), dense.type.element)
             member = self.typed(ir.DenseElementsAttr(run, dense.data), element)

@@ -133,6 +133,7 @@ def _signature(op: llvm.Func, writer: Writer) -> str:
 def _function(op: llvm.Func, writer: Writer) -> str:
     writer.names = {}
     body, bounds = Body(op.body, writer).text(), op.vscale_range
+    personality = op.personality and f"personality ptr {writer.declared(op.personality)}"
     header = spaced(
         _linkage(op),
         convention(op.convention),
@@ -145,7 +146,7 @@ def _function(op: llvm.Func, writer: Writer) -> str:
         _comdat(op),
         alignment(getattr(op, "alignment", None), before=""),
         _setting("gc", op.attributes.get("garbageCollector")),
-        body and op.personality is not None and f"personality ptr {symbol(op.personality)}",
+        body and personality,
     )
     if not body:
         return spaced("declare", *_kernel_sizes(op), header)

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from irkit import ir
 from irkit.dialects import llvm
 from irkit.formats.llvm_ir.constants import Aggregate, Constant, bits_of, members_of
 from irkit.formats.llvm_ir.errors import located, misplaced
-from irkit.formats.llvm_ir.instructions import address_opcode, opcode
+from irkit.formats.llvm_ir.instructions import address_parts, opcode
 from irkit.formats.llvm_ir.writer import Writer
 from irkit.interpret.errors import RunError
 from irkit.interpret.numbers import from_bits, to_bits
 from irkit.interpret.scalars import kernel_of, scalar_function
 
 _POISON = llvm.PoisonAttr()
+
+_LONGEST_EXPRESSION = 1 << 16
+"""An expression repeats each operand in full, so a few ops could double it again and again."""
 
 
 def _inserted(
@@ -28,12 +32,6 @@ def _inserted(
     container.members[index] = _inserted(
         container.members[index], inner, position[1:], value, builder
     )
-    return container
-
-
-def _extracted(container: Constant, type: ir.Type, position: Sequence[int]) -> Constant:
-    for index in position:
-        container, type = members_of(container, type)[index], _member_type(type, index)
     return container
 
 
@@ -69,6 +67,7 @@ class _Evaluator:
     def __init__(self, writer: Writer) -> None:
         self.writer = writer
         self.known: dict[ir.Value, Constant] = {}
+        self.members = cache(members_of)
 
     def run(self, ops: Iterable[ir.Op]) -> dict[ir.Value, Constant]:
         for op in ops:
@@ -78,6 +77,12 @@ class _Evaluator:
                     constant = self.rearranged(op) or self.computed(op) or self.expression(op)
                 if constant is None:
                     raise misplaced(op, "a constant")
+                if (
+                    isinstance(constant, str)
+                    and op.operands
+                    and len(constant) > _LONGEST_EXPRESSION
+                ):
+                    raise ir.Invalid("ends an expression that is too long to write out")
             except ir.Invalid as fault:
                 raise located(fault, op) from None
             self.known[op.results[0]] = constant
@@ -95,13 +100,19 @@ class _Evaluator:
             builder = old.builder or op
         return _inserted(old, container.type, position, self.known[value], builder)
 
+    def extract(self, container: ir.Value, position: Sequence[int]) -> Constant:
+        constant, type = self.known[container], container.type
+        for index in position:
+            constant, type = self.members(constant, type)[index], _member_type(type, index)
+        return constant
+
     def rearranged(self, op: ir.Op) -> Constant | None:
         known = self.known
         match op:
             case llvm.InsertValue():
                 return self.insert(op, op.position)
             case llvm.ExtractValue():
-                return _extracted(known[op.container], op.container.type, op.position)
+                return self.extract(op.container, op.position)
             case llvm.InsertElement() | llvm.ExtractElement():
                 if (lane := bits_of(known[op.position], op.position.type)) is None:
                     return None
@@ -110,7 +121,7 @@ class _Evaluator:
                     return _POISON
                 if isinstance(op, llvm.InsertElement):
                     return self.insert(op, [lane])
-                return _extracted(known[op.vector], op.vector.type, [lane])
+                return self.extract(op.vector, [lane])
             case llvm.ShuffleVector():
                 lanes = [lane for v in op.operands for lane in members_of(known[v], v.type)]
                 return Aggregate([lanes[i] if 0 <= i < len(lanes) else _POISON for i in op.mask])
@@ -139,9 +150,7 @@ class _Evaluator:
         types = self.writer.types
         match op:
             case llvm.GetElementPtr():
-                indices = [f"i32 {i}" if isinstance(i, int) else self.typed(i) for i in op.indices]
-                parts = [types[op.element], self.typed(op.base), *indices]
-                return f"{address_opcode(op)} ({', '.join(parts)})"
+                return "{} ({})".format(*address_parts(op, self.writer, self.typed))
             case llvm.Add() | llvm.Sub() | llvm.XOr():
                 return f"{opcode(op)} ({self.typed(op.lhs)}, {self.typed(op.rhs)})"
             case (
@@ -151,7 +160,8 @@ class _Evaluator:
                 | llvm.Bitcast()
                 | llvm.AddrSpaceCast()
             ):
-                return f"{op.name[5:]} ({self.typed(op.value)} to {types[op.result.type]})"
+                name = op.name.removeprefix("llvm.")  # an expression takes no flags
+                return f"{name} ({self.typed(op.value)} to {types[op.result.type]})"
         return None
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from irkit import ir
 from irkit.dialects import llvm
 from irkit.formats.llvm_ir.errors import unsupported
@@ -9,7 +11,7 @@ from irkit.formats.llvm_ir.spelling import address_space, alignment, spaced, spe
 from irkit.formats.llvm_ir.writer import Writer, instruction
 from irkit.ir.strings import quote
 
-_UNIT_FLAGS = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg"}
+_UNIT_FLAGS = {"is_exact": "exact", "is_disjoint": "disjoint", "is_non_negative": "nneg"}
 
 
 def _holds_floats(type: ir.Type) -> bool:
@@ -32,21 +34,23 @@ def fast_math(op: ir.Op) -> str:
 
 def opcode(op: ir.Op) -> str:
     """The op's name, which is also LLVM's, and its flags."""
-    words = [op.name.removeprefix("llvm.")]
-    for key in op.attributes.keys() & op.declaration.attribute_keys if op.attributes else ():
-        if key in _UNIT_FLAGS:
-            words.append(_UNIT_FLAGS[key])
-        elif key == "fastmathFlags":
-            words.append(fast_math(op))
-        elif key == "overflowFlags":
-            words += sorted(llvm.Overflow.unwrap(op.attributes[key]), reverse=True)  # type: ignore[arg-type]
-    return spaced(*words)
+    name = op.name.removeprefix("llvm.")
+    if op.attributes == op.declaration.default_attributes:
+        return name
+    overflow = sorted(op.overflow, reverse=True) if isinstance(op, llvm.MayOverflow) else ()
+    flags = [word for field, word in _UNIT_FLAGS.items() if getattr(op, field, False)]
+    return spaced(name, *overflow, *flags, fast_math(op))
 
 
-def address_opcode(op: llvm.GetElementPtr) -> str:
+def address_parts(
+    op: llvm.GetElementPtr, writer: Writer, typed: Callable[[ir.Value], str]
+) -> tuple[str, str]:
+    """The opcode and the operands, for the instruction and for the constant expression."""
+    indices = [f"i32 {i}" if isinstance(i, int) else typed(i) for i in op.indices]
+    operands = ", ".join([writer.types[op.element], typed(op.base), *indices])
     flags = op.no_wrap
     bounds = "inbounds" if "inbounds" in flags else "nusw" * ("nusw" in flags)
-    return spaced("getelementptr", bounds, "nuw" in flags and "nuw")
+    return spaced("getelementptr", bounds, "nuw" in flags and "nuw"), operands
 
 
 @instruction.register
@@ -72,15 +76,15 @@ def _operands_in_order(op: ir.Op, writer: Writer) -> str:
 
 @instruction.register
 def _conversion(op: llvm.Conversion, writer: Writer) -> str:
-    name = "bitcast" if op.value.type is op.result.type else opcode(op)
-    return f"{name} {writer.typed(op.value)} to {writer.result_type(op)}"
+    return f"{opcode(op)} {writer.typed(op.value)} to {writer.result_type(op)}"
 
 
 @instruction.register
 def _member(op: llvm.ExtractValue | llvm.InsertValue, writer: Writer) -> str:
     if not (position := op.position):
         raise unsupported("an empty position")
-    return f"{op.name[5:]} {writer.listed(op.operands)}, {', '.join(map(str, position))}"
+    name = op.name.removeprefix("llvm.")
+    return f"{name} {writer.listed(op.operands)}, {', '.join(map(str, position))}"
 
 
 @instruction.register
@@ -104,9 +108,7 @@ def _alloca(op: llvm.Alloca, writer: Writer) -> str:
 
 @instruction.register
 def _address(op: llvm.GetElementPtr, writer: Writer) -> str:
-    indices = [f"i32 {i}" if isinstance(i, int) else writer.typed(i) for i in op.indices]
-    parts = [writer.types[op.element], writer.typed(op.base), *indices]
-    return f"{address_opcode(op)} {', '.join(parts)}"
+    return " ".join(address_parts(op, writer, writer.typed))
 
 
 def _ordered(scope: str | None, *orderings: str) -> str:
@@ -117,7 +119,7 @@ def _ordered(scope: str | None, *orderings: str) -> str:
 def _transfer(op: llvm.Load | llvm.Store, writer: Writer) -> str:
     is_atomic = op.ordering != "not_atomic"
     text = spaced(
-        op.name[5:],
+        "load" if op.results else "store",
         is_atomic and "atomic",
         op.is_volatile and "volatile",
         op.results and f"{writer.result_type(op)},",

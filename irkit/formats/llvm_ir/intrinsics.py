@@ -121,7 +121,8 @@ def _intrinsic(op: ir.Op, writer: Writer) -> str:
     ]
     returned = parameter_attributes(getattr(op, "res_attrs", None), 0, types)
     call = f"{symbol(name)}({', '.join(spelled)})"
-    return spaced("call", fast_math(op), returned, result, call, bundles(op, writer))
+    strict = isinstance(op, intr.ConstrainedFPExt | intr.ConstrainedRounding) and "strictfp"
+    return spaced("call", fast_math(op), returned, result, call, strict, bundles(op, writer))
 
 
 for _op_name, _cls in registry.ops.items():

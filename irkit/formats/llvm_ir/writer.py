@@ -17,7 +17,7 @@ class Writer:
         self.module = module
         self.symbols = ir.SymbolTables()
         self.types = Types()
-        self.constants = Constants(self.types)
+        self.constants = Constants(self.types, self.declared)
         self.intrinsics: dict[str, str] = {}
         """The declaration of each intrinsic that is called, by name."""
         self.names: dict[ir.Value, str] = {}
@@ -26,6 +26,12 @@ class Writer:
         """The label to go to for each successor of the current terminator."""
         self._tags: dict[ir.Op, dict[ir.Attribute, int]] = {}
 
+    def declared(self, name: str) -> str:
+        """A symbol, where the verifier has not made sure that it exists."""
+        if self.symbols.lookup_in(self.module, name) is None:
+            raise ir.Invalid(f"refers to {symbol(name)}, which the module does not declare")
+        return symbol(name)
+
     def typed(self, value: ir.Value) -> str:
         return f"{self.types[value.type]} {self.names[value]}"
 
@@ -33,6 +39,10 @@ class Writer:
         return ", ".join(map(self.typed, values))
 
     def result_type(self, op: ir.Op) -> str:
+        if type(op) is llvm.intrinsics.CoroEnd:  # LLVM has dropped the result that MLIR still has
+            if op.is_used:
+                raise unsupported("a result that is used")
+            return "void"
         return self.types[op.results[0].type] if op.results else "void"
 
     def constant(self, op: ir.Op) -> Constant | None:
