@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from irkit import ir
 from irkit.ir import journal
@@ -11,6 +11,8 @@ from irkit.ir.bulk import bulk_work
 from irkit.text.read_file import parse_module, read_module
 
 if TYPE_CHECKING:
+    from irkit.debug.tool import Command
+    from irkit.debug.tool_trace import ToolTrace
     from irkit.debug.trace import Trace
     from irkit.interpret import Result
 
@@ -73,8 +75,22 @@ def apply(module: ir.Op | str, pipeline: str) -> ir.Op:
     return result
 
 
-def trace(module: ir.Op | str, pipeline: str) -> Trace:
-    """Run passes on a copy of the module, recording every rewrite. It displays as the stepper."""
+@overload
+def trace(module: ir.Op | str, pipeline: str, tool: None = None) -> Trace: ...
+@overload
+def trace(module: ir.Op | str, pipeline: str, tool: Command, timeout: float = 60) -> ToolTrace: ...
+def trace(
+    module: ir.Op | str, pipeline: str, tool: Command | None = None, timeout: float = 60
+) -> Trace | ToolTrace:
+    """Run passes on a copy of the module, recording every rewrite. It displays as the stepper.
+
+    With a `tool` such as "mlir-opt", that program runs them, with `timeout` seconds for each.
+    """
+    if tool is not None:
+        from irkit.debug.tool import Tool
+        from irkit.debug.tool_trace import ToolTrace
+
+        return ToolTrace(module, pipeline, Tool(tool, timeout))
     from irkit.debug.trace import Trace
     from irkit.rewrite.pipeline import parse_pipeline
 
@@ -83,8 +99,8 @@ def trace(module: ir.Op | str, pipeline: str) -> Trace:
         return Trace(as_module(module), invocations)
 
 
-def run(module: ir.Op | str, entry: str = "main", *arguments: Any, **budgets: int) -> Result:
-    """Run a function. `max_steps` and `max_memory` set the budgets that stop a runaway program."""
+def run(module: ir.Op | str, entry: str = "main", *arguments: Any, **options: Any) -> Result:
+    """Run a function. The options are `max_steps`, `max_memory`, `signature` and `write`."""
     from irkit import interpret
 
-    return interpret.run(as_module(module), entry, *arguments, **budgets)
+    return interpret.run(as_module(module), entry, *arguments, **options)

@@ -154,3 +154,13 @@ def test_command(arguments, status, printed, tmp_path, capsys):
     path.write_text(doubling("memref<2x3xf32>"))
     assert command.main([str(path) if a == "FILE" else a for a in arguments.split()]) == status
     assert printed in capsys.readouterr()[status]
+
+
+def test_global_constructors_and_destructors_run_around_the_entry():
+    functions = "".join(
+        f'llvm.func @{name}() {{ vector.print str "{name} " llvm.return }}\n'
+        for name in ("early", "late", "main")
+    )
+    order = "= [@late, @early], priorities = [2 : i32, 1 : i32], data = [#llvm.zero, #llvm.zero]"
+    text = f"{functions}llvm.mlir.global_ctors ctors {order}\nllvm.mlir.global_dtors dtors {order}"
+    assert irkit.run(text).output.split() == ["early", "late", "main", "late", "early"]

@@ -104,3 +104,13 @@ class Call(ir.Op):
     @property
     @abstractmethod
     def call_arguments(self) -> Sequence[ir.Value]: ...
+
+
+class AroundMain(ir.Op):
+    """Names functions that run, in order, before a program's entry point or after it."""
+
+    def before_main(self) -> Sequence[str]:
+        return ()
+
+    def after_main(self) -> Sequence[str]:
+        return ()

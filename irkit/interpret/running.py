@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irkit import ir
 from irkit.define import Function
+from irkit.define.symbols import AroundMain
 from irkit.interpret.boundary import Boundary, Mismatch
 from irkit.interpret.casts import convert_all, field_count
 from irkit.interpret.layouts import member_types
@@ -61,8 +62,12 @@ def _call(
             raise _misuse(function, f"argument {position} {mismatch}") from None
     arguments = _lower_arguments(machine, arguments, outer.inputs, function.signature.inputs)
     types: Sequence[ir.Type] = function.signature.results
+    module = function.parent or function
+    lists = [op for op in module.children() if isinstance(op, AroundMain)]
     try:
+        _call_each(machine, module, [name for op in lists for name in op.before_main()])
         returned = machine.scope[machine.function_name(function, len(types))](*arguments)
+        _call_each(machine, module, [name for op in lists for name in op.after_main()])
     finally:
         boundary.write_back()
     values = [returned] if len(types) == 1 else returned or ()
@@ -70,6 +75,14 @@ def _call(
         values, types = returned, members  # a lowered function packs its results
     values = convert_all(machine, values, types, outer.results)
     return tuple(map(boundary.give, values, outer.results))
+
+
+def _call_each(machine: Machine, module: ir.Op, names: Sequence[str]) -> None:
+    for name in names:
+        function = find_entry(module, name)
+        if function.signature.inputs:
+            raise _misuse(function, "runs around the entry point, so it cannot take arguments")
+        machine.scope[machine.function_name(function, len(function.signature.results))]()
 
 
 def find_entry(module: ir.Op, entry: str) -> Function:

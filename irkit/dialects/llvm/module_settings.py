@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from irkit import ir
 from irkit.define import Invalid, Op, attribute, kinds
+from irkit.define.symbols import AroundMain
 from irkit.dialects.llvm.attributes import ZeroAttr
 from irkit.dialects.llvm.functions import Func
 from irkit.dialects.llvm.linkage import (
@@ -15,7 +16,7 @@ from irkit.dialects.llvm.linkage import (
 _Functions = kinds.ArrayOf(kinds.FlatSymbolRef, "flat symbol ref array attribute")
 
 
-class _Structors(Op):
+class _Structors(AroundMain):
     """Functions that run around `main`, in order of priority."""
 
     functions: Sequence[str] = attribute(_Functions)
@@ -23,6 +24,10 @@ class _Structors(Op):
         kinds.ArrayOf(kinds.Int32, "32-bit integer array attribute")
     )
     data: Sequence[ir.Attribute] = attribute(kinds.Array)
+
+    def _by_priority(self) -> list[str]:
+        pairs = sorted(zip(self.priorities, self.functions, strict=True), key=lambda pair: pair[0])
+        return [name for _, name in pairs]
 
     def verify(self) -> None:
         if not all(kinds.FlatSymbolRef.stores(item) or item is ZeroAttr() for item in self.data):
@@ -53,6 +58,9 @@ class GlobalCtors(_Structors, name="llvm.mlir.global_ctors"):
     functions: Sequence[str] = attribute(_Functions, key="ctors")
     syntax = f"`ctors` {_STRUCTORS}"
 
+    def before_main(self) -> Sequence[str]:
+        return self._by_priority()
+
 
 class GlobalDtors(_Structors, name="llvm.mlir.global_dtors"):
     """Lists the functions to run after `main`.
@@ -62,6 +70,9 @@ class GlobalDtors(_Structors, name="llvm.mlir.global_dtors"):
 
     functions: Sequence[str] = attribute(_Functions, key="dtors")
     syntax = f"`dtors` {_STRUCTORS}"
+
+    def after_main(self) -> Sequence[str]:
+        return self._by_priority()[::-1]
 
 
 class LinkerOptions(Op, name="llvm.linker_options"):
