@@ -107,3 +107,25 @@ def test_only_the_chosen_dialects_are_lowered():
     assert [op.name for op in lowered.walk()[1:]] == ["func.func", "llvm.fneg", "func.return"]
     with pytest.raises(irkit.Error, match="'scf' has no lowering to LLVM"):
         irkit.apply(text, "convert-to-llvm{filter-dialects=scf}")
+
+
+def test_the_program_runs_after_every_step():
+    text = """
+    func.func @main() -> f32 {
+      %m = memref.alloca() : memref<2xf32>
+      %i = arith.constant 1 : index
+      %x = arith.constant 1.5 : f32
+      memref.store %x, %m[%i] : memref<2xf32>
+      %r:2 = call @read(%m, %i) : (memref<2xf32>, index) -> (f32, index)
+      return %r#0 : f32
+    }
+    func.func @read(%m: memref<2xf32>, %i: index) -> (f32, index) {
+      cf.br ^next(%i : index)
+    ^next(%j: index):
+      %x = memref.load %m[%j] : memref<2xf32>
+      return %x, %j : f32, index
+    }"""
+    steps = irkit.trace(text, "convert-to-llvm").passes[0].rewrites
+    assert {"lower_function", "lower_load", "lower_br"} <= {s.pattern for s in steps}
+    for step in steps:
+        assert list(irkit.run(step.module, "main").values) == [1.5], step.pattern

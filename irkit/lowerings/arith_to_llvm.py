@@ -6,6 +6,7 @@ from irkit import ir
 from irkit.dialects import arith, llvm
 from irkit.dialects.arith import expand
 from irkit.dialects.llvm import intrinsics
+from irkit.ir.types import MAX_INTEGER_WIDTH
 from irkit.lowerings.llvm_elementwise import (
     add_one_to_one,
     flat_type,
@@ -145,6 +146,8 @@ def lower_mul_extended(op: arith.ExtendedMultiplication, rewriter: LLVMRewriter)
     """mul_extended x, y -> p = ext(x) * ext(y); trunc(p), trunc(p >> width)"""
     narrow = flat_type(op.low, rewriter)
     width = llvm.bit_width(ir.element_type(narrow))
+    if 2 * width > MAX_INTEGER_WIDTH:
+        return Declined("no integer type can hold the product")
     wide = ir.with_element(narrow, ir.IntegerType(2 * width))
     extend: Extension = llvm.SExt if isinstance(op, arith.MulSIExtended) else llvm.ZExt
     lhs, rhs = (rewriter.resized(factor, wide, extend) for factor in rewriter.operands)

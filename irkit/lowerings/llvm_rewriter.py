@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
-from irkit.dialects import builtin, llvm
+from irkit.dialects import builtin, func, llvm
 from irkit.ir.symbols import nearest_symbol_table, symbol_name
 from irkit.lowerings.llvm_types import LLVMTypes
 from irkit.rewrite import ConversionRewriter, Decline, PatternSet, Target, convert
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Iterable, Sequence
 
     from irkit.rewrite.legality import Selector
 
@@ -45,9 +45,8 @@ class LLVMRewriter(ConversionRewriter):
     def __init__(self, root: ir.Op, types: LLVMTypes, options: Options = _DEFAULTS) -> None:
         super().__init__(root, types)
         self.options = options
-        self.afterwards: list[Callable[[], None]] = []
-        """What patterns have put off until every op is converted."""
         self._symbols: dict[ir.Op, dict[str | None, ir.Op]] = {}
+        self._references: dict[ir.Op, dict[str, list[ir.Op]]] = {}
         self._suffixes: dict[tuple[ir.Op, str], int] = {}
 
     def index(self, value: int, type: ir.Type | None = None) -> ir.Value:
@@ -118,6 +117,22 @@ class LLVMRewriter(ConversionRewriter):
         """What a name means in the module, or meant before its op was converted."""
         return self._table()[1].get(name)
 
+    def references(self, name: str) -> list[ir.Op]:
+        """The ops of `func` that name a function of the module."""
+        table, _ = self._table()
+        if table not in self._references:
+            found = self._references[table] = {}
+            pending = table.children()[::-1]
+            while pending:
+                op = pending.pop()
+                if type(op) is func.Call:
+                    found.setdefault(op.callee, []).append(op)
+                elif type(op) is func.Constant:
+                    found.setdefault(op.value, []).append(op)
+                elif op.regions and not op.is_symbol_table:
+                    pending += reversed(op.children())
+        return self._references[table].get(name, [])
+
     def unused_name(self, stem: str) -> str:
         """`stem`, or else the first of `stem_0`, `stem_1`, ... that the module does not define."""
         table, symbols = self._table()
@@ -178,5 +193,3 @@ def lower_to_llvm(
     """
     rewriter = LLVMRewriter(root, LLVMTypes(index_bitwidth), options)
     convert(root, patterns, target or Target(legal=["llvm", *legal]), rewriter=rewriter)
-    for finish in rewriter.afterwards:
-        finish()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import math
+import sys
+from itertools import count
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -13,7 +14,10 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 Key = tuple[ir.Value, ir.Type]
+Rank = tuple[int, int]
+"""The `position` of the op that asked for a cast, and then the order of asking."""
 
+_NEVER = sys.maxsize, 0
 _LONGEST_CHAIN = 16
 """How many casts are looked through. In a graph region a chain can be a cycle."""
 
@@ -39,55 +43,64 @@ class Casts:
 
     def __init__(self) -> None:
         self.keys: dict[ir.Op, Key] = {}
-        self._casts: dict[Key, ir.Op] = {}
-        self.requests: dict[Key, int] = {}
-        """When a pattern first asked for each. This outlives a cast that is erased as unused."""
+        self._ops: dict[Key, Sequence[ir.Op]] = {}
+        self.requests: dict[Key, Rank] = {}
+        """The first request for each. This outlives a cast that is erased as unused."""
+        self.position = 0
+        """Where the op that is being converted comes in the driver's order."""
+        self._serials = count()
 
     def get(self, value: ir.Value, type: ir.Type) -> ir.Value:
         """`value` as `type`: itself, what it was cast from, or a cast."""
-        return uncast(value, type) or self.join((value,), type)
+        return uncast(value, type) or self._cast(value, type)
 
-    def request(self, value: ir.Value, type: ir.Type) -> ir.Value:
+    def request(self, value: ir.Value, type: ir.Type, rank: Rank | None = None) -> ir.Value:
         """Like `get`, for the operand of a pattern."""
         found = uncast(value, type)
-        if found is None:
-            self.requests.setdefault((value, type), len(self.requests))
-            found = self.join((value,), type)
-        elif (key := self.keys.get(cast := found.owner)) and key not in self.requests:  # type: ignore[arg-type]
-            assert isinstance(cast, ir.Op)
-            self.requests[key] = len(self.requests)
-            self._place(cast)
-            for user in list(found._users):
-                if user in self.keys:
-                    self._place(user)
-        return found
+        key = (value, type) if found is None else self.keys.get(found.owner)  # type: ignore[arg-type]
+        rank = rank or (self.position, next(self._serials))
+        if key is not None and rank < self.requests.get(key, _NEVER):
+            self.requests[key] = rank
+            if key in self._ops:
+                self._place(key)
+                for user in list(self._ops[key][-1]._results[0]._users):
+                    if user in self.keys:
+                        self._place(self.keys[user])
+        return found or self._cast(value, type)
 
     def forget_requests(self, kept: int) -> None:
         while len(self.requests) > kept:
             self.requests.popitem()
 
-    def join(self, parts: Sequence[ir.Value], type: ir.Type) -> ir.Value:
-        """A cast of one value, or of several arguments of one block."""
-        key = parts[0], type
-        if (cast := self._casts.get(key)) is None:
-            cast = self._casts[key] = Cast.create(parts, (type,))
-            self.keys[cast] = key
-            cast.locate_at(parts[0].op or parts[0])  # type: ignore[arg-type]
-            self._place(cast)
-        return cast._results[0]
+    def adopt(self, argument: ir.Value, ops: Sequence[ir.Op]) -> None:
+        """Treat ops that start a block as a cast of one of its arguments to their last result."""
+        key = argument, ops[-1]._results[0]._type
+        self._ops[key] = ops
+        self.keys.update(dict.fromkeys(ops, key))
 
-    def _place(self, cast: ir.Op) -> None:
-        keys, source = self.keys, cast._operands[0]
-        block, definition = source.block, source.op
+    def _cast(self, value: ir.Value, type: ir.Type) -> ir.Value:
+        key = value, type
+        if key not in self._ops:
+            cast = Cast.create((value,), (type,))
+            cast.locate_at(value.op or value)  # type: ignore[arg-type]
+            self._ops[key], self.keys[cast] = (cast,), key
+            self._place(key)
+        return self._ops[key][-1]._results[0]
+
+    def _place(self, key: Key) -> None:
+        keys, block, definition = self.keys, key[0].block, key[0].op
         assert block is not None, "the value's op is in no block yet"
         before = block._first if definition is None else definition._next
-        if (rank := self.requests.get(keys[cast])) is not None:
-            while before in keys and self.requests.get(keys[before], math.inf) >= rank:
+        if (rank := self.requests.get(key)) is not None:
+            while before in keys and self.requests.get(keys[before], _NEVER) >= rank:
                 before = before._next
-        block.insert(cast, before)
+        ops = self._ops[key]
+        if before not in ops and (ops[-1]._next is not before or ops[-1]._parent is None):
+            for op in ops:
+                block.insert(op, before)
 
     def tidy(self, changes: Sequence[Change]) -> None:
-        """Erase the casts that some changes left unused, or that now lead back where they began."""
+        """Erase the casts that some changes left unused, and redo those of replaced values."""
         keys = self.keys
         suspects: list[ir.Op] = []
         for kind, subject, slot, values in changes:
@@ -103,14 +116,16 @@ class Casts:
                 if not value._users and value.owner in keys:
                     suspects.append(value.owner)
         while suspects:
-            if (cast := suspects.pop()) not in keys:
+            if (key := keys.get(suspects.pop())) is None:
                 continue
-            source, result = cast._operands[0], cast._results[0]
-            if result._users and len(cast._operands) == 1:
-                if (original := uncast(source, result._type)) is not None:
-                    result.replace_uses(original)
+            last = self._ops[key][-1]
+            source, result = last._operands[0], last._results[0]
+            if result._users and source is not key[0] and type(last) is Cast:
+                rank = self.requests.get(key, _NEVER)
+                result.replace_uses(self.request(source, result._type, rank))
             if not result._users:
-                del self._casts[keys.pop(cast)]
-                cast.erase()
+                for op in reversed(self._ops.pop(key)):
+                    del keys[op]
+                    op.erase()
                 if source.op is not None:
                     suspects.append(source.op)

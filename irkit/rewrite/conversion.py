@@ -11,7 +11,7 @@ from irkit.ir.bulk import bulk_work
 from irkit.ir.journal import ERASE, INSERT
 from irkit.rewrite.conversion_rewriter import ConversionRewriter
 from irkit.rewrite.folding import Fold, materialize, try_folds
-from irkit.rewrite.steps import step
+from irkit.rewrite.steps import mark, step
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -47,6 +47,7 @@ class _Driver:
         self.newest = journal.next_id()
         """Ops with a higher id were made by the current step."""
         self.failures: dict[ir.Op, ir.Diagnostic] = {}
+        self.positions: dict[ir.Op, int] = {}
         rewriter.can_legalize = self.can_legalize
 
     def can_legalize(self, op: ir.Op) -> bool:
@@ -61,7 +62,9 @@ class _Driver:
         ops = list(filterfalse(self.target.is_legal, ops))
         # Folds come first, while every operand is still defined by the op that was written.
         early = {op: fold for op in ops if (fold := self.fold(op))}
-        for op in ops:
+        self.positions = {op: position for position, op in enumerate(ops)}
+        for position, op in enumerate(ops):
+            self.rewriter.casts.position = position
             self.legalize(op, early.get(op), ())
 
     def fold(self, op: ir.Op) -> Fold | None:
@@ -94,7 +97,11 @@ class _Driver:
         for pattern in self.patterns.matching(type(op)):
             start, requests = len(self.changes), len(casts.requests)
             if (refusal := self.rewriter.apply(pattern, op, self.changes)) is None:
-                return self.follow(start, op, (*history, pattern))
+                self.follow(start, op, (*history, pattern))
+                if self.rewriter.entailed:
+                    self.legalize_entailed()
+                    mark(start, pattern, op)
+                return None
             casts.forget_requests(requests)
             declined.append(f"{pattern.name} declined: {refusal.reason}")
         if verdict is False:
@@ -103,6 +110,15 @@ class _Driver:
             for reason in declined or [f"no pattern converts '{op.name}'"]:
                 failure.suggest(reason)
         return None
+
+    def legalize_entailed(self) -> None:
+        """These are out of turn, but their casts go where they would have gone."""
+        casts, ops, self.rewriter.entailed = self.rewriter.casts, self.rewriter.entailed, []
+        position = casts.position
+        for op in ops:
+            casts.position = self.positions.get(op, position)
+            self.legalize(op, None, ())
+        casts.position = position
 
     def folded_values(self, op: ir.Op, fold: Fold) -> list[ir.Value] | None:
         """What a fold gave, as it stands now. None if it needs a constant that could not stay."""

@@ -37,6 +37,8 @@ class ConversionRewriter(Rewriter):
         self.types = types
         self.casts = Casts()
         self.replaced: dict[ir.Value, ir.Value] = {}
+        self.entailed: list[ir.Op] = []
+        """A pattern adds the ops that its change leaves invalid. They join its step."""
         self._kept_types: set[ir.Type] = set()
 
     def start_at(self, root: ir.Op) -> None:
@@ -83,8 +85,8 @@ class ConversionRewriter(Rewriter):
 
     def constant_of(self, value: ir.Value) -> ir.Attribute | None:
         """The attribute that a value equals, even if its constant is converted already."""
-        while (cast := value.op) is not None and cast in self.casts.keys:
-            value = cast._operands[0]
+        while (op := value.op) is not None and op in self.casts.keys:
+            value = self.casts.keys[op][0]
         return constant_of(value)
 
     def replace_value(self, old: ir.Value, new: ir.Value) -> None:

@@ -28,6 +28,8 @@ def lower_call(op: func.Call | func.CallIndirect, rewriter: LLVMRewriter) -> Rew
     if isinstance(callee, func.Func):
         signature = lower_signature(callee, convention)
     result = convention.result_type(outputs)
+    if isinstance(callee, func.Func):
+        rewriter.entailed.append(callee)
     groups = map(convention.spread, inputs, rewriter.operands)
     call = llvm.Call(
         name,
@@ -58,4 +60,7 @@ def lower_return(op: func.Return, rewriter: LLVMRewriter) -> Rewrite:
 @patterns.add
 def lower_function_constant(op: func.Constant, rewriter: LLVMRewriter) -> Rewrite:
     """func.constant @f -> llvm.mlir.addressof @f"""
+    if isinstance(function := rewriter.symbol(op.value), func.Func):
+        lower_signature(function, Convention(rewriter, function))  # declines if it has to stay
+        rewriter.entailed.append(function)
     return llvm.AddressOf(op.value, result_types=[llvm.ptr]).with_attributes(op.extra_attributes)

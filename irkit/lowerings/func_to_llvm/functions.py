@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -10,7 +9,7 @@ from irkit.dialects import func, llvm
 from irkit.dialects.llvm import metadata
 from irkit.lowerings.func_to_llvm.convention import Convention
 from irkit.lowerings.llvm_rewriter import LLVMRewriter
-from irkit.rewrite import PatternSet, Rewrite, step
+from irkit.rewrite import PatternSet, Rewrite
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -49,37 +48,31 @@ def _inherited(op: func.Func) -> dict[str, ir.Attribute]:
     return kept
 
 
-@step
-def gather_descriptor(cast: ir.Op, type: ir.Type, convention: Convention) -> None:
-    """cast(arguments) -> the descriptor that has them as its fields"""
-    convention.rewriter.start_at(cast)
-    cast.replace_with([convention.gather(type, cast.operands)])
-
-
-def _gather_if_used(cast: ir.Op, type: ir.Type, convention: Convention) -> None:
-    if cast.block is not None:
-        gather_descriptor(cast, type, convention)
-
-
 def _spread_arguments(entry: ir.Block, convention: Convention) -> None:
-    """A cast stands for each memref's descriptor until it is known whether anything needs it."""
+    """The ops that gather a descriptor count as a cast, so they go if nothing comes to use them."""
     rewriter, arguments = convention.rewriter, entry.arguments
     groups = rewriter.expand_arguments(
         entry, [convention.argument_types(a.type) for a in arguments]
     )
     for old, parts in zip(arguments, groups, strict=True):
-        if isinstance(old.type, ir.BaseMemRefType):
-            whole = rewriter.casts.join(parts, rewriter.type(old.type))
+        if isinstance(old.type, ir.BaseMemRefType) and old.is_used:
+            with rewriter.at(entry.first or entry):
+                whole = convention.gather(old.type, parts)
+            ops = [whole.op] if whole.op else []
+            while (earlier := ops[-1].prev) is not None:
+                ops.append(earlier)
+            rewriter.casts.adopt(parts[0], ops[::-1])
             rewriter.replace_value(old, whole)
-            assert whole.op is not None
-            rewriter.afterwards.append(partial(_gather_if_used, whole.op, old.type, convention))
         elif parts[0] is not old:
             rewriter.replace_value(old, parts[0])
 
 
 @patterns.add
 def lower_function(op: func.Func, rewriter: LLVMRewriter) -> Rewrite:
-    """func.func @f(memref) -> (a, b) becomes llvm.func @f(the memref's fields) -> {a, b}"""
+    """func.func @f(memref) -> (a, b) becomes llvm.func @f(the memref's fields) -> {a, b}
+
+    Its returns and the calls to it change in the same step, so that the module stays valid.
+    """
     convention, original = Convention(rewriter, op), op.function_type
     type, linkage = lower_signature(op, convention), _linkage(op)
     wants_wrapper = "llvm.emit_c_interface" in op.attributes and not convention.is_bare
@@ -92,6 +85,8 @@ def lower_function(op: func.Func, rewriter: LLVMRewriter) -> Rewrite:
     if "llvm.readnone" in op.attributes:
         attributes["memory_effects"] = _NO_EFFECTS
     is_declaration = op.body.is_empty
+    rewriter.entailed += rewriter.references(op.sym_name)
+    rewriter.entailed += [b.last for b in op.body if isinstance(b.last, func.Return)]
     function = llvm.Func(op.sym_name, type, op.body.take(), linkage=linkage)
     rewriter.insert(function.with_attributes(attributes))
     if not is_declaration:
