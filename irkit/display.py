@@ -11,7 +11,7 @@ from irkit.text.read_file import read_module
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
-    from irkit.debug.trace import Trace
+    from irkit.debug.trace import BaseTrace
     from irkit_widgets.graph import GraphView
 
 
@@ -21,7 +21,7 @@ def show_op(op: ir.Op) -> dict[str, Any]:
     return ListingView.of_op(op)._repr_mimebundle_()
 
 
-def show_trace(trace: Trace) -> dict[str, Any]:
+def show_trace(trace: BaseTrace[Any]) -> dict[str, Any]:
     from irkit_widgets.stepper import Stepper
 
     return Stepper(trace)._repr_mimebundle_()

@@ -18,6 +18,17 @@ class Row(NamedTuple):
     """The id of the op or block that the line is part of."""
 
 
+class Lines(NamedTuple):
+    lines: Sequence[str]
+    owners: Sequence[int | None]
+
+    @classmethod
+    def of(cls, listing: Listing | Lines) -> Lines:
+        if isinstance(listing, Lines):
+            return listing
+        return cls(listing.lines, [None if x is None else x.id for x in listing.owners])
+
+
 class Diff(list[Row]):
     """The rows of a unified diff, with every unchanged line kept."""
 
@@ -41,7 +52,7 @@ class Diff(list[Row]):
     __repr__ = __str__
 
 
-def _keys(listing: Listing) -> list[tuple[object, str, int]]:
+def _keys(listing: Lines) -> list[tuple[object, str, int]]:
     """What makes a line the same line: its owner and its text, whatever its indentation."""
     seen: dict[tuple[object, str], int] = {}
     keys: list[tuple[object, str, int]] = []
@@ -67,13 +78,14 @@ def _longest_rising(pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     return kept[::-1]
 
 
-def _rows(listing: Listing, sign: Literal[" ", "-", "+"], start: int, end: int) -> list[Row]:
+def _rows(listing: Lines, sign: Literal[" ", "-", "+"], start: int, end: int) -> list[Row]:
     pairs = zip(listing.lines[start:end], listing.owners[start:end], strict=True)
-    return [Row(sign, line, None if owner is None else owner.id) for line, owner in pairs]
+    return [Row(sign, line, owner) for line, owner in pairs]
 
 
-def align(before: Listing, after: Listing) -> Diff:
+def align(before: Listing | Lines, after: Listing | Lines) -> Diff:
     """An op that moved past others shows as removed and added."""
+    before, after = Lines.of(before), Lines.of(after)
     position = {key: number for number, key in enumerate(_keys(before))}
     common = [(position[key], number) for number, key in enumerate(_keys(after)) if key in position]
     diff, old, new = Diff(), 0, 0

@@ -25,6 +25,8 @@ class Timeline:
             self.module = module.clone()
         self.changes: list[journal.Change] = []
         self.position = 0
+        self._copies: list[tuple[range, int]] = []
+        """For each snapshot, the ids of its ops and its position."""
 
     def seek(self, position: int) -> ir.Op:
         if position > self.position:
@@ -35,8 +37,22 @@ class Timeline:
         return self.module
 
     def snapshot(self, position: int) -> ir.Op:
+        first = journal.next_id()
         with bulk_work():
-            return self.seek(position).clone()
+            copy = self.seek(position).clone()
+        self._copies.append((range(first, journal.next_id()), position))
+        return copy
+
+    def original_of(self, op: ir.Op) -> tuple[int, ir.Op] | None:
+        """The position of the snapshot that an op is from, and the op that it is a copy of."""
+        for ids, position in self._copies:
+            if op.id in ids:
+                # Copying again hands out ids in the same order, so no table has to be kept.
+                copies = self.snapshot(position).walk()
+                wanted = self._copies.pop()[0][ids.index(op.id)]
+                pairs = zip(copies, self.module.walk(), strict=True)
+                return position, next(original for copy, original in pairs if copy.id == wanted)
+        return None
 
     def _replay(self, changes: Iterable[journal.Change], forward: bool) -> None:
         # A pattern may have edited other IR on the side. That is older, and is not ours to undo.

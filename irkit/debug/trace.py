@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 import time
+from bisect import bisect_left
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from irkit import ir
 from irkit.debug.history import History
+from irkit.debug.journal_ancestry import JournalAncestry
+from irkit.debug.lineage import follow
+from irkit.debug.wording import count
 from irkit.rewrite import steps
 from irkit.rewrite.manager import run_pass
 
 if TYPE_CHECKING:
     from irkit.debug.diff import Diff
+    from irkit.debug.lineage import Ancestry, Lineage
+    from irkit.debug.text_trace import TextPass
     from irkit.rewrite.pipeline import Invocation, Pipeline
+
+PassT = TypeVar("PassT", "PassRun", "TextPass")
 
 
 class Step:
@@ -36,6 +44,10 @@ class Step:
     @property
     def diff(self) -> Diff:
         return self._history.diff(self._start, self._end)
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.diagnostics)
 
     @property
     def changed(self) -> bool:
@@ -89,10 +101,12 @@ class PassRun(Step):
             rewrites[-1].diagnostics = self.diagnostics
         return rewrites
 
+    @property
+    def outcome(self) -> str:
+        return count(len(self._marks), "rewrite") if self._marks else "no change"
+
     def __repr__(self) -> str:
-        count = len(self._marks)
-        outcome = f"{count} rewrite{'s' * (count != 1)}" if count else "no change"
-        return f"{self.spelling}: {outcome}{', failed' * bool(self.diagnostics)}"
+        return f"{self.spelling}: {self.outcome}{', failed' * self.failed}"
 
 
 def _without_gaps(
@@ -121,7 +135,44 @@ def _describe(error: Exception) -> list[ir.Diagnostic]:
     return [diagnostic]
 
 
-class Trace:
+class BaseTrace(Generic[PassT]):
+    """What irkit's own traces, a tool's and a log's have in common."""
+
+    passes: list[PassT]
+    error: Exception | None
+    _ancestry: Ancestry
+
+    def _find(self, op: ir.Op) -> tuple[int, int] | None:
+        """The stage that an op is from, and its number there."""
+        raise NotImplementedError
+
+    def _find_row(self, index: int, owner: int) -> tuple[int, int] | None:
+        raise NotImplementedError
+
+    def lineage(self, op: ir.Op) -> Lineage:
+        """Where an op of `input`, `result` or a pass's `module` came from, and what it became."""
+        if (found := self._find(op)) is None:
+            raise ir.Error(f"this '{op.name}' is not from the input or a pass of this trace")
+        return follow(self._ancestry, [run.name for run in self.passes], *found)
+
+    def lineage_of_row(self, index: int, owner: int) -> Lineage | None:
+        """The same for a row in the diff of pass `index`. None if its op is at neither end."""
+        found = self._find_row(index, owner)
+        return found and follow(self._ancestry, [run.name for run in self.passes], *found)
+
+    def __repr__(self) -> str:
+        failure: list[str] = [
+            str(diagnostic) for run in self.passes for diagnostic in run.diagnostics
+        ]
+        return "\n".join([*map(repr, self.passes), *failure]) or "no passes"
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        from irkit.display import show_trace
+
+        return show_trace(self)
+
+
+class Trace(BaseTrace[PassRun]):
     """A pass that raises, or leaves invalid IR, ends the trace and is its last entry."""
 
     def __init__(self, module: ir.Op, pipeline: Pipeline) -> None:
@@ -135,6 +186,9 @@ class Trace:
                 self.passes[-1].diagnostics = _describe(self.error)
                 break
         self._history.position = len(self._history.changes)
+        self._ancestry: JournalAncestry = JournalAncestry(
+            self._history, [(run._end, run._marks) for run in self.passes]
+        )
 
     def _run(self, invocation: Invocation) -> None:
         history, marks = self._history, list[steps.Mark]()
@@ -158,11 +212,14 @@ class Trace:
             raise self.error
         return self._history.snapshot(len(self._history.changes))
 
-    def __repr__(self) -> str:
-        failure = [str(diagnostic) for run in self.passes for diagnostic in run.diagnostics]
-        return "\n".join([*map(repr, self.passes), *failure]) or "no passes"
+    def _find(self, op: ir.Op) -> tuple[int, int] | None:
+        if (found := self._history.original_of(op)) is None:
+            return None
+        stage = bisect_left(self._ancestry.positions, found[0])
+        return self._find_row(stage - 1, found[1].id) if stage else (0, found[1].id)
 
-    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        from irkit.display import show_trace
-
-        return show_trace(self)
+    def _find_row(self, index: int, owner: int) -> tuple[int, int] | None:
+        for stage in index + 1, index:
+            if any(op.id == owner for op in self._ancestry.ops_at(stage)):
+                return stage, owner
+        return None

@@ -12,7 +12,7 @@ from irkit.ir.attributes import spell_entries
 from irkit.ir.bulk import bulk_work
 from irkit.ir.op import UNKNOWN_PROPERTIES
 from irkit.ir.strings import quote
-from irkit.text import naming
+from irkit.text import naming, templates
 from irkit.text.aliases import LateSpelling
 from irkit.text.printer import LOCATION, REGION, Printer, PrintOptions, RegionStyle
 
@@ -41,7 +41,10 @@ class _Layout(Printer):
 
     def _custom(self, op: ir.Op, dialect: str) -> str | None:
         """An op that breaks its declaration is printed in generic form, which hides nothing."""
-        if self.options.generic or not op.is_registered or not op.declaration.has_custom_form:
+        if not op.is_registered:
+            template = templates.template_of(op)  # with one, there is no generic form to print
+            return None if template is None else templates.fill(template, op, self)
+        if self.options.generic or not op.declaration.has_custom_form:
             return None
         try:
             op._check(self.signatures, False)  # type: ignore[attr-defined]

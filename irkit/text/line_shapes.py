@@ -15,6 +15,7 @@ from irkit.define.traits import ImplicitTerminator
 from irkit.ir.op import Attributes
 from irkit.text.read_numbers import DIGITS
 from irkit.text.scanner import SPACE, SUFFIX
+from irkit.text.templates import template_of
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -108,6 +109,8 @@ def learn(
     has_result = len(op._results) == 1 and not items[0] and items[2].lstrip().startswith("=")
     if op._successors or op._location or len(op._results) != has_result:
         return None
+    if op._regions and template_of(op):
+        return None  # which of its names are arguments depends on what is in scope
     position = {name: 2 * i + 1 for i, name in enumerate(names)}
     used = {operand.name for operand in op._operands}
     declared = {argument.name for read in reads for argument in read.arguments}

@@ -41,6 +41,9 @@ class Argument(NamedTuple):
 
 
 class Parser(Scanner):
+    is_lenient = False
+    """Whether to keep as text what does not parse, as a dump from another version of MLIR needs."""
+
     def __init__(self, source: ir.Source) -> None:
         super().__init__(source)
         self.scopes = Scopes(self)

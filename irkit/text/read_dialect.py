@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.ir import registry
+from irkit.ir.bulk import MAX_NESTING
 from irkit.ir.strings import quote, unquote
 from irkit.text.scanner import STRING, SUFFIX
 from irkit.text.suggestions import did_you_mean
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 _NAME = re.compile(f"[#!]{SUFFIX}", re.ASCII)
 _BODY_TOKEN = re.compile(rf'{STRING}|->|[#!][\w$-]++(?![.<])|[<>(){{}}\[\]"\x00-\x08]', re.ASCII)
-_CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
+CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
 
 open_dialects: set[str] = set()
 """Known dialects whose undeclared attributes and types are kept as text, not refused."""
@@ -28,15 +29,15 @@ def read_balanced(parser: Parser, start: int) -> tuple[str | ir.Attribute, ...]:
     openers: list[str] = []
     for found in _BODY_TOKEN.finditer(text, parser.pos):
         piece = found[0]
-        if piece in _CLOSERS:
+        if piece in CLOSERS:
             openers.append(piece)
         elif piece in parser.aliases:
             parts += text[start : found.start()], parser.aliases[piece]
             start = found.end()
         elif piece == ">" and text.startswith("=", found.end()) and openers[-1] != "<":
             continue
-        elif piece in _CLOSERS.values():
-            if _CLOSERS[openers[-1]] != piece:
+        elif piece in CLOSERS.values():
+            if CLOSERS[openers[-1]] != piece:
                 break
             openers.pop()
             if not openers:
@@ -105,15 +106,32 @@ def _respelled(parts: tuple[str | ir.Attribute, ...]) -> tuple[str | ir.Attribut
     return (f"{dialect}.{body}" if _FITS_SHORT_FORM.fullmatch(body) else f"{dialect}<{body}>",)
 
 
+def _read_or_keep(parser: Parser, noun: str) -> ir.Attribute | tuple[str | ir.Attribute, ...]:
+    """A lenient parser keeps as text what another version of MLIR spells otherwise."""
+    if not parser.is_lenient or not (name := _NAME.match(parser.text, parser.pos)):
+        return _read(parser, noun)
+    depth, has_body = parser.depth, parser.text.startswith("<", name.end())
+    try:
+        read = _read(parser, noun)
+        if not has_body or parser.pos > name.end():
+            return read
+    except ir.Error:
+        if depth >= MAX_NESTING or not (has_body or "." in name[0]):
+            raise
+    parser.depth = depth
+    parser.skip_to(name.end())
+    return read_balanced(parser, name.start()) if has_body else (name[0],)
+
+
 def read_dialect_type(parser: Parser) -> ir.Type:
-    read = _read(parser, "type")
+    read = _read_or_keep(parser, "type")
     type = ir.OpaqueType(read) if isinstance(read, tuple) else read
     assert isinstance(type, ir.Type)
     return type
 
 
 def read_dialect_attribute(parser: Parser, type: ir.Type | None) -> ir.Attribute:
-    read = _read(parser, "attribute")
+    read = _read_or_keep(parser, "attribute")
     if not isinstance(read, tuple):
         return read
     return ir.OpaqueAttr(type or (parser.type() if parser.accept(":") else ir.none), read)

@@ -7,6 +7,7 @@ from irkit.define.verifier import find_faults
 from irkit.ir import journal, links, registry
 from irkit.ir.bulk import bulk_work
 from irkit.text.read_aliases import AliasReader
+from irkit.text.read_leniently import LenientReader
 from irkit.text.read_lines import LineReader
 from irkit.text.read_ops import OpReader
 from irkit.text.read_resources import read_resources
@@ -48,10 +49,14 @@ def _top_level(reader: OpReader, aliases: AliasReader) -> ir.Op:
 
 
 def read_module(
-    source: ir.Source, *, verify: bool = True, allow_unregistered: bool = True
+    source: ir.Source,
+    *,
+    verify: bool = True,
+    allow_unregistered: bool = True,
+    lenient: bool = False,
 ) -> tuple[ir.Op | None, list[ir.Diagnostic]]:
     """The module, unless the text has syntax errors, and every error that was found."""
-    reader = LineReader(source, allow_unregistered)
+    reader = (LenientReader if lenient else LineReader)(source, allow_unregistered)
     if reader.peek("\ufeff"):
         reader.skip_to(1)
     module, undefined, aliases = None, [], AliasReader(reader)
@@ -72,9 +77,15 @@ def read_module(
 
 
 def parse_module(
-    source: ir.Source, *, verify: bool = True, allow_unregistered: bool = True
+    source: ir.Source,
+    *,
+    verify: bool = True,
+    allow_unregistered: bool = True,
+    lenient: bool = False,
 ) -> ir.Op:
-    module, errors = read_module(source, verify=verify, allow_unregistered=allow_unregistered)
+    module, errors = read_module(
+        source, verify=verify, allow_unregistered=allow_unregistered, lenient=lenient
+    )
     if module is None or errors:
         raise ir.Error(*errors)
     return module

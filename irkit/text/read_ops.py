@@ -12,18 +12,21 @@ from irkit.ir.op import unknown_op_class
 from irkit.ir.strings import unquote
 from irkit.text.parser import Argument, Parser
 from irkit.text.read_generic import read_generic
+from irkit.text.read_template import read_template
 from irkit.text.scanner import NAME, SPACE, STRING, SUFFIX, token
-from irkit.text.suggestions import advise_on_op
+from irkit.text.suggestions import advise_on_op, is_mistaken_dialect
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
 MAX_ERRORS = 100
 """After this many syntax errors the rest of the text is not read."""
+MAX_UNTYPED_RESULTS = 10_000
+"""No list of types bounds `%r:N` on an op whose syntax is not known."""
 
 _RESULT = token(rf"(%{SUFFIX}){SPACE}(?::{SPACE}([0-9]{{1,9}}))?")
 _ONE_RESULT = token(rf"(%{SUFFIX}) =")
-_OP_NAME = token(f"(?:({NAME})|({STRING}))")
+OP_NAME = token(f"(?:({NAME})|({STRING}))")
 _NESTING = re.compile(rf"{STRING}|//[^\n]*|[{{}}]|\n{SPACE}")
 _OP_START = re.compile(
     rf'[}}^]|%[^=\n()]*=|[#!]{SUFFIX} *=|"?\w+\.\w|(?:return|call|func|module)\b|\Z'
@@ -114,7 +117,7 @@ class OpReader(Parser):
         groups: list[ResultGroup] = []
         try:
             self._results(groups)
-            op = self._op()
+            op = self._op(sum([group[1] for group in groups]))
             self._bind(op, groups)
         except ir.Error as error:
             is_final = self.at_end or len(self.errors) >= MAX_ERRORS or self.depth > MAX_NESTING
@@ -146,20 +149,25 @@ class OpReader(Parser):
         if groups:
             self.expect("=", "after SSA name")
 
-    def _op(self) -> ir.Op:
+    def _op(self, result_count: int) -> ir.Op:
         self.op_offset = start = self.pos
         self.custom_op = ""
-        if not (found := self.match(_OP_NAME)):
+        if not (found := self.match(OP_NAME)):
             if self.peek('"'):
                 self.string()
             raise self.unexpected("expected operation name in quotes")
-        if found[1]:
-            cls, dialect = self._custom_class(found[1]), self.default_dialect
+        if not found[1]:
+            op = read_generic(self, self._generic_class(unquote(found[2])))
+        elif cls := self._custom_class(found[1]):
+            dialect = self.default_dialect
             self.custom_op, self.default_dialect = cls.name, cls.default_dialect
             op = cls.parse(self)
             self.custom_op, self.default_dialect = "", dialect
         else:
-            op = read_generic(self, self._generic_class(unquote(found[2])))
+            op = self._kept(self._full_name(found[1]), found[1], result_count)
+        return self._placed(op, start)
+
+    def _placed(self, op: ir.Op, start: int) -> ir.Op:
         op._source, op._offset = self.source, start
         if op._regions:
             place_implied_terminators(op)
@@ -167,27 +175,45 @@ class OpReader(Parser):
             self.locate(op, self.trailing_location())
         return op
 
-    def _custom_class(self, written: str) -> type[ir.Op]:
-        name = written if "." in written else f"{self.default_dialect}.{written}"
-        if (cls := registry.find_op(name)) is None:
-            dialect, also = (
-                registry.dialect_of(name),
-                f" (tried '{name}' as well)" * (name != written),
-            )
+    def _kept(self, name: str, written: str, result_count: int) -> ir.Op:
+        """An op whose syntax is not known. Those inside it may leave out the same prefix."""
+        if result_count > MAX_UNTYPED_RESULTS:
+            raise self.error(f"more than {MAX_UNTYPED_RESULTS} results", self.op_offset)
+        outer = self.default_dialect
+        self.custom_op, self.default_dialect = name, registry.dialect_of(name)
+        op = read_template(self, name, written, result_count)
+        self.custom_op, self.default_dialect = "", outer
+        return op
+
+    def _full_name(self, written: str) -> str:
+        return written if "." in written else f"{self.default_dialect}.{written}"
+
+    def _custom_class(self, written: str) -> type[ir.Op] | None:
+        """None for an op of an unknown dialect, unless it looks like a mistake."""
+        name = self._full_name(written)
+        if (cls := registry.find_op(name)) is not None:
+            if not cls.declaration.has_custom_form:
+                raise self.error(f"custom op '{name}' has no custom assembly form", self.op_offset)
+            return cls
+        dialect, also = registry.dialect_of(name), f" (tried '{name}' as well)" * (name != written)
+        if self.is_lenient:
+            return None
+        if registry.load_dialect(dialect):
             message = f"custom op '{written}' is unknown{also}"
-            if not registry.load_dialect(dialect):
-                message = f"Dialect `{dialect}' not found for custom op '{written}' {also}"
-            advice = advise_on_op(written) or "an op of an unknown dialect must be in generic form"
-            error = self.error(message, self.op_offset, advice)
-            if message.startswith("Dialect"):
-                known = f"Available dialects: {', '.join(sorted(registry.shipped_dialects()))}"
-                error.diagnostics[0].notes.append(
-                    ir.Diagnostic(known, self.source, self.op_offset, severity="note")
-                )
-            raise error
-        if not cls.declaration.has_custom_form:
-            raise self.error(f"custom op '{name}' has no custom assembly form", self.op_offset)
-        return cls
+            raise self.error(message, self.op_offset, advise_on_op(written))
+        if is_mistaken_dialect(name):
+            advice = advise_on_op(written) or "if this is no mistake, write the op in generic form"
+        elif self.allow_unregistered:
+            return None
+        else:
+            advice = "--allow-unregistered-dialect keeps ops of unknown dialects as written"
+        message = f"Dialect `{dialect}' not found for custom op '{written}' {also}"
+        error = self.error(message, self.op_offset, advice)
+        known = f"Available dialects: {', '.join(sorted(registry.shipped_dialects()))}"
+        error.diagnostics[0].notes.append(
+            ir.Diagnostic(known, self.source, self.op_offset, severity="note")
+        )
+        raise error
 
     def _generic_class(self, name: str) -> type[ir.Op]:
         if cls := registry.find_op(name):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.ir.op import unknown_op_class
 from irkit.text.suggestions import did_you_mean
+from irkit.text.templates import unknown_type
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -16,6 +17,13 @@ if TYPE_CHECKING:
 
 Use = tuple[str, int]
 """A name, and the offset at which it was written."""
+
+
+def _agree(value: ir.Value, type: ir.Type) -> bool:
+    """A value of unknown type takes the first type that it is used with."""
+    if value._type is unknown_type:
+        value._type = type
+    return value._type is type or type is unknown_type
 
 
 class _Blocks:
@@ -61,7 +69,7 @@ class Scopes:
                 )
                 self.undefined[name] = ir.Value(type, self.stand_in, name), at, nearby
             value, prior, _ = self.undefined[name]
-        if value._type is not type:
+        if not _agree(value, type):
             name = name.partition("#")[0]
             message = (
                 f"use of value '{name}' expects different type than prior uses: "
@@ -80,7 +88,7 @@ class Scopes:
         value.name = name
         if self.undefined and name in self.undefined:
             placeholder, used_at, _ = self.undefined.pop(name)
-            if placeholder._type is value._type:
+            if _agree(value, placeholder._type):
                 placeholder.replace_uses(value)
             elif value not in self.untyped:
                 base, _, number = name.partition("#")

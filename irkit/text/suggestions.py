@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from irkit.ir import registry
@@ -10,6 +11,14 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 RETIRED_PREFIXES = ("std", "spv", "loop")
+_OTHER_DIALECTS = frozenset(
+    """acc amdgpu amx arc arm_neon arm_sme arm_sve async bufferization calyx check chlo cir comb
+    complex cuf dlti emitc fir firrtl flow fsm gpu hal hlfir hw index irdl krnl linalg llhd lmhlo
+    ltl memref_ext mesh mhlo ml_program mpi nvgpu nvvm om omp onnx pdl pdl_interp ptr quant rocdl
+    sdy seq shape shard sim smt sparse_tensor stablehlo stream sv tensor test tf tfl torch tosa
+    transform tt ttg util vhlo vm wasmssa x86vector xegpu xevm""".split()  # noqa: SIM905
+)
+"""Real dialects, in MLIR or built on it. None is a misspelling, however like one of ours."""
 
 _RENAMED = {
     "select": "arith.select",
@@ -75,3 +84,29 @@ def advise_on_op(name: str) -> str | None:
     registry.load_all()
     unprefixed = [op.partition(".")[2] for op in registry.ops if op.startswith(_PREFIX_OPTIONAL)]
     return did_you_mean(name, registry.ops if "." in name else [*unprefixed, *registry.ops])
+
+
+def _is_one_edit_from(word: str, other: str) -> bool:
+    """One letter added, dropped or changed, or two neighbours swapped."""
+    a, b = word, other
+    while a and a[:1] == b[:1]:
+        a, b = a[1:], b[1:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+
+
+@lru_cache(maxsize=4096)
+def _dialects_like(prefix: str) -> list[str]:
+    known = () if prefix in _OTHER_DIALECTS else registry.shipped_dialects()
+    return [dialect for dialect in known if _is_one_edit_from(prefix.lower(), dialect)]
+
+
+def is_mistaken_dialect(name: str) -> bool:
+    """Whether an op's unknown prefix is retired, missing, or a slip for a known one.
+
+    Many short names are one letter apart, so there the rest must name a known op too.
+    """
+    prefix, _, rest = name.partition(".")
+    if not prefix or prefix in RETIRED_PREFIXES:
+        return True
+    like = _dialects_like(prefix)
+    return any(len(dialect) > 4 or registry.find_op(f"{dialect}.{rest}") for dialect in like)

@@ -39,13 +39,14 @@ def changed_words(line: str, other: str) -> list[Mark]:
 
 
 class DiffRows:
-    def __init__(self, diff: Diff, root_id: int | None = None) -> None:
+    def __init__(self, diff: Diff, root_id: int | None = None, is_whole: bool = False) -> None:
+        """With `is_whole`, a diff that marks no line is not folded."""
         self._diff, self._root_id = diff, root_id
         self._partners: dict[int, int | None] = {}
         self._shown: list[int | range] = []
         """For each row, its line of the diff, or the lines that it hides."""
         end = 0
-        for hunk in [*diff.hunks(), range(len(diff), len(diff))]:
+        for hunk in [*(diff.hunks() or [range(len(diff) * is_whole)]), range(len(diff), len(diff))]:
             gap = range(end, hunk.start)
             self._shown += [gap] if len(gap) >= _SHORTEST_FOLD else gap
             self._shown += hunk
@@ -56,6 +57,10 @@ class DiffRows:
     def unfold(self, row: int) -> None:
         if isinstance(hidden := self._shown[row], range):
             self._shown[row : row + 1] = hidden
+
+    def owner(self, row: int) -> int | None:
+        index = self._shown[row]
+        return None if isinstance(index, range) else self._diff[index].owner
 
     def __len__(self) -> int:
         return len(self._shown)

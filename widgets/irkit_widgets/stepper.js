@@ -10,6 +10,7 @@ import { Frame, bindKeys, button, element, styled } from "./view.js";
  * @property {string} equation
  * @property {string} source
  * @property {string} path
+ * @property {string} empty What to say if the diff has no rows.
  * @property {import("./pane.js").Row[]} diagnostics
  * @property {import("./pane.js").Offer} rewrites
  * @property {import("./pane.js").Offer} diff
@@ -90,18 +91,37 @@ function drawEquation(text) {
   return text.split("`").map((part, index) => (index % 2 ? element("span", "code", part) : part));
 }
 
+/** A click on a line of the diff shows its op through all passes. @param {Frame} frame @param {Pane} diff */
+function makeLineage(frame, diff) {
+  const rows = element("div", "pane");
+  const close = button("×", "Close the lineage", () => (root.hidden = true));
+  const root = element("div", "lineage", element("div", "caption", "Lineage", close), rows);
+  diff.root.title = "Click a line to see where its op came from and what it became";
+  diff.root.addEventListener("click", async ({ target }) => {
+    const row = target instanceof Element && target.closest(".ir-row:not([data-kind=fold])");
+    if (!row || !getSelection()?.isCollapsed) return;
+    const version = diff.offer?.version;
+    const found = await frame.ask("_lineage", version, Number(row.getAttribute("data-index")));
+    if (!found || version !== diff.offer?.version) return;
+    rows.replaceChildren(element("div", "sheet", ...found.map(drawRow)));
+    root.hidden = false;
+  });
+  return root;
+}
+
 /** The right-hand side: what the step is, why it failed if it did, and its diff. @param {Frame} frame */
 function makeDetail(frame) {
   const title = element("span", "code title");
   const source = element("span", "muted source");
   const equation = element("div", "equation");
   const diagnostics = element("div", "pane diagnostics");
-  const empty = element("div", "muted empty", "This step left the IR as it was.");
+  const empty = element("div", "muted empty");
   const diff = new Pane(frame, "Diff", (row) => {
     frame.root.focus({ preventScroll: true });
     frame.ask("_unfold", diff.offer?.version, row);
   });
   diff.root.classList.add("ir-diff");
+  const lineage = makeLineage(frame, diff);
   const heading = element("div", "heading", title, source, equation);
   heading.ariaLive = "polite";
 
@@ -113,11 +133,13 @@ function makeDetail(frame) {
     equation.replaceChildren(...drawEquation(shown.equation));
     diagnostics.replaceChildren(element("div", "sheet", ...shown.diagnostics.map(drawRow)));
     diagnostics.hidden = !shown.diagnostics.length;
+    lineage.hidden = true;
+    empty.textContent = shown.empty;
     empty.hidden = shown.diff.count > 0;
     diff.root.hidden = !empty.hidden;
     diff.show(shown.diff);
   }
-  return { root: element("div", "detail", heading, diagnostics, diff.root, empty), show };
+  return { root: element("div", "detail", heading, diagnostics, diff.root, empty, lineage), show };
 }
 
 /** @param {import("./view.js").Context} context */
@@ -135,8 +157,11 @@ function render(context) {
   const counter = element("span", "counter");
   const slider = element("input", "slider");
   slider.type = "range";
-  slider.ariaLabel = "Rewrite";
-  slider.oninput = () => cursor.go(cursor.pass, slider.valueAsNumber);
+  // A tool or a log gives no rewrites, so there the slider runs over the passes.
+  const hasRewrites = passes.some((pass) => pass.rewrites);
+  slider.ariaLabel = hasRewrites ? "Rewrite" : "Pass";
+  slider.oninput = () =>
+    hasRewrites ? cursor.go(cursor.pass, slider.valueAsNumber) : cursor.go(slider.valueAsNumber);
   const passButtons = passes.map((pass, index) => drawPass(pass, () => cursor.go(index)));
   const passList = element("div", "passes", ...passButtons);
   let listedPass = 0;
@@ -147,19 +172,27 @@ function render(context) {
   const section = (name, keys, list) =>
     element("div", "section", element("div", "caption", name, element("span", "keys", keys)), list);
   const lists = [section("Passes", "↑ ↓", passList), section("Rewrites", "← →", rewrites.root)];
+  if (!hasRewrites) {
+    lists.pop();
+    frame.root.classList.add("ir-passes-only");
+    previous.title = previous.ariaLabel = "Previous pass that changed the IR (←)";
+    next.title = next.ariaLabel = "Next pass that changed the IR (→)";
+  }
   frame.root.append(
     element("div", "bar", previous, next, slider, counter),
     element("div", "body", element("div", "side", ...lists), detail.root),
   );
 
   function drawCursor() {
-    const total = passes[cursor.pass].rewrites;
-    const [here, all] = [cursor.position, total].map((number) => number.toLocaleString("en"));
-    counter.textContent = cursor.position ? `rewrite ${here} of ${all}` : "whole pass";
+    const total = hasRewrites ? passes[cursor.pass].rewrites : passes.length - 1;
+    const place = hasRewrites ? cursor.position : cursor.pass;
+    const [here, all] = [place, total].map((n) => (hasRewrites ? n : n + 1).toLocaleString("en"));
+    const noun = hasRewrites ? "rewrite" : "pass";
+    counter.textContent = place || !hasRewrites ? `${noun} ${here} of ${all}` : "whole pass";
     counter.style.minWidth = `${10 + 2 * all.length}ch`;
     slider.max = String(total);
-    slider.value = String(cursor.position);
-    slider.style.setProperty("--done", `${(100 * cursor.position) / (total || 1)}%`);
+    slider.value = String(place);
+    slider.style.setProperty("--done", `${(100 * place) / (total || 1)}%`);
     previous.ariaDisabled = String(!cursor.neighbour(-1));
     next.ariaDisabled = String(!cursor.neighbour(1));
     passButtons.forEach((made, index) => (made.ariaCurrent = String(index === cursor.pass)));

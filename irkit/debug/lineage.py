@@ -1,0 +1,79 @@
+"""Where an op came from and what it became, pass by pass."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from irkit.debug.wording import shorten
+
+if TYPE_CHECKING:
+    from collections.abc import Collection, Mapping, Sequence
+
+_MOST_SHOWN = 6
+
+
+class Relative(NamedTuple):
+    name: str
+    text: str
+    """The op's first line."""
+
+
+class Generation(NamedTuple):
+    after: str
+    """The pass that left these ops, or `input`."""
+    ops: list[Relative]
+
+
+class Ancestry(Protocol):
+    """Stage 0 is the input, and stage `n` follows `n` passes. Ops go by numbers."""
+
+    def parents(self, stage: int) -> Mapping[int, Collection[int]] | None:
+        """For each op of a stage, those of the stage before; None if either is not known."""
+
+    def describe(self, stage: int, ops: Collection[int]) -> list[Relative]: ...
+
+
+class Lineage(list[Generation]):
+    """An op's ancestors, the op and its descendants, at each stage."""
+
+    @property
+    def came_from(self) -> list[Relative]:
+        """The earliest ancestors."""
+        return self[0].ops
+
+    @property
+    def became(self) -> list[Relative]:
+        """What is left of it at the end of the trace."""
+        return self[-1].ops
+
+    def table(self) -> list[tuple[str, str]]:
+        """A pass and an op on each row, without the passes that left the same kinds of op."""
+        rows: list[tuple[str, str]] = []
+        names = None
+        for after, ops in self:
+            if names != (names := [op.name for op in ops]):
+                texts = [op.text for op in ops[:_MOST_SHOWN]] or ["// gone"]
+                texts += [f"// and {len(ops) - _MOST_SHOWN:,} more"] * (len(ops) > _MOST_SHOWN)
+                rows += [("" if row else after, text) for row, text in enumerate(texts)]
+        return rows
+
+    def __repr__(self) -> str:
+        rows = self.table()
+        width = max([len(after) for after, _ in rows], default=0)
+        return "\n".join([f"{after:{width}}  {shorten(text, 120)}" for after, text in rows])
+
+
+def follow(ancestry: Ancestry, passes: Sequence[str], stage: int, op: int) -> Lineage:
+    family = {stage: {op}}
+    for later in range(stage, 0, -1):
+        parents = ancestry.parents(later) or {}
+        groups = {id(group): group for x in family[later] if (group := parents.get(x))}
+        if not groups:
+            break
+        family[later - 1] = set().union(*groups.values())
+    for later in range(stage + 1, len(passes) + 1):
+        if not (ops := family[later - 1]) or (known := ancestry.parents(later)) is None:
+            break
+        family[later] = {child for child, group in known.items() if not ops.isdisjoint(group)}
+    names = ["input", *passes]
+    return Lineage([Generation(names[n], ancestry.describe(n, family[n])) for n in sorted(family)])

@@ -1,0 +1,145 @@
+"""The ops, blocks and uses of printed IR, read from its layout alone.
+
+It knows no dialect and refuses nothing, so a dump that is invalid, cut short or from another
+version of MLIR can still be compared with the one before.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import ChainMap
+from typing import TYPE_CHECKING
+
+from irkit.debug.printed import DEFINITION, Aliases, split_locations
+from irkit.text.scanner import STRING, SUFFIX
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+Value = tuple["Node", str]
+"""A value or block: what defines it, and its name there."""
+
+SYMBOL = rf"(?:[a-z_ ]*@({STRING}|[\w$.-]+)|\(\) <\{{[^\n]*?\bsym_name = ({STRING}))"
+"""Matches after the name of an op that defines a symbol, in custom or generic form."""
+
+_NAME = re.compile(rf"{STRING}|([%^]{SUFFIX})")
+_HEAD = re.compile(rf'\s*(%[^=]*= )?"?([\w$.^-]*)"?{SYMBOL}?')
+_COMMENT = re.compile(r"\s+// (?:pred:|[0-9]+ preds:|no predecessors).*")
+
+
+class Node:
+    """An op, or the label of a block."""
+
+    def __init__(self, id: int, parent: Node | None, line: str) -> None:
+        head = _HEAD.match(line)
+        assert head is not None
+        self.id, self.parent = id, parent
+        self.indent = len(line) - len(line.lstrip())
+        self.is_label = head[2].startswith("^")
+        self.name: str = "^" if self.is_label else head[2]
+        self.symbol: str | None = None if head[1] else (head[3] or head[4] or "").strip('"')
+        self.scope: Node | None = parent and (parent if parent.symbol else parent.scope)
+        """The function that it is in."""
+        self.rows: list[int] = []
+        self.has_regions = False
+        self.defines: list[str] = _names(line if self.is_label else head[1] or "")
+        self.mentions: list[Value] = []
+        """For each name in its rows, in order, what the name means."""
+        self.shape = ""
+        """Its rows without their names."""
+        self.location = ""
+        self.places: frozenset[str] = frozenset()
+
+    @property
+    def operands(self) -> list[Value]:
+        return [value for value in self.mentions if value[0] is not self]
+
+
+def _names(line: str) -> list[str]:
+    return [name for name in _NAME.findall(line) if name]
+
+
+Scope = ChainMap[str, Node]
+
+
+class Outline:
+    def __init__(self, text: str) -> None:
+        self.rows: list[str] = []
+        """The lines, with aliases written out and locations left off."""
+        self.owners: list[Node] = []
+        self.line_numbers: list[int] = []
+        """For each row, its line in the text, from 0."""
+        self.nodes: list[Node] = []
+        self._aliases = Aliases()
+        self._uses: list[tuple[Node, list[str], Scope]] = []
+        self._read(self._body(text))
+        for node, names, scope in self._uses:
+            node.mentions += [(scope.get(name, node), name) for name in names]
+        del self._uses
+
+    def _body(self, text: str) -> list[tuple[int, str]]:
+        body = []
+        for number, line in enumerate(text.split("\n")):
+            if line.startswith("{-#"):
+                break
+            found = DEFINITION.match(line)
+            if line.strip() and not (found and self._aliases.define(found[1], found[2])):
+                body.append((number, line.rstrip()))
+        return body
+
+    def _read(self, body: list[tuple[int, str]]) -> None:
+        inside: list[tuple[Node, Scope]] = []
+        scope: Scope = ChainMap()
+        node: Node | None = None
+        for number, written in body:
+            line, location = split_locations(_COMMENT.sub("", written))
+            line, code = self._aliases.inline(line), line.lstrip()
+            if code.startswith("}") and inside:
+                node, scope = inside.pop()
+            elif node is None or node.is_label or not _continues(node, written, code):
+                node = Node(len(self.nodes), inside[-1][0] if inside else None, line)
+                self.nodes.append(node)
+                scope.update(dict.fromkeys(node.defines, node))
+            self._add_row(node, number, line, location)
+            names = _names(line)
+            if line.endswith("{"):
+                inside.append((node, scope))
+                arguments = [name for name in names if _is_argument(name, line, scope)]
+                node.has_regions = True
+                node.defines += arguments
+                scope = scope.new_child(dict.fromkeys(arguments, node))
+                self._uses.append((node, names, scope))
+                scope, node = scope.new_child(), None
+            else:
+                self._uses.append((node, names, scope))
+
+    def _add_row(self, node: Node, number: int, line: str, location: str) -> None:
+        node.rows.append(len(self.rows))
+        node.shape += _NAME.sub(lambda found: "%" if found[1] else found[0], line.lstrip())
+        if location:
+            node.location, node.places = location, self._aliases.places(location)
+        self.rows.append(line)
+        self.owners.append(node)
+        self.line_numbers.append(number)
+
+    def renamed(self, name_of: Callable[[Value], str]) -> list[str]:
+        """The rows, with other names for values and blocks."""
+        rows = list(self.rows)
+        for node in self.nodes:
+            names = [name_of(value) for value in reversed(node.mentions)]
+
+            def rename(found: re.Match[str], names: list[str] = names) -> str:
+                return names.pop() if found[1] else found[0]
+
+            for row in node.rows if names else ():
+                rows[row] = _NAME.sub(rename, rows[row])
+        return rows
+
+
+def _continues(node: Node, line: str, code: str) -> bool:
+    return code[:1] in ")]" or (not code.startswith("^") and line[: node.indent + 1].isspace())
+
+
+def _is_argument(name: str, line: str, scope: Scope) -> bool:
+    """Whether a name on a line that opens a region is declared there."""
+    return name[0] == "%" and not name[1].isdigit() and (name not in scope or f"{name}: " in line)

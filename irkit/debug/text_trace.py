@@ -1,0 +1,185 @@
+"""A trace made of text that a tool printed. It has the shape of a native one, without rewrites."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from functools import cached_property
+from typing import TYPE_CHECKING, NoReturn
+
+from irkit import ir
+from irkit.debug.diff import Diff, Row
+from irkit.debug.lineage import Relative
+from irkit.debug.matching import Matching
+from irkit.debug.outline import Outline
+from irkit.debug.trace import BaseTrace
+from irkit.ir.bulk import bulk_work
+from irkit.text.read_file import parse_module
+
+if TYPE_CHECKING:
+    from collections.abc import Collection, Mapping, Sequence
+
+    from irkit.debug.outline import Node
+    from irkit.debug.trace import Rewrite
+
+
+class Snapshot:
+    """The whole IR at one moment. Nothing is read or parsed until it is asked for."""
+
+    size = 0
+    """About how many characters it has."""
+    tags: Mapping[Node, str] | None = None
+    """The locations that its ops were given for the next pass."""
+    source: ir.Source
+
+    @cached_property
+    def outline(self) -> Outline:
+        with bulk_work():
+            return Outline(self.source.text)
+
+    def module(self) -> ir.Op:
+        """Not verified: the tool did that, by rules that may differ from irkit's."""
+        return parse_module(self.source, verify=False, lenient=True)
+
+
+def _missing(when: str) -> NoReturn:
+    raise ir.Error(f"the log does not hold the IR {when}")
+
+
+class TextPass:
+    rewrites: Sequence[Rewrite] = ()
+    source = None
+
+    def __init__(
+        self, name: str, spelling: str, earlier: Snapshot | None, later: Snapshot | None
+    ) -> None:
+        self.name, self.spelling = name, spelling
+        self.earlier, self.later = earlier, later
+        self.equation = ""
+        """What ran, or what the log lacks."""
+        self.seconds: float | None = None
+        self.diagnostics: list[ir.Diagnostic] = []
+        """The errors, warnings and remarks of the tool."""
+
+    @property
+    def failed(self) -> bool:
+        return any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
+
+    @property
+    def size(self) -> int:
+        return max([side.size for side in (self.earlier, self.later) if side], default=0)
+
+    def _side(self, snapshot: Snapshot | None, when: str) -> Snapshot:
+        return snapshot or _missing(f"{when} '{self.name}'")
+
+    @property
+    def text(self) -> str:
+        """The IR after this pass, as the tool printed it."""
+        return self._side(self.later, "after").source.text
+
+    @property
+    def before_text(self) -> str:
+        return self._side(self.earlier, "before").source.text
+
+    @property
+    def module(self) -> ir.Op:
+        """The IR after this pass. Each access gives a new copy, which is free to edit."""
+        return self._side(self.later, "after").module()
+
+    @property
+    def before(self) -> ir.Op:
+        return self._side(self.earlier, "before").module()
+
+    @cached_property
+    def matching(self) -> Matching | None:
+        if self.earlier is None or self.later is None:
+            return None
+        with bulk_work():
+            return Matching(self.earlier.outline, self.later.outline, self.earlier.tags)
+
+    @property
+    def diff(self) -> Diff:
+        """If only one side is known, that side, with no line marked."""
+        if self.matching is not None:
+            with bulk_work():
+                return self.matching.diff()
+        if (side := self.later or self.earlier) is None:
+            return Diff()
+        rows = zip(side.outline.rows, side.outline.owners, strict=True)
+        return Diff([Row(" ", row, node.id if self.later else ~node.id) for row, node in rows])
+
+    @cached_property
+    def changed(self) -> bool:
+        """True also where the log lacks the IR to compare with."""
+        if self.earlier is None or self.later is None:
+            return True
+        if self.earlier.outline.rows == self.later.outline.rows:
+            return False
+        return any(row.sign != " " for row in self.diff)
+
+    @property
+    def outcome(self) -> str:
+        """A word or two for a list of passes; nothing if that would take long to find out."""
+        return "changed" if self.changed else "no change"
+
+    def __repr__(self) -> str:
+        outcome = "failed" if self.failed else self.outcome
+        return f"{self.spelling}: {outcome}" if outcome else self.spelling
+
+
+class TextTrace(BaseTrace[TextPass]):
+    def __init__(self, start: Snapshot | None) -> None:
+        self._start = start
+        self.passes = []
+        self.error = None
+        self._ancestry = self
+
+    @property
+    def input(self) -> ir.Op:
+        return (self._start or _missing("before the first pass")).module()
+
+    @property
+    def result(self) -> ir.Op:
+        """The IR after the last pass. It raises `error` if there was one."""
+        if self.error is not None:
+            raise self.error
+        return self.passes[-1].module if self.passes else self.input
+
+    def _stage(self, stage: int) -> Snapshot | None:
+        return self.passes[stage - 1].later if stage else self._start
+
+    def parents(self, stage: int) -> Mapping[int, Collection[int]] | None:
+        run, previous = self.passes[stage - 1], self._stage(stage - 1)
+        if previous is None or run.later is None:
+            return None
+        if previous is run.earlier and run.matching:
+            return run.matching.parents
+        return Matching(previous.outline, run.later.outline).parents  # the log skips passes
+
+    def describe(self, stage: int, ops: Collection[int]) -> list[Relative]:
+        snapshot = self._stage(stage)
+        assert snapshot is not None
+        outline = snapshot.outline
+        nodes = [outline.nodes[id] for id in sorted(ops)]
+        return [Relative(_full_name(node), outline.rows[node.rows[0]].strip()) for node in nodes]
+
+    def _find(self, op: ir.Op) -> tuple[int, int] | None:
+        for stage in range(len(self.passes) + 1):
+            snapshot = self._stage(stage)
+            if snapshot and op._source and vars(snapshot).get("source") is op._source:
+                line = snapshot.source.position(op._offset)[0] - 1
+                outline = snapshot.outline
+                return stage, outline.owners[bisect_left(outline.line_numbers, line)].id
+        return None
+
+    def _find_row(self, index: int, owner: int) -> tuple[int, int] | None:
+        if owner >= 0:
+            return index + 1, owner
+        return (index, ~owner) if self.passes[index].earlier is self._stage(index) else None
+
+
+def _full_name(node: Node) -> str:
+    """With the prefix that an op may leave out inside another of its dialect."""
+    if "." in node.name or node.is_label:
+        return node.name
+    outer = "builtin" if node.parent is None else _full_name(node.parent).partition(".")[0]
+    return f"{outer}.{node.name}"

@@ -1,0 +1,97 @@
+"""Traces a pipeline through a real tool, with one run for each pass.
+
+Before each pass every op's location is wrapped in a tag that names the op. What the pass makes
+inherits the tags, which gives the lineage. They are unwrapped again, so locations stay as the
+tool would have left them.
+"""
+
+from __future__ import annotations
+
+import re
+import shlex
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.debug.outline import Outline
+from irkit.debug.printed import TAG
+from irkit.debug.text_trace import Snapshot, TextPass, TextTrace
+from irkit.debug.tool_pipeline import plan
+from irkit.ir.bulk import bulk_work
+
+if TYPE_CHECKING:
+    from irkit.debug.tool import Tool
+    from irkit.debug.tool_pipeline import ToolPass
+
+_LOCATIONS = "--mlir-print-debuginfo"
+_TAGGED = re.compile(rf'"{TAG}[0-9]+"(?:\((#[\w$-]+)\)|(?!\())')
+
+
+class _Output(Snapshot):
+    def __init__(self, printed: str, name: str) -> None:
+        self._printed, self.size = printed, len(printed)
+        self.source = ir.Source(_TAGGED.sub(lambda tag: tag[1] or "unknown", printed), name)
+        self.tags = {op: f'"{TAG}{op.id}"' for op in self.outline.nodes if op.location}
+
+    @cached_property
+    def outline(self) -> Outline:
+        with bulk_work():
+            return Outline(self._printed)
+
+    def tagged(self) -> str:
+        """The tags are aliases at the end, the only place where all other aliases are known."""
+        assert self.tags is not None
+        lines, definitions = self.source.text.split("\n"), []
+        for op, tag in self.tags.items():
+            number = self.outline.line_numbers[op.rows[-1]]
+            if lines[number].endswith(written := f" loc({op.location})"):
+                lines[number] = f"{lines[number].removesuffix(written)} loc(#irkit{op.id})"
+                definitions.append(f"#irkit{op.id} = loc({tag}({op.location}))")
+        return "\n".join(lines + definitions)
+
+
+class ToolRun(TextPass):
+    flag: str
+    """The argument that makes the tool run this pass alone."""
+
+
+class ToolTrace(TextTrace):
+    """A pass that fails, crashes or times out ends the trace, and shows the IR that it got."""
+
+    def __init__(self, module: ir.Op | str, pipeline: str, tool: Tool) -> None:
+        self.tool, passes = plan(tool, pipeline)
+        self.reproducer: str | None = None
+        """After a failure, a test that runs the failing pass on the IR that it was given."""
+        text = module if isinstance(module, str) else module.to_text(debug_info=True)
+        self._sources = dict.fromkeys(["<stdin>", "-"], ir.Source(text))
+        if isinstance(module, ir.Op) and module._source is not None:
+            self._sources[module._source.name] = module._source
+        read = self.tool.run(text.removeprefix("\ufeff"), _LOCATIONS)
+        if read.failed:
+            raise ir.Error(*read.diagnostics(self._sources))
+        if not (state := _Output(read.output, "<input>")).outline.nodes:
+            raise ir.Error(f"{tool.command[0]} printed no IR")
+        super().__init__(state)
+        for entry in passes:
+            if self.error is None:
+                state = self._run(entry, state)
+
+    def _run(self, entry: ToolPass, state: _Output) -> _Output:
+        outcome = self.tool.run(state.tagged(), _LOCATIONS, entry.flag)
+        diagnostics = outcome.diagnostics(self._sources)
+        later = _Output(state.tagged() if outcome.failed else outcome.output, f"<{entry.name}>")
+        if not later.outline.nodes:
+            later = _Output(state.tagged(), f"<{entry.name}>")
+            diagnostics.append(ir.Diagnostic(f"{self.tool.command[0]} printed no IR"))
+        run = ToolRun(entry.name, entry.spelling, state, later)
+        run.flag, run.seconds, run.diagnostics = entry.flag, outcome.seconds, diagnostics
+        run.equation = f"`{shlex.join([*self.tool.command, entry.flag])}`"
+        self.passes.append(run)
+        for said in (note for diagnostic in diagnostics for note in diagnostic.notes):
+            said.message = re.sub(rf' loc\("{TAG}.*', "", said.message)
+        if outcome.failed or later._printed is not outcome.output:
+            command = shlex.join([*self.tool.command, entry.flag])
+            self.reproducer = f"// RUN: {command} %s\n{state.source.text}"
+            diagnostics[-1].suggest("trace.reproducer is the text of a test that fails this way")
+            self.error = ir.Error(*diagnostics)
+        return later
