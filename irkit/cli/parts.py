@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.cli.arguments import SPLIT_MARKER, Flag, Usage
 from irkit.formats.files import write_text
+from irkit.ir.bulk import bulk_work
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -45,7 +46,8 @@ def process_parts(
     for part in parts:
         output, diagnostics = "", []
         try:
-            output = process(part)
+            with bulk_work():
+                output = process(part)
         except ir.Error as error:
             diagnostics = error.diagnostics
         if "verify-diagnostics" in usage.flags:

@@ -112,6 +112,8 @@ class Graph:
             self._places.update(dict.fromkeys([op, *inside], node))
         else:
             types = ", ".join([str(result.type) for result in op.results])
+            if not op.is_registered:
+                types = f"{types.strip('?, ')} (not verified)".lstrip()
             self._places[op] = self._node(into, _kind(op), _without_type(text), types)
 
     def _add_regions(self, op: ir.Op, into: Cluster) -> None:

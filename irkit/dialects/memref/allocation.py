@@ -82,7 +82,7 @@ class Alloca(Allocation, name="memref.alloca"):
 
     def verify(self) -> None:
         for op in self.ancestors():
-            if isinstance(op, AllocationScope):
+            if isinstance(op, AllocationScope) or not op.is_registered:
                 return
         raise Invalid("requires an ancestor op with AutomaticAllocationScope trait")
 
