@@ -116,13 +116,14 @@ def test_strings_stay_text(string):
     )
     assert sorted(texts(view.svg)) == sorted(
         [f'"a.b"() {{k = "{string}"}}', f'builtin.module @"{string}"', '"a.c"()']
+        + ["(not verified)"] * 2
     )
     assert "<script" not in view.svg + view.fallbacks()["text/html"]
 
 
 @pytest.mark.parametrize("text", ["", "func.func private @f()", '"a.b"() ({^a:}, {}) : () -> ()'])
 def test_ops_with_nothing_inside(text):
-    assert len(texts(graph(text).svg)) == 1
+    assert len(set(texts(graph(text).svg)) - {"(not verified)"}) == 1
 
 
 def test_the_fallback_is_the_same_every_time():

@@ -31,6 +31,11 @@ def test_equal_types_and_attributes_are_one_object():
         ir.i32.width = 8
 
 
+def test_a_bool_does_not_take_the_place_of_an_integer():
+    assert str(ir.DenseArrayAttr(ir.i16, (True, 4321))) == "array<i16: 1, 4321>"
+    assert str(ir.VectorType((True, 4321), ir.i8)) == "vector<1x4321xi8>"
+
+
 def test_use_lists_follow_edits():
     _, function, add, multiply, _ = irkit.parse(TEXT).walk()
     a, b = function.body.arguments

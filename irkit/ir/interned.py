@@ -4,15 +4,23 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
+from operator import index
 from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 from weakref import WeakValueDictionary
 
 from irkit.ir import registry
 
 if TYPE_CHECKING:
-    from collections.abc import MutableMapping
+    from collections.abc import Callable, MutableMapping
 
     from irkit.text.parser import Parser
+
+
+# `True == 1`, so one stray `True` would otherwise be handed out wherever a 1 is asked for.
+_INTEGERS: dict[str, Callable[[Any], Any]] = {
+    "int": index,
+    "tuple[int, ...]": lambda values: tuple(map(index, values)),
+}
 
 
 def _frozen(value: object) -> object:
@@ -24,15 +32,20 @@ class Interned:
     """A record, declared like a dataclass, of which equal ones are the same object."""
 
     _fields: ClassVar[tuple[str, ...]] = ()
+    _coercions: ClassVar[dict[str, Callable[[Any], Any]]] = {}
     _instances: ClassVar[MutableMapping[tuple[Any, ...], Any]]
 
     def __init_subclass__(cls, weak: bool = False) -> None:
         """`weak` suits bulky or ever-new values, which must not outlive their users."""
-        own = [
-            name
-            for name, annotation in vars(cls).get("__annotations__", {}).items()
+        own = {
+            name: "int" if annotation is int else str(annotation)
+            for name, annotation in cls.__annotations__.items()
             if "ClassVar" not in str(annotation)
-        ]
+        }
+        cls._coercions = {
+            **cls._coercions,
+            **{name: _INTEGERS[text] for name, text in own.items() if text in _INTEGERS},
+        }
         cls._fields = tuple(dict.fromkeys([*cls._fields, *own]))
         setattr(cls, "__match_args__", cls._fields)  # noqa: B010 - mypy forbids assigning it
         cls._instances = WeakValueDictionary() if weak else {}
@@ -59,6 +72,9 @@ class Interned:
             values += tuple(
                 _frozen(named[n]) if n in named else getattr(cls, n) for n in fields[len(given) :]
             )
+        if coercions := cls._coercions:
+            pairs = zip(fields, values, strict=True)
+            values = tuple([coercions[n](value) if n in coercions else value for n, value in pairs])
         values = cls.normalize(*values)
         self: Self | None = cls._instances.get(values)
         if self is None:

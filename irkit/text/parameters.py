@@ -48,7 +48,7 @@ def parse_parameters(cls: type[ir.Attribute], parser: Parser) -> ir.Attribute:
     annotations = {
         name: annotation.__name__ if type(annotation) is type else str(annotation)
         for base in reversed(cls.__mro__)
-        for name, annotation in vars(base).get("__annotations__", {}).items()
+        for name, annotation in getattr(base, "__annotations__", {}).items()
     }
     values = []
     for position, name in enumerate(cls._fields):
