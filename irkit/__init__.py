@@ -1,6 +1,7 @@
 """A debugger for compiler IR that lives in Jupyter."""
 
-from irkit.api import apply, diagnose, load, parse, run, save, trace
+from irkit.api import apply, diagnose, load, load_dump, parse, run, save, trace
+from irkit.debugging import blame, changes_result, diff, fails, leftovers, reduce, why_not
 from irkit.display import graph, load_ipython_extension
 from irkit.ir import Diagnostic, Error
 
@@ -8,12 +9,20 @@ __all__ = [
     "Diagnostic",
     "Error",
     "apply",
+    "blame",
+    "changes_result",
     "diagnose",
+    "diff",
+    "fails",
     "graph",
+    "leftovers",
     "load",
+    "load_dump",
     "load_ipython_extension",
     "parse",
+    "reduce",
     "run",
     "save",
     "trace",
+    "why_not",
 ]

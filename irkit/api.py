@@ -11,6 +11,7 @@ from irkit.ir.bulk import bulk_work
 from irkit.text.read_file import parse_module, read_module
 
 if TYPE_CHECKING:
+    from irkit.debug.dump_trace import DumpTrace
     from irkit.debug.tool import Command
     from irkit.debug.tool_trace import ToolTrace
     from irkit.debug.trace import Trace
@@ -42,19 +43,17 @@ def as_module(module: ir.Op | str) -> ir.Op:
 
 
 def load(path: str | os.PathLike[str], *, verify: bool = True) -> ir.Op:
-    """Read a file of MLIR text."""
-    from irkit.formats.files import read_source
+    """Read a file in the format that its suffix names, or else as MLIR text."""
+    from irkit.formats import read_file
 
-    return parse_module(read_source(os.fspath(path)), verify=verify)
+    return read_file(os.fspath(path), verify)
 
 
 def save(module: ir.Op | str, path: str | os.PathLike[str]) -> None:
     """Write a module in the format that the suffix names. A failure leaves the old file whole."""
-    from irkit.formats import writer_for
-    from irkit.formats.files import write_text
+    from irkit.formats import write_file
 
-    write = writer_for(os.fspath(path))
-    write_text(os.fspath(path), write(module if isinstance(module, ir.Op) else parse(module)))
+    write_file(module if isinstance(module, ir.Op) else parse(module), os.fspath(path))
 
 
 def apply(module: ir.Op | str, pipeline: str) -> ir.Op:
@@ -97,6 +96,16 @@ def trace(
     invocations = parse_pipeline(pipeline)
     with bulk_work():
         return Trace(as_module(module), invocations)
+
+
+def load_dump(path: str | os.PathLike[str]) -> DumpTrace:
+    """A trace from a log of `--mlir-print-ir-after-all` or its like, or a `-tree-dir` folder."""
+    from pathlib import Path
+
+    from irkit.debug.dump_trace import DumpTrace
+
+    with bulk_work():
+        return DumpTrace(Path(path))
 
 
 def run(module: ir.Op | str, entry: str = "main", *arguments: Any, **options: Any) -> Result:

@@ -11,6 +11,10 @@ from irkit.text.read_file import read_module
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
+    from irkit.debug.blame.report import Blame
+    from irkit.debug.compare import Comparison
+    from irkit.debug.explain import Explanation
+    from irkit.debug.leftovers import Leftovers
     from irkit.debug.trace import BaseTrace
     from irkit_widgets.graph import GraphView
 
@@ -59,6 +63,30 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
         module, diagnostics = read_module(source)
         if name and module is not None and not diagnostics:
             shell.user_ns[name] = module
-        return ListingView.of_source(source, diagnostics, name)
+        return ListingView.of_source(source, diagnostics, name, module)
 
     shell.register_magic_function(mlir, "cell")
+
+
+def show_blame(blame: Blame) -> dict[str, Any]:
+    from irkit_widgets.blame import BlameView
+
+    return BlameView(blame)._repr_mimebundle_()
+
+
+def show_comparison(comparison: Comparison) -> dict[str, Any]:
+    from irkit_widgets.comparison import ComparisonView
+
+    return ComparisonView(comparison)._repr_mimebundle_()
+
+
+def show_explanation(explanation: Explanation) -> dict[str, Any]:
+    from irkit_widgets.report import Report
+
+    return Report.of_explanation(explanation)._repr_mimebundle_()
+
+
+def show_leftovers(leftovers: Leftovers) -> dict[str, Any]:
+    from irkit_widgets.report import Report
+
+    return Report.of_leftovers(leftovers)._repr_mimebundle_()

@@ -93,7 +93,7 @@ class Outline:
         node: Node | None = None
         for number, written in body:
             line, location = split_locations(_COMMENT.sub("", written))
-            line, code = self._aliases.inline(line), line.lstrip()
+            line, code = self._aliases.inline(line.rstrip()), line.lstrip()
             if code.startswith("}") and inside:
                 node, scope = inside.pop()
             elif node is None or node.is_label or not _continues(node, written, code):

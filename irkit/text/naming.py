@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.ir import links
+from irkit.text.templates import template_of
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
 _UNFIT = re.compile(r"[^\w$.-]", re.ASCII)
+_WRITTEN = re.compile(r"%(?!arg[0-9]+$)([^0-9#][^#]*?)(?:_[0-9]+)?")
 
 
 class Names(dict["ir.Value | ir.Block", str]):
@@ -26,7 +28,15 @@ def sanitize(hint: str) -> str:
     return "_" + hint if hint[0].isdigit() else hint
 
 
+def _written_hint(value: ir.Value) -> str | None:
+    """The name in the source, without the number that a printer adds to make it unique."""
+    found = _WRITTEN.fullmatch(value.name or "")
+    return found and found[1]
+
+
 def result_hints(op: ir.Op) -> Sequence[str | None]:
+    if not op.is_registered:
+        return [_written_hint(result) for result in op._results] if template_of(op) else ()
     try:
         return op.result_names()
     except Exception:  # an invalid op must still print
@@ -72,15 +82,21 @@ class _Numbering:
 
     def region(self, region: ir.Region) -> list[ir.Region]:
         names, nested, no_hints = self.names, list[ir.Region](), ir.Op.result_names
+        is_foreign = region._parent is not None and template_of(region._parent) is not None
         for position, block in enumerate(links.nodes(region)):
             names[block] = f"^bb{position}"
             for argument in block._arguments:
+                if is_foreign and (hint := _written_hint(argument)):
+                    names[argument] = self.unique(hint)
+                    continue
                 names[argument] = self.number() if position else self.unique(f"arg{self.arguments}")
                 self.arguments += not position
             op = block._first
             while op is not None:
                 results = op._results
-                if len(results) == 1 and (self.generic or type(op).result_names is no_hints):
+                if len(results) == 1 and (
+                    self.generic or (type(op).result_names is no_hints and op.is_registered)
+                ):
                     names[results[0]] = f"%{self.values}"
                     self.values += 1
                 elif results:

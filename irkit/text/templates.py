@@ -19,7 +19,7 @@ class UnknownType(ir.Type):
     """The type of a value that only such syntax has mentioned. The first typed use replaces it."""
 
     def spell(self) -> str:
-        return "!irkit.unknown"
+        return "?"
 
 
 unknown_type = UnknownType()

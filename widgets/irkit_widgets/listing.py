@@ -21,6 +21,15 @@ if TYPE_CHECKING:
     from irkit import ir
 
 
+def _unknown_ops(root: ir.Op | None) -> set[ir.Op]:
+    return {op for op in root.walk() if not op.is_registered} if root else set()
+
+
+def _caveat(unknown: set[ir.Op]) -> list[Span]:
+    words = f"{count(len(unknown), 'op')} of unknown dialects, not verified"
+    return [("muted", " · "), ("warning", words)] if unknown else []
+
+
 class ListingView(View):
     _esm, _css = assets("listing")
     _rows = traitlets.Dict().tag(sync=True)
@@ -34,15 +43,22 @@ class ListingView(View):
 
     @classmethod
     def of_op(cls, op: ir.Op) -> ListingView:
-        lines = lay_out(op, PrintOptions()).lines
+        lines, owners = lay_out(op, PrintOptions())
+        rows, unknown = SourceRows(lines), _unknown_ops(op)
+        rows.unverified = {index for index, owner in enumerate(owners) if owner in unknown}
         title = [("op", op.name)]
         if name := symbol_name(op):
             title.append(("symbol", f" @{shorten(name, 60)}"))
-        return cls(SourceRows(lines), [*title, ("muted", f" · {count(len(lines), 'line')}")])
+        title.append(("muted", f" · {count(len(lines), 'line')}"))
+        return cls(rows, title + _caveat(unknown))
 
     @classmethod
     def of_source(
-        cls, source: ir.Source, diagnostics: Sequence[ir.Diagnostic], name: str = ""
+        cls,
+        source: ir.Source,
+        diagnostics: Sequence[ir.Diagnostic],
+        name: str = "",
+        module: ir.Op | None = None,
     ) -> ListingView:
         """Text as it was written. `name` is the variable that holds it if it is valid."""
         if diagnostics:
@@ -51,9 +67,12 @@ class ListingView(View):
         else:
             title = [("added strong", "✓ valid")]
             outcome = [("muted", " · bound to "), ("", name)]
-        return cls(SourceRows.annotated(source, diagnostics), title + outcome * bool(name))
+        rows, unknown = SourceRows.annotated(source, diagnostics), _unknown_ops(module)
+        rows.unverified = {source.position(op._offset)[0] - source.first_line for op in unknown}
+        return cls(rows, title + _caveat(unknown) + outcome * bool(name))
 
     def fallbacks(self) -> dict[str, str]:
         rows = static.excerpt(self._source_rows, self._focus)
-        verdict = [Row(self._title, kind="heading")] if self._source_rows.message_rows else []
+        has_verdict = self._source_rows.message_rows or self._source_rows.unverified
+        verdict = [Row(self._title, kind="heading")] if has_verdict else []
         return static.fallbacks(verdict + rows)

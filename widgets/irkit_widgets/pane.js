@@ -23,6 +23,7 @@ export function drawRow([spans, gutter, kind, indent]) {
   if (indent) row.style.setProperty("--indent", `${indent}ch`);
   if (kind === "item") row.title = text.textContent ?? "";
   if (kind.includes("root")) row.title = "The op that the pattern matched";
+  if (kind === "unverified") row.title = "irkit does not know this op, so it has not verified it";
   return row;
 }
 

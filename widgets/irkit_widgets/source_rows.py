@@ -74,6 +74,8 @@ class SourceRows:
         self._lines, self._first_line = lines, first_line
         self._marks: dict[int, list[Mark]] = {}
         self._messages: list[Row] = []
+        self.unverified: set[int] = set()
+        """The lines, from 0, of ops that nothing has declared."""
         self.message_rows: list[int] = []
         """Where the messages are among the rows, rising."""
 
@@ -111,4 +113,4 @@ class SourceRows:
         index = row - earlier
         marks = self._marks.get(index, [])
         spans = highlight(self._lines[index], marks, marks[0][0] if marks else 0)
-        return Row(spans, str(self._first_line + index))
+        return Row(spans, str(self._first_line + index), "unverified" * (index in self.unverified))

@@ -93,14 +93,14 @@ class Stepper(View):
                 "rewrites": len(run.rewrites),
                 "isIdle": _is_idle(run),
             }
-            for run in trace.passes
+            for run in self._runs
         ]
         super().__init__(_passes=passes)
         if not passes:
             return
-        busy = [index for index, run in enumerate(self._runs) if not _is_idle(run)]
-        index = next((i for i in busy if trace.passes[i].failed), busy[0] if busy else 0)
-        run = trace.passes[index]
+        busy = [index for index, listed in enumerate(passes) if not listed["isIdle"]]
+        index = next((i for i in busy if self._runs[i].failed), busy[0] if busy else 0)
+        run = self._runs[index]
         self._is_waiting = isinstance(run, TextPass) and run.size > _LARGEST_DUMP_AT_ONCE
         if run.failed and run.rewrites:
             self.go_to(index, len(run.rewrites) - 1)
