@@ -8,6 +8,7 @@ from irkit import ir
 from irkit.cli.arguments import Flag, Usage, parse_flags, run_command
 from irkit.cli.parts import SHARED_FLAGS, process_parts
 from irkit.formats.files import read_source
+from irkit.ir.strings import to_bytes
 from irkit.text.read_file import parse_module
 
 if TYPE_CHECKING:
@@ -21,14 +22,40 @@ def _mlir_to_llvm_ir(source: ir.Source, usage: Usage) -> str:
     return to_llvm_ir(parse_module(source, allow_unregistered=allowed))
 
 
+_PROTOBUF_FORMAT = Flag("substrait-protobuf-format", "text, binary, json or pretty-json", "FORMAT")
+
+
+def _protobuf_to_substrait(source: ir.Source, usage: Usage) -> str:
+    from irkit.formats.substrait import import_plan
+
+    module = import_plan(
+        to_bytes(source.text),
+        usage.flags.get(_PROTOBUF_FORMAT.name) or "text",
+        source.name,
+        only_version=usage.is_set("protobuf-to-substrait-plan-version"),
+        first_line=source.first_line,
+    )
+    return f"{module}\n"
+
+
+def _substrait_to_protobuf(source: ir.Source, usage: Usage) -> str:
+    from irkit.formats.substrait import export_plan
+
+    data = export_plan(parse_module(source), usage.flags.get(_PROTOBUF_FORMAT.name) or "text")
+    return data.decode("utf-8", "surrogateescape")
+
+
 TRANSLATIONS: dict[Flag, Callable[[ir.Source, Usage], str]] = {
     Flag("mlir-to-llvmir", "translate the llvm dialect to LLVM IR"): _mlir_to_llvm_ir,
+    Flag("protobuf-to-substrait", "import a Substrait plan"): _protobuf_to_substrait,
+    Flag("protobuf-to-substrait-plan-version", "import only its version"): _protobuf_to_substrait,
+    Flag("substrait-to-protobuf", "export a Substrait plan"): _substrait_to_protobuf,
 }
 
 
 def _run(arguments: Sequence[str]) -> int:
     synopsis = "irkit-translate --TRANSLATION [FILE] [FLAGS]"
-    usage = parse_flags(arguments, [*TRANSLATIONS, *SHARED_FLAGS], synopsis)
+    usage = parse_flags(arguments, [*TRANSLATIONS, _PROTOBUF_FORMAT, *SHARED_FLAGS], synopsis)
     if usage.others:
         raise ir.Error(f"unknown flag '{usage.others[0]}': --help lists the flags")
     chosen = [translate for flag, translate in TRANSLATIONS.items() if usage.is_set(flag.name)]

@@ -9,15 +9,17 @@ import sys
 from irkit import ir
 
 
-def read_source(path: str) -> ir.Source:
+def read_bytes(path: str) -> bytes:
     try:
         with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
-            data = file.read()
+            return file.read()
     except OSError as error:
         raise ir.Error(f"cannot open input file '{path}': {error.strerror}") from None
-    return ir.Source(
-        data.decode("utf-8-sig", "surrogateescape"), "<stdin>" if path == "-" else path
-    )
+
+
+def read_source(path: str) -> ir.Source:
+    text = read_bytes(path).decode("utf-8-sig", "surrogateescape")
+    return ir.Source(text, "<stdin>" if path == "-" else path)
 
 
 def _replace(path: str, data: bytes) -> None:
@@ -41,7 +43,10 @@ def _replace(path: str, data: bytes) -> None:
 
 
 def write_text(path: str, text: str) -> None:
-    data = text.encode("utf-8", "surrogateescape")
+    write_bytes(path, text.encode("utf-8", "surrogateescape"))
+
+
+def write_bytes(path: str, data: bytes) -> None:
     if path == "-":
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()

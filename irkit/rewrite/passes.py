@@ -35,6 +35,7 @@ SHIPPED = {
     "loop-invariant-code-motion": "passes.licm",
     "lower-affine": "lowerings.affine_to_scf",
     "reconcile-unrealized-casts": "passes.reconcile_casts",
+    "substrait-emit-deduplication": "dialects.substrait.emit_deduplication",
     "symbol-dce": "passes.symbol_dce",
 }
 """The module, under `irkit`, to import for each pass."""

@@ -1,0 +1,232 @@
+"""A plan, its declarations of extensions, and its trees of relations."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.define import (
+    HasParent,
+    IsolatedFromAbove,
+    NoRegionArguments,
+    NoTerminator,
+    SingleBlock,
+    Symbol,
+    SymbolTable,
+    attribute,
+    kinds,
+    region,
+)
+from irkit.dialects.substrait import types
+from irkit.dialects.substrait.attributes import AdvancedExtension
+from irkit.dialects.substrait.base import (
+    Column,
+    Relation,
+    RelationValue,
+    SubstraitOp,
+    SymbolUser,
+    Yielding,
+    check_yields_relation,
+    columns_of,
+    yielded,
+)
+from irkit.dialects.substrait.names import naming_faults
+from irkit.dialects.substrait.syntax import Extension, Names, typed
+from irkit.text.syntax import Directive
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from irkit.text.parser import Parser
+    from irkit.text.printer import Printer
+
+
+class SubstraitVersion(Directive):
+    @staticmethod
+    def parse(parser: Parser, separator: str) -> list[int]:
+        numbers = [parser.integer()]
+        for _ in "minor", "patch":
+            parser.expect(":")
+            numbers.append(parser.integer())
+        return numbers
+
+    @staticmethod
+    def format(printer: Printer, version: Sequence[int], separator: str) -> str:
+        return separator.join(map(str, version))
+
+
+_PRODUCER = " (`git_hash` $git_hash^)? (`producer` $producer^)? "
+
+
+class Versioned(SubstraitOp):
+    version: Sequence[int] | None = attribute(
+        kinds.Dense64.where("of three numbers", lambda numbers: len(numbers) == 3), default=None
+    )
+    git_hash: str = attribute(kinds.String, default="", stored=False)
+    producer: str = attribute(kinds.String, default="", stored=False)
+
+
+class PlanVersion(Versioned, name="substrait.plan_version"):
+    """The version of a plan, without the plan.
+
+    substrait.plan_version 0:42:1 producer "by hand"
+    """
+
+    version: Sequence[int] | None = attribute(Versioned.declaration.fields["version"].kind)
+    syntax = 'custom<SubstraitVersion>($version, ":")' + _PRODUCER + "attr-dict"
+
+
+class Plan(
+    Versioned,
+    SymbolTable,
+    IsolatedFromAbove,
+    SingleBlock,
+    NoTerminator,
+    NoRegionArguments,
+    name="substrait.plan",
+):
+    """Declarations of extensions, and the relations that use them.
+
+    substrait.plan version 0 : 42 : 1 {}
+    """
+
+    advanced_extension: AdvancedExtension | None = attribute(Extension, default=None)
+    expected_type_urls: Sequence[str] | None = attribute(Names, default=None)
+    body: ir.Region = region("one", default=None)
+    syntax = (
+        '(`version` custom<SubstraitVersion>($version, " : ")^)?'
+        + _PRODUCER
+        + "($advanced_extension^)? (`expected_type_urls` $expected_type_urls^)? "
+        "attr-dict-with-keyword $body"
+    )
+
+    @property
+    def relations(self) -> list[PlanRelation]:
+        return [op for op in self.children() if isinstance(op, PlanRelation)]
+
+
+class PlanRelation(SubstraitOp, Yielding, HasParent, NoRegionArguments, name="substrait.relation"):
+    """A tree of relations. One that names its columns is a root: a result of the plan.
+
+    substrait.plan {
+      relation as ["total"] {
+        %0 = named_table @t as ["a"] : rel<si32>
+        yield %0 : rel<si32>
+      }
+    }
+    """
+
+    field_names: Sequence[str] | None = attribute(Names, default=None)
+    body: ir.Region = region("one", default=None)
+    parents = ("substrait.plan",)
+    syntax = "(`as` $field_names^)? attr-dict-with-keyword $body"
+
+    @property
+    def root(self) -> RelationValue:
+        return yielded(self.body)[0]
+
+    def verify_regions(self) -> None:
+        check_yields_relation(self.body, "body")
+
+    def faults(self) -> Iterator[ir.Invalid]:
+        if self.field_names is not None:
+            yield from naming_faults(self.field_names, self.root.type.row)
+
+
+class Reference(Relation, name="substrait.reference"):
+    """The rows of another of the plan's trees.
+
+    substrait.plan {
+      relation {
+        %0 = named_table @t as ["a"] : rel<si32>
+        yield %0 : rel<si32>
+      }
+      relation {
+        %0 = reference 0 : rel<si32>
+        yield %0 : rel<si32>
+      }
+    }
+    """
+
+    ordinal: int = attribute(kinds.Int64, key="subtree_ordinal")
+    syntax = "$ordinal attr-dict `:` " + typed("result")
+
+    @property
+    def target(self) -> RelationValue | None:
+        plan = self.enclosing(Plan)
+        trees = plan.relations if plan else []
+        if not 0 <= self.ordinal < len(trees) or trees[self.ordinal].contains(self):
+            return None
+        roots = yielded(trees[self.ordinal].body)
+        return roots[0] if roots and isinstance(roots[0].type, types.RelationType) else None
+
+    def columns(self) -> list[Column]:
+        target, declared = self.target, self.result.type.fields
+        if target and types.are_alike(target.type.fields, declared):
+            return columns_of(target)
+        return list(map(Column, declared))
+
+    def faults(self) -> Iterator[ir.Invalid]:
+        if (target := self.target) is None:
+            yield ir.Invalid(f"refers to relation {self.ordinal}, which is no other of the plan's")
+        elif not types.are_alike(target.type.fields, self.result.type.fields):
+            yield ir.Invalid(f"refers to a relation of another type, '{target.type}'")
+
+
+class Anchored(SubstraitOp, Symbol):
+    """A name such as `@extension_function.7` gives the anchor; any other gets a free one."""
+
+    sym_name: str = attribute(kinds.SymbolName)
+
+
+class ExtensionSource(Anchored):
+    address: str = attribute(kinds.String)
+    syntax = "$sym_name `at` $address attr-dict"
+
+
+class ExtensionUri(ExtensionSource, name="substrait.extension_uri"):
+    """Names a file of extensions by its URI, which is never opened.
+
+    substrait.extension_uri @math at "/functions_arithmetic.yaml"
+    """
+
+
+class ExtensionUrn(ExtensionSource, name="substrait.extension_urn"):
+    """Names a file of extensions by its URN.
+
+    substrait.extension_urn @math at "extension:io.substrait:functions_arithmetic"
+    """
+
+
+class Declaration(Anchored, SymbolUser):
+    source: str = attribute(kinds.FlatSymbolRef, key="uri")
+    declared_name: str = attribute(kinds.String, key="name")
+    syntax = "$sym_name `at` $source `[` $declared_name `]` attr-dict"
+
+    def symbol_faults(self, symbols: ir.SymbolTables) -> Iterator[ir.Invalid]:
+        if not isinstance(symbols.lookup(self, self.source), ExtensionSource):
+            yield ir.Invalid(f"refers to {self.attributes['uri']}, which is not a valid 'uri' op")
+
+
+class ExtensionFunction(Declaration, name="substrait.extension_function"):
+    """Declares a function.
+
+    substrait.extension_uri @math at "/math.yaml"
+    substrait.extension_function @add at @math["add:i32_i32"]
+    """
+
+
+class ExtensionType(Declaration, name="substrait.extension_type"):
+    """Declares a user-defined type.
+
+    substrait.extension_uri @geo at "/geo.yaml"
+    substrait.extension_type @point at @geo["point"]
+    """
+
+
+class ExtensionTypeVariation(Declaration, name="substrait.extension_type_variation"):
+    """Declares another representation of a type.
+
+    substrait.extension_uri @arrow at "/arrow.yaml"
+    substrait.extension_type_variation @large at @arrow["large_string"]
+    """

@@ -1,0 +1,47 @@
+"""The numbers by which a plan refers to what it declares."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from itertools import count
+from typing import TYPE_CHECKING
+
+from irkit.dialects import substrait as ops
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_NUMBERED = re.compile(r"(\w+)\.([0-9]{1,10})(\.[0-9]+)?")
+"""Such as `extension_function.7`; a plan that repeats the anchor gives `extension_function.7.2`."""
+
+
+class Anchors:
+    def __init__(self, plan: ops.Plan) -> None:
+        self.kinds: dict[str, str] = {}
+        """The name of the op that declares each symbol, without the dialect."""
+        self._numbers: dict[tuple[str, str], int] = {}
+        self._taken: dict[str, set[int]] = defaultdict(set)
+        self._candidates: dict[str, Iterator[int]] = defaultdict(count)
+        for op in plan.children():
+            if isinstance(op, ops.Anchored):
+                self.kinds[op.sym_name] = op.name.removeprefix("substrait.")
+                self.of(self.kinds[op.sym_name], op.sym_name)
+
+    def of(self, kind: str, symbol: str) -> int:
+        """The number in the symbol's name if that is free, or else the lowest that is."""
+        if (kind, symbol) not in self._numbers:
+            found, taken = _NUMBERED.fullmatch(symbol), self._taken[kind]
+            if found and found[1] == kind and (found[3] or int(found[2]) not in taken):
+                number = int(found[2])
+            else:
+                number = next(n for n in self._candidates[kind] if n not in taken)
+            taken.add(number)
+            self._numbers[kind, symbol] = number
+        return self._numbers[kind, symbol]
+
+    def of_function(self, symbol: str) -> int:
+        return self.of("extension_function", symbol)
+
+    def of_type(self, symbol: str) -> int:
+        return self.of("extension_type", symbol)

@@ -1,0 +1,193 @@
+"""Messages from and to bytes: binary, JSON and text."""
+
+from __future__ import annotations
+
+import json
+from base64 import b64decode
+from typing import TYPE_CHECKING, Any
+
+from google.protobuf import any_pb2, json_format, text_format, wrappers_pb2
+from google.protobuf.message import DecodeError
+
+from irkit import ir
+from irkit.formats.substrait.descriptors import message_class
+from irkit.formats.substrait.tree import UNKNOWN_FIELDS, Tree, fill
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+ENCODINGS = "binary", "json", "pretty-json", "text"
+
+MAX_DEPTH = 1000
+"""How deep messages may nest."""
+
+_WELL_KNOWN = (wrappers_pb2,)  # importing a module lets protobuf convert its messages
+_NOT_KNOWN = TypeError, KeyError, DecodeError, json_format.Error
+
+
+def _error(name: str, message: str, line: int | None = None, column: int | None = None) -> ir.Error:
+    diagnostic = ir.Diagnostic(message)
+    diagnostic.file, diagnostic.line, diagnostic.column = name, line, column
+    return ir.Error(diagnostic)
+
+
+def too_deep(name: str) -> ir.Error:
+    return _error(name, f"the plan is nested too deeply: more than {MAX_DEPTH} messages")
+
+
+def _pack(fields: Tree) -> Tree:
+    """An `Any` keeps its JSON, which only the descriptor of its type could turn into bytes."""
+    if "@type" not in fields:
+        return fields
+    return {"typeUrl": fields.pop("@type"), "json": json.dumps(fields, ensure_ascii=False)}
+
+
+def _read_json(data: bytes, message: Any, name: str) -> None:
+    try:
+        fields = json.loads(data, object_hook=_pack)
+    except json.JSONDecodeError as error:
+        ends_early = not error.doc[error.pos :].strip() or error.msg.startswith("Unterminated")
+        cause = "the file is truncated" if ends_early else "the file is not valid JSON"
+        raise _error(name, f"{cause}: {error.msg}", error.lineno, error.colno) from None
+    except ValueError as error:
+        raise _error(name, f"the file is not valid JSON: {error}") from None
+    if not isinstance(fields, dict):
+        raise _error(name, "not a Substrait plan: the JSON is not an object")
+    try:
+        json_format.ParseDict(fields, message, max_recursion_depth=MAX_DEPTH)
+    except (json_format.ParseError, TypeError) as error:
+        if "too deep" in str(error):
+            raise too_deep(name) from None
+        cause = str(error).partition("\n")[0].rpartition(" field: ")[2].rstrip(".")
+        raise _error(name, f"not a Substrait plan that irkit knows: {cause}") from None
+
+
+def _read_text(data: bytes, message: Any, name: str, first_line: int) -> None:
+    try:
+        text_format.Parse(data.decode("utf-8-sig"), message)
+    except UnicodeDecodeError:
+        raise _error(name, "not a Substrait plan in text format: it is not UTF-8") from None
+    except text_format.ParseError as error:
+        details: Any = error
+        line, cause = details.GetLine(), str(error).partition(" : ")[2] or str(error)
+        is_open = data.count(b"{") > data.count(b"}")
+        problem = "the file is truncated" if is_open else "not a Substrait plan in text format"
+        place = line and line + first_line - 1, details.GetColumn()
+        raise _error(name, f"{problem}: {cause:.300}", *place) from None
+
+
+def _varint(data: memoryview, position: int) -> tuple[int, int]:
+    value = 0
+    for shift, byte in enumerate(data[position : position + 10]):
+        value |= (byte & 0x7F) << 7 * shift
+        if byte < 0x80:
+            return value, position + shift + 1
+    raise DecodeError("the file is truncated")
+
+
+def _merge_by_field(data: memoryview, message: Any, depth: int) -> None:
+    """For what protobuf refuses: it stops at 100 levels, and never says what is wrong."""
+    if depth > MAX_DEPTH:
+        raise RecursionError
+    end = 0
+    while (start := end) < len(data):
+        tag, body = _varint(data, start)
+        field, wire = message.DESCRIPTOR.fields_by_number.get(tag >> 3), tag & 7
+        if not depth and not (field and wire == 2):
+            raise DecodeError("not a Substrait plan in binary protobuf")
+        size, body = _varint(data, body) if wire in (0, 2) else (0, body)
+        if (end := body + {0: 0, 1: 8, 5: 4}.get(wire, size)) > len(data):
+            raise DecodeError("the file is corrupt" if depth else "the file is truncated")
+        if wire == 2 and field and field.message_type:
+            held = getattr(message, field.name)
+            child = held.add() if field.is_repeated else held
+            child.SetInParent()
+            _merge_by_field(data[body:end], child, depth + 1)
+            continue
+        try:
+            message.MergeFromString(bytes(data[start:end]))
+        except DecodeError:
+            raise DecodeError("the file is corrupt") from None
+
+
+def _read_binary(data: bytes, message: Any, name: str) -> None:
+    try:
+        message.ParseFromString(data)
+    except DecodeError:
+        message.Clear()
+        try:
+            _merge_by_field(memoryview(data), message, 0)
+        except DecodeError as error:
+            is_json = data.lstrip().startswith(b"{")
+            raise _error(name, "the file is JSON, not binary" if is_json else str(error)) from None
+
+
+def decode(data: bytes, encoding: str, kind: str, name: str, first_line: int = 1) -> Any:
+    message = message_class(kind)()
+    if not data.strip():
+        raise _error(name, "the file is empty")
+    if encoding == "binary":
+        _read_binary(data, message, name)
+    elif encoding == "text":
+        _read_text(data, message, name, first_line)
+    else:
+        _read_json(data, message, name)
+    if not message.ListFields():
+        raise _error(name, "not a Substrait plan: it has none of a plan's fields")
+    return message
+
+
+def _nested(tree: Any) -> Iterator[Tree]:
+    pending = [tree]
+    while pending:
+        if isinstance(item := pending.pop(), dict):
+            yield item
+            pending += item.values()
+        elif isinstance(item, list):
+            pending += item
+
+
+def _pack_as_bytes(packed: Tree) -> None:
+    try:
+        fields = {"@type": packed["type_url"], **json.loads(packed.pop("json"))}
+        packed["value"] = json_format.ParseDict(fields, any_pb2.Any()).value
+    except (*_NOT_KNOWN, ValueError):
+        raise ir.Error(
+            f"the plan holds a '{packed.get('type_url')}' as JSON, and protobuf does not know "
+            "that message: save the plan as JSON, or import the message's Python module"
+        ) from None
+
+
+def _unpack(packed: Tree) -> None:
+    """Give an `Any` its usual JSON form, if its JSON or its descriptor is at hand."""
+    try:
+        if "json" in packed:
+            fields = {"@type": packed["typeUrl"], **json.loads(packed["json"])}
+        else:
+            fields = json_format.MessageToDict(
+                any_pb2.Any(type_url=packed["typeUrl"], value=b64decode(packed.get("value", "")))
+            )
+    except (*_NOT_KNOWN, ValueError):
+        return
+    packed.clear()
+    packed.update(fields)
+
+
+def encode(tree: Tree, encoding: str, kind: str, join_names: str) -> bytes:
+    is_json = encoding.endswith("json")
+    for inner in _nested(tree):
+        if UNKNOWN_FIELDS in inner and encoding != "binary":
+            raise ir.Error("the plan has fields that are newer than irkit: only binary keeps them")
+        if inner.get("json") and not is_json:
+            _pack_as_bytes(inner)
+    message = message_class(kind, join_names)()
+    fill(message, tree)
+    if encoding == "binary":
+        return bytes(message.SerializeToString())
+    if not is_json:
+        return str(text_format.MessageToString(message)).encode()
+    fields = json_format.MessageToDict(message)
+    for packed in [inner for inner in _nested(fields) if "typeUrl" in inner]:
+        _unpack(packed)
+    layout: Any = {"separators": (",", ":")} if encoding == "json" else {"indent": 2}
+    return (json.dumps(fields, ensure_ascii=False, **layout) + "\n").encode()
