@@ -82,7 +82,13 @@ def test_a_failure_leaves_the_old_output_alone(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "saved", [GOOD.replace("\n", "\r\n"), "\ufeff" + GOOD, GOOD.replace("  ", "\t")]
+    "saved",
+    [
+        GOOD.replace("\n", "\r\n"),
+        "// note\r" + GOOD.replace("\n", "\r"),
+        "\ufeff" + GOOD,
+        GOOD.replace("  ", "\t"),
+    ],
 )
 def test_files_as_editors_save_them(tmp_path, saved):
     path = tmp_path / "größe.MLIR"

@@ -6,6 +6,8 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
+_LINE_END = re.compile("\r\n?|\n")
+
 
 class Source:
     """The text that IR was read from. Ops keep offsets; lines are worked out when asked."""
@@ -20,7 +22,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return [0, *(match.end() for match in _LINE_END.finditer(self.text))]
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both counted from 1."""
@@ -29,5 +31,5 @@ class Source:
 
     def line(self, number: int) -> str:
         start = self._line_starts[number - self.first_line]
-        end = self.text.find("\n", start)
-        return self.text[start : end if end >= 0 else None].rstrip("\r")
+        end = _LINE_END.search(self.text, start)
+        return self.text[start : end and end.start()]

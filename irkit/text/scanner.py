@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 
-SPACE = r"[ \t\r\n]*+(?://[^\n]*+[ \t\r\n]*+)*+"
+SPACE = r"[ \t\r\n]*+(?://[^\r\n]*+[ \t\r\n]*+)*+"
 NAME = r"[A-Za-z_][\w$.]*+"
 SUFFIX = r"[\w$.-]++"
 """What follows `%`, `^`, `#` or `!`."""
