@@ -256,7 +256,18 @@ class SubView(Slice, name="memref.subview"):
     @property
     def dropped(self) -> set[int]:
         """The dimensions of the source that the result leaves out."""
-        return dropped_dimensions(self.full_type, ranked(self.result))
+        full, shape = self.full_type, ranked(self.result).shape
+        dropped = dropped_dimensions(full, ranked(self.result))
+        if tuple(size for i, size in enumerate(full.shape) if i not in dropped) == shape:
+            return dropped
+        # Equal strides can mislead that choice, which is MLIR's, so go by the sizes.
+        dropped, kept = set(), 0
+        for dimension, size in enumerate(full.shape):
+            if shape[kept : kept + 1] == (size,):
+                kept += 1
+            else:
+                dropped.add(dimension)
+        return dropped
 
     @signature_only
     def verify(self) -> None:

@@ -111,3 +111,15 @@ func.func @varying_stride(%arg0: memref<?xi8>) {
   }
   return
 }
+// -----
+// differs from MLIR: it drops the wrong dimension of size 1, and the result does not verify
+func.func @ambiguous(%m: memref<?x?x?xf32, strided<[?, ?, ?]>>) -> memref<1x5xf32, strided<[?, ?]>> {
+  %r = memref.subview %m[0, 0, 0] [1, 5, 1] [1, 1, 1] : memref<?x?x?xf32, strided<[?, ?, ?]>> to memref<1x5xf32, strided<[?, ?]>>
+  return %r : memref<1x5xf32, strided<[?, ?]>>
+}
+// expect:
+func.func @ambiguous(%arg0: memref<?x?x?xf32, strided<[?, ?, ?]>>) -> memref<1x5xf32, strided<[?, ?]>> {
+  %base_buffer, %offset, %sizes:3, %strides:3 = memref.extract_strided_metadata %arg0 : memref<?x?x?xf32, strided<[?, ?, ?]>> -> memref<f32>, index, index, index, index, index, index, index
+  %reinterpret_cast = memref.reinterpret_cast %base_buffer to offset: [0], sizes: [1, 5], strides: [%strides#0, %strides#1] : memref<f32> to memref<1x5xf32, strided<[?, ?]>>
+  return %reinterpret_cast : memref<1x5xf32, strided<[?, ?]>>
+}
