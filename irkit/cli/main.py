@@ -14,13 +14,15 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 SUBCOMMANDS = {
+    "blame": "name the pass and pattern that break a program",
     "lab": "open the tutorials in JupyterLab",
+    "reduce": "shrink a file for as long as it shows a fault",
     "run": "run a function of an MLIR file",
 }
 
 
 def _usage() -> str:
-    rows = [f"  {name:6}{summary}" for name, summary in SUBCOMMANDS.items()]
+    rows = [f"  {name:8}{summary}" for name, summary in SUBCOMMANDS.items()]
     return "\n".join(["usage: irkit COMMAND [--help] ...", "", *rows])
 
 

@@ -11,6 +11,7 @@ from irkit.ir.bulk import bulk_work
 from irkit.ir.journal import ERASE, INSERT
 from irkit.rewrite.conversion_rewriter import ConversionRewriter
 from irkit.rewrite.folding import Fold, materialize, try_folds
+from irkit.rewrite.rehearsal import Drive, stand_in
 from irkit.rewrite.steps import mark, step
 
 if TYPE_CHECKING:
@@ -207,7 +208,10 @@ def convert(
         if order is None:
             order = root.walk("post")[-2::-1] if last_first else _definitions_first(root)
         driver = _Driver(rewriter or ConversionRewriter(root, types), patterns, target, changes)
-        driver.run(order)
+        if rehearse := stand_in.get():
+            rehearse(Drive(order, patterns, driver.rewriter, target))
+        else:
+            driver.run(order)
     left = [failure for op, failure in driver.failures.items() if op not in driver.erased]
     for failure in left[1:]:
         failure.beyond_mlir = True

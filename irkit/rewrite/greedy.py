@@ -18,6 +18,7 @@ from irkit.rewrite.regions import (
     erase_unreachable_blocks,
     simplify_regions,
 )
+from irkit.rewrite.rehearsal import Drive, stand_in
 from irkit.rewrite.rewriter import Rewriter
 
 if TYPE_CHECKING:
@@ -165,6 +166,9 @@ def apply_greedily(
     Patterns that keep undoing or feeding one another raise an error that names them. Pass
     `may_loop=False` for patterns that are known to end, however much they grow the IR.
     """
+    if rehearse := stand_in.get():
+        rehearse(Drive(root.walk()[1:], patterns, Rewriter(root)))
+        return True
     changes = journal.active.get()
     changes = [] if changes is None else changes
     with bulk_work(), journal.recording(changes):

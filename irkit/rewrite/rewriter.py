@@ -129,7 +129,7 @@ class Rewriter:
             if not (outcome is None or outcome is op or type(outcome) is Declined):
                 self.replace(op, outcome)
             if len(changes) == start:
-                return outcome if type(outcome) is Declined else _NO_MATCH
+                return outcome if type(outcome) is Declined else NO_MATCH
             self._finish_step(changes, start)
         except Decline as refusal:
             outcome = Declined(str(refusal))
@@ -154,4 +154,4 @@ class Rewriter:
         """For a driver that has tidying to do within the step."""
 
 
-_NO_MATCH = Declined("it did not match")
+NO_MATCH = Declined("it did not match")

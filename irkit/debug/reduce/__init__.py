@@ -1,0 +1,1 @@
+"""Shrinks a module for as long as it keeps showing a fault."""

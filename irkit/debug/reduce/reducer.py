@@ -1,0 +1,91 @@
+"""Tries each edit on many ops at once, and then on fewer and fewer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from irkit import ir
+from irkit.debug.reduce.edits import EDITS
+from irkit.debug.reduce.progress import Progress
+from irkit.define.verifier import find_faults
+from irkit.ir import journal
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from irkit.debug.reduce.edits import Edit, Select
+
+
+def _size(module: ir.Op) -> tuple[int, int, int]:
+    """Every edit that is kept lowers this, so reduction ends."""
+    ops = module.walk()
+    blocks = [block for op in ops for region in op.regions for block in region]
+    wiring = sum(len(op.operands) + len(op.successors) for op in ops)
+    wiring += sum(1 + len(block.arguments) for block in blocks)
+    return sum(not op.is_constant for op in ops), len(ops), wiring
+
+
+class Reducer:
+    def __init__(
+        self, module: ir.Op, holds: Callable[[ir.Op], object], report: Callable[[Progress], object]
+    ) -> None:
+        self.best, self._holds, self._report = module.clone(), holds, report
+        self._size = _size(module)
+        self._original_ops, self._tries = self._size[1], 1
+        self._refused: set[int] = set()
+        """Hashes of text. Different edits often come to the same module."""
+        if not holds(module.clone()):
+            raise ir.Error("the predicate does not hold for the module that is to be reduced")
+
+    def run(self) -> ir.Op:
+        """An interrupt ends the search, and gives the smallest module so far."""
+        try:
+            size = None
+            while size != self._size:
+                size = self._size
+                for select, edit in EDITS:
+                    self._sweep(select, edit)
+        except KeyboardInterrupt:
+            self._tell("Interrupted")
+        else:
+            self._tell("Reduced")
+        return self.best
+
+    def _tell(self, state: Literal["Reducing", "Reduced", "Interrupted"]) -> None:
+        self._report(Progress(self.best, self._size[1], self._original_ops, self._tries, state))
+
+    def _sweep(self, select: Select, edit: Edit) -> None:
+        """Give up on a size of batch once it has failed all the way through."""
+        ops = select(self.best)
+        batch = len(ops)
+        while batch and ops:
+            start = 0
+            while start < len(ops):
+                if self._try(ops[start : start + batch], edit):
+                    ops = select(self.best)
+                else:
+                    start += batch
+            batch = min(batch // 2, len(ops))
+
+    def _try(self, ops: Sequence[ir.Op], edit: Edit) -> bool:
+        candidate, changes = self.best.clone(), list[journal.Change]()
+        copies = dict(zip(self.best.walk(), candidate.walk(), strict=True))
+        with journal.recording(changes):
+            for op in ops:
+                if candidate.contains(copies[op]):
+                    edit(copies[op])
+        if not changes or (size := _size(candidate)) >= self._size or find_faults(candidate):
+            return False
+        if (key := hash(str(candidate))) in self._refused:
+            return False
+        self._tries += 1
+        try:
+            is_kept = bool(self._holds(candidate.clone()))
+        except ir.Error:  # such as a run that has become undefined, or has lost its function
+            is_kept = False
+        if is_kept:
+            self.best, self._size = candidate, size
+        else:
+            self._refused.add(key)
+        self._tell("Reducing")
+        return is_kept

@@ -1,0 +1,125 @@
+"""What `import irkit` offers for hunting a fault. Each imports what it needs when first called."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from irkit import api, ir
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Sequence
+
+    from irkit.debug.blame.report import Blame
+    from irkit.debug.compare import Comparable, Comparison
+    from irkit.debug.explain import Explanation
+    from irkit.debug.leftovers import Leftovers
+    from irkit.debug.reduce.progress import Progress
+    from irkit.debug.tool import Command
+
+    Predicate = Callable[[ir.Op], object]
+
+
+def blame(
+    module: ir.Op | str,
+    pipeline: str,
+    entry: str = "main",
+    args: Sequence[Any] = (),
+    tool: Command | None = None,
+    *,
+    lower_with: str | None = None,
+    check: Predicate | None = None,
+    tolerance: float = 0.0,
+    seed: int = 0,
+    max_steps: int | None = None,
+    timeout: float = 60,
+) -> Blame | None:
+    """The first step that changes what `entry` does, leaves invalid IR or crashes.
+
+    None means that every pass was checked and is right. With no `args`, edge cases and random ones
+    are tried. `lower_with` is a pipeline that takes each step down to IR that irkit can run, and
+    `check` judges a step's module in place of running it: true is right, and None not checked.
+    """
+    from irkit.debug.blame.examiner import Criteria
+    from irkit.debug.blame.search import find_blame
+    from irkit.debug.compilers import Passes, tool_for
+
+    lower = Passes(lower_with, tool_for(tool, timeout)) if lower_with else None
+    criteria = Criteria(entry, args, lower, check, seed, tolerance, max_steps)
+    if tool is None:
+        module = api.as_module(module)
+        return find_blame(module, api.trace(module, pipeline), criteria)
+    return find_blame(module, api.trace(module, pipeline, tool, timeout), criteria)
+
+
+def reduce(
+    module: ir.Op | str,
+    still_fails: Predicate,
+    *,
+    progress: bool | Callable[[Progress], object] = True,
+) -> ir.Op:
+    """A smaller valid module for which `still_fails` is true. An `irkit.Error` from it is false."""
+    from irkit.debug.compilers import read
+    from irkit.debug.reduce.progress import ProgressLine
+    from irkit.debug.reduce.reducer import Reducer
+
+    if not callable(progress):
+        progress = ProgressLine() if progress else lambda _: None
+    return Reducer(read(module), still_fails, progress).run()
+
+
+def fails(
+    pipeline: str, tool: Command | None = None, *, message: str = "", timeout: float = 60
+) -> Predicate:
+    """For `reduce`: the pipeline crashes or reports an error, with `message` in it if given."""
+    from irkit.debug.compilers import Passes, tool_for
+    from irkit.debug.reduce import predicates
+
+    return partial(predicates.fails, Passes(pipeline, tool_for(tool, timeout)), message)
+
+
+def changes_result(
+    pipeline: str,
+    entry: str = "main",
+    args: Sequence[Any] = (),
+    tool: Command | None = None,
+    *,
+    lower_with: str | None = None,
+    tolerance: float = 0.0,
+    seed: int = 0,
+    max_steps: int | None = None,
+    timeout: float = 60,
+) -> Predicate:
+    """For `reduce`: `entry` is well defined, and does something else after the pipeline."""
+    from irkit.debug.blame.examiner import Criteria
+    from irkit.debug.compilers import Passes, tool_for
+    from irkit.debug.reduce import predicates
+
+    program = tool_for(tool, timeout)
+    lower = Passes(lower_with, program) if lower_with else None
+    criteria = Criteria(entry, args, lower, None, seed, tolerance, max_steps)
+    return partial(predicates.changes_result, Passes(pipeline, program), criteria)
+
+
+def diff(a: Comparable, b: Comparable) -> Comparison:
+    """Line up two modules or texts, or two traces at the first pass where they part."""
+    from irkit.debug.compare import compare
+
+    return compare(a, b)
+
+
+def why_not(op: ir.Op, pipeline: str = "canonicalize") -> Explanation:
+    """What each fold and pattern of the passes makes of an op as it stands. Nothing is changed."""
+    from irkit.debug.explain import explain
+    from irkit.rewrite.pipeline import parse_pipeline
+
+    if not isinstance(op, ir.Op):
+        raise TypeError(f"expected an op of a module, not {type(op).__name__}")
+    return explain(op, parse_pipeline(pipeline))
+
+
+def leftovers(module: ir.Op | str, legal: Collection[str] = ("llvm",)) -> Leftovers:
+    """The ops and casts outside the `legal` dialects, and the passes that would take each."""
+    from irkit.debug.leftovers import find_leftovers
+
+    return find_leftovers(api.as_module(module), [legal] if isinstance(legal, str) else legal)

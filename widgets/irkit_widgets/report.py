@@ -1,0 +1,59 @@
+"""A verdict over a few rows: why a pattern declines, and what a lowering has left."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import traitlets
+
+from irkit_widgets import static
+from irkit_widgets.rows import Row, Span, highlight
+from irkit_widgets.view import View, assets
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from irkit.debug.explain import Explanation
+    from irkit.debug.leftovers import Leftovers
+
+_OUTCOMES = {"applies": ("✓", "added"), "declines": ("✗", "muted"), "raises": ("!", "error")}
+
+
+def prose(text: str) -> list[Span]:
+    """Code is between backticks."""
+    return [("type" * (i % 2), part) for i, part in enumerate(text.split("`"))]
+
+
+class Report(View):
+    _esm, _css = assets("report")
+    _title = traitlets.List[Span]().tag(sync=True)
+    _rows = traitlets.List[Row]().tag(sync=True)
+
+    def __init__(self, title: Sequence[Span], rows: Sequence[Row]) -> None:
+        super().__init__(_title=list(title), _rows=list(rows))
+
+    @classmethod
+    def of_explanation(cls, explanation: Explanation) -> Report:
+        rows = []
+        for pass_name, pattern, outcome, reason, equation, _ in explanation.attempts:
+            sign, style = _OUTCOMES[outcome]
+            name = [("strong", pattern), ("muted", f" in {pass_name} "), (style, outcome)]
+            rows.append(Row([*name, ("muted", f"   {equation.replace('`', '')}")], sign))
+            rows += [Row(prose(reason), indent=2)] if reason else []
+        return cls(highlight(explanation.op), rows + [Row(prose(n)) for n in explanation.notes])
+
+    @classmethod
+    def of_leftovers(cls, leftovers: Leftovers) -> Report:
+        rows = []
+        for entry in leftovers:
+            takers = (
+                ("added", ", ".join(entry.passes)) if entry.passes else ("error", "no pass yet")
+            )
+            rows.append(Row([("op strong", entry.name), ("", "  "), takers], str(len(entry.ops))))
+            if not entry.passes:
+                rows.append(Row(highlight(entry.example), indent=2))
+                rows += [Row(prose(reason), indent=2) for reason in entry.reasons]
+        return cls([("strong", leftovers.headline)], rows)
+
+    def fallbacks(self) -> dict[str, str]:
+        return static.fallbacks([Row(self._title, kind="heading"), *static.excerpt(self._rows)])
