@@ -8,12 +8,17 @@ from irkit import api
 
 if TYPE_CHECKING:
     from irkit import ir
+    from irkit.formats.substrait.engine import Engine, Tables
 
 
 def from_plan(plan: Any, *, name: str = "<plan>") -> ir.Op:
     """A module, from a plan's bytes, its JSON, or the object that a producer returned."""
+    import json
+
     from irkit.formats.substrait import import_plan
 
+    if isinstance(plan, dict):
+        plan = json.dumps(plan)
     if isinstance(plan, str):
         return import_plan(plan.encode("utf-8", "replace"), "json", name)
     for method in "SerializeToString", "encode", "to_pybytes":  # protobuf, DataFusion, Arrow
@@ -22,7 +27,8 @@ def from_plan(plan: Any, *, name: str = "<plan>") -> ir.Op:
     if not isinstance(plan, bytes | bytearray | memoryview):
         raise TypeError(f"expected a Substrait plan, not {type(plan).__name__}")
     data = bytes(plan)
-    return import_plan(data, "json" if data.startswith(b"{") else "binary", name)
+    is_json = data.lstrip().startswith(b"{") and data.rstrip().endswith(b"}")
+    return import_plan(data, "json" if is_json else "binary", name)
 
 
 def to_bytes(module: ir.Op | str) -> bytes:
@@ -37,3 +43,23 @@ def warnings(module: ir.Op | str) -> list[ir.Diagnostic]:
     from irkit.dialects.substrait import conformance
 
     return conformance.warnings(api.as_module(module))
+
+
+def engine(tables: Tables) -> Engine:
+    """DataFusion, on these Arrow tables, pandas frames or Parquet paths and no other data.
+
+    Its `sample(op)` gives the row count and the first rows of any relation in a plan.
+    """
+    from irkit.formats.substrait.engine import Engine
+
+    return Engine(tables)
+
+
+def from_sql(query: str, tables: Tables, *, optimize: bool = True) -> ir.Op:
+    """DataFusion's plan for a query. With `optimize=False` it follows the SQL as written."""
+    return engine(tables).plan(query, optimize=optimize)
+
+
+def execute(module: ir.Op | str, tables: Tables) -> Any:
+    """Run a plan on DataFusion, and return an Arrow table."""
+    return engine(tables).execute(api.as_module(module))
