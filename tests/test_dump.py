@@ -20,7 +20,7 @@ def module(*functions, head="module"):
 
 
 def step(letter):
-    return f"toy.{letter} %arg0"
+    return f"zoo.{letter} %arg0"
 
 
 def changes(run):
@@ -28,7 +28,7 @@ def changes(run):
 
 
 def kinds(ir):
-    return "".join([op.name[4:] for op in ir.walk() if op.dialect == "toy"])
+    return "".join([op.name[4:] for op in ir.walk() if op.dialect == "zoo"])
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_functions_go_back_into_their_module(load):
         ("two", "ab", "no change"),
         ("one", "cd", "changed"),
     ]
-    assert changes(trace.passes[1]) == ["-toy.a %arg0", "+toy.b %arg0"]
+    assert changes(trace.passes[1]) == ["-zoo.a %arg0", "+zoo.b %arg0"]
     with pytest.raises(irkit.Error, match="does not hold the IR before"):
         trace.input  # noqa: B018
 
@@ -71,6 +71,7 @@ def test_functions_go_back_into_their_module(load):
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         lambda text: text.rstrip().encode(),
+        lambda text: text.replace("\n", "  \n").replace("IR Dump", "IR\xa0Dump").encode(),
         lambda text: b"caf\xe9 {\n" + text.replace("\n\n", "\n\nstep 3 of 4 {\n  50%\n").encode(),
         lambda text: text.replace("  return", "[thread 2] hello\n  return").encode(),
         lambda text: text.replace("-----// ", "*** ").replace("//----- //", "***").encode(),
@@ -96,11 +97,18 @@ def test_before_all(load):
     a, b = (module(function("f", step(letter))) for letter in "ab")
     trace = load(dump("one", a, "Before"), dump("two", b, "Before"))
     assert [kinds(trace.input), kinds(trace.passes[0].module)] == ["a", "b"]
-    assert "toy.b" in trace.passes[1].before_text
+    assert "zoo.b" in trace.passes[1].before_text
     with pytest.raises(irkit.Error, match="does not hold the IR after 'two'"):
         trace.result  # noqa: B018
     both = load(dump("one", a, "Before"), dump("one", b))
-    assert [changes(run) for run in both.passes] == [["-toy.a %arg0", "+toy.b %arg0"]]
+    assert [changes(run) for run in both.passes] == [["-zoo.a %arg0", "+zoo.b %arg0"]]
+
+
+def test_lineage_where_each_state_is_dumped_twice(load):
+    a, b = (module(function("f", step("a"), step(letter))) for letter in "ab")
+    trace = load(dump("one", a, "Before"), dump("one", a), dump("two", a, "Before"), dump("two", b))
+    op = next(op for op in trace.passes[1].before.walk() if op.name == "zoo.a")
+    assert [stage.after for stage in trace.lineage(op)] == ["input", "one", "two"]
 
 
 def test_module_scope_keeps_each_dumps_aliases(load):
@@ -112,14 +120,14 @@ def test_module_scope_keeps_each_dumps_aliases(load):
         return dump(name, body, suffix=f" ('func.func' operation: @{symbol})")
 
     trace = load(
-        scoped("one", "f", [2, 3], "toy.a #map", "toy.a #map1"),
-        scoped("two", "f", [3], "toy.b", "toy.a #map"),
-        scoped("one", "g", [5], "toy.b", "toy.a #map"),
-        scoped("two", "g", [5], "toy.b", "toy.a #map"),
+        scoped("one", "f", [2, 3], "zoo.a #map", "zoo.a #map1"),
+        scoped("two", "f", [3], "zoo.b", "zoo.a #map"),
+        scoped("one", "g", [5], "zoo.b", "zoo.a #map"),
+        scoped("two", "g", [5], "zoo.b", "zoo.a #map"),
     )
     first = trace.passes[0].module.to_text(local_scope=True)
     assert first.index("d0 * 2") < first.index("d0 * 5")
-    assert changes(trace.passes[1]) == ["-toy.a affine_map<(d0) -> (d0 * 2)>", "+toy.b"]
+    assert changes(trace.passes[1]) == ["-zoo.a affine_map<(d0) -> (d0 * 2)>", "+zoo.b"]
 
 
 def test_inner_modules(load):
@@ -153,31 +161,31 @@ def test_renumbering_is_no_change(load):
     def chain(first, count):
         return [f"%{n + 1} = arith.muli %{n}, %arg0 : i32" for n in range(first, first + count)]
 
-    before = function("f", "%0 = toy.dead", "%1 = toy.old", *chain(1, 50), "toy.use %51")
-    after = function("f", "%0 = toy.new", *chain(0, 50), "toy.use %50")
+    before = function("f", "%0 = zoo.dead", "%1 = zoo.old", *chain(1, 50), "zoo.use %51")
+    after = function("f", "%0 = zoo.new", *chain(0, 50), "zoo.use %50")
     run = load(dump("one", before), dump("two", after)).passes[1]
-    assert changes(run) == ["-%0_old = toy.dead", "-%0 = toy.old", "+%0 = toy.new"]
+    assert changes(run) == ["-%0_old = zoo.dead", "-%0 = zoo.old", "+%0 = zoo.new"]
 
 
 def test_a_changed_operand_shows_though_the_text_is_the_same(load):
-    before = function("f", "%0 = toy.a", "%1 = toy.b", "toy.use %0")
-    after = function("f", "%0 = toy.b", "toy.use %0")
+    before = function("f", "%0 = zoo.a", "%1 = zoo.b", "zoo.use %0")
+    after = function("f", "%0 = zoo.b", "zoo.use %0")
     run = load(dump("one", before), dump("two", after)).passes[1]
-    assert changes(run) == ["-%0_old = toy.a", "-toy.use %0_old", "+toy.use %0"]
+    assert changes(run) == ["-%0_old = zoo.a", "-zoo.use %0_old", "+zoo.use %0"]
 
 
 def test_locations_tell_equal_ops_apart_and_give_lineage(load):
     def located(*ops):
-        return function("f", *[f'toy.{op} loc("m.py":{line}:1)' for op, line in ops])
+        return function("f", *[f'zoo.{op} loc("m.py":{line}:1)' for op, line in ops])
 
     trace = load(
         dump("one", located(("a", 1), ("a", 2))),
         dump("two", located(("b", 1), ("c", 1), ("a", 2))),
     )
-    assert changes(trace.passes[1]) == ["-toy.a", "+toy.b", "+toy.c"]
-    first, second = (op for op in trace.passes[0].module.walk() if op.name == "toy.a")
-    assert [op.name for op in trace.lineage(first).became] == ["toy.b", "toy.c"]
-    assert [op.name for op in trace.lineage(second).became] == ["toy.a"]
+    assert changes(trace.passes[1]) == ["-zoo.a", "+zoo.b", "+zoo.c"]
+    first, second = (op for op in trace.passes[0].module.walk() if op.name == "zoo.a")
+    assert [op.name for op in trace.lineage(first).became] == ["zoo.b", "zoo.c"]
+    assert [op.name for op in trace.lineage(second).became] == ["zoo.a"]
 
 
 def test_a_failed_pass_has_the_tools_error(load):
@@ -188,11 +196,17 @@ def test_a_failed_pass_has_the_tools_error(load):
     assert "no way" in trace._repr_mimebundle_()["text/plain"]
 
 
+def test_an_error_that_the_tool_went_on_from_is_no_failure(load):
+    trace = load(START, "error: no cache\n", NESTED[0])
+    assert trace.passes[1].diagnostics[0].message == "no cache"
+    assert kinds(trace.result) == "ab"
+
+
 def test_a_crash_after_the_last_dump(load):
     trace = load(START, "opt: a.cpp:1: f(): Assertion `x' failed.\nStack dump:\n")
     assert [run.failed for run in trace.passes] == [False, True]
     assert "Assertion `x' failed" in str(trace.error)
-    assert "toy.a" in trace._repr_mimebundle_()["text/plain"]
+    assert "zoo.a" in trace._repr_mimebundle_()["text/plain"]
 
 
 def test_a_log_cut_anywhere_still_shows(load):
@@ -212,7 +226,7 @@ def test_what_is_no_log(load, tmp_path):
 
 def test_a_large_log_lists_its_passes_without_reading_them(load):
     body = module(function("f", *[step("a")] * 60_000))
-    log = "".join([dump(f"p{n}", body.replace("toy.a", "toy.b", n // 2)) for n in range(20)])
+    log = "".join([dump(f"p{n}", body.replace("zoo.a", "zoo.b", n // 2)) for n in range(20)])
     irkit.parse("")._repr_mimebundle_()
     began = time.process_time()
     shown = load(log)._repr_mimebundle_()["text/plain"]

@@ -12,26 +12,26 @@ import support
 from irkit import ir
 from irkit.text.read_file import parse_module
 
-TOY = """\
+ZOO = """\
 #map = affine_map<(d0) -> (d0 + 1)>
 module {
-  toy.kernel @helper(%arg0: i32, %scale: f32) -> i32 attributes {toy.inline} {
+  zoo.kernel @helper(%arg0: i32, %scale: f32) -> i32 attributes {zoo.inline} {
     %0 = twice %arg0 : i32
     return %0 : i32
   }
   func.func private @callee()
   func.func @f(%arg0: i32, %arg1: index) -> i32 {
     %c1_i32 = arith.constant 1 : i32
-    %0:2 = toy.pair "%arg0 // {" [%arg0, %c1_i32] via #map calls @callee {weight = 2 : i64}
+    %0:2 = zoo.pair "%arg0 // {" [%arg0, %c1_i32] via #map calls @callee {weight = 2 : i64}
     %1 = arith.addi %0#0, %0#1 : i32
-    %total = toy.loop (%arg2 = %1) over {%arg1 : index} {
+    %total = zoo.loop (%arg2 = %1) over {%arg1 : index} {
       %3 = arith.muli %arg2, %1 : i32
-      toy.yield %3
+      zoo.yield %3
     } else {
     ^bb0(%in: i32):
-      toy.yield %in
+      zoo.yield %in
     } -> i32
-    toy.branch %total, ^bb1(%1 : i32), ^bb2
+    zoo.branch %total, ^bb1(%1 : i32), ^bb2
   ^bb1(%2: i32):  // pred: ^bb0
     return %2 : i32
   ^bb2:  // pred: ^bb0
@@ -53,23 +53,23 @@ def leniently(text):
 
 
 def test_it_prints_back_as_written():
-    module = irkit.parse(TOY)
-    assert str(module) == str(module.clone()) == TOY
-    assert str(irkit.parse(module.to_text(debug_info=True))) == TOY
-    assert "toy.branch %" in str(irkit.parse(module.to_text(generic=True)))
+    module = irkit.parse(ZOO)
+    assert str(module) == str(module.clone()) == ZOO
+    assert str(irkit.parse(module.to_text(debug_info=True))) == ZOO
+    assert "zoo.branch %" in str(irkit.parse(module.to_text(generic=True)))
 
 
 def test_results_operands_regions_and_successors_are_found():
-    module = irkit.parse(TOY)
-    pair, loop, add = (find(module, name) for name in ("toy.pair", "toy.loop", "arith.addi"))
+    module = irkit.parse(ZOO)
+    pair, loop, add = (find(module, name) for name in ("zoo.pair", "zoo.loop", "arith.addi"))
     assert [value.name for value in pair.operands] == ["%arg0", "%c1_i32"]
     assert add.is_registered
     assert add.operands == pair.results
     assert [value.name for value in loop.operands] == ["%1", "%arg1"]
     assert [[a.name for a in region.arguments] for region in loop.regions] == [["%arg2"], ["%in"]]
     assert loop.regions[0].arguments[0].type is ir.i32
-    assert find(module, "toy.branch").successors == tuple(loop.block.region.blocks[1:])
-    assert [op.name for op in find(module, "toy.kernel").children()] == ["toy.twice", "toy.return"]
+    assert find(module, "zoo.branch").successors == tuple(loop.block.region.blocks[1:])
+    assert [op.name for op in find(module, "zoo.kernel").children()] == ["zoo.twice", "zoo.return"]
 
 
 def test_holes_follow_renumbering():
@@ -82,45 +82,45 @@ def test_holes_follow_renumbering():
       %0 = affine.apply #map(%x)
       %1 = arith.addi %x, %x : index
       %2 = arith.addi %x, %x : index
-      toy.use %2 by #map1 and @used
-      toy.use %2 by #map1 and @used
+      zoo.use %2 by #map1 and @used
+      zoo.use %2 by #map1 and @used
       return
     }"""
     printed = str(irkit.apply(text, "cse,canonicalize,symbol-dce"))
     assert printed.startswith("#map = affine_map<(d0) -> (d0 + 2)>\nmodule")
-    assert printed.count("toy.use %0 by #map and @used") == 2
+    assert printed.count("zoo.use %0 by #map and @used") == 2
     assert "private @used" in printed
     assert "@unused" not in printed
 
 
 def test_known_ops_inside_are_simplified():
-    body = "toy.each (%i: i32) {\n%z = arith.constant 0 : i32\n"
-    body += "%y = arith.addi %i, %z : i32\ntoy.yield %y\n}"
-    assert "toy.yield %i\n" in str(irkit.apply(in_function(body), "canonicalize"))
+    body = "zoo.each (%i: i32) {\n%z = arith.constant 0 : i32\n"
+    body += "%y = arith.addi %i, %z : i32\nzoo.yield %y\n}"
+    assert "zoo.yield %i\n" in str(irkit.apply(in_function(body), "canonicalize"))
 
 
 def test_an_op_may_span_lines_and_hold_comments():
     body = """\
-    %r = toy.map {
+    %r = zoo.map {
            maps = [1, 2]  // why {
          }
          ins(%x : i32)
       -> i32  // %nothing
-    toy.use %r"""
+    zoo.use %r"""
     ops = find(irkit.parse(in_function(body)), "func.func").children()
     assert [(op.name, len(op.operands), len(op.regions)) for op in ops[:2]] == [
-        ("toy.map", 1, 0),
-        ("toy.use", 1, 0),
+        ("zoo.map", 1, 0),
+        ("zoo.use", 1, 0),
     ]
 
 
 def test_a_value_may_be_used_before_it_is_defined():
-    module = irkit.parse("toy.circuit {\n%0 = toy.not %1\n%1 = arith.xori %0, %0 : i1\n}")
-    assert find(module, "toy.not").operands == find(module, "arith.xori").results
+    module = irkit.parse("zoo.circuit {\n%0 = zoo.not %1\n%1 = arith.xori %0, %0 : i1\n}")
+    assert find(module, "zoo.not").operands == find(module, "arith.xori").results
 
 
 def test_a_blob_is_kept():
-    text = "toy.weights dense_resource<w> : tensor<1xi8>\n"
+    text = "zoo.weights dense_resource<w> : tensor<1xi8>\n"
     text += '{-# dialect_resources: {builtin: {w: "0x0100000007"}} #-}'
     assert '"0x0100000007"' in str(irkit.parse(text))
 
@@ -134,12 +134,12 @@ def test_a_blob_is_kept():
         ("%y = std.addi %x, %x : i32", "Dialect `std' not found", "arith.addi"),
         ("sfc.yield", "Dialect `sfc' not found", "scf.yield"),
         ("%y = arith.addii %x, %x : i32", "is unknown", "arith.addi"),
-        ("toy.use %missing", "undeclared SSA value", ""),
-        ("toy.use #missing", "undefined symbol alias", ""),
-        ("toy.use (%x]", "unbalanced ']'", ""),
-        ('toy.use "open', "in string literal", ""),
-        ("%y:999999999 = toy.many", "more than 10000 results", ""),
-        ("%y = toy.a\n%p = arith.addi %y, %y : i32\n%q = arith.negf %y : f32", "prior uses", ""),
+        ("zoo.use %missing", "undeclared SSA value", ""),
+        ("zoo.use #missing", "undefined symbol alias", ""),
+        ("zoo.use (%x]", "unbalanced ']'", ""),
+        ('zoo.use "open', "in string literal", ""),
+        ("%y:999999999 = zoo.many", "more than 10000 results", ""),
+        ("%y = zoo.a\n%p = arith.addi %y, %y : i32\n%q = arith.negf %y : f32", "prior uses", ""),
     ],
 )
 def test_mistakes_are_errors(body, message, advice):
@@ -153,14 +153,23 @@ def test_names_that_only_look_alike_are_welcome(name):
     assert irkit.diagnose(in_function(f"{name} %x")) == []
 
 
+def test_a_dialect_may_be_declared_in_part():
+    class Halt(ir.Op, name="partial.halt"):
+        syntax = "attr-dict"
+
+    ops = irkit.parse("partial.halt\npartial.resume at once").children()
+    assert [type(ops[0]), ops[1].is_registered] == [Halt, False]
+    assert "did you mean 'partial.halt'" in str(irkit.diagnose("partial.hlat")[0])
+
+
 def test_the_command_wants_its_flag():
-    assert "Dialect `toy' not found" in support.irkit_opt(TOY).stderr
-    assert support.irkit_opt(TOY, "--allow-unregistered-dialect").stdout.strip() == TOY
+    assert "Dialect `zoo' not found" in support.irkit_opt(ZOO).stderr
+    assert support.irkit_opt(ZOO, "--allow-unregistered-dialect").stdout.strip() == ZOO
 
 
 def test_an_edit_that_the_text_cannot_show_is_refused():
-    module = irkit.parse(TOY)
-    find(module, "toy.pair").set_operands([])
+    module = irkit.parse(ZOO)
+    find(module, "zoo.pair").set_operands([])
     with pytest.raises(irkit.Error, match="no longer fits its text"):
         str(module)
 
@@ -173,7 +182,7 @@ def test_an_edit_that_the_text_cannot_show_is_refused():
         "%0 = arith.negf %arg0 : vector<4xf32> rounding up",
         "%0 = llvm.mlir.null : !llvm.ptr<f32>",
         "%0 = addf %arg0, %arg0 : vector<4xf32>",
-        "scf.execute_region newfangled {\n      toy.use %arg0\n    }",
+        "scf.execute_region newfangled {\n      zoo.use %arg0\n    }",
         "scf.execute_region {\n      scf.yield %arg0 : vector<4xf32>\n    } newfangled",
     ],
 )
@@ -193,7 +202,7 @@ def test_nested_misfits_take_no_exponential_time():
 
 
 def test_views_mark_what_is_not_verified():
-    module = irkit.parse(TOY)
+    module = irkit.parse(ZOO)
     assert "8 ops of unknown dialects, not verified" in module._repr_mimebundle_()["text/plain"]
     assert "nodes" in irkit.graph(module)._repr_mimebundle_()["text/plain"]
 
@@ -201,10 +210,10 @@ def test_views_mark_what_is_not_verified():
 @seed(7)
 @settings(max_examples=200, deadline=None, database=None)
 @given(
-    st.integers(0, len(TOY)), st.integers(0, 9), st.sampled_from([*'{}()"%^#@\n\0', "//", "loc("])
+    st.integers(0, len(ZOO)), st.integers(0, 9), st.sampled_from([*'{}()"%^#@\n\0', "//", "loc("])
 )
 def test_damaged_text_gives_only_located_errors(at, cut, inserted):
-    text = TOY[:at] + inserted + TOY[at + cut :]
+    text = ZOO[:at] + inserted + ZOO[at + cut :]
     assert all(error.line for error in irkit.diagnose(text))
     with contextlib.suppress(irkit.Error):
         assert str(leniently(text))

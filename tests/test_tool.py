@@ -10,6 +10,7 @@ import irkit
 import support
 from irkit.debug.tool import Tool
 from irkit.debug.tool_pipeline import split_pipeline
+from irkit_widgets.stepper import Stepper
 
 MOCK = r'''
 """irkit-opt, with a named pipeline and some passes that misbehave."""
@@ -116,6 +117,17 @@ def test_lineage_is_the_same_native_and_through_a_tool(traced):
             trace.lineage(irkit.parse(PROGRAM))
 
 
+def test_the_stepper_gives_the_lineage_of_a_row(traced):
+    stepper = Stepper(traced)
+    stepper.go_to(2)
+    diff = stepper._shown["diff"]
+    texts = ["".join(text for _, text in row.spans) for row in diff["pages"]["0"]]
+    clicked = next(row for row, text in enumerate(texts) if "affine.store" in text)
+    rows = stepper._lineage(diff["version"], clicked)
+    shown = ["".join(text for _, text in row.spans).split()[:2] for row in rows]
+    assert shown == [["input", "affine.store"], ["lower-affine", "memref.store"]]
+
+
 def test_copies_descend_from_their_original():
     trace = irkit.trace(PROGRAM, "affine-loop-unroll{unroll-factor=4}")
     became = trace.lineage(find(trace.input, "affine.store")).became
@@ -143,7 +155,7 @@ def test_errors_point_into_the_input(mock):
 def test_a_crash_keeps_the_steps_and_offers_a_reproducer(mock, tmp_path):
     trace = irkit.trace(PROGRAM, "canonicalize,crash,cse", tool=mock)
     assert [run.name for run in trace.passes] == ["canonicalize", "crash"]
-    for words in "crashed with SIGTERM", "Assertion `ok' failed", "in mlir::Oops::run()":
+    for words in "crashed with SIGTERM", "Assertion `ok' failed", "in mlir::Oops::run Pass.cpp:3":
         assert words in str(trace.error)
     assert str(irkit.parse(trace.reproducer)) == str(trace.passes[0].module)
     command = shlex.split(trace.reproducer.partition("\n")[0].removeprefix("// RUN:"))

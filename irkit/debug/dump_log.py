@@ -70,8 +70,9 @@ class Dump:
     def _lines(self) -> Iterator[tuple[str, bool]]:
         """Each line, and whether it is IR. Anything may have gone to standard error meanwhile."""
         state = "above"
-        for line in _decode(self.log[self.start : self.end]).replace("\r\n", "\n").split("\n"):
-            is_code, opens = True, line.rstrip().endswith("{")
+        for line in _decode(self.log[self.start : self.end]).split("\n"):
+            line = line.rstrip()
+            is_code, opens = True, line.endswith("{")
             if state == "above" and _ROOT.match(line[:4000].encode("utf-8", "replace")):
                 state = "inside" if opens else "below"
             elif state == "inside":
@@ -105,6 +106,7 @@ def _read(path: Path) -> bytes:
         raise ir.Error(f"cannot open input file '{path}': {error.strerror}") from None
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # as PowerShell redirects
         data = data.decode("utf-16", "replace").encode()
+    data = data.replace("\N{NO-BREAK SPACE}".encode(), b" ")  # as in a log copied from a web page
     return data if b"\n" in data else data.replace(b"\r", b"\n")
 
 

@@ -123,11 +123,17 @@ class DumpTrace(TextTrace):
             run.equation = _describe(visits, run)
         if not path.is_dir():
             self._attach_messages(dumps, owners)
-        for dump in dumps:
-            if dump.failed and not owners[dump].failed:
-                owners[dump].diagnostics.append(ir.Diagnostic(f"the pass '{dump.name}' failed"))
-        if failed := next((run for run in self.passes if run.failed), None):
-            self.error = ir.Error(*failed.diagnostics)
+        self._find_failure({owners[dump] for dump in dumps if dump.failed})
+
+    def _find_failure(self, reported: set[TextPass]) -> None:
+        """An error that the tool went on from is no failure."""
+        for run in self.passes:
+            has_error = any(message.severity == "error" for message in run.diagnostics)
+            run.failed = run in reported or (has_error and run.later is None)
+            if run.failed and not has_error:
+                run.diagnostics.append(ir.Diagnostic(f"the pass '{run.name}' failed"))
+            if run.failed and self.error is None:
+                self.error = ir.Error(*run.diagnostics)
 
     def _attach_messages(self, dumps: Sequence[Dump], owners: dict[Dump, TextPass]) -> None:
         """A pass speaks after its `Before` dump and before its `After` dump."""

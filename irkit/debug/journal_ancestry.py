@@ -53,8 +53,10 @@ class JournalAncestry:
         erased = [x for kind, x, _, _ in changes if kind == journal.ERASE and isinstance(x, ir.Op)]
         # A new op takes the location of the op that it stands for, which narrows it down.
         sources: dict[object, frozenset[int]] = defaultdict(frozenset)
-        for op in [*erased, mark.root] if mark.root else erased:
+        for op in erased:
             sources[_place(op)] |= parents.get(op.id, _NONE)
+        if mark.root is not None:
+            sources[_place(mark.root)] = parents.get(mark.root.id, _NONE)
         everything = _NONE.union(*sources.values())
         for kind, node, new, _ in changes:
             if kind == journal.INSERT and node.id not in parents:

@@ -59,10 +59,7 @@ class TextPass:
         self.seconds: float | None = None
         self.diagnostics: list[ir.Diagnostic] = []
         """The errors, warnings and remarks of the tool."""
-
-    @property
-    def failed(self) -> bool:
-        return any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
+        self.failed = False
 
     @property
     def size(self) -> int:
@@ -162,19 +159,25 @@ class TextTrace(BaseTrace[TextPass]):
         nodes = [outline.nodes[id] for id in sorted(ops)]
         return [Relative(_full_name(node), outline.rows[node.rows[0]].strip()) for node in nodes]
 
+    def _precedes(self, index: int) -> bool:
+        """Whether a pass starts from the stage before it, which a log may have dumped twice."""
+        stage, earlier = self._stage(index), self.passes[index].earlier
+        return bool(stage and earlier and stage.outline.rows == earlier.outline.rows)
+
     def _find(self, op: ir.Op) -> tuple[int, int] | None:
-        for stage in range(len(self.passes) + 1):
-            snapshot = self._stage(stage)
+        stages = [(n, self._stage(n)) for n in range(len(self.passes) + 1)]
+        for stage, snapshot in stages + list(enumerate([run.earlier for run in self.passes])):
             if snapshot and op._source and vars(snapshot).get("source") is op._source:
-                line = snapshot.source.position(op._offset)[0] - 1
-                outline = snapshot.outline
+                if snapshot is not self._stage(stage) and not self._precedes(stage):
+                    return None
+                line, outline = snapshot.source.position(op._offset)[0] - 1, snapshot.outline
                 return stage, outline.owners[bisect_left(outline.line_numbers, line)].id
         return None
 
     def _find_row(self, index: int, owner: int) -> tuple[int, int] | None:
         if owner >= 0:
             return index + 1, owner
-        return (index, ~owner) if self.passes[index].earlier is self._stage(index) else None
+        return (index, ~owner) if self._precedes(index) else None
 
 
 def _full_name(node: Node) -> str:

@@ -17,11 +17,12 @@ MAX_MESSAGES = 200
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _HEADLINE = re.compile(
     r"^(?:(\S.{0,500}?):([0-9]{1,9})(?::([0-9]{1,9}))?: |loc\(.{0,2000}?\): )?"
-    r"(error|warning|remark|note): (.*?)\r?$",
+    r"(error|warning|remark|note): (.*?(?:: \n.*)?)\r?$",
     re.MULTILINE,
 )
 _CAUSE = re.compile(r"^.{0,1000}?(?:Assertion |LLVM ERROR|UNREACHABLE|terminate called).*", re.M)
-_FRAME = re.compile(r"^ *#?[0-9]+ +(?:\S+ +)?0x[0-9a-f]+ +([^\s(].*)", re.MULTILINE)
+_FRAME = re.compile(r"^ *#?[0-9]+ +(?:\S+ +)?0x[0-9a-f]+ +([^\s(].*?)(?: \(/.*)?$", re.MULTILINE)
+_PARAMETERS = re.compile(r"(?<=\w)\(.*\)")
 _HANDLER = re.compile(r"llvm::sys::|SignalHandler|abort|raise|pthread_kill|__assert|__restore_rt")
 
 
@@ -29,8 +30,8 @@ def read_messages(text: str, sources: Mapping[str, ir.Source]) -> list[ir.Diagno
     messages: list[ir.Diagnostic] = []
     for found in _HEADLINE.finditer(_COLOUR.sub("", text)):
         file, line, column, severity, words = found.groups()
-        message = ir.Diagnostic(words, severity=cast("Severity", severity))
-        if file and int(line):
+        message = ir.Diagnostic(words.replace("\n", ""), severity=cast("Severity", severity))
+        if file and int(line) and not words.startswith("see current operation"):
             message.file, message.line, message.column = file, int(line), int(column or 1)
             if (source := sources.get(file)) and int(line) <= source.position(len(source.text))[0]:
                 message.source, message.file = source, source.name
@@ -52,7 +53,9 @@ def describe_crash(headline: str, text: str) -> ir.Diagnostic:
     crash = ir.Diagnostic(headline)
     causes = [found[0].strip() for found in _CAUSE.finditer(text)]
     causes += [said.headline() for said in read_messages(text, {}) if said.severity == "error"]
-    frames = [frame.strip() for frame in _FRAME.findall(text) if not _HANDLER.search(frame)]
+    frames = [
+        _PARAMETERS.sub("", frame) for frame in _FRAME.findall(text) if not _HANDLER.search(frame)
+    ]
     for note in causes[:3] + [f"in {frame}" for frame in frames[:3]] or [last_words(text)]:
         crash.suggest(note)
     return crash

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.debug.outline import Outline
-from irkit.debug.printed import TAG
+from irkit.debug.printed import TAG, split_locations
 from irkit.debug.text_trace import Snapshot, TextPass, TextTrace
 from irkit.debug.tool_pipeline import plan
 from irkit.ir.bulk import bulk_work
@@ -63,12 +63,12 @@ class ToolTrace(TextTrace):
         self.reproducer: str | None = None
         """After a failure, a test that runs the failing pass on the IR that it was given."""
         text = module if isinstance(module, str) else module.to_text(debug_info=True)
-        self._sources = dict.fromkeys(["<stdin>", "-"], ir.Source(text))
-        if isinstance(module, ir.Op) and module._source is not None:
-            self._sources[module._source.name] = module._source
-        read = self.tool.run(text.removeprefix("\ufeff"), _LOCATIONS)
+        self._sources = {"<stdin>": ir.Source(text := text.removeprefix("\ufeff"))}
+        read = self.tool.run(text, _LOCATIONS)
         if read.failed:
             raise ir.Error(*read.diagnostics(self._sources))
+        if isinstance(module, ir.Op):  # its locations are in the text that it was read from
+            self._sources = {module._source.name: module._source} if module._source else {}
         if not (state := _Output(read.output, "<input>")).outline.nodes:
             raise ir.Error(f"{tool.command[0]} printed no IR")
         super().__init__(state)
@@ -77,21 +77,20 @@ class ToolTrace(TextTrace):
                 state = self._run(entry, state)
 
     def _run(self, entry: ToolPass, state: _Output) -> _Output:
-        outcome = self.tool.run(state.tagged(), _LOCATIONS, entry.flag)
-        diagnostics = outcome.diagnostics(self._sources)
-        later = _Output(state.tagged() if outcome.failed else outcome.output, f"<{entry.name}>")
-        if not later.outline.nodes:
-            later = _Output(state.tagged(), f"<{entry.name}>")
-            diagnostics.append(ir.Diagnostic(f"{self.tool.command[0]} printed no IR"))
+        tagged, command = state.tagged(), shlex.join([*self.tool.command, entry.flag])
+        outcome = self.tool.run(tagged, _LOCATIONS, entry.flag)
+        failed = outcome.failed or not outcome.output.strip()
+        later = _Output(tagged if failed else outcome.output, f"<after {entry.name}>")
         run = ToolRun(entry.name, entry.spelling, state, later)
-        run.flag, run.seconds, run.diagnostics = entry.flag, outcome.seconds, diagnostics
-        run.equation = f"`{shlex.join([*self.tool.command, entry.flag])}`"
+        run.flag, run.seconds, run.equation = entry.flag, outcome.seconds, f"`{command}`"
+        run.failed, run.diagnostics = failed, outcome.diagnostics(self._sources)
         self.passes.append(run)
-        for said in (note for diagnostic in diagnostics for note in diagnostic.notes):
-            said.message = re.sub(rf' loc\("{TAG}.*', "", said.message)
-        if outcome.failed or later._printed is not outcome.output:
-            command = shlex.join([*self.tool.command, entry.flag])
+        for note in (note for diagnostic in run.diagnostics for note in diagnostic.notes):
+            note.message = split_locations(note.message)[0]
+        if failed:
+            if not outcome.failed:
+                run.diagnostics.append(ir.Diagnostic(f"{self.tool.command[0]} printed no IR"))
             self.reproducer = f"// RUN: {command} %s\n{state.source.text}"
-            diagnostics[-1].suggest("trace.reproducer is the text of a test that fails this way")
-            self.error = ir.Error(*diagnostics)
+            run.diagnostics[-1].suggest("trace.reproducer is a test that fails this way")
+            self.error = ir.Error(*run.diagnostics)
         return later

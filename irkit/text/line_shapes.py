@@ -109,8 +109,8 @@ def learn(
     has_result = len(op._results) == 1 and not items[0] and items[2].lstrip().startswith("=")
     if op._successors or op._location or len(op._results) != has_result:
         return None
-    if op._regions and template_of(op):
-        return None  # which of its names are arguments depends on what is in scope
+    if template_of(op) and (op._regions or op.is_used):
+        return None  # its arguments depend on what is in scope, and its type on earlier uses
     position = {name: 2 * i + 1 for i, name in enumerate(names)}
     used = {operand.name for operand in op._operands}
     declared = {argument.name for read in reads for argument in read.arguments}

@@ -14,7 +14,7 @@ from irkit.text.parser import Argument, Parser
 from irkit.text.read_generic import read_generic
 from irkit.text.read_template import read_template
 from irkit.text.scanner import NAME, SPACE, STRING, SUFFIX, token
-from irkit.text.suggestions import advise_on_op, is_mistaken_dialect
+from irkit.text.suggestions import advise_on_op, is_mistaken_dialect, is_mistaken_op
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -27,7 +27,7 @@ MAX_UNTYPED_RESULTS = 10_000
 _RESULT = token(rf"(%{SUFFIX}){SPACE}(?::{SPACE}([0-9]{{1,9}}))?")
 _ONE_RESULT = token(rf"(%{SUFFIX}) =")
 OP_NAME = token(f"(?:({NAME})|({STRING}))")
-_NESTING = re.compile(rf"{STRING}|//[^\n]*|[{{}}]|\n{SPACE}")
+_NESTING = re.compile(rf"{STRING}|//[^\r\n]*|[{{}}]|\n{SPACE}")
 _OP_START = re.compile(
     rf'[}}^]|%[^=\n()]*=|[#!]{SUFFIX} *=|"?\w+\.\w|(?:return|call|func|module)\b|\Z'
 )
@@ -199,6 +199,9 @@ class OpReader(Parser):
         if self.is_lenient:
             return None
         if registry.load_dialect(dialect):
+            is_open = self.allow_unregistered and dialect not in registry.shipped_dialects()
+            if is_open and not is_mistaken_op(name):
+                return None  # a user need not declare all of a dialect
             message = f"custom op '{written}' is unknown{also}"
             raise self.error(message, self.op_offset, advise_on_op(written))
         if is_mistaken_dialect(name):

@@ -110,3 +110,9 @@ def is_mistaken_dialect(name: str) -> bool:
         return True
     like = _dialects_like(prefix)
     return any(len(dialect) > 4 or registry.find_op(f"{dialect}.{rest}") for dialect in like)
+
+
+def is_mistaken_op(name: str) -> bool:
+    """Whether it is a slip for a declared op of its dialect."""
+    prefix = name.partition(".")[0] + "."
+    return any(_is_one_edit_from(name, op) for op in registry.ops if op.startswith(prefix))
