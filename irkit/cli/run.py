@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.cli.arguments import Flag, parse_flags, run_command
+from irkit.debug.blame.behavior import spell
 from irkit.formats.files import read_source
 from irkit.interpret.running import MAX_MEMORY, MAX_STEPS, run
 from irkit.text.read_file import parse_module
@@ -39,21 +40,13 @@ def _split(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
     return flags, plain
 
 
-def _value(text: str) -> Any:
+def read_value(text: str) -> Any:
     for read in (lambda text: int(text, 0), float, json.loads):
         try:
             return read(text)
         except (ValueError, RecursionError):
             continue
     raise ir.Error(f"expected a number, true, false or an array, but got '{text}'")
-
-
-def _spell(value: Any) -> str:
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_spell, value))}]"
-    return "poison" if value is None else str(value).lower()
 
 
 def _write(text: str) -> None:
@@ -71,13 +64,13 @@ def _run(arguments: Sequence[str]) -> int:
     result = run(
         parse_module(read_source(usage.input)),
         usage.flags.get("e") or "main",
-        *map(_value, plain[1:]),
+        *map(read_value, plain[1:]),
         max_steps=MAX_STEPS if steps is None else steps,
         max_memory=MAX_MEMORY if memory is None else memory,
         write=_write,
     )
     for value in result.values:
-        print(_spell(value))
+        print(spell(value))
     return 0
 
 
