@@ -10,7 +10,7 @@ from irkit.dialects.substrait import types
 from irkit.dialects.substrait.base import Column, computed_by, yielded
 from irkit.dialects.substrait.functions import Call
 from irkit.dialects.substrait.relations import FROM_INPUT, Unary
-from irkit.dialects.substrait.syntax import RESULT, Encoding
+from irkit.dialects.substrait.syntax import RESULT, Encoding, Keyword
 from irkit.text.syntax import Directive
 
 if TYPE_CHECKING:
@@ -68,6 +68,10 @@ class Aggregate(Unary, name="substrait.aggregate"):
 
     grouping_sets: Sets = attribute(kinds.ArrayOf(kinds.Int64Array, "array of integer arrays"))
     encoding: str | None = attribute(Encoding, default=None)
+    set_number: str | None = attribute(Keyword("absent before_measures"), default=None)
+    """Where the producer has the number of the set, if not last as in the spec."""
+    repeated: Sequence[int] = attribute(kinds.Dense64, default=(), stored=False)
+    """The groupings that repeat an earlier one, and to which the producer gives no column."""
     groupings: ir.Region = region("at most one", key="grouping_expressions", default=None)
     measures: ir.Region = region("at most one", default=None)
     syntax = (
@@ -78,7 +82,11 @@ class Aggregate(Unary, name="substrait.aggregate"):
 
     def columns(self) -> list[Column]:
         number = [Column(types.si32, name="grouping_set")] * (len(self.grouping_sets) > 1)
-        return computed_by(self.groupings) + computed_by(self.measures) + number
+        repeated, measures = set(self.repeated), computed_by(self.measures)
+        groupings = [c for i, c in enumerate(computed_by(self.groupings)) if i not in repeated]
+        if self.set_number == "before_measures":
+            return groupings + number + measures
+        return groupings + measures + number * (self.set_number != "absent")
 
     def check_arguments(self, region: str, wanted: str, found: str) -> None:
         raise ir.Invalid(
@@ -95,6 +103,12 @@ class Aggregate(Unary, name="substrait.aggregate"):
     def faults(self) -> Iterator[ir.Invalid]:
         if self.groupings.is_empty and self.measures.is_empty:
             yield ir.Invalid("one of 'groupings' or 'measures' must be specified")
+        if self.set_number or self.repeated:
+            yield ir.Invalid(
+                "this producer lays out the columns of grouping sets unlike the spec: "
+                "they are read as the producer meant",
+                bare=True,
+            )
         yield from self._set_faults()
         for measure in yielded(self.measures):
             if not (isinstance(call := measure.op, Call) and call.is_aggregate):

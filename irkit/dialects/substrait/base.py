@@ -42,8 +42,9 @@ class SubstraitOp(ir.Op):
     def symbol_faults(self, symbols: ir.SymbolTables) -> Iterator[ir.Invalid]:
         yield from ()
 
-    def all_faults(self, symbols: ir.SymbolTables) -> list[ir.Invalid]:
-        return [*self.faults(), *self.symbol_faults(symbols)]
+    def all_faults(self, symbols: ir.SymbolTables) -> Iterator[ir.Invalid]:
+        yield from self.faults()
+        yield from self.symbol_faults(symbols)
 
     def refuse(self, faults: Iterator[ir.Invalid]) -> None:
         if not self.nonconforming and (fault := next(faults, None)):

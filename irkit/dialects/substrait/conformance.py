@@ -11,7 +11,7 @@ def mark_faults(root: ir.Op) -> None:
     """Make `nonconforming` say which ops break the spec."""
     symbols = ir.SymbolTables()
     for op in root.walk():
-        if isinstance(op, SubstraitOp) and bool(op.all_faults(symbols)) != op.nonconforming:
+        if isinstance(op, SubstraitOp) and any(op.all_faults(symbols)) != op.nonconforming:
             op.nonconforming = not op.nonconforming
 
 

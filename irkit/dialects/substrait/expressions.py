@@ -85,7 +85,7 @@ class Cast(Expression, name="substrait.cast"):
 
 class Combination(Expression):
     inputs: Sequence[ir.Value] = variadic()
-    syntax = "$inputs" + signature("inputs")
+    syntax = "($inputs^)?" + signature("inputs")
 
 
 class Choice(Combination):
@@ -175,7 +175,7 @@ class Nested(Combination, name="substrait.nested"):
 
     kind: str = attribute(Keyword("struct list map"))
     constant: bool = attribute(kinds.Unit, default=False)
-    syntax = "(`constant` $constant^)? $kind $inputs" + signature("inputs")
+    syntax = "(`constant` $constant^)? $kind ($inputs^)?" + signature("inputs")
 
     @staticmethod
     def type_of(kind: str, parts: Sequence[ir.Type]) -> ir.Type:

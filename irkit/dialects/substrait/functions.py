@@ -67,6 +67,11 @@ class FunctionCall(Expression, SymbolUser):
     )
     """Each has a `name` and a list of values as its `preference`."""
     encoding: str | None = attribute(Encoding, default=None, kw_only=True)
+    volatile: bool = attribute(kinds.Unit, default=False, kw_only=True)
+    """Each call gives another value, as with `random`, so equal calls are not merged."""
+
+    def own_effects(self) -> int:
+        return ir.ALLOCATE if self.volatile else ir.NO_EFFECT
 
     def function_name(self, symbols: ir.SymbolTables) -> str | None:
         """The declared name, such as `add:i32_i32`."""

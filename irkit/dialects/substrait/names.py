@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
 
+@cache
 def count_names(type: ir.Type) -> int:
     """How many names the structs in a type take."""
     inner = types.members(type)
@@ -24,6 +26,8 @@ def count_names(type: ir.Type) -> int:
 
 def top_level_names(names: Sequence[str], fields: Sequence[ir.Type]) -> list[str | None]:
     """One for each field, or None where the list has run out."""
+    if len(names) == len(fields) and not any(map(count_names, fields)):
+        return list(names)
     found, position = list[str | None](), 0
     for field in fields:
         found.append(names[position] if position < len(names) else None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -55,6 +56,7 @@ class SubstraitVersion(Directive):
         return separator.join(map(str, version))
 
 
+_NUMBERED = re.compile(r"(\w+)\.([0-9]{1,10})(\.[0-9]+)?")
 _PRODUCER = " (`git_hash` $git_hash^)? (`producer` $producer^)? "
 
 
@@ -173,10 +175,22 @@ class Reference(Relation, name="substrait.reference"):
             yield ir.Invalid(f"refers to a relation of another type, '{target.type}'")
 
 
+def parse_anchor(kind: str, symbol: str) -> tuple[int, bool] | None:
+    """The anchor in `extension_type.7`, and whether it repeats, as in `extension_type.7.2`."""
+    found = _NUMBERED.fullmatch(symbol)
+    return (int(found[2]), bool(found[3])) if found and found[1] == kind else None
+
+
 class Anchored(SubstraitOp, Symbol):
     """A name such as `@extension_function.7` gives the anchor; any other gets a free one."""
 
     sym_name: str = attribute(kinds.SymbolName)
+
+    def faults(self) -> Iterator[ir.Invalid]:
+        if (found := parse_anchor(self.name.removeprefix("substrait."), self.sym_name)) and found[
+            1
+        ]:
+            yield ir.Invalid(f"repeats the anchor {found[0]}")
 
 
 class ExtensionSource(Anchored):

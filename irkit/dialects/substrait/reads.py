@@ -104,9 +104,9 @@ class Read(Relation):
             raise ir.Invalid("must have both 'base_schema' and 'projection', or neither")
 
     def faults(self) -> Iterator[ir.Invalid]:
-        yield from naming_faults(self.field_names, self.schema.row)
         if types.unknown in self.schema.fields:
             yield ir.Invalid("has columns without a valid type")
+        yield from naming_faults(self.field_names, self.schema.row)
         for position in self.projection or ():
             if not 0 <= position < len(self.schema.fields):
                 yield ir.Invalid(f"selects column {position} of {len(self.schema.fields)}")

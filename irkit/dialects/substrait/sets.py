@@ -47,7 +47,7 @@ class Variadic(Relation):
 
 
 _FROM_INPUTS = (
-    f"$inputs {DETAILS} custom<SubstraitSetTypes>(ref($inputs), type($inputs), type($result))"
+    f"($inputs^)? {DETAILS}custom<SubstraitSetTypes>(ref($inputs), type($inputs), type($result))"
 )
 
 

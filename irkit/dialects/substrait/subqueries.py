@@ -13,7 +13,7 @@ from irkit.dialects.substrait.syntax import Keyword, signature
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-_BODY = "$inputs" + signature("inputs") + " $body"
+_BODY = "($inputs^)?" + signature("inputs") + " $body"
 
 
 class Subquery(Combination, Yielding, NoRegionArguments):

@@ -51,4 +51,4 @@ def export_plan(module: ir.Op, encoding: str) -> bytes:
                 diagnose_at(fault.at if isinstance(fault.at, ir.Op) else op, fault)
             ) from None
         except RecursionError:
-            raise ir.Error("the plan is nested too deeply to export") from None
+            raise encodings.too_deep(None) from None

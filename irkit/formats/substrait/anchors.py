@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from itertools import count
 from typing import TYPE_CHECKING
@@ -11,9 +10,6 @@ from irkit.dialects import substrait as ops
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
-_NUMBERED = re.compile(r"(\w+)\.([0-9]{1,10})(\.[0-9]+)?")
-"""Such as `extension_function.7`; a plan that repeats the anchor gives `extension_function.7.2`."""
 
 
 class Anchors:
@@ -31,9 +27,9 @@ class Anchors:
     def of(self, kind: str, symbol: str) -> int:
         """The number in the symbol's name if that is free, or else the lowest that is."""
         if (kind, symbol) not in self._numbers:
-            found, taken = _NUMBERED.fullmatch(symbol), self._taken[kind]
-            if found and found[1] == kind and (found[3] or int(found[2]) not in taken):
-                number = int(found[2])
+            found, taken = ops.parse_anchor(kind, symbol), self._taken[kind]
+            if found and (found[1] or found[0] not in taken):
+                number = found[0]
             else:
                 number = next(n for n in self._candidates[kind] if n not in taken)
             taken.add(number)

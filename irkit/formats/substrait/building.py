@@ -40,6 +40,8 @@ class Builder:
         self.rows: list[Row] = []
         """One for each query, the innermost last."""
         self.lambdas: list[ir.Value] = []
+        self.volatile: set[str] = set()
+        """The symbols of functions such as `random`."""
         self.tree = Node(None, "")
         """The `PlanRel` that is being read."""
 

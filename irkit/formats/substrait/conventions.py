@@ -91,6 +91,13 @@ def may_replace_columns(producer: str) -> bool:
     return producer.lower().startswith(("duckdb", "datafusion"))
 
 
+def set_number_place(producer: str, version: Sequence[int] | None) -> str | None:
+    """Where a producer has the number of the grouping set, if not last as in the spec."""
+    if producer.lower().startswith("datafusion"):
+        return "absent" if usual_encoding("groupings", version) == "retired" else "before_measures"
+    return "absent" if version is None else None  # early Isthmus gives no version
+
+
 def anchor_field(declaration: str) -> str:
     return declaration.removeprefix("extension_") + "_anchor"
 

@@ -115,6 +115,7 @@ def _pool(join_names: str) -> Any:
     return pool
 
 
+@cache
 def message_class(name: str, join_names: str = "both") -> Any:
     """`join_names` is "old" for `JOIN_TYPE_SEMI`, "new" for `JOIN_TYPE_LEFT_SEMI`, or "both"."""
     descriptor = _pool(join_names).FindMessageTypeByName(f"substrait.{name}")

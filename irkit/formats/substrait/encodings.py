@@ -11,28 +11,28 @@ from google.protobuf.message import DecodeError
 
 from irkit import ir
 from irkit.formats.substrait.descriptors import message_class
-from irkit.formats.substrait.tree import UNKNOWN_FIELDS, Tree, fill
+from irkit.formats.substrait.tree import MAX_DEPTH, UNKNOWN_FIELDS, Tree, fill
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
 ENCODINGS = "binary", "json", "pretty-json", "text"
 
-MAX_DEPTH = 1000
-"""How deep messages may nest."""
-
-_WELL_KNOWN = (wrappers_pb2,)  # importing a module lets protobuf convert its messages
+# Protobuf converts the messages whose modules are imported.
+_WELL_KNOWN = (wrappers_pb2,)
 _NOT_KNOWN = TypeError, KeyError, DecodeError, json_format.Error
 
 
-def _error(name: str, message: str, line: int | None = None, column: int | None = None) -> ir.Error:
+def file_error(
+    name: str | None, message: str, line: int | None = None, column: int | None = None
+) -> ir.Error:
     diagnostic = ir.Diagnostic(message)
     diagnostic.file, diagnostic.line, diagnostic.column = name, line, column
     return ir.Error(diagnostic)
 
 
-def too_deep(name: str) -> ir.Error:
-    return _error(name, f"the plan is nested too deeply: more than {MAX_DEPTH} messages")
+def too_deep(name: str | None) -> ir.Error:
+    return file_error(name, f"the plan is nested too deeply: more than {MAX_DEPTH} messages")
 
 
 def _pack(fields: Tree) -> Tree:
@@ -48,32 +48,32 @@ def _read_json(data: bytes, message: Any, name: str) -> None:
     except json.JSONDecodeError as error:
         ends_early = not error.doc[error.pos :].strip() or error.msg.startswith("Unterminated")
         cause = "the file is truncated" if ends_early else "the file is not valid JSON"
-        raise _error(name, f"{cause}: {error.msg}", error.lineno, error.colno) from None
+        raise file_error(name, f"{cause}: {error.msg}", error.lineno, error.colno) from None
     except ValueError as error:
-        raise _error(name, f"the file is not valid JSON: {error}") from None
+        raise file_error(name, f"the file is not valid JSON: {error}") from None
     if not isinstance(fields, dict):
-        raise _error(name, "not a Substrait plan: the JSON is not an object")
+        raise file_error(name, "not a Substrait plan: the JSON is not an object")
     try:
         json_format.ParseDict(fields, message, max_recursion_depth=MAX_DEPTH)
     except (json_format.ParseError, TypeError) as error:
         if "too deep" in str(error):
             raise too_deep(name) from None
         cause = str(error).partition("\n")[0].rpartition(" field: ")[2].rstrip(".")
-        raise _error(name, f"not a Substrait plan that irkit knows: {cause}") from None
+        raise file_error(name, f"not a Substrait plan that irkit knows: {cause}") from None
 
 
 def _read_text(data: bytes, message: Any, name: str, first_line: int) -> None:
     try:
         text_format.Parse(data.decode("utf-8-sig"), message)
     except UnicodeDecodeError:
-        raise _error(name, "not a Substrait plan in text format: it is not UTF-8") from None
+        raise file_error(name, "not a Substrait plan in text format: it is not UTF-8") from None
     except text_format.ParseError as error:
         details: Any = error
         line, cause = details.GetLine(), str(error).partition(" : ")[2] or str(error)
         is_open = data.count(b"{") > data.count(b"}")
         problem = "the file is truncated" if is_open else "not a Substrait plan in text format"
         place = line and line + first_line - 1, details.GetColumn()
-        raise _error(name, f"{problem}: {cause:.300}", *place) from None
+        raise file_error(name, f"{problem}: {cause:.300}", *place) from None
 
 
 def _varint(data: memoryview, position: int) -> tuple[int, int]:
@@ -119,13 +119,14 @@ def _read_binary(data: bytes, message: Any, name: str) -> None:
             _merge_by_field(memoryview(data), message, 0)
         except DecodeError as error:
             is_json = data.lstrip().startswith(b"{")
-            raise _error(name, "the file is JSON, not binary" if is_json else str(error)) from None
+            cause = "the file is JSON, not binary" if is_json else str(error)
+            raise file_error(name, cause) from None
 
 
 def decode(data: bytes, encoding: str, kind: str, name: str, first_line: int = 1) -> Any:
     message = message_class(kind)()
     if not data.strip():
-        raise _error(name, "the file is empty")
+        raise file_error(name, "the file is empty")
     if encoding == "binary":
         _read_binary(data, message, name)
     elif encoding == "text":
@@ -133,7 +134,7 @@ def decode(data: bytes, encoding: str, kind: str, name: str, first_line: int = 1
     else:
         _read_json(data, message, name)
     if not message.ListFields():
-        raise _error(name, "not a Substrait plan: it has none of a plan's fields")
+        raise file_error(name, "not a Substrait plan: it has none of a plan's fields")
     return message
 
 

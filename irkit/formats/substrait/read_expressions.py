@@ -144,8 +144,10 @@ class ExpressionReader(Builder):
     def _call_fields(self, node: Node) -> dict[str, Any]:
         is_retired = "args" in node and "arguments" not in node
         arguments = list(map(self._argument, node.enter_each("arguments")))
+        callee = _function(node.pop("function_reference", 0))
         return {
-            "callee": _function(node.pop("function_reference", 0)),
+            "callee": callee,
+            "volatile": callee in self.volatile,
             "arguments": self.many(node, "args") if is_retired else arguments,
             "sorts": list(map(self.sort_key, node.pop("sorts", ()))),
             "options": to_attribute(node.pop("options")) if "options" in node else None,

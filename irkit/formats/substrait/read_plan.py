@@ -13,8 +13,11 @@ from irkit.dialects.substrait.conformance import mark_faults
 from irkit.dialects.substrait.names import count_names
 from irkit.formats.substrait import conventions
 from irkit.formats.substrait.building import Builder
+from irkit.formats.substrait.encodings import file_error
 from irkit.formats.substrait.read_relations import RelationReader
 from irkit.formats.substrait.tree import Node, to_tree
+
+_VOLATILE = {"rand", "random", "uuid", "gen_random_uuid", "nextval"}
 
 
 def _version(node: Node) -> dict[str, Any]:
@@ -26,24 +29,28 @@ def _version(node: Node) -> dict[str, Any]:
 
 
 def _projects(tree: Node) -> list[Node]:
-    found, pending = [], list[Any]([tree])
+    found, pending = [], [tree]
     while pending:
-        if isinstance(item := pending.pop(), Node):
-            found += [item["project"]] if "project" in item else []
-            pending += item.values()
-        elif isinstance(item, list):
-            pending += item
+        for key, held in pending.pop().items():
+            if type(held) is Node:
+                pending.append(held)
+                if key == "project":
+                    found.append(held)
+            elif type(held) is list and type(held[0]) is Node:
+                pending += held
     return found
 
 
 class _PlanReader(RelationReader):
-    def __init__(self, node: Node, file: str, may_replace: bool) -> None:
+    def __init__(self, node: Node, file: str, by_spec: bool) -> None:
         self.node = node
         self.plan = ops.Plan(**_version(node))
-        may_replace &= conventions.may_replace_columns(self.plan.producer)
+        may_replace = not by_spec and conventions.may_replace_columns(self.plan.producer)
         projects = _projects(node) if may_replace else []
         replaces = bool(projects) and not any("common" in project for project in projects)
         super().__init__(file, self.plan.version, replaces)
+        if not by_spec:
+            self.set_number = conventions.set_number_place(self.plan.producer, self.plan.version)
         self.symbols = Counter[str]()
         self.trees: list[tuple[ops.PlanRelation, Node]] = []
 
@@ -78,10 +85,10 @@ class _PlanReader(RelationReader):
             for node in self.node.pop(f"extension_{word}s", ()):
                 name = self._symbol(f"extension_{word}", node.pop(f"extension_{word}_anchor", 0))
                 self._declare(source(name, node.pop(word, "")), node)
-        listed = self.node.pop("extensions", [])
-        for holder in listed:
+        for holder in self.node.pop("extensions", ()):
             if (kind := holder.which(conventions.DECLARATIONS)) is None:
-                raise ir.Error(f"{holder.path} declares no function, type or type variation")
+                message = f"{holder.path} declares no function, type or type variation"
+                raise file_error(self.file.file, message)
             node = holder.enter(kind)
             by_urn = "extension_urn_reference" in node or (
                 has_urns and "extension_uri_reference" not in node
@@ -89,7 +96,10 @@ class _PlanReader(RelationReader):
             prefix = "extension_urn" if by_urn else "extension_uri"
             home = f"{prefix}.{node.take_nonzero(f'{prefix}_reference')}"
             name = self._symbol(kind, node.pop(conventions.anchor_field(kind), 0))
-            self._declare(conventions.DECLARATIONS[kind](name, home, node.pop("name", "")), holder)
+            op = conventions.DECLARATIONS[kind](name, home, node.pop("name", ""))
+            if op.declared_name.partition(":")[0].lower() in _VOLATILE:
+                self.volatile.add(name)
+            self._declare(op, holder)
 
     def referenced(self, ordinal: int) -> types.RelationType:
         """The type of a tree. It is read when first needed, as a reference may come before it."""
@@ -115,11 +125,12 @@ def _names_fit(plan: ops.Plan) -> bool:
 
 
 def read_plan(message: Any, file: str) -> ir.Op:
-    reader = _PlanReader(to_tree(message), file, may_replace=True)
+    reader = _PlanReader(to_tree(message), file, by_spec=False)
     plan = reader.read()
-    if reader.replaces and not _names_fit(plan):  # a later release, which follows the spec?
+    # The plan may be from a later release of the producer, which follows the spec.
+    if (reader.replaces or reader.set_number) and not _names_fit(plan):
         with suppress(ir.Error):
-            by_spec = _PlanReader(to_tree(message), file, may_replace=False).read()
+            by_spec = _PlanReader(to_tree(message), file, by_spec=True).read()
             return by_spec if _names_fit(by_spec) else plan
     return plan
 
@@ -127,7 +138,7 @@ def read_plan(message: Any, file: str) -> ir.Op:
 def read_plan_version(message: Any, file: str) -> ir.Op:
     node = to_tree(message)
     if "version" not in node:
-        raise ir.Error(f"'{file}' gives no version")
+        raise file_error(file, "the plan gives no version")
     op, builder = ops.PlanVersion(**_version(node)), Builder(file, None)
     builder.locate(op, "version")
     return op

@@ -10,6 +10,7 @@ from irkit.dialects import substrait as ops
 from irkit.dialects.substrait import types
 from irkit.formats.substrait import conventions
 from irkit.formats.substrait.building import take_enums
+from irkit.formats.substrait.encodings import file_error
 from irkit.formats.substrait.read_expressions import ExpressionReader
 from irkit.formats.substrait.tree import Node, to_attribute
 from irkit.formats.substrait.types import read_schema
@@ -38,6 +39,8 @@ class RelationReader(ExpressionReader):
         super().__init__(file, version)
         self.replaces = replaces
         """Whether a Project replaces the columns of its input."""
+        self.set_number: str | None = None
+        """Where the producer has the number of a grouping set."""
         self.anchors: dict[ir.Value, int] = {}
 
     def referenced(self, ordinal: int) -> types.RelationType:
@@ -58,7 +61,7 @@ class RelationReader(ExpressionReader):
             and not self.replaces
         ):
             message = f"`ProjectRel` must have at least one expression, at {node.path}"
-            raise ir.Error(ir.Diagnostic(message))
+            raise file_error(self.file.file, message)
         op = self._op(kind, node, mapping)
         self._regions(op, node, anchor)
         op.retype()
@@ -111,6 +114,8 @@ class RelationReader(ExpressionReader):
             fields |= self._fetch(node)
         elif cls is ops.Aggregate:
             fields |= self._grouping_sets(node)
+            if len(fields["grouping_sets"]) > 1:
+                fields |= self._set_layout(node, mapping)
         elif cls is ops.Reference:
             fields["ordinal"] = node.pop("subtree_ordinal", 0)
             fields["result_types"] = [self.referenced(fields["ordinal"])]
@@ -221,6 +226,14 @@ class RelationReader(ExpressionReader):
             if _plain_count(node.get(f"{name}_expr")) >= least:
                 fields[name] = _plain_count(node.pop(f"{name}_expr"))
         return fields
+
+    def _set_layout(self, node: Node, mapping: Sequence[int] | None) -> Fields:
+        if self.set_number != "before_measures":  # a mapping may well name the last column
+            return {"set_number": self.set_number if mapping is None else None}
+        first: dict[ir.Attribute, int] = {}
+        listed = enumerate(map(to_attribute, node.get("grouping_expressions", ())))
+        repeated = [i for i, spelling in listed if first.setdefault(spelling, i) != i]
+        return {"set_number": self.set_number, "repeated": repeated}
 
     def _grouping_sets(self, node: Node) -> Fields:
         groupings, listed = node.enter_each("groupings"), node.get("grouping_expressions", [])

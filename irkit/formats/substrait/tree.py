@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 Tree = dict[str, Any]
 
+MAX_DEPTH = 1000
+"""How deep messages may nest."""
+
 UNKNOWN_FIELDS = "unknown_fields"
 """The key for the bytes of fields that are newer than the descriptors."""
 
@@ -111,6 +114,8 @@ def _traits(field: Any) -> tuple[str, bool, bool, dict[int, str] | None]:
 
 
 def to_tree(message: Any, path: str = "") -> Node:
+    if len(path) > MAX_DEPTH and path.count(".") >= MAX_DEPTH:
+        raise RecursionError
     node, prefix = Node(message.DESCRIPTOR, path), path and path + "."
     fields = message.ListFields()
     for field, value in fields:
@@ -133,8 +138,10 @@ def to_tree(message: Any, path: str = "") -> Node:
     return node
 
 
-def fill(message: Any, tree: Tree) -> None:
+def fill(message: Any, tree: Tree, depth: int = 0) -> None:
     """Set a message's fields. Children are filled in place, which no limit on nesting stops."""
+    if depth > MAX_DEPTH:
+        raise RecursionError
     fields = message.DESCRIPTOR.fields_by_name
     for key, value in tree.items():
         if value is None:
@@ -148,10 +155,10 @@ def fill(message: Any, tree: Tree) -> None:
         try:
             if is_message and is_repeated:
                 for item in value:
-                    fill(getattr(message, key).add(), item or {})
+                    fill(getattr(message, key).add(), item or {}, depth + 1)
             elif is_message:
                 getattr(message, key).SetInParent()
-                fill(getattr(message, key), value)
+                fill(getattr(message, key), value, depth + 1)
             elif is_repeated:
                 getattr(message, key).extend(value)
             else:

@@ -17,13 +17,14 @@ if TYPE_CHECKING:
 
     from irkit.formats.substrait.anchors import Anchors
 
+_NOT_IN_MESSAGES = "encoding", "set_number"
 _SUBQUERY_KINDS = {cls: kind for kind, (cls, _, _) in SUBQUERIES.items()}
 
 
 def write_enums(op: ir.Op) -> Tree:
     """The keyword fields, under their keys."""
     fields = [f for f in op.declaration.attributes if isinstance(f.kind, Keyword)]
-    cases = {f.key: getattr(op, f.name) for f in fields if f.key != "encoding"}
+    cases = {f.key: getattr(op, f.name) for f in fields if f.key not in _NOT_IN_MESSAGES}
     return {key: case for key, case in cases.items() if case != "unspecified"}
 
 

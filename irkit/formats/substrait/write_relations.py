@@ -34,7 +34,7 @@ def _only_replaces(project: ops.Project) -> bool:
 class RelationWriter(ExpressionWriter):
     def __init__(self, plan: ops.Plan) -> None:
         everything = plan.walk()
-        super().__init__(Anchors(plan), _COPIES_PER_OP * (len(everything) + 1000))
+        super().__init__(Anchors(plan), _COPIES_PER_OP * (len(everything) + 200))
         self.version = plan.version
         self.replaces = conventions.may_replace_columns(plan.producer) and all(
             _only_replaces(op) for op in everything if isinstance(op, ops.Project)
