@@ -1,5 +1,6 @@
 """A debugger for compiler IR that lives in Jupyter."""
 
+from irkit import substrait
 from irkit.api import apply, diagnose, load, load_dump, parse, run, save, trace
 from irkit.debugging import blame, changes_result, diff, fails, leftovers, reduce, why_not
 from irkit.display import graph, load_ipython_extension
@@ -23,6 +24,7 @@ __all__ = [
     "reduce",
     "run",
     "save",
+    "substrait",
     "trace",
     "why_not",
 ]

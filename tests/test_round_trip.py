@@ -32,7 +32,8 @@ factors = st.builds(ir.AffineConstant, st.integers(-9, 9)) | symbols
 affine_exprs = st.recursive(
     st.builds(ir.AffineDim, st.integers(0, 1)) | factors,
     lambda exprs: st.one_of(
-        st.builds(operator.add, exprs, exprs),
+        # A sum on the right prints without parentheses, so it reads back regrouped, as in MLIR.
+        st.builds(operator.add, exprs, exprs.filter(lambda e: getattr(e, "operator", "") != "+")),
         *(st.builds(f, exprs, factors) for f in (operator.mul, operator.mod, operator.floordiv)),
     ),
     max_leaves=3,

@@ -11,6 +11,7 @@ from irkit.interpret.boundary import Boundary, Mismatch
 from irkit.interpret.casts import convert_all, field_count
 from irkit.interpret.layouts import member_types
 from irkit.interpret.machine import Machine
+from irkit.ir import registry
 from irkit.ir.symbols import symbol_name
 
 if TYPE_CHECKING:
@@ -25,6 +26,27 @@ class Result(NamedTuple):
     """What the function returned. Poison is None, or a masked element of an array."""
     output: str
     """What it printed."""
+
+
+class Launch(NamedTuple):
+    """How to start an entry that takes its inputs some other way than as arguments."""
+
+    signature: ir.FunctionType
+    start: Callable[[Machine, Sequence[Any]], Any]
+
+
+launchers: dict[str, Callable[[Any, Sequence[Any]], Launch | None]] = {}
+"""By the name of a function op. Each gets the entry and the caller's arguments."""
+
+
+def _launch_of(function: Function, args: Sequence[Any]) -> Launch:
+    def call(machine: Machine, arguments: Sequence[Any]) -> Any:
+        name = machine.function_name(function, len(function.signature.results))
+        return machine.scope[name](*arguments)
+
+    registry.load_part(function.dialect, "semantics")
+    launcher = launchers.get(function.name)
+    return (launcher and launcher(function, args)) or Launch(function.signature, call)
 
 
 def run(
@@ -42,17 +64,22 @@ def run(
     results serve at every level. `write` receives the output as it comes, in place of `.output`.
     """
     function = find_entry(module, entry)
-    outer = signature or function.signature
+    launch = _launch_of(function, args)
+    outer = signature or launch.signature
     if len(args) != len(outer.inputs):
         count = len(outer.inputs)
         raise _misuse(function, f"takes {count} argument{'s' * (count != 1)}, but got {len(args)}")
     machine = Machine(max_steps, max_memory, write)
-    values = machine.supervise(function, lambda: _call(machine, function, outer, args))
+    values = machine.supervise(function, lambda: _call(machine, function, launch, outer, args))
     return Result(values, machine.output.getvalue())
 
 
 def _call(
-    machine: Machine, function: Function, outer: ir.FunctionType, args: Sequence[Any]
+    machine: Machine,
+    function: Function,
+    launch: Launch,
+    outer: ir.FunctionType,
+    args: Sequence[Any],
 ) -> tuple[Any, ...]:
     boundary, arguments = Boundary(machine), []
     for position, (given, type) in enumerate(zip(args, outer.inputs, strict=True), 1):
@@ -60,13 +87,13 @@ def _call(
             arguments.append(boundary.take(given, type))
         except Mismatch as mismatch:
             raise _misuse(function, f"argument {position} {mismatch}") from None
-    arguments = _lower_arguments(machine, arguments, outer.inputs, function.signature.inputs)
+    arguments = _lower_arguments(machine, arguments, outer.inputs, launch.signature.inputs)
     types: Sequence[ir.Type] = function.signature.results
     module = function.parent or function
     lists = [op for op in module.children() if isinstance(op, AroundMain)]
     try:
         _call_each(machine, module, [name for op in lists for name in op.before_main()])
-        returned = machine.scope[machine.function_name(function, len(types))](*arguments)
+        returned = launch.start(machine, arguments)
         _call_each(machine, module, [name for op in lists for name in op.after_main()])
     finally:
         boundary.write_back()
