@@ -44,7 +44,8 @@ def blame(
     from irkit.debug.blame.search import find_blame
     from irkit.debug.compilers import Passes, tool_for
 
-    lower = Passes(lower_with, tool_for(tool, timeout)) if lower_with else None
+    program = Passes(pipeline, tool_for(tool, timeout)).tool  # a misspelt pass is not to blame
+    lower = Passes(lower_with, program) if lower_with else None
     criteria = Criteria(entry, args, lower, check, seed, tolerance, max_steps)
     if tool is None:
         module = api.as_module(module)

@@ -9,26 +9,33 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from irkit import ir
 from irkit.debug.explain import explain, first_line
 from irkit.debug.wording import count
+from irkit.define import Function
 from irkit.dialects.builtin import UnrealizedConversionCast
+from irkit.ir import types_of
 from irkit.ir.bulk import bulk_work
-from irkit.rewrite import folds, steps
+from irkit.rewrite import folds, simplify, steps
 from irkit.rewrite.manager import run_pass
 from irkit.rewrite.passes import pass_names
 from irkit.rewrite.patterns import Pattern
 from irkit.rewrite.pipeline import parse_pipeline
 
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Collection, Iterator
 
-    from irkit.rewrite.pipeline import Invocation
+    from irkit.rewrite.pipeline import Invocation, Pipeline
 
 _RECONCILE = "reconcile-unrealized-casts"
-_CATCH_ALLS = "convert-to-llvm", "canonicalize"
-"""Named last, since they take much that a more specific pass does."""
+_CATCH_ALL = "convert-to-llvm"
+"""Named last, since it takes much that a more specific pass does."""
+_TIDY = "canonicalize"
+"""Named only for an op that no lowering takes."""
+
+Kind = tuple[str, tuple[ir.Type, ...], tuple[ir.Type, ...], frozenset[str]]
+"""An op's name and types, and for a cast what holds it in place. Passes treat these alike."""
 
 
 class Leftover(NamedTuple):
-    """The ops of one name that the same passes would take."""
+    """Ops of one name, and the passes that would take them."""
 
     name: str
     ops: list[ir.Op]
@@ -60,8 +67,12 @@ class Leftovers(list[Leftover]):
         return show_leftovers(self)
 
 
+def _is_generic(label: steps.Label, op: ir.Op) -> bool:
+    return label in folds.matching(type(op)) or label in simplify.matching(type(op))
+
+
 def _taken(module: ir.Op, invocation: Invocation) -> list[ir.Op]:
-    """The ops that a pass's patterns replace, found by running it on a copy."""
+    """The ops that a pass's own patterns replace, found by running it on a copy."""
     scratch, marks = module.clone(), list[steps.Mark]()
     originals = dict(zip(scratch.walk(), module.walk(), strict=True))
     token = steps.marks.set(marks)
@@ -70,59 +81,110 @@ def _taken(module: ir.Op, invocation: Invocation) -> list[ir.Op]:
             run_pass(scratch, invocation, verify=False)
     finally:
         steps.marks.reset(token)
-    if invocation.name == _RECONCILE:
-        touched = set(originals)
-    else:
-        touched = {
+    gone = set(originals).difference(scratch.walk())
+    if invocation.name not in (_RECONCILE, _TIDY):
+        gone &= {
             root
             for _, _, label, root in marks
-            if root and isinstance(label, Pattern) and label not in folds.matching(type(root))
+            if root and isinstance(label, Pattern) and not _is_generic(label, root)
         }
-    return [originals[op] for op in touched.difference(scratch.walk()) if op in originals]
+    return [originals[op] for op in gone]
 
 
-def _holders(cast: ir.Op, left: Collection[ir.Op]) -> tuple[str, ...]:
-    """The ops that are not lowered yet on either side of a cast."""
-    sources = [value.op or (value.block and value.block.parent) for value in cast.operands]
-    near = [*sources, *(user for result in cast.results for user in result.users)]
-    return tuple(sorted({op.name for op in near if op and op in left and op.name != cast.name}))
+def _neighbours(cast: ir.Op) -> Iterator[ir.Op | None]:
+    for result in cast.results:
+        yield from result.users
+    for value in cast.operands:
+        if (block := value.block) is None or value.op is not None:
+            yield value.op
+        else:
+            yield from [block.parent] if block.is_entry else [op for op, _ in block.incoming]
 
 
-def _reasons(op: ir.Op, holders: tuple[str, ...], passes: list[Invocation]) -> list[str]:
+def _holders(left: Collection[ir.Op]) -> dict[ir.Op, frozenset[str]]:
+    """For each cast, the names of the ops that are not lowered yet at the ends of its chain."""
+    holders: dict[ir.Op, frozenset[str]] = {}
+    for cast in left:
+        if isinstance(cast, UnrealizedConversionCast) and cast not in holders:
+            chain, names = list[ir.Op]([cast]), set[str]()
+            holders[cast] = frozenset()
+            for near in (op for link in chain for op in _neighbours(link) if op and op in left):
+                if not isinstance(near, UnrealizedConversionCast):
+                    names.add(near.name)
+                elif near not in holders:
+                    holders[near] = frozenset()
+                    chain.append(near)
+            holders.update(dict.fromkeys(chain, frozenset(names)))
+    return holders
+
+
+def _sample(module: ir.Op, kinds: dict[ir.Op, Kind]) -> tuple[ir.Op, dict[ir.Op, Kind]]:
+    """A copy in which only enough functions keep their bodies to have an op of each kind."""
+    sample = module.clone()
+    copies = zip(module.walk(), sample.walk(), strict=True)
+    kinds, seen = {copy: kinds[op] for op, copy in copies if op in kinds}, set[Kind]()
+    for function in [op for op in sample.walk() if isinstance(op, Function)]:
+        inside = {kinds[op] for op in function.walk() if op in kinds}
+        for block in function.regions[0] if inside <= seen else ():
+            block.erase()
+        seen |= inside
+    return sample, {op: kinds[op] for op in sample.walk() if op in kinds}
+
+
+def _takers(sample: ir.Op, kinds: dict[ir.Op, Kind], passes: Pipeline) -> dict[Kind, list[str]]:
+    takers: dict[Kind, list[str]] = {kind: [] for kind in kinds.values()}
+    for invocation in passes:
+        taken = _taken(sample, invocation)
+        # A terminator goes with the op that it ends.
+        taken += [end for op in taken for end in op.children() if _ends_its_kin(end)]
+        for kind in {kinds[op] for op in taken if op in kinds}:
+            is_held = kind[3] and invocation.name in (_RECONCILE, _TIDY)
+            if not is_held and not (invocation.name == _TIDY and takers[kind]):
+                takers[kind].append(invocation.name)
+    return takers
+
+
+def _ends_its_kin(op: ir.Op) -> bool:
+    return op.is_terminator and op.parent is not None and op.parent.dialect == op.dialect
+
+
+def _reasons(op: ir.Op, holders: Collection[str], passes: Pipeline) -> list[str]:
     if holders:
-        return [f"it goes with {_RECONCILE}, after {', '.join(holders)} is lowered"]
+        return [f"it goes with {_RECONCILE} after these: {', '.join(sorted(holders))}"]
     if isinstance(op, UnrealizedConversionCast):
-        return ["no cast undoes it: look at the casts next to it, or at how its types were lowered"]
+        return ["the ops on both sides are lowered, but to types that do not agree"]
     if not op.is_registered:
         return [f"irkit does not know '{op.name}'"]
-    if op.is_terminator and op.parent and op.parent.dialect == op.dialect:
+    if _ends_its_kin(op) and op.parent:
         return [f"it goes when its '{op.parent.name}' does"]
-    common = {fold.name for fold in folds.matching(type(op))}
+    generic = {p.name for p in (*folds.matching(type(op)), *simplify.matching(type(op)))}
     reasons: dict[str, str] = {}
-    for attempt in explain(op, [p for p in passes if p.name != "canonicalize"]).attempts:
-        if attempt.outcome != "applies" and attempt.pattern not in common:
+    for attempt in explain(op, passes).attempts:
+        if attempt.outcome != "applies" and attempt.pattern not in generic:
             said = f"{attempt.pattern} in {attempt.pass_name} {attempt.outcome}: {attempt.reason}"
             reasons.setdefault(attempt.pattern, said)
     return list(reasons.values()) or ["no registered pass has a pattern for it"]
 
 
 def find_leftovers(module: ir.Op, legal: Collection[str]) -> Leftovers:
-    left = {op: list[str]() for op in module.walk() if op.dialect not in legal}
-    left = {op: names for op, names in left.items() if op.name != "builtin.module"}
-    names = [name for name in pass_names() if name not in _CATCH_ALLS]
-    passes = parse_pipeline(",".join([*names, *_CATCH_ALLS])) if left else []
-    groups: dict[tuple[str, tuple[str, ...], tuple[str, ...]], list[ir.Op]] = defaultdict(list)
+    ops = (op for op in module.walk() if op.dialect not in legal and op.name != "builtin.module")
+    if not (left := dict.fromkeys(ops)):
+        return Leftovers()
+    names = [name for name in pass_names() if name not in (_CATCH_ALL, _TIDY)]
+    passes, holders = parse_pipeline(",".join([*names, _CATCH_ALL, _TIDY])), _holders(left)
+    kinds = {
+        op: (op.name, types_of(op.operands), types_of(op.results), holders.get(op, frozenset()))
+        for op in left
+    }
+    groups: dict[tuple[str, tuple[str, ...]], list[ir.Op]] = defaultdict(list)
     with bulk_work():
-        for invocation in passes:
-            for op in _taken(module, invocation):
-                left.get(op, []).append(invocation.name)
-        for op, takers in left.items():
-            is_cast = isinstance(op, UnrealizedConversionCast)
-            if op.is_terminator and not takers and op.parent and op.parent.dialect == op.dialect:
-                takers += left.get(op.parent, [])
-            holders = _holders(op, left) if is_cast and not takers else ()
-            groups[op.name, tuple(takers), holders].append(op)
-        return Leftovers(
-            Leftover(name, ops, takers, [] if takers else _reasons(ops[0], holders, passes))
-            for (name, takers, holders), ops in groups.items()
-        )
+        sample, sampled = _sample(module, kinds)
+        takers, examples = _takers(sample, sampled, passes), {k: op for op, k in sampled.items()}
+        for op, kind in kinds.items():
+            groups[op.name, tuple(takers[kind])].append(op)
+        found = Leftovers()
+        for (name, taken_by), group in groups.items():
+            held = {holder for op in group for holder in holders.get(op, ())}
+            reasons = [] if taken_by else _reasons(examples[kinds[group[0]]], held, passes)
+            found.append(Leftover(name, group, taken_by, reasons))
+    return found

@@ -58,7 +58,8 @@ class Runs:
         max_steps: int,
     ) -> None:
         self._entry, self._signature, self._tolerance = entry, signature, tolerance
-        tried = [tuple(arguments)] if arguments else list(sample_arguments(signature.inputs, seed))
+        given = tuple(arguments)
+        tried = [given] if given else list(sample_arguments(signature.inputs, seed))
         cases = [self._case(module, each, min(_SHORT_RUN, max_steps)) for each in tried]
         if not any(map(_is_defined, cases)):
             long = [case for case in cases if isinstance(case.expected.error, BudgetExceeded)]

@@ -100,7 +100,7 @@ class Blame:
             number, _, root = self.suspects[0]
             return f"{place}, {noun} {number + 1:,}{f', on {root}' if root else ''}"
         if not self.suspects:
-            return f"{place}, in no one pattern"
+            return f"{place}, not narrowed to a pattern"
         first, last = self.suspects[0].number + 1, self.suspects[-1].number + 1
         names = ", ".join(dict.fromkeys([suspect.pattern for suspect in self.suspects]))
         return (
