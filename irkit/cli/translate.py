@@ -45,17 +45,41 @@ def _substrait_to_protobuf(source: ir.Source, usage: Usage) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
+_NO_IMPLICIT_MODULE = Flag("no-implicit-module", "accepted, and has no effect")
+
+
+def _serialize_spirv(source: ir.Source, usage: Usage) -> str:
+    from irkit.formats.spirv import serialize
+
+    return serialize(parse_module(source)).data.decode("utf-8", "surrogateescape")
+
+
+def _deserialize_spirv(source: ir.Source, usage: Usage) -> str:
+    from irkit.formats.spirv import deserialize
+
+    return f"{deserialize(to_bytes(source.text), source.name).module}\n"
+
+
+def _spirv_round_trip(source: ir.Source, usage: Usage) -> str:
+    return _deserialize_spirv(ir.Source(_serialize_spirv(source, usage), source.name), usage)
+
+
 TRANSLATIONS: dict[Flag, Callable[[ir.Source, Usage], str]] = {
     Flag("mlir-to-llvmir", "translate the llvm dialect to LLVM IR"): _mlir_to_llvm_ir,
     Flag("protobuf-to-substrait", "import a Substrait plan"): _protobuf_to_substrait,
     Flag("protobuf-to-substrait-plan-version", "import only its version"): _protobuf_to_substrait,
     Flag("substrait-to-protobuf", "export a Substrait plan"): _substrait_to_protobuf,
+    Flag("serialize-spirv", "write a spirv.module as a SPIR-V binary"): _serialize_spirv,
+    Flag("deserialize-spirv", "read a SPIR-V binary"): _deserialize_spirv,
+    Flag("test-spirv-roundtrip", "write a SPIR-V binary and read it back"): _spirv_round_trip,
 }
 
 
 def _run(arguments: Sequence[str]) -> int:
     synopsis = "irkit-translate --TRANSLATION [FILE] [FLAGS]"
-    usage = parse_flags(arguments, [*TRANSLATIONS, _PROTOBUF_FORMAT, *SHARED_FLAGS], synopsis)
+    usage = parse_flags(
+        arguments, [*TRANSLATIONS, _PROTOBUF_FORMAT, _NO_IMPLICIT_MODULE, *SHARED_FLAGS], synopsis
+    )
     if usage.others:
         raise ir.Error(f"unknown flag '{usage.others[0]}': --help lists the flags")
     chosen = [translate for flag, translate in TRANSLATIONS.items() if usage.is_set(flag.name)]

@@ -37,6 +37,21 @@ def _write_llvm_ir(module: ir.Op) -> str:
     return to_llvm_ir(module)
 
 
+def _read_spirv(path: str, verify: bool) -> ir.Op:
+    from irkit.dialects.builtin import Module
+    from irkit.formats.spirv import deserialize
+
+    return Module.create(
+        regions=[ir.Region(ir.Block(ops=[deserialize(read_bytes(path), path).module]))]
+    )
+
+
+def _write_spirv(module: ir.Op) -> bytes:
+    from irkit.formats.spirv import serialize
+
+    return serialize(module).data
+
+
 def _substrait(encoding: str) -> Format:
     def read(path: str, verify: bool) -> ir.Op:
         from irkit.formats.substrait import import_plan
@@ -55,6 +70,7 @@ def _substrait(encoding: str) -> Format:
 FORMATS = {
     ".mlir": Format(_read_mlir, _write_mlir),
     ".ll": Format(None, _write_llvm_ir),
+    ".spv": Format(_read_spirv, _write_spirv),
     ".json": _substrait("pretty-json"),
     **dict.fromkeys((".pb", ".binpb", ".substrait"), _substrait("binary")),
     **dict.fromkeys((".textpb", ".txtpb", ".pbtxt"), _substrait("text")),

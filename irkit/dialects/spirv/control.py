@@ -204,12 +204,16 @@ class Selection(Construct, name="spirv.mlir.selection"):
     }
     """
 
-    selection_control: frozenset[str] = attribute(enums.SelectionControl.kind())
+    selection_control: frozenset[str] = attribute(enums.SelectionControl.kind(), kw_only=True)
     control_type = enums.SelectionControl
 
     def verify_regions(self) -> None:
         if self.body.has_one_block:
             raise Invalid("must have a selection header block")
+
+
+PLAIN_LOOP_CONTROLS = frozenset(["Unroll", "DontUnroll", "DependencyInfinite", "NoFusionINTEL"])
+"""The others take a number in a binary, which the op cannot hold."""
 
 
 class Loop(Construct, name="spirv.mlir.loop"):
@@ -226,7 +230,7 @@ class Loop(Construct, name="spirv.mlir.loop"):
     }
     """
 
-    loop_control: frozenset[str] = attribute(enums.LoopControl.kind())
+    loop_control: frozenset[str] = attribute(enums.LoopControl.kind(), kw_only=True)
     control_type = enums.LoopControl
 
     def verify_regions(self) -> None:

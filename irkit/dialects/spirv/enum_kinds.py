@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cache
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from irkit import ir
 from irkit.define import Enum, EnumAttr, Flags, FlagsAttr
@@ -67,11 +66,6 @@ class Numbered(ir.Attribute):
         return found
 
 
-@cache
-def _names_by_number(cls: type[Choice]) -> dict[int, str]:
-    return {number: name for name, number in cls.cases.items()}
-
-
 class Choice(Numbered, EnumAttr):
     """One case out of several."""
 
@@ -84,9 +78,10 @@ class Choice(Numbered, EnumAttr):
 
     @classmethod
     def from_number(cls, number: int) -> Self:
-        if number not in (names := _names_by_number(cls)):
-            raise ir.Invalid(f"unknown {cls.__name__} {number}")
-        return cls(names[number])
+        for case, candidate in cls.cases.items():
+            if candidate == number:
+                return cls(case)
+        raise ir.Invalid(f"unknown {cls.__name__} {number}")
 
     @classmethod
     def from_word(cls, word: str) -> Self | None:
@@ -136,5 +131,5 @@ class _QuotedChoice(Enum):
         assert issubclass(self.enum, Choice)
         return self.enum.parse_quoted(parser, self.key)
 
-    def format(self, attribute: Choice) -> str:
+    def format(self, attribute: Any) -> str:
         return f'"{attribute.case}"'

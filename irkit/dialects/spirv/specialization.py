@@ -212,7 +212,7 @@ class SpecConstantOperation(
     def parse(cls, parser: Parser) -> Self:
         parser.expect("wraps")
         start, wrapped_class = parser.pos, registry.find_op(parser.string())
-        op = wrapped_class and read_generic(parser, wrapped_class)
+        op = None if wrapped_class is None else read_generic(parser, wrapped_class)
         if op is None or len(op.results) != 1:
             raise parser.op_error("invalid enclosed op", start)
         parser.locate(op, parser.trailing_location())

@@ -1,0 +1,73 @@
+"""Reads constants. The dialect has no global values, so each is rebuilt where it is used."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from irkit import ir
+from irkit.dialects import spirv
+from irkit.formats.spirv.words import Cursor
+
+MAX_PARTS = 1 << 20
+"""As with types, a few words can describe a constant whose text is exponentially long."""
+
+
+@dataclass(frozen=True, eq=False)
+class Global:
+    """What an id outside functions stands for. With no field but the first two, `cursor` is the
+    instruction that computes it."""
+
+    type: ir.Type
+    cursor: Cursor
+    value: ir.Attribute | None = None
+    """For what `spirv.Constant` can hold."""
+    parts: Sequence[Global] | None = None
+    """For any composite constant."""
+    symbol: ir.Op | None = None
+    size: int = 1
+
+
+def _checked_size(size: int) -> int:
+    if size > MAX_PARTS:
+        raise ir.Invalid("the constant is too large to be written out")
+    return size
+
+
+def composite(type: ir.Type, cursor: Cursor, parts: Sequence[Global]) -> Global:
+    count = 1 if isinstance(type, spirv.CooperativeMatrixType) else spirv.part_count(type)
+    if count != len(parts) or any(
+        p.type is not spirv.part_type(type, i) for i, p in enumerate(parts)
+    ):
+        raise ir.Invalid(f"the constituents do not make up a '{type}'")
+    size = _checked_size(1 + sum(part.size for part in parts))
+    values = [part.value for part in parts if part.value is not None]
+    value: ir.Attribute | None = None
+    if len(values) == count and isinstance(type, spirv.ArrayType):
+        value = ir.ArrayAttr(tuple(values))
+    elif len(values) == count and isinstance(type, ir.RankedType):
+        numbers = [v for v in values if isinstance(v, ir.IntegerAttr | ir.FloatAttr)]
+        data = [n.bits if isinstance(n, ir.FloatAttr) else n.value for n in numbers]
+        value = ir.DenseElementsAttr(type, tuple(data))
+    return Global(type, cursor, value, parts, size=size)
+
+
+def null(type: ir.Type, cursor: Cursor) -> Global:
+    if isinstance(type, ir.IntegerType):
+        return Global(type, cursor, ir.IntegerAttr(type, 0))
+    if isinstance(type, ir.FloatType):
+        return Global(type, cursor, ir.FloatAttr(type, 0))
+    if isinstance(type, spirv.StructType):
+        members, size = [], 0
+        for member in type.members:
+            members.append(null(member, cursor))
+            size = _checked_size(size + members[-1].size)
+        return composite(type, cursor, members)
+    if not spirv.is_composite(type) or isinstance(type, spirv.RuntimeArrayType):
+        raise ir.Invalid(f"a null constant of type '{type}' is not supported")
+    part, count = null(spirv.part_type(type, 0), cursor), spirv.part_count(type) or 1
+    if isinstance(type, spirv.ArrayType) and spirv.is_scalar(part.type) and count > 16:
+        zeros = ir.DenseElementsAttr(ir.TensorType((count,), part.type), (0,))
+        return Global(type, cursor, zeros)
+    _checked_size(count * part.size)
+    return composite(type, cursor, [part] * count)

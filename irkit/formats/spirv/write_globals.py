@@ -1,0 +1,157 @@
+"""Writes types and constants, each once, when it is first needed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from irkit import ir
+from irkit.dialects import spirv
+from irkit.dialects.spirv import enums
+from irkit.formats.spirv.decorations import decoration_words, decorations_of
+from irkit.formats.spirv.opcodes import Opcode
+from irkit.formats.spirv.words import MAX_OPERANDS, Encoded, number_words, string_words
+
+
+def _unsupported(type: ir.Type) -> ir.Invalid:
+    return ir.Invalid(f"uses the type '{type}', which cannot be written to a SPIR-V binary")
+
+
+class GlobalsWriter:
+    def __init__(self) -> None:
+        self.bound = 1
+        self.names: list[Encoded] = []
+        self.annotations: list[Encoded] = []
+        self.globals: list[Encoded] = []
+        self.definitions: dict[int, Encoded] = {}
+        self._shared: dict[tuple[object, ...], int] = {}
+        self._types: dict[ir.Type, int] = {}
+        self._constants: dict[tuple[ir.Attribute, ir.Type], int] = {}
+
+    def new_id(self) -> int:
+        self.bound += 1
+        return self.bound - 1
+
+    def name(self, id: int, name: str, *ops: ir.Op) -> None:
+        self.names.append(Encoded(Opcode.Name, [id, *string_words(name)], list(ops)))
+
+    def annotate(self, id: int, words: Iterable[int], *ops: ir.Op) -> None:
+        self.annotations.append(Encoded(Opcode.Decorate, [id, *words], list(ops)))
+
+    def decorate(self, id: int, op: ir.Op) -> None:
+        for words in decorations_of(op):
+            self.annotate(id, words, op)
+
+    def define(self, opcode: int, type: int | None, operands: Sequence[int], *ops: ir.Op) -> int:
+        id = self.new_id()
+        self.definitions[id] = Encoded(opcode, [*filter(None, [type]), id, *operands], list(ops))
+        self.globals.append(self.definitions[id])
+        return id
+
+    def share(self, opcode: int, type: int | None, *operands: int, stride: int = 0) -> int:
+        """Like `define`, but equal definitions are one, as those of `i32` and `ui32` must be."""
+        key = opcode, type, operands, stride
+        if key not in self._shared:
+            self._shared[key] = id = self.define(opcode, type, operands)
+            if stride:
+                self.annotate(id, decoration_words("ArrayStride", ir.IntegerAttr(ir.i64, stride)))
+        return self._shared[key]
+
+    # Types
+
+    def type(self, type: ir.Type) -> int:
+        if type not in self._types:
+            if isinstance(type, spirv.StructType):
+                self._types[type] = self._struct(type)
+            else:
+                opcode, *operands = self._type_words(type)
+                stride = getattr(type, "stride", 0)
+                self._types[type] = self.share(opcode, None, *operands, stride=stride)
+        return self._types[type]
+
+    def _word(self, number: int) -> int:
+        return self.constant(ir.IntegerAttr(ir.i32, number), ir.i32)
+
+    def _type_words(self, type: ir.Type) -> Sequence[int]:
+        match type:
+            case ir.NoneType():
+                return [Opcode.TypeVoid]
+            case ir.IntegerType(1):
+                return [Opcode.TypeBool]
+            case ir.IntegerType(width, signedness) if spirv.is_scalar(type):
+                return Opcode.TypeInt, width, int(signedness == "s")
+            case ir.FloatType("f16" | "f32" | "f64"):
+                return Opcode.TypeFloat, type.width
+            case ir.FloatType("bf16"):
+                return Opcode.TypeFloat, 16, 0
+            case ir.VectorType() if spirv.is_composite(type) and not type.is_scalable:
+                return Opcode.TypeVector, self.type(type.element), type.size
+            case ir.FunctionType(inputs, results):
+                return Opcode.TypeFunction, *map(self.type, (results or (ir.none,)) + inputs)
+            case spirv.PointerType(pointee, storage_class):
+                storage = enums.StorageClass(storage_class).number
+                return Opcode.TypePointer, storage, self.type(pointee)
+            case spirv.ArrayType(size, element):
+                return Opcode.TypeArray, self.type(element), self._word(size)
+            case spirv.RuntimeArrayType(element):
+                return Opcode.TypeRuntimeArray, self.type(element)
+            case spirv.MatrixType(columns, column):
+                return Opcode.TypeMatrix, self.type(column), columns
+            case spirv.CooperativeMatrixType():
+                use = enums.CooperativeMatrixUseKHR(type.use).number
+                numbers = map(self._word, [enums.Scope(type.scope).number, *type.shape, use])
+                return Opcode.TypeCooperativeMatrixKHR, self.type(type.element), *numbers
+            case spirv.ImageType():
+                traits = [enum(getattr(type, n)).number for n, enum in spirv.IMAGE_TRAITS.items()]
+                return Opcode.TypeImage, self.type(type.element), *traits
+            case spirv.SampledImageType(image):
+                return Opcode.TypeSampledImage, self.type(image)
+        raise _unsupported(type)
+
+    def _struct(self, type: spirv.StructType) -> int:
+        id = self.define(Opcode.TypeStruct, None, [self.type(member.type) for member in type.body])
+        if type.name:
+            self.name(id, type.name)
+        for name, value in type.decorations:
+            self.annotate(id, decoration_words(name, value))
+        for position, (_, offset, decorations) in enumerate(type.body):
+            if offset is not None:
+                decorations = (("Offset", ir.IntegerAttr(ir.i64, offset)), *decorations)
+            for name, value in decorations:
+                words = [id, position, *decoration_words(name, value)]
+                self.annotations.append(Encoded(Opcode.MemberDecorate, words, []))
+        return id
+
+    # Constants
+
+    def constant(self, value: ir.Attribute, type: ir.Type) -> int:
+        if (value, type) not in self._constants:
+            self._constants[value, type] = self._constant(value, type)
+        return self._constants[value, type]
+
+    def _constant(self, value: ir.Attribute, type: ir.Type) -> int:
+        type_id = self.type(type)
+        if isinstance(value, ir.IntegerAttr) and value.type.width == 1:
+            return self.share(Opcode.ConstantTrue if value.value else Opcode.ConstantFalse, type_id)
+        if isinstance(value, ir.IntegerAttr | ir.FloatAttr):
+            return self.share(Opcode.Constant, type_id, *number_words(value))
+        if isinstance(value, ir.DenseElementsAttr):
+            return self._elements(value, type, 0)
+        if not isinstance(value, ir.ArrayAttr) or len(value.items) != spirv.part_count(type):
+            raise ir.Invalid(f"has a value that cannot be written as a constant of type '{type}'")
+        parts = [self.constant(item, spirv.part_type(type, 0)) for item in value.items]
+        return self.share(Opcode.ConstantComposite, type_id, *parts)
+
+    def _elements(self, values: ir.DenseElementsAttr, type: ir.Type, position: int) -> int:
+        """The `position`th part that has this type, counting through the whole constant."""
+        if not spirv.is_composite(type):
+            return self.constant(values.item(position), type)
+        count, part = spirv.part_count(type) or 1, spirv.part_type(type, 0)
+        if values.data == (0,) and isinstance(type, spirv.ArrayType):
+            return self.share(Opcode.ConstantNull, self.type(type))
+        if count > MAX_OPERANDS:
+            raise ir.Invalid(f"has {count} elements, which is too many for one instruction")
+        if values.is_splat:
+            parts = [self._elements(values, part, 0)] * count
+        else:
+            parts = [self._elements(values, part, position * count + i) for i in range(count)]
+        return self.share(Opcode.ConstantComposite, self.type(type), *parts)
