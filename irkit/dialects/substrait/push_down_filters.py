@@ -1,0 +1,286 @@
+"""Moves each term of a filter's condition towards the reads, one relation at a time."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.dialects import substrait as ops
+from irkit.dialects.substrait import types
+from irkit.dialects.substrait.slots import (
+    Slot,
+    input_slots,
+    require_only_user,
+    require_understood,
+    result_slots,
+)
+from irkit.dialects.substrait.terms import Term, add_terms, examine, set_terms, terms_of
+from irkit.rewrite import Declined, PatternSet, Rewrite, Rewriter, apply_greedily, define_pass
+from irkit.rewrite.patterns import Decline
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Sequence
+
+    from irkit.dialects.substrait.terms import Columns
+
+    Objection = Callable[[Term], str | None]
+
+patterns = PatternSet()
+
+_FILTERABLE = {
+    "inner": (0, 1),
+    **dict.fromkeys(("left", "semi", "anti", "single", "left_mark"), (0,)),
+    **dict.fromkeys(("right", "right_semi", "right_anti", "right_single", "right_mark"), (1,)),
+}
+"""The sides of a join that are never padded with nulls."""
+
+_ONLY_MATCHED = {
+    **dict.fromkeys(("inner", "semi", "right_semi"), (0, 1)),
+    **dict.fromkeys(("left", "anti", "single"), (1,)),
+    **dict.fromkeys(("right", "right_anti", "right_single"), (0,)),
+}
+"""The sides whose rows count for nothing unless they meet the join's condition."""
+
+
+def _split(op: ops.Filter | ops.Joining, objection: Objection) -> tuple[list[Term], list[Term]]:
+    """The terms that may move, and the others. Declines if none may."""
+    require_understood(op)
+    if op.enclosing(ops.Plan) is None:
+        raise Decline("it is in no plan")
+    moving, staying, reasons = list[Term](), list[Term](), list[str]()
+    for term in terms_of(op.condition):
+        overtakes = "it may fail without the terms before it" if term.may_fail and staying else None
+        reason = term.obstacle or objection(term) or overtakes
+        (staying if reason else moving).append(term)
+        reasons += [reason] if reason else []
+    if not moving:
+        raise Decline("; ".join(dict.fromkeys(reasons)) or "it has no condition")
+    return moving, staying
+
+
+def _filter_input(
+    op: ops.Relation, side: int, terms: Sequence[Term], columns: Columns, rewriter: Rewriter
+) -> None:
+    with rewriter.at(op):
+        filter = rewriter.insert(ops.Filter(op.operands[side]))
+    add_terms(filter, terms, columns, rewriter)
+    op.set_operand(side, filter.result)
+
+
+def _keep(filter: ops.Filter, terms: Sequence[Term], rewriter: Rewriter) -> Rewrite:
+    if not terms:
+        return filter.input
+    set_terms(filter.condition, [term.value for term in terms], rewriter)
+    return None
+
+
+def _push(
+    filter: ops.Filter,
+    rewriter: Rewriter,
+    objection: Objection = lambda _: None,
+    columns: Columns = int,
+    sides: Collection[int] = (0,),
+) -> Rewrite:
+    """Filter some inputs of the relation below, by the terms to which there is no objection."""
+    assert isinstance(op := filter.input.op, ops.Relation)
+    require_only_user(op)
+    moving, staying = _split(filter, objection)
+    for side in sides:
+        _filter_input(op, side, moving, columns, rewriter)
+    return _keep(filter, staying, rewriter)
+
+
+def _meets_new_rows(term: Term) -> str | None:
+    return "it may fail on rows that would have been dropped first" if term.may_fail else None
+
+
+def _equals_are_same(type: ir.Type) -> bool:
+    """Not so for 0.0 and -0.0, which fall in one group though a condition can tell them apart."""
+    if types.bare(type) in (ir.f32, ir.f64) or types.is_opaque(type):
+        return False
+    return all(map(_equals_are_same, types.members(type)))
+
+
+def _splits_groups(filter: ops.Filter, term: Term, keys: Collection[int]) -> str | None:
+    fields = filter.input.type.fields
+    if not all(column in keys for column in term.columns):
+        return "it reads a column that differs within a group, or that is computed from one"
+    is_exact = all(_equals_are_same(fields[column]) for column in term.columns)
+    return None if is_exact else "it may tell apart values that count as equal, like 0.0 and -0.0"
+
+
+def _cannot_inline(term: Term, region: ir.Region, first: int) -> str | None:
+    """For a region that computes the columns from `first` on."""
+    values, symbols = ops.yielded(region), ir.SymbolTables()
+    for column in [column for column in term.columns if column >= first]:
+        value = values[column - first]
+        if obstacle := examine(value, region, symbols).obstacle:
+            return f"it reads a column that cannot be computed twice: {obstacle}"
+        is_free = isinstance(value.op, ops.FieldReference | ops.Literal)
+        if not is_free and term.columns.count(column) > 1:
+            return "it would repeat a computation, and such repeats multiply"
+    return None
+
+
+def _plain_columns(values: Sequence[ir.Value], op: ops.Relation) -> set[int]:
+    """Those of the relation's input that are among the values, whole."""
+    references = [value.op for value in values if isinstance(value.op, ops.FieldReference)]
+    rows = [row for region in op.regions for row in region.arguments]
+    return {r.position[0] for r in references if len(r.position) == 1 and r.container in rows}
+
+
+@patterns.add
+def push_through_emit(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
+    """filter (emit m from x) by p -> emit m from (filter x by p)"""
+    if not isinstance(emit := filter.input.op, ops.Emit):
+        return None
+    outcome = _push(filter, rewriter, columns=emit.mapping.__getitem__)
+    emit.implied = emit.nonconforming = False
+    return outcome
+
+
+@patterns.add
+def push_through_sort(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
+    """filter (sort x) by p -> sort (filter x by p)"""
+    if isinstance(filter.input.op, ops.Fetch | ops.TopN):
+        return Declined("filtering first would change which rows are fetched")
+    return _push(filter, rewriter) if isinstance(filter.input.op, ops.Sort) else None
+
+
+@patterns.add
+def push_through_project(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
+    """filter (project x { c = e }) by p(c) -> project (filter x by p(e)) { c = e }
+
+    Below window functions, it may only drop whole partitions.
+    """
+    if not isinstance(op := filter.input.op, ops.Project | ops.PartitionWindow):
+        return None
+    region, width = op.regions[0], len(op.input.type.fields)
+    if isinstance(op, ops.PartitionWindow):
+        partitions = [ops.yielded(op.partitions)]
+    else:
+        partitions = [(*w.partitions,) for w in op.children() if isinstance(w, ops.Window)]
+
+    def objection(term: Term) -> str | None:
+        splits = (_splits_groups(filter, term, _plain_columns(keys, op)) for keys in partitions)
+        return next((s for s in splits if s), None) or _cannot_inline(term, region, width)
+
+    values = ops.yielded(region)
+    return _push(filter, rewriter, objection, lambda i: i if i < width else values[i - width])
+
+
+@patterns.add
+def push_through_aggregate(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
+    """filter (aggregate x by k) by p(k) -> aggregate (filter x by p(k)) by k"""
+    if not isinstance(op := filter.input.op, ops.Aggregate):
+        return None
+    if not op.grouping_sets or not all(op.grouping_sets) or op.nonconforming:
+        return Declined("an aggregate without keys gives a row even if its input has none")
+    keys = set(op.grouping_sets[0]).intersection(*op.grouping_sets)
+
+    def objection(term: Term) -> str | None:
+        return _splits_groups(filter, term, keys) or _cannot_inline(term, op.groupings, 0)
+
+    return _push(filter, rewriter, objection, ops.yielded(op.groupings).__getitem__)
+
+
+@patterns.add
+def push_through_set(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
+    """filter (union x, y) by p -> union (filter x by p), (filter y by p)
+
+    The rows of a difference or an intersection are among its first input's, so only that changes.
+    """
+    if not isinstance(op := filter.input.op, ops.Set) or op.nonconforming:
+        return None
+    is_union, columns = op.kind.startswith("union"), range(len(op.result.type.fields))
+
+    def objection(term: Term) -> str | None:
+        splits = None if op.kind == "union_all" else _splits_groups(filter, term, columns)
+        return splits or (None if is_union else _meets_new_rows(term))
+
+    return _push(filter, rewriter, objection, sides=range(len(op.inputs) if is_union else 1))
+
+
+def _side_of(term: Term, slots: Sequence[Slot], allowed: Sequence[int]) -> int | None:
+    fits = (side for side in allowed if all(slots[i].side == side for i in term.columns))
+    return next(fits, None)
+
+
+def _filter_sides(
+    source: ops.Filter | ops.Joining,
+    join: ops.Relation,
+    slots: Sequence[Slot],
+    allowed: Sequence[int],
+    rewriter: Rewriter,
+) -> list[Term]:
+    """Move the terms that read only one of the allowed sides there, and return the others."""
+
+    def objection(term: Term) -> str | None:
+        if _side_of(term, slots, allowed) is not None:
+            return _meets_new_rows(term)
+        if _side_of(term, slots, (0, 1)) is None:
+            return "it reads more than one side"
+        return "this kind of join would give other rows if that side were filtered first"
+
+    moving, staying = _split(source, objection)
+    for side in allowed:
+        if terms := [term for term in moving if _side_of(term, slots, allowed) == side]:
+            _filter_input(join, side, terms, lambda i: slots[i].position, rewriter)
+    return staying
+
+
+@patterns.add
+def push_into_join_sides(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
+    """filter (join x, y) by p(x) -> join (filter x by p), y, unless x may be padded with nulls"""
+    if not isinstance(op := filter.input.op, ops.Cross | ops.Joining):
+        return None
+    require_only_user(op)
+    sides = _FILTERABLE.get(op.kind if isinstance(op, ops.Joining) else "inner", ())
+    sides = tuple([side for side in sides if side < len(op.operands)])  # lateral: only the left
+    return _keep(filter, _filter_sides(filter, op, result_slots(op), sides, rewriter), rewriter)
+
+
+@patterns.add
+def merge_into_join(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
+    """filter (cross x, y) by p(x, y) -> join inner x, y on p, and so for an inner join"""
+    op = filter.input.op
+    if not isinstance(op, ops.Cross | ops.Join) or getattr(op, "kind", "inner") != "inner":
+        return None
+    require_only_user(op)
+    moving, staying = _split(filter, _meets_new_rows)
+    if isinstance(op, ops.Cross):
+        with rewriter.at(op):
+            join = ops.Join("inner", op.left, op.right, result_types=[op.result.type])
+            rewriter.replace(op, join)
+        op = join
+    add_terms(op, moving, int, rewriter)
+    return _keep(filter, staying, rewriter)
+
+
+@patterns.add
+def push_join_condition(op: ops.Join | ops.NestedLoopJoin, rewriter: Rewriter) -> Rewrite:
+    """join x, y on p(y) and q -> join x, (filter y by p) on q, unless y's unmatched rows count"""
+    terms = terms_of(op.condition)
+    if all(not term.columns for term in terms):
+        return None
+    slots = [slot for side in input_slots(op) for slot in side]
+    staying = _filter_sides(op, op, slots, _ONLY_MATCHED.get(op.kind, ()), rewriter)
+    set_terms(op.condition, [term.value for term in staying], rewriter)
+    return None
+
+
+@patterns.add
+def merge_filters(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
+    """filter (filter x by p) by q -> filter x by p and q"""
+    if not isinstance(inner := filter.input.op, ops.Filter):
+        return None
+    require_only_user(inner)
+    moving, staying = _split(filter, _meets_new_rows)
+    add_terms(inner, moving, int, rewriter)
+    return _keep(filter, staying, rewriter)
+
+
+@define_pass("substrait-push-down-filters")
+def push_down_filters(op: ir.Op) -> None:
+    """Drop rows as early as possible."""
+    apply_greedily(op, patterns, max_sweeps=-1, may_loop=False)

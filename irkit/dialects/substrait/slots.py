@@ -1,0 +1,90 @@
+"""Which column of which input stands where, in a relation's result and in its regions' rows."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from irkit import ir
+from irkit.dialects.substrait.aggregate import Aggregate
+from irkit.dialects.substrait.base import Relation
+from irkit.dialects.substrait.expressions import Opaque
+from irkit.dialects.substrait.joins import Joining
+from irkit.dialects.substrait.references import FieldReference
+from irkit.dialects.substrait.relations import Emit
+from irkit.rewrite.patterns import Decline
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_HARMLESS = {"base_schema", "count", "offset", "projection"}
+"""Fields that a relation carries only to be exported as its producer spelled it."""
+
+
+class Slot(NamedTuple):
+    side: int | None
+    """The number of the input, or None for a column that the relation computes."""
+    position: int
+
+
+def input_slots(op: Relation) -> list[list[Slot]]:
+    inputs = op.sides if isinstance(op, Joining) else op.operands
+    widths = [len(input.type.fields) for input in inputs]
+    return [[Slot(side, i) for i in range(width)] for side, width in enumerate(widths)]
+
+
+def result_slots(op: Relation) -> list[Slot]:
+    """For an aggregate, or a relation that passes its inputs' columns on in their order."""
+    sides = [] if isinstance(op, Aggregate) else input_slots(op)
+    if isinstance(op, Joining) and op.kind.endswith(("semi", "anti", "mark")):
+        sides = [sides[op.kind.startswith("right")]]
+    passed = [slot for side in sides for slot in side]
+    if (computed := len(op.result.type.fields) - len(passed)) < 0:
+        raise Decline("it does not have the columns that the spec gives it")
+    return passed + [Slot(None, i) for i in range(computed)]
+
+
+def row_slots(op: Relation) -> Iterator[tuple[str, ir.BlockArgument, list[Slot]]]:
+    """Each row that a region takes, with the region's name."""
+    sides = input_slots(op)
+    for field, region in zip(op.declaration.with_role("region"), op.regions, strict=True):
+        layouts = {"keys": sides, "post_join_filter": [result_slots(op)]}
+        together = [[slot for side in sides for slot in side]]
+        for row, slots in zip(region.arguments, layouts.get(field.name, together), strict=False):
+            yield field.name, row, slots
+
+
+def references_to(row: ir.Value) -> list[FieldReference]:
+    """Those in subqueries too."""
+    return [user for user in row.users if isinstance(user, FieldReference)]
+
+
+def has_hints(op: ir.Op | None) -> bool:
+    """Whether something that irkit only carries may count on its columns or its rows."""
+    if isinstance(op, Emit):
+        return has_hints(op.input.op)
+    if not isinstance(op, Relation):
+        return False
+    return bool(op.advanced_extension) or any(
+        not isinstance(fields, ir.DictionaryAttr) or not _HARMLESS.issuperset(fields.mapping)
+        for fields in (op.carried.mapping.values() if op.carried else ())
+    )
+
+
+def require_understood(op: Relation) -> None:
+    """Decline, unless all that the relation does with its columns is in plain sight."""
+    if has_hints(op):
+        raise Decline(f"'{op.name}' has hints or extensions that may count on its columns")
+    if isinstance(op, Emit) and not all(0 <= i < len(op.input.type.fields) for i in op.mapping):
+        raise Decline("the emit names a column that is not there")
+    for user in [user for region in op.regions for row in region.arguments for user in row.users]:
+        if not isinstance(user, FieldReference) or user.nonconforming or user.anchor is not None:
+            raise Decline(f"'{op.name}' uses its row other than by plain field references")
+    if any(isinstance(inner, Opaque) for inner in op.walk()):
+        raise Decline(f"'{op.name}' has an expression that irkit cannot read")
+
+
+def require_only_user(op: Relation) -> None:
+    """Decline, unless the relation can be changed to suit its one user."""
+    if not op.result.has_one_use:
+        raise Decline(f"'{op.name}' has other users")
+    require_understood(op)
