@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from irkit import api, ir
+from irkit.display import holds_plan
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Sequence
@@ -103,10 +105,24 @@ def changes_result(
 
 
 def diff(a: Comparable, b: Comparable) -> Comparison:
-    """Line up two modules or texts, or two traces at the first pass where they part."""
+    """Line up two modules, texts or plans, or two traces at the first pass where they part."""
     from irkit.debug.compare import compare
 
-    return compare(a, b)
+    comparison = compare(a, b)
+    if _may_be_plan(a) and _may_be_plan(b):
+        from irkit.debug.plan import plan_tree
+        from irkit.debug.plan.diff import PlanComparison
+
+        with suppress(ir.Error):  # an invalid or huge plan is still compared as IR
+            trees = [plan_tree(api.as_module(side)) for side in (a, b)]
+            return PlanComparison(comparison.stages, *trees)
+    return comparison
+
+
+def _may_be_plan(side: object) -> TypeGuard[ir.Op | str]:
+    if isinstance(side, str):
+        return "substrait.plan" in side
+    return isinstance(side, ir.Op) and holds_plan(side)
 
 
 def why_not(op: ir.Op, pipeline: str = "canonicalize") -> Explanation:

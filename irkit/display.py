@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
@@ -13,16 +14,42 @@ if TYPE_CHECKING:
 
     from irkit.debug.blame.report import Blame
     from irkit.debug.compare import Comparison
+    from irkit.debug.disassembly import Input
     from irkit.debug.explain import Explanation
     from irkit.debug.leftovers import Leftovers
+    from irkit.debug.plan.diff import PlanComparison
     from irkit.debug.trace import BaseTrace
+    from irkit.formats.substrait.engine import Engine
+    from irkit_widgets.binary import BinaryView
     from irkit_widgets.graph import GraphView
+    from irkit_widgets.plan import PlanView
 
 
 def show_op(op: ir.Op) -> dict[str, Any]:
     from irkit_widgets.listing import ListingView
 
+    if holds_plan(op):
+        with suppress(ir.Error):  # an invalid or huge plan is still a listing
+            return plan_view(op)._repr_mimebundle_()
     return ListingView.of_op(op)._repr_mimebundle_()
+
+
+def holds_plan(op: ir.Op) -> bool:
+    """Whether it is a Substrait plan, or a module of just one."""
+    ops = op.children() if op.name == "builtin.module" else [op]
+    return len(ops) == 1 and ops[0].name == "substrait.plan"
+
+
+def plan_view(module: ir.Op, engine: Engine | None = None) -> PlanView:
+    from irkit_widgets.plan import PlanView
+
+    return PlanView(module, engine)
+
+
+def show_plan_comparison(comparison: PlanComparison) -> dict[str, Any]:
+    from irkit_widgets.plan_diff import PlanDiffView
+
+    return PlanDiffView(comparison)._repr_mimebundle_()
 
 
 def show_trace(trace: BaseTrace[Any]) -> dict[str, Any]:
@@ -43,6 +70,14 @@ def graph(x: ir.Op | str, *, max_ops: int = 200) -> GraphView:
     from irkit_widgets.graph import GraphView
 
     return GraphView(x if isinstance(x, ir.Op) else parse(x), max_ops=max_ops)
+
+
+def disassemble(x: Input) -> BinaryView:
+    """A SPIR-V binary's words and assembly beside its ops, from a module, text, bytes or a path."""
+    from irkit.debug.disassembly import Disassembly
+    from irkit_widgets.binary import BinaryView
+
+    return BinaryView(Disassembly(x))
 
 
 def load_ipython_extension(shell: InteractiveShell) -> None:

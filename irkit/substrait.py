@@ -9,6 +9,7 @@ from irkit import api
 if TYPE_CHECKING:
     from irkit import ir
     from irkit.formats.substrait.engine import Engine, Tables
+    from irkit_widgets.plan import PlanView
 
 
 def from_plan(plan: Any, *, name: str = "<plan>") -> ir.Op:
@@ -63,3 +64,19 @@ def from_sql(query: str, tables: Tables, *, optimize: bool = True) -> ir.Op:
 def execute(module: ir.Op | str, tables: Tables) -> Any:
     """Run a plan on DataFusion, and return an Arrow table."""
     return engine(tables).execute(api.as_module(module))
+
+
+def explain(module: ir.Op | str, tables: Tables | None = None, *, width: int = 100) -> str:
+    """The plan's tree of operators as text. With tables, each has its number of rows."""
+    from irkit.debug.plan import plan_tree, samples, text
+
+    tree = plan_tree(api.as_module(module))
+    taken = [] if tables is None else samples.take_samples(tree, engine(tables))
+    return text.as_text(text.tree_lines(tree, taken, width))
+
+
+def view(module: ir.Op | str, tables: Tables | None = None) -> PlanView:
+    """What a plan displays as. With tables, it has row counts and sample rows."""
+    from irkit.display import plan_view
+
+    return plan_view(api.as_module(module), None if tables is None else engine(tables))

@@ -1,0 +1,39 @@
+import { drawNode, drawRails } from "./plan_tree.js";
+import { Frame, element } from "./view.js";
+
+/**
+ * @typedef {import("./plan_tree.js").PlanNode} PlanNode
+ * @typedef {{headline: string, titles: string[], pairs: {kind: string, sides: (PlanNode | null)[]}[]}} PlanDiff
+ */
+
+/** Where one side has no operator, its lines run on to the next. @param {PlanNode | undefined} next */
+function drawGap(next) {
+  const rails = (next?.rails ?? "").replace(/[├└]/, "│") + (next?.follows ? "│" : "");
+  return element("div", "node gap", ...drawRails(rails));
+}
+
+/** @param {import("./view.js").Context} context */
+function render(context) {
+  const frame = new Frame(context, "plan-diff");
+  /** @type {PlanDiff} */
+  const { headline, titles, pairs } = context.model.get("_diff");
+  const cells = pairs.flatMap(({ kind, sides }, index) =>
+    sides.map((node, side) => {
+      const next = () => pairs.slice(index).find((pair) => pair.sides[side])?.sides[side];
+      const drawn = node ? drawNode(node) : drawGap(next() ?? undefined);
+      const differs = node && kind !== "same";
+      const cell = element("div", side ? "b" : "a", element("span", "sign", differs ? "-+"[side] : ""), drawn);
+      cell.dataset.change = differs ? ["removed", "added"][side] : node ? "same" : "none";
+      return cell;
+    }),
+  );
+  const heads = titles.map((title, side) =>
+    element("div", "head", element("span", "strong", "ab"[side]), element("span", "muted", ` · ${title}`)),
+  );
+  const sides = element("div", "sides", ...heads, ...cells);
+  sides.tabIndex = 0;
+  frame.root.append(element("div", "bar", element("span", "strong", headline)), sides);
+  return frame.close;
+}
+
+export default { render };
