@@ -10,13 +10,16 @@ from irkit.dialects.spirv.casts import *
 from irkit.dialects.spirv.composites import *
 from irkit.dialects.spirv.constants import *
 from irkit.dialects.spirv.control import *
+from irkit.dialects.spirv.cooperation import *
 from irkit.dialects.spirv.extended import *
 from irkit.dialects.spirv.functions import *
 from irkit.dialects.spirv.groups import *
+from irkit.dialects.spirv.images import *
 from irkit.dialects.spirv.instruction import *
 from irkit.dialects.spirv.logic import *
 from irkit.dialects.spirv.memory import *
 from irkit.dialects.spirv.modules import *
+from irkit.dialects.spirv.primitives import *
 from irkit.dialects.spirv.products import *
 from irkit.dialects.spirv.specialization import *
 from irkit.dialects.spirv.structs import *

@@ -14,18 +14,8 @@ from irkit.define import (
     returns,
     signature_only,
 )
-from irkit.dialects.spirv.constraints import (
-    Float,
-    Floats,
-    Integer,
-    Integers,
-    Struct,
-    cooperative,
-)
-from irkit.dialects.spirv.instruction import (
-    Instruction,
-    UsableInSpecConstant,
-)
+from irkit.dialects.spirv.constraints import Float, Floats, Integer, Integers, Struct, cooperative
+from irkit.dialects.spirv.instruction import Instruction, UsableInSpecConstant
 from irkit.dialects.spirv.structs import StructType
 from irkit.text import Directive, Parser, Printer
 

@@ -2,28 +2,11 @@
 
 from __future__ import annotations
 
-from irkit.define import (
-    Derived,
-    Invalid,
-    Value,
-    attribute,
-    operand,
-    returns,
-    signature_only,
-)
+from irkit.define import Derived, Invalid, Value, attribute, operand, returns, signature_only
 from irkit.dialects.spirv import enums
-from irkit.dialects.spirv.constraints import (
-    Float,
-    Integer,
-    Number,
-    Pointer,
-)
-from irkit.dialects.spirv.instruction import (
-    Instruction,
-)
-from irkit.dialects.spirv.types import (
-    PointerType,
-)
+from irkit.dialects.spirv.constraints import Float, Integer, Number, Pointer
+from irkit.dialects.spirv.instruction import Instruction
+from irkit.dialects.spirv.types import PointerType
 
 _Scope, _Semantics = enums.Scope.kind(), enums.MemorySemantics.kind()
 

@@ -12,14 +12,8 @@ from irkit.define import (
     operand,
     returns,
 )
-from irkit.dialects.spirv.constraints import (
-    Integer,
-    Integers,
-)
-from irkit.dialects.spirv.instruction import (
-    Instruction,
-    UsableInSpecConstant,
-)
+from irkit.dialects.spirv.constraints import Integer, Integers
+from irkit.dialects.spirv.instruction import Instruction, UsableInSpecConstant
 
 
 class SameTypeUnary(Pure, SameOperandsAndResultType, Instruction):

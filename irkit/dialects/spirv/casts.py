@@ -25,15 +25,9 @@ from irkit.dialects.spirv.constraints import (
     cooperative,
     scalars,
 )
-from irkit.dialects.spirv.instruction import (
-    Instruction,
-    UsableInSpecConstant,
-    length_of,
-)
+from irkit.dialects.spirv.instruction import Instruction, UsableInSpecConstant, length_of
 from irkit.dialects.spirv.modules import Module
-from irkit.dialects.spirv.types import (
-    PointerType,
-)
+from irkit.dialects.spirv.types import PointerType
 
 _IntegerValues = Integers | cooperative(Integer)
 _FloatValues = scalars(AnyFloat) | cooperative(AnyFloat)

@@ -21,22 +21,10 @@ from irkit.define import (
     variadic,
 )
 from irkit.dialects.spirv.attributes import Int32Array
-from irkit.dialects.spirv.constraints import (
-    AnyValue,
-    Composite,
-    Integer,
-    Scalar,
-    Vector,
-)
-from irkit.dialects.spirv.instruction import (
-    Instruction,
-    UsableInSpecConstant,
-    length_of,
-)
-from irkit.dialects.spirv.structs import is_composite, part_count, part_type
-from irkit.dialects.spirv.types import (
-    CooperativeMatrixType,
-)
+from irkit.dialects.spirv.constraints import AnyValue, Composite, Integer, Scalar, Vector
+from irkit.dialects.spirv.instruction import Instruction, UsableInSpecConstant, length_of
+from irkit.dialects.spirv.structs import StructType, is_composite, part_count, part_type
+from irkit.dialects.spirv.types import ArrayType, CooperativeMatrixType
 from irkit.text import Parser, Printer
 
 
@@ -184,6 +172,29 @@ class CompositeInsert(
                 "result type should be the same as the composite type, "
                 f"but found '{whole}' vs '{self.result.type}'"
             )
+
+
+class CopyLogical(Pure, Instruction, name="spirv.CopyLogical", opcode=400):
+    """An aggregate as a type that differs only in names and layout. MLIR 22 lacks it."""
+
+    value: Value = operand(Composite, key="operand")
+    result: Value = returns(Composite)
+    syntax = "$value attr-dict `:` type($value) `to` type($result)"
+    example = """%q = spirv.Undef : !spirv.array<2 x f32, stride=4>
+        %r = OP %q : !spirv.array<2 x f32, stride=4> to !spirv.array<2 x f32>"""
+
+    @signature_only
+    def verify(self) -> None:
+        if _without_layout(self.value.type) is not _without_layout(self.result.type):
+            raise Invalid("requires operand and result types that differ only in layout")
+
+
+def _without_layout(type: ir.Type) -> ir.Type:
+    if isinstance(type, StructType):
+        return StructType.of(*[_without_layout(member.type) for member in type.body])
+    if isinstance(type, ArrayType):
+        return ArrayType(type.size, _without_layout(type.element))
+    return type
 
 
 def _element_of_vector(name: str) -> Derived:

@@ -16,18 +16,10 @@ from irkit.define import (
     returns,
     signature_only,
 )
-from irkit.dialects.spirv.constraints import (
-    AnyValue,
-    Composite,
-)
-from irkit.dialects.spirv.instruction import (
-    Instruction,
-)
+from irkit.dialects.spirv.constraints import AnyValue, Composite
+from irkit.dialects.spirv.instruction import Instruction
 from irkit.dialects.spirv.structs import is_composite, part_count, part_type
-from irkit.dialects.spirv.types import (
-    ArrayType,
-    CooperativeMatrixType,
-)
+from irkit.dialects.spirv.types import ArrayType, CooperativeMatrixType
 from irkit.text import Parser, Printer
 
 

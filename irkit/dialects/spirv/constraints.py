@@ -44,6 +44,7 @@ Float32 = exactly(ir.f32, "Float32")
 Integer = Constraint(
     "8/16/32/64-bit integer",
     lambda t: isinstance(t, ir.IntegerType) and t.width in types.INTEGER_WIDTHS,
+    kind=ir.IntegerType,
 )
 Unsigned = Integer.where("8/16/32/64-bit signless/unsigned integer", lambda t: t.signedness != "s")
 Unsigned32 = Unsigned.where("32-bit signless/unsigned integer", lambda t: t.width == 32)

@@ -27,16 +27,9 @@ from irkit.dialects.cf.ops import CaseValues, Jump, Multiway, format_destination
 from irkit.dialects.cf.ops import Switch as PlainSwitch
 from irkit.dialects.spirv import enums
 from irkit.dialects.spirv.attributes import Int32Array
-from irkit.dialects.spirv.constraints import (
-    AnyValue,
-    Bool,
-    Integer,
-)
+from irkit.dialects.spirv.constraints import AnyValue, Bool, Integer
 from irkit.dialects.spirv.enum_kinds import Mask
-from irkit.dialects.spirv.instruction import (
-    InFunction,
-    Instruction,
-)
+from irkit.dialects.spirv.instruction import InFunction, Instruction
 from irkit.text import Parser, Printer
 
 
@@ -167,9 +160,9 @@ class Construct(InFunction):
         if parser.accept("control"):
             parser.expect("(")
             complaint = f"invalid {key} attribute specification: "
-            control = cls.control_type.parse_keyword(parser, complaint)
+            control = cls.control_type.parse_keyword(parser, complaint, in_op=True)
             while parser.accept("|"):
-                more = cls.control_type.parse_keyword(parser, complaint)
+                more = cls.control_type.parse_keyword(parser, complaint, in_op=True)
                 control = control.replace(flags=control.flags | more.flags)
             parser.expect(")")
         types = parser.types() if parser.accept("->") else []

@@ -49,10 +49,13 @@ class Numbered(ir.Attribute):
         raise NotImplementedError
 
     @classmethod
-    def parse_keyword(cls, parser: Parser, complaint: str) -> Self:
-        start, word = parser.pos, parser.keyword()
+    def parse_keyword(cls, parser: Parser, complaint: str, in_op: bool = False) -> Self:
+        """`in_op` is for a keyword of an op's own syntax, whose errors name the op."""
+        start, error = parser.pos, parser.op_error if in_op else parser.error
+        if (word := parser.optional_keyword()) is None:
+            raise error("expected valid keyword")
         if (found := cls.from_word(word)) is None:
-            raise parser.op_error(complaint + word, start)
+            raise error(complaint + word, start)
         return found
 
     @classmethod

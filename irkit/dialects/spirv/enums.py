@@ -83,6 +83,7 @@ class ImageOperands(Mask, name="spirv.image_operands"):
 
 class CooperativeMatrixLayoutKHR(Choice, name="spirv.coop_matrix_layout_khr"):
     cases = numbered("RowMajor ColumnMajor")
+    is_id = True
     summary = "valid SPIR-V Cooperative Matrix Layout (KHR)"
 
 

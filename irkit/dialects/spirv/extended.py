@@ -32,11 +32,7 @@ from irkit.dialects.spirv.constraints import (
     scalars,
     vector,
 )
-from irkit.dialects.spirv.instruction import (
-    Instruction,
-    length_of,
-    members,
-)
+from irkit.dialects.spirv.instruction import Instruction, length_of, members
 from irkit.dialects.spirv.structs import StructType
 from irkit.text import Parser, Printer
 

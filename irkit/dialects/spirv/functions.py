@@ -23,19 +23,10 @@ from irkit.define import (
 )
 from irkit.dialects.spirv import enums
 from irkit.dialects.spirv.attributes import Linkage, LinkageAttributes
-from irkit.dialects.spirv.constraints import (
-    AnyValue,
-)
-from irkit.dialects.spirv.instruction import (
-    InFunction,
-    InModule,
-    Instruction,
-)
+from irkit.dialects.spirv.constraints import AnyValue
+from irkit.dialects.spirv.instruction import InFunction, InModule, Instruction
 from irkit.dialects.spirv.long_enums import Decoration
-from irkit.dialects.spirv.types import (
-    ArrayType,
-    PointerType,
-)
+from irkit.dialects.spirv.types import ArrayType, PointerType
 from irkit.dialects.spirv.variables import buffer_pointer_in
 from irkit.ir.attributes import spell_symbol
 from irkit.text import Parser, Printer

@@ -33,11 +33,7 @@ from irkit.dialects.spirv.constraints import (
     Vector,
     vector,
 )
-from irkit.dialects.spirv.instruction import (
-    Instruction,
-    length_of,
-    members,
-)
+from irkit.dialects.spirv.instruction import Instruction, length_of, members
 from irkit.dialects.spirv.modules import Module
 from irkit.dialects.spirv.specialization import ReferenceOf
 

@@ -26,10 +26,7 @@ from irkit.dialects.spirv.constraints import (
     Vector,
     vector,
 )
-from irkit.dialects.spirv.instruction import (
-    Instruction,
-    UsableInSpecConstant,
-)
+from irkit.dialects.spirv.instruction import Instruction, UsableInSpecConstant
 
 
 def bools_like(type: ir.Type) -> ir.Type:

@@ -20,20 +20,10 @@ from irkit.define import (
 )
 from irkit.dialects.spirv import enums
 from irkit.dialects.spirv.constants import constant_integer
-from irkit.dialects.spirv.constraints import (
-    AnyValue,
-    Int32,
-    Integer,
-    Pointer,
-)
-from irkit.dialects.spirv.instruction import (
-    Instruction,
-)
+from irkit.dialects.spirv.constraints import AnyValue, Int32, Integer, Pointer
+from irkit.dialects.spirv.instruction import Instruction
 from irkit.dialects.spirv.structs import StructType, is_composite, part_type
-from irkit.dialects.spirv.types import (
-    PointerType,
-    RuntimeArrayType,
-)
+from irkit.dialects.spirv.types import PointerType, RuntimeArrayType
 from irkit.text import Parser, Printer, Use
 
 Access = enums.MemoryAccess.kind()
@@ -182,9 +172,9 @@ class CopyMemory(Instruction, name="spirv.CopyMemory", opcode=63):
 
     def format(self, printer: Printer) -> str:
         return (
-            f"{format_pointer(printer, self.target)},{format_pointer(printer, self.source)}"
+            f" {format_pointer(printer, self.target)}, {format_pointer(printer, self.source)}"
             + _format_access(self.memory_access, self.alignment)
-            + ", " * (self.source_memory_access is not None)
+            + ", "
             + _format_access(self.source_memory_access, self.source_alignment)
             + f"{printer.attr_dict(self, _SPELLED)} : {self.target.type.pointee.asm}"
         )

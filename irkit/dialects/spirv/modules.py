@@ -21,10 +21,7 @@ from irkit.define import (
 from irkit.dialects.spirv import enums, long_enums
 from irkit.dialects.spirv.attributes import VCE, Int32Array, SymbolArray
 from irkit.dialects.spirv.functions import Func
-from irkit.dialects.spirv.instruction import (
-    InModule,
-    Instruction,
-)
+from irkit.dialects.spirv.instruction import InModule, Instruction
 from irkit.dialects.spirv.specialization import SpirvSymbols
 from irkit.dialects.spirv.variables import GlobalVariable
 from irkit.ir.attributes import spell_symbol
@@ -107,7 +104,9 @@ class Module(
             ("addressing_model", enums.AddressingModel),
             ("memory_model", enums.MemoryModel),
         ):
-            attributes[key] = enum.parse_keyword(parser, f"invalid {key} attribute specification: ")
+            attributes[key] = enum.parse_keyword(
+                parser, f"invalid {key} attribute specification: ", in_op=True
+            )
         if parser.accept("requires"):
             attributes["vce_triple"] = _Requirements.parse(parser)
         parser.attr_dict_with_keyword(attributes)

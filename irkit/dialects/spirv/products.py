@@ -27,12 +27,8 @@ from irkit.dialects.spirv.constraints import (
     fixed_vector,
     vector,
 )
-from irkit.dialects.spirv.instruction import (
-    Instruction,
-)
-from irkit.dialects.spirv.types import (
-    MatrixType,
-)
+from irkit.dialects.spirv.instruction import Instruction
+from irkit.dialects.spirv.types import MatrixType
 
 _FloatVector = fixed_vector(Float)
 _FloatMatrix = Matrix.where(

@@ -23,15 +23,8 @@ from irkit.define import (
 )
 from irkit.dialects.spirv.attributes import SymbolArray
 from irkit.dialects.spirv.constants import Constant, type_of_value
-from irkit.dialects.spirv.constraints import (
-    AnyValue,
-)
-from irkit.dialects.spirv.instruction import (
-    InFunction,
-    InModule,
-    Instruction,
-    UsableInSpecConstant,
-)
+from irkit.dialects.spirv.constraints import AnyValue
+from irkit.dialects.spirv.instruction import InFunction, InModule, Instruction, UsableInSpecConstant
 from irkit.dialects.spirv.structs import is_composite, is_scalar, part_count, part_type
 from irkit.ir import registry
 from irkit.ir.attributes import spell_symbol

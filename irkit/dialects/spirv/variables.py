@@ -6,33 +6,14 @@ from collections.abc import Sequence
 from typing import Self
 
 from irkit import ir
-from irkit.define import (
-    Invalid,
-    Op,
-    Pure,
-    Symbol,
-    Value,
-    attribute,
-    kinds,
-    optional,
-    returns,
-)
+from irkit.define import Invalid, Op, Pure, Symbol, Value, attribute, kinds, optional, returns
 from irkit.dialects.spirv import enums
 from irkit.dialects.spirv.attributes import Linkage, LinkageAttributes
 from irkit.dialects.spirv.constants import Constant
-from irkit.dialects.spirv.constraints import (
-    Pointer,
-)
-from irkit.dialects.spirv.instruction import (
-    InFunction,
-    InModule,
-    Instruction,
-)
+from irkit.dialects.spirv.constraints import Pointer
+from irkit.dialects.spirv.instruction import InFunction, InModule, Instruction
 from irkit.dialects.spirv.specialization import ReferenceOf, SpecConstant, SpecConstantComposite
-from irkit.dialects.spirv.types import (
-    ArrayType,
-    PointerType,
-)
+from irkit.dialects.spirv.types import ArrayType, PointerType
 from irkit.ir.attributes import spell_symbol
 from irkit.text import Parser, Printer
 

@@ -35,7 +35,8 @@ class Meanings(Protocol):
 
 
 @cache
-def _encoded_fields(name: str) -> list[Field]:
+def encoded_fields(name: str) -> list[Field]:
+    """The fields of an op that follow the result type and id."""
     return [
         field
         for field in registry.ops[name].declaration.fields.values()
@@ -64,7 +65,7 @@ def _attribute_words(attribute: ir.Attribute, ids: Ids) -> list[int]:
 def write_fields(op: ir.Op, ids: Ids) -> list[int]:
     words: list[int] = []
     skipped: list[int] = []  # an absent mask is written as 0 if anything follows it
-    for field in _encoded_fields(op.name):
+    for field in encoded_fields(op.name):
         if field.role == "operand":
             held = getattr(op, field.name)
             values = held if field.arity == "variadic" else filter(None, [held])
@@ -106,7 +107,7 @@ def read_fields(cls: type[ir.Op], cursor: Cursor, meanings: Meanings) -> Fields:
     """Reads the rest of the instruction."""
     operands, attributes = fields = Fields([], {})
     is_aligned = False
-    for field in _encoded_fields(cls.name):
+    for field in encoded_fields(cls.name):
         if field.arity == "variadic":
             operands += map(meanings.value, cursor.rest())
         elif not (field.is_required or cursor.has_more):

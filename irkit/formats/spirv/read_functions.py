@@ -236,7 +236,8 @@ class FunctionReader:
         control = (enums.LoopControl if is_loop else enums.SelectionControl).from_number(
             cursor.word()
         )
-        if cursor.rest():  # the dialect has no place for the numbers that some hints take
+        if is_loop:  # the dialect has no place for the numbers that some hints take
+            cursor.rest()
             control = control.replace(flags=control.flags & spirv.PLAIN_LOOP_CONTROLS)
         return Header(merge, continue_target, control, cursor)
 
