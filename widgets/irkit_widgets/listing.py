@@ -32,6 +32,7 @@ def _caveat(unknown: set[ir.Op]) -> list[Span]:
 
 class ListingView(View):
     _esm, _css = assets("listing")
+    selected = traitlets.Int(None, allow_none=True, help="The `op.id` of the chosen op.")
     _rows = traitlets.Dict().tag(sync=True)
     _title = traitlets.List[Span]().tag(sync=True)
 
