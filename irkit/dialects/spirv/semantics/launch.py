@@ -1,0 +1,131 @@
+"""Running an entry point: its bindings are the arguments, and its invocations run in turn."""
+
+from __future__ import annotations
+
+from math import prod
+from typing import TYPE_CHECKING, Any
+
+from irkit import ir
+from irkit.dialects import spirv
+from irkit.dialects.spirv.semantics.control import callable_for
+from irkit.dialects.spirv.semantics.memory import address_of, initialize
+from irkit.interpret.errors import Unsupported
+from irkit.interpret.layouts import MemRef, dense_strides, dot
+from irkit.interpret.running import Launch, launchers
+from irkit.interpret.semantics import computes
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from irkit.interpret.machine import Machine
+
+_TRIPLE = ir.VectorType((3,), ir.i32)
+_INVOCATION_COST = 16
+_WORKGROUP_SIZE = object()
+"""The key in `machine.globals` for the number of invocations in a workgroup."""
+
+
+@computes(spirv.ControlBarrier)
+def barrier(machine: Machine) -> None:
+    if machine.globals.get(_WORKGROUP_SIZE, 1) > 1:
+        raise Unsupported("waits for other invocations, but they run one after another")
+
+
+def _leaves(type: ir.Type) -> set[ir.Type]:
+    if isinstance(type, spirv.StructType):
+        return {leaf for member in type.members for leaf in _leaves(member)}
+    return _leaves(spirv.part_type(type, 0)) if spirv.is_composite(type) else {type}
+
+
+def _host_type(pointer: spirv.PointerType, given: Any) -> ir.Type:
+    """What an argument is checked against: a number, an array of numbers, or raw bytes."""
+    members = pointer.pointee.members if isinstance(pointer.pointee, spirv.StructType) else ()
+    if len(members) == 1 and not isinstance(members[0], spirv.SpirvType):
+        if not getattr(given, "ndim", 0):
+            return members[0]
+    leaves = list(_leaves(pointer.pointee))
+    if len(leaves) != 1 or not spirv.is_scalar(leaves[0]):
+        return pointer
+    is_packed = hasattr(given, "dtype") and given.dtype.kind in "biu" and given.itemsize < 4
+    if is_packed and isinstance(leaves[0], ir.IntegerType):
+        return pointer
+    return ir.UnrankedMemRefType(leaves[0])
+
+
+def _grid(sizes: Sequence[int]) -> Iterator[list[int]]:
+    x, y, z = sizes
+    return (
+        ([i, j, k] for k in range(z) for j in range(y) for i in range(x)) if x > 0 < y else iter(())
+    )
+
+
+def _built_ins(groups: Sequence[int], size: Sequence[int]) -> Iterator[dict[str, Any]]:
+    for group in _grid(groups):
+        for local in _grid(size):
+            yield {
+                "NumWorkgroups": groups,
+                "WorkgroupSize": size,
+                "WorkgroupId": group,
+                "LocalInvocationId": local,
+                "LocalInvocationIndex": dot(local[::-1], dense_strides(size[::-1])),
+                "GlobalInvocationId": [
+                    g * n + i for g, n, i in zip(group, size, local, strict=True)
+                ],
+            }
+
+
+class _Kernel:
+    def __init__(self, function: spirv.Func, ops: Sequence[ir.Op], args: Sequence[Any]) -> None:
+        self.function, self.size = function, (1, 1, 1)
+        for op in ops:
+            if isinstance(op, spirv.ExecutionMode) and op.fn == function.sym_name:
+                if op.execution_mode == "LocalSize" and len(op.values) == 3:
+                    self.size = op.values[0], op.values[1], op.values[2]
+        self.variables = [op for op in ops if isinstance(op, spirv.GlobalVariable)]
+        bound = [variable for variable in self.variables if variable.binding is not None]
+        self.bound = sorted(bound, key=lambda v: (v.descriptor_set or 0, v.binding))
+        self.bound += [v for v in self.variables if v.type.storage_class == "PushConstant"]
+        given = [*args, *[None] * len(self.bound)]
+        self.types = [_host_type(v.type, arg) for v, arg in zip(self.bound, given, strict=False)]
+        if len(args) == len(self.bound) + 1:
+            self.types.append(_TRIPLE)
+
+    def start(self, machine: Machine, arguments: Sequence[Any]) -> None:
+        for variable, type, value in zip(self.bound, self.types, arguments, strict=False):
+            if isinstance(type, spirv.PointerType | ir.BaseMemRefType):
+                machine.globals[variable] = value.aligned if isinstance(value, MemRef) else value
+            else:
+                machine.memory.store(address_of(variable, machine), variable.type.pointee, (value,))
+        machine.globals[_WORKGROUP_SIZE] = prod(self.size)
+        groups = arguments[-1] if len(arguments) > len(self.bound) else (1, 1, 1)
+        invoke = callable_for(self.function, machine)
+        for built_ins in _built_ins(groups, self.size) if min(self.size) > 0 else ():
+            machine.charge(_INVOCATION_COST + len(self.variables))
+            for variable in self.variables:
+                self._reset(variable, built_ins, machine)
+            invoke()
+
+    @staticmethod
+    def _reset(variable: spirv.GlobalVariable, built_ins: dict[str, Any], machine: Machine) -> None:
+        name, type = variable.built_in, variable.type.pointee
+        if name is None:
+            if variable.type.storage_class == "Private":
+                initialize(variable, machine)
+        elif name in built_ins and isinstance(ir.element_type(type), ir.IntegerType):
+            if isinstance(built_ins[name], int) == isinstance(type, ir.VectorType):
+                raise Unsupported(f"has the built-in {name} as a '{type}'")
+            machine.memory.store(address_of(variable, machine), type, built_ins[name])
+        else:
+            raise Unsupported(f"needs the built-in {name}, which has no value here")
+
+
+def launch(function: spirv.Func, args: Sequence[Any]) -> Launch:
+    ops = function.parent.children() if function.parent else []
+    is_entry = any(isinstance(op, spirv.EntryPoint) and op.fn == function.sym_name for op in ops)
+    if not is_entry or function.signature.inputs or function.signature.results:
+        return Launch(function.signature, lambda machine, xs: callable_for(function, machine)(*xs))
+    kernel = _Kernel(function, ops, args)
+    return Launch(ir.FunctionType(tuple(kernel.types), ()), kernel.start)
+
+
+launchers[spirv.Func.name] = launch
