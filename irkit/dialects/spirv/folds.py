@@ -133,10 +133,13 @@ def extract_known_part(op: spirv.CompositeExtract) -> Folded:
     return None if path else constant
 
 
-folds.add(
+@folds.add(
     root=[
         *(spirv.IntegerArithmetic, spirv.IntegerComparison, spirv.LogicalBinary, spirv.Shift),
         *(spirv.BitwiseAnd, spirv.BitwiseOr, spirv.BitwiseXor, spirv.Not, spirv.SNegate),
         *(spirv.LogicalNot, spirv.Select),
     ]
-)(fold_constants)
+)
+def fold_integers(op: ir.Op) -> Folded:
+    """op(c1, c2, ...) -> c, for integers and booleans"""
+    return fold_constants(op)

@@ -57,10 +57,12 @@ def resize_integer(
     """cast(x) -> SConvert(x) or UConvert(x), or masks and shifts within one word"""
     (value,), (type,) = rewriter.numbers(), rewriter.result_types
     is_signed = not isinstance(op, _UNSIGNED)
-    if not isinstance(op, arith.TruncI):
-        value = rewriter.extended(op.input, is_signed)
-    elif value.type is type:
-        return rewriter.low_bits(value, width_of(op.result.type))
+    if isinstance(op, arith.TruncI):
+        if value.type is type:
+            return rewriter.low_bits(value, width_of(op.result.type))
+    elif rewriter.is_widened(op.input.type):
+        extend = rewriter.sign_extended if is_signed else rewriter.low_bits
+        value = extend(value, width_of(op.input.type))
     if value.type is type:
         return value
     return rewriter.make(spirv.SConvert if is_signed else spirv.UConvert, value, to=type)
