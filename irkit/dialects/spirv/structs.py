@@ -93,8 +93,9 @@ class StructType(SpirvType, name="spirv.struct"):
     @classmethod
     def normalize(cls, *values: Any) -> tuple[Any, ...]:
         body, name, decorations = values
-        members = [Member(type, offset, _ordered(notes)) for type, offset, notes in body]
-        return tuple(members), name, _ordered(decorations)
+        order = tuple if name else _ordered  # MLIR leaves a named struct's as they were written
+        members = [Member(type, offset, order(notes)) for type, offset, notes in body]
+        return tuple(members), name, order(decorations)
 
     def verify(self) -> None:
         if len({member.offset is None for member in self.body}) > 1:

@@ -74,7 +74,8 @@ def _read_value(name: str, cursor: Cursor) -> ir.Attribute:
     if name == "CacheControlStoreINTEL":
         level, control = cursor.word(), enums.StoreCacheControl.from_number(cursor.word())
         return spirv.CacheControlStore(level, control.case)
-    return ir.IntegerAttr(ir.i32, cursor.word()) if cursor.has_more else ir.unit
+    type = ir.i64 if name == "SpecId" else ir.i32  # as each is when it is parsed
+    return ir.IntegerAttr(type, cursor.word()) if cursor.has_more else ir.unit
 
 
 def read_attributes(decorations: Sequence[Cursor]) -> Mapping[str, ir.Attribute]:

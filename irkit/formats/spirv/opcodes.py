@@ -46,6 +46,7 @@ class Opcode(IntEnum):
     ConstantNull = 46
     SpecConstantTrue = 48
     SpecConstantFalse = 49
+    SpecConstantOp = 52
     Function = 54
     FunctionParameter = 55
     FunctionEnd = 56

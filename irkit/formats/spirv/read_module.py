@@ -24,7 +24,7 @@ _TRUTHS: dict[int, ir.Attribute] = {
     **dict.fromkeys([Opcode.ConstantFalse, Opcode.SpecConstantFalse], ir.false),
 }
 _SPECIALIZED = (Opcode.SpecConstantTrue, Opcode.SpecConstantFalse, spirv.SpecConstant.opcode)
-_COMPUTED = (spirv.Undef.opcode, spirv.SpecConstantOperation.opcode)
+_COMPUTED = (spirv.Undef.opcode, Opcode.SpecConstantOp)
 _CONSTANTS = (
     *(*_TRUTHS, *_SPECIALIZED, *_COMPUTED, Opcode.Constant, Opcode.ConstantNull),
     *(Opcode.ConstantComposite, spirv.SpecConstantComposite.opcode),
