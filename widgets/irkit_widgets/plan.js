@@ -1,10 +1,11 @@
 import { Pane } from "./pane.js";
-import { drawNode, drawPhrase, drawWarning, rowCount } from "./plan_tree.js";
+import { drawNode, drawPhrase, drawTitle, drawWarning } from "./plan_tree.js";
 import { Frame, bindKeys, button, element } from "./view.js";
 
 /**
  * @typedef {import("./plan_tree.js").Token} Token
- * @typedef {{title: string, nodes: import("./plan_tree.js").PlanNode[], warnings: string[], tabs: string[]}} Plan
+ * @typedef {import("./plan_tree.js").PlanNode} PlanNode
+ * @typedef {{title: string, nodes: PlanNode[], warnings: string[], tabs: string[]}} Plan
  * @typedef {{label: Token[], type: string, constraint: string, source: Token[]}} Field
  * @typedef {object} Details What the open tab shows: one of the optional parts.
  * @property {string} tab
@@ -12,7 +13,7 @@ import { Frame, bindKeys, button, element } from "./view.js";
  * @property {string} [problem]
  * @property {import("./pane.js").Offer} [lines]
  * @property {Field[]} [schema]
- * @property {{head: Token[][], cells: (string | null)[][], count: number}} [sample]
+ * @property {{head: Token[][], cells: (string | null)[][], caption: string}} [sample]
  * @typedef {object} Selection
  * @property {number | null} [operator]
  * @property {number | null} [column]
@@ -40,21 +41,20 @@ function drawSchema(schema) {
 }
 
 /** @param {NonNullable<Details["sample"]>} sample */
-function drawSample({ head, cells, count }) {
+function drawSample({ head, cells, caption }) {
   const isFigure = head.map((_, i) => cells.every((row) => !Number.isNaN(Number(row[i]))));
   const align = (/** @type {number} */ i) => (isFigure[i] ? "figure" : "");
   const labels = head.map((label, i) => element("th", align(i), ...drawPhrase(label)));
   const rows = cells.map((row) =>
-    row.map((cell, i) => element("td", cell === null ? `muted ${align(i)}` : align(i), cell ?? "NULL")),
+    row.map((cell, i) => element("td", align(i), cell ?? element("span", "muted", "NULL"))),
   );
   const table = element("table", "grid", element("tr", "", ...labels, element("th", "rest")));
   table.append(...rows.map((row) => element("tr", "", ...row, element("td", "rest"))));
-  const shown = cells.length < count ? `${cells.length} of ` : "";
-  table.append(element("caption", "muted", shown + rowCount(count)));
+  table.append(element("caption", "muted", caption));
   return table;
 }
 
-/** Scroll one box, and not the notebook around it. @param {HTMLElement} box @param {Element} item */
+/** Scroll the box and not the notebook. @param {HTMLElement} box @param {Element} item */
 function bringIntoSight(box, item) {
   const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
   box.scrollTop += Math.min(inner.top - outer.top, Math.max(inner.bottom - outer.bottom, 0));
@@ -73,9 +73,13 @@ class DetailPanel {
     });
     this.pane = new Pane(frame, "Lines");
     this.sheet = element("div", "facts");
-    const close = button("✕", "Close (Esc)", () => frame.ask("select").then(() => frame.root.focus()));
+    const close = button("✕", "Close (Esc)", () => {
+      frame.root.focus({ preventScroll: true });
+      frame.ask("select");
+    });
+    const buttons = element("span", "tabs", ...this.tabs);
     const path = element("span", "muted path", this.path);
-    const bar = element("div", "bar", this.name, element("span", "tabs", ...this.tabs), path, close);
+    const bar = element("div", "bar", this.name, buttons, path, close);
     this.root = element("div", "details", bar, this.pane.root, this.sheet);
   }
 
@@ -109,7 +113,7 @@ function render(context) {
   const status = element("span", "status");
   status.ariaLive = "polite";
   const hint = element("span", "muted", "Select an operator ↑ ↓ or a column ← →");
-  const title = element("span", "", element("span", "strong", "Plan"), element("span", "muted", ` · ${plan.title}`));
+  const title = drawTitle("Plan", plan.title);
   const notes = element("div", "notes", ...plan.warnings.map(drawWarning));
   notes.hidden = !plan.warnings.length;
   const panel = new DetailPanel(frame, plan.tabs);
@@ -127,7 +131,7 @@ function render(context) {
     ArrowUp: () => frame.ask("_next_operator", -1),
     ArrowDown: () => frame.ask("_next_operator", 1),
     Home: () => frame.ask("_next_operator", -nodes.length),
-    End: () => frame.ask("select", nodes.length ? nodes.length - 1 : null, current().column ?? null),
+    End: () => frame.ask("_next_operator", nodes.length),
     ArrowLeft: () => frame.ask("_next_column", -1),
     ArrowRight: () => frame.ask("_next_column", 1),
     Escape: () => frame.ask("select"),
@@ -140,7 +144,8 @@ function render(context) {
     const [columns, operators] = [new Set(lineage?.columns), new Set(lineage?.operators)];
     panel.root.hidden = !details;
     if (details) panel.show(plan.nodes[operator ?? 0].name, details);
-    status.replaceChildren(lineage ? element("span", "summary", ...drawPhrase(lineage.summary)) : hint);
+    const summary = lineage && element("span", "summary", ...drawPhrase(lineage.summary));
+    status.replaceChildren(summary ?? hint);
     status.title = lineage ? (status.textContent ?? "") : "";
     tree.classList.toggle("ir-tracing", !!lineage);
     nodes.forEach((node, index) => {

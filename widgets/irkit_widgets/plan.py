@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import traitlets
 from pygments.lexers.data import JsonLexer
-from pygments.token import Keyword, Name, Number, String
+from pygments.token import Keyword, Name, Number, String, is_token_subtype
 
 from irkit import ir
 from irkit.debug.plan import plan_tree
-from irkit.debug.plan.lineage import lineage
+from irkit.debug.plan.lineage import carriers, lineage, provenance
 from irkit.debug.plan.literals import type_name
-from irkit.debug.plan.phrases import Phrase, muted, printable
+from irkit.debug.plan.phrases import Phrase, printable
 from irkit.debug.plan.samples import take_samples
 from irkit.debug.plan.text import places, plan_warnings, title, tree_lines
+from irkit.debug.wording import count
 from irkit.dialects.substrait import types
 from irkit.dialects.substrait.conformance import path_in_plan
 from irkit_widgets import static
@@ -34,7 +35,12 @@ _JSON_STYLES = {Name: "value", String: "string", Number: "number", Keyword: "key
 def _json_row(line: str) -> Row:
     tokens = JsonLexer(ensurenl=False).get_tokens(line[:MAX_COLUMNS])
     spans = [
-        (next((style for kind, style in _JSON_STYLES.items() if token in kind), ""), text)
+        (
+            next(
+                (style for kind, style in _JSON_STYLES.items() if is_token_subtype(token, kind)), ""
+            ),
+            text,
+        )
         for token, text in tokens
     ]
     return Row(spans + [("muted", " …")] * (len(line) > MAX_COLUMNS))
@@ -108,7 +114,7 @@ class PlanView(View):
 
     def _next_operator(self, step: int) -> None:
         if self.tree.operators:
-            index = 0 if self.operator_index is None else self.operator_index + step
+            index = (-1 if self.operator_index is None else self.operator_index) + step
             self.operator_index = min(max(index, 0), len(self.tree.operators) - 1)
 
     def _next_column(self, step: int) -> None:
@@ -122,11 +128,10 @@ class PlanView(View):
     def _show(self, _: object) -> None:
         shown: dict[str, Any] = {"operator": self.operator_index, "column": self.column_index}
         if self.column:
-            found = lineage(self.tree, self.column)
             shown["lineage"] = {
-                "columns": [column.index for column in found.columns],
-                "operators": [operator.index for operator in found.operators],
-                "summary": found.summary().tokens,
+                "columns": [column.index for column in lineage(self.column)],
+                "operators": [operator.index for operator in carriers(self.tree, self.column)],
+                "summary": Phrase(self.column.label, " ", provenance(self.column)).tokens,
             }
         if self.operator:
             shown["details"] = self._describe(self.operator)
@@ -156,20 +161,20 @@ class PlanView(View):
                 return {"problem": "pass tables to irkit.substrait.view to see rows"}
             if (sample := self._samples[operator.index]).problem:
                 return {"problem": sample.problem}
+            caption = count(total := sample.row_count or 0, "row")
+            caption = f"{len(sample.rows)} of {caption}" if len(sample.rows) < total else caption
             labels = [column.label.tokens for column in operator.columns]
-            return {"sample": {"head": labels, "cells": sample.rows, "count": sample.row_count}}
+            return {"sample": {"head": labels, "cells": sample.rows, "caption": caption}}
         fields = zip(operator.columns, operator.relation.type.fields, strict=True)
         return {"schema": [self._field(column, type) for column, type in fields]}
 
     def _field(self, column: Column, type: ir.Type) -> dict[str, Any]:
         is_known = types.is_nullable(type) or types.is_opaque(type)
-        origin = column.origin
-        source = Phrase(muted(origin.table)) if origin.stored else None
         return {
             "label": column.label.tokens,
             "type": type_name(type),
             "constraint": "" if is_known else "not null",
-            "source": (source or lineage(self.tree, column).sources()).tokens,
+            "source": provenance(column).tokens,
         }
 
     def fallbacks(self) -> dict[str, str]:

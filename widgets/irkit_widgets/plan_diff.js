@@ -1,12 +1,13 @@
-import { drawNode, drawRails } from "./plan_tree.js";
+import { drawNode, drawRails, drawTitle } from "./plan_tree.js";
 import { Frame, element } from "./view.js";
 
 /**
  * @typedef {import("./plan_tree.js").PlanNode} PlanNode
- * @typedef {{headline: string, titles: string[], pairs: {kind: string, sides: (PlanNode | null)[]}[]}} PlanDiff
+ * @typedef {{kind: string, sides: (PlanNode | null)[]}} Pair
+ * @typedef {{headline: string, titles: string[], pairs: Pair[]}} PlanDiff
  */
 
-/** Where one side has no operator, its lines run on to the next. @param {PlanNode | undefined} next */
+/** Lines run on through a gap to the next operator. @param {PlanNode | undefined} next */
 function drawGap(next) {
   const rails = (next?.rails ?? "").replace(/[├└]/, "│") + (next?.follows ? "│" : "");
   return element("div", "node gap", ...drawRails(rails));
@@ -22,14 +23,13 @@ function render(context) {
       const next = () => pairs.slice(index).find((pair) => pair.sides[side])?.sides[side];
       const drawn = node ? drawNode(node) : drawGap(next() ?? undefined);
       const differs = node && kind !== "same";
-      const cell = element("div", side ? "b" : "a", element("span", "sign", differs ? "-+"[side] : ""), drawn);
+      const sign = element("span", "sign", differs ? "-+"[side] : "");
+      const cell = element("div", "ab"[side], sign, drawn);
       cell.dataset.change = differs ? ["removed", "added"][side] : node ? "same" : "none";
       return cell;
     }),
   );
-  const heads = titles.map((title, side) =>
-    element("div", "head", element("span", "strong", "ab"[side]), element("span", "muted", ` · ${title}`)),
-  );
+  const heads = titles.map((title, side) => element("div", "head", drawTitle("ab"[side], title)));
   const sides = element("div", "sides", ...heads, ...cells);
   sides.tabIndex = 0;
   frame.root.append(element("div", "bar", element("span", "strong", headline)), sides);

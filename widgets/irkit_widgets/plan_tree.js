@@ -13,13 +13,13 @@ import { element } from "./view.js";
  * @property {string} rails
  * @property {boolean} follows
  * @property {boolean} hasBranches
- * @property {number | null} rows
+ * @property {string} rows
  */
 
 /** @type {Record<string, string>} */
 const RAILS = { "│": "through", "├": "through turn", "└": "turn", " ": "" };
 
-/** The tokens of one column go in one element, which says whose they are. @param {Token[]} tokens */
+/** The tokens of one column share an element. @param {Token[]} tokens */
 export function drawPhrase(tokens) {
   /** @type {HTMLElement[]} */
   const drawn = [];
@@ -38,9 +38,10 @@ export function drawRails(rails) {
   return [...rails].map((rail) => element("span", `rail ${RAILS[rail]}`));
 }
 
-/** @param {number} rows */
-export function rowCount(rows) {
-  return `${rows.toLocaleString("en")} row${rows === 1 ? "" : "s"}`;
+/** @param {string} name @param {string} facts */
+export function drawTitle(name, facts) {
+  const rest = element("span", "muted", ` · ${facts}`);
+  return element("span", "", element("span", "strong", name), rest);
 }
 
 /** @param {string} text */
@@ -56,7 +57,7 @@ export function drawNode(node) {
   stem.classList.toggle("ir-across", !node.follows && node.rails !== "");
   const name = element("span", "kind", node.name);
   if (node.replaces) {
-    name.append(element("span", "warning", "*"));
+    name.append(element("span", "warning", "†"));
     name.title = "Replaces its input's columns, where the spec appends to them";
   }
   const clauses = node.clauses.map((tokens) => element("div", "clause", ...drawPhrase(tokens)));
@@ -64,7 +65,7 @@ export function drawNode(node) {
   const content = element("div", "content", element("div", "operator", name, said));
   const edge = element("div", "edge");
   if (node.subquery) edge.append(element("span", "label", `subquery ${node.subquery}`));
-  if (node.rows !== null && node.role !== "result") edge.append(element("span", "", `↑ ${rowCount(node.rows)}`));
+  if (node.rows && node.role !== "result") edge.append(element("span", "", `↑ ${node.rows}`));
   if (edge.hasChildNodes()) content.prepend(edge);
   const row = element("div", "node", ...drawRails(node.rails), stem, content);
   row.dataset.role = node.role;

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from irkit.debug.wording import count
 from irkit.dialects import substrait as ops
 from irkit_widgets.rows import Row
 
@@ -37,7 +38,7 @@ def node(place: Place, rows: int | None = None) -> dict[str, Any]:
         "rails": place.rails,
         "follows": place.follows,
         "hasBranches": place.has_branches,
-        "rows": rows,
+        "rows": "" if rows is None else count(rows, "row"),  # as text: it may not fit a double
     }
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from irkit import ir
 from irkit.debug.plan.building import build_tree
 from irkit.debug.plan.clauses import describe_operators
 from irkit.debug.plan.naming import name_columns
@@ -11,15 +12,17 @@ from irkit.debug.plan.warnings import attach_warnings
 from irkit.ir.bulk import bulk_work
 
 if TYPE_CHECKING:
-    from irkit import ir
     from irkit.debug.plan.model import PlanTree
 
 
 def plan_tree(module: ir.Op) -> PlanTree:
     """Of a `substrait.plan`, or of a module that holds one and nothing else."""
     with bulk_work():
-        tree = build_tree(module)
-        name_columns(tree)
-        describe_operators(tree)
+        try:
+            tree = build_tree(module)
+            name_columns(tree)
+            describe_operators(tree)
+        except RecursionError:
+            raise ir.Error("the plan is nested too deeply to show as a tree") from None
         attach_warnings(tree)
     return tree

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irkit import ir
+from irkit.debug.plan.lineage import used_columns
 from irkit.debug.plan.model import Clause
 from irkit.debug.plan.naming import result_names
 from irkit.debug.plan.phrases import (
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
     from irkit.debug.plan.model import Column, Operator, PlanTree
 
-_LINE = 72
+_LINE = 64
 """A longer condition or list is split into its terms."""
 _MOST_LISTED = 5
 """Of the rows of a virtual table, and of files."""
@@ -41,12 +42,12 @@ _SETS = {
     "intersection_multiset": "Intersect",
     "intersection_multiset_all": "Intersect all",
 }
+_EXCHANGES = "scatter_by_fields", "single_target", "multi_target", "round_robin", "broadcast"
 _NAMES: dict[type, str] = {
     ops.Cross: "Cross join",
     ops.Fetch: "Limit",
     ops.TopN: "Top",
     ops.PartitionWindow: "Window",
-    ops.VirtualTable: "Values",
     ops.OpaqueRelation: "Unknown",
 }
 _REGION_WORDS = {
@@ -59,7 +60,7 @@ _REGION_WORDS = {
     "keys": "ON",
     "transformations": "SET",
     "offset": "OFFSET",
-    "offset_expr": "OFFSET",
+    "count": "LIMIT",
 }
 
 
@@ -130,11 +131,19 @@ class _Describer:
         for field, region in zip(op.declaration.with_role("region"), op.regions, strict=True):
             if values := ops.yielded(region):
                 lines += self.region(op, field.name, values)
-        if isinstance(op, ops.Fetch | ops.TopN):
-            lines = [joined(lines, " ")]
+        if isinstance(op, ops.Fetch):
+            lines = [self.limit(op)]
         if operator.columns != operator.computed:
             lines += _after("KEEP", _listed(_labels(operator.columns)) or [Phrase("no columns")])
         return lines
+
+    def limit(self, op: ops.Fetch) -> Phrase:
+        most, skipped = (
+            self.sql.list(ops.yielded(region)) or Phrase(Token("number", str(number)))
+            for region, number in [(op.count_expr, op.count), (op.offset_expr, op.offset)]
+        )
+        offset = Phrase(keyword(" OFFSET "), skipped) if str(skipped) != "0" else ""
+        return Phrase(keyword("ALL") if str(most) == str(ops.ALL) else most, offset)
 
     def result(self, op: ops.PlanRelation) -> list[Phrase]:
         items = [
@@ -143,7 +152,9 @@ class _Describer:
             else column.label
             for column, name in zip(self.operator.columns, result_names(self.operator), strict=True)
         ]
-        return [self.table()] * (op.field_names is None) + _listed(items)
+        if op.field_names is None:
+            return [Phrase(self.table(), " (", joined(items), ")")]
+        return _listed(items)
 
     def defined(self, column: Column) -> Phrase:
         if column.origin is not self.operator or column.value is None:
@@ -169,12 +180,10 @@ class _Describer:
                 return [joined([self.table(), *self.source(op)], " ")]
             case ops.Custom():
                 return self.source(op)
-            case ops.Fetch():
-                has_count = op.count != ops.ALL or not op.count_expr.is_empty
-                number = Phrase(Token("number", str(op.count)))
-                offset = _after("OFFSET", [Phrase(Token("number", str(op.offset)))])
-                limit = [number] * (op.count != ops.ALL) if has_count else [Phrase(keyword("ALL"))]
-                return limit + offset * bool(op.offset)
+            case ops.Exchange() if op.carried:
+                fields = op.carried.mapping.get("exchange")
+                kinds = fields.mapping if isinstance(fields, ir.DictionaryAttr) else {}
+                return [Phrase(keyword(words(kind))) for kind in _EXCHANGES if kind in kinds]
             case ops.TopN() if op.mode == "with_ties":
                 return [Phrase(keyword(words(op.mode)))]
         return []
@@ -200,8 +209,6 @@ class _Describer:
             return _listed(_few([self.sql(row) for row in values[:_MOST_LISTED]], len(values)))
         if name == "right":
             return []
-        if isinstance(op, ops.TopN) and name == "count":
-            word = "LIMIT"
         made = {c.value: c for c in self.operator.computed if c.origin is self.operator}
         items = [self.defined(made[v]) if v in made else self.sql(v) for v in values]
         lines = _after("" if isinstance(op, ops.Sort) else word, _listed(items))
@@ -226,27 +233,33 @@ class _Describer:
         return terms[:1] + [Phrase(keyword(f"{name.upper()} "), term) for term in terms[1:]]
 
 
-def _with_columns(operator: Operator, mentioned: set[int | None]) -> Clause:
+def _enhancement(op: ir.Op) -> list[Phrase]:
+    """Unlike an optimization, it changes what the operator means."""
+    extension = op.advanced_extension if isinstance(op, ops.Relation) else None
+    type = extension.enhancement.type if extension and extension.enhancement else None
+    if not isinstance(type, types.PackedType):
+        return []
+    return [Phrase(muted(f"enhanced by {printable(type.url)}"))]
+
+
+def _with_columns(operator: Operator, used: set[Column | None]) -> Clause:
     """A read that takes all of a table lists only the columns that the plan goes on to use."""
     is_chosen = isinstance(operator.op, ops.Read) and operator.op.projection is not None
-    listed = [c for c in operator.computed if is_chosen or c.index in mentioned]
+    listed = [c for c in operator.computed if is_chosen or c in used]
     names = [Phrase(Token("muted", identifier(c.name or ""), c.index)) for c in listed]
     if unused := len(operator.computed) - len(listed):
         names.append(Phrase(muted(f"{unused} unused" if listed else count(unused, "column"))))
     table, columns = operator.clauses[0].phrase, joined(names, muted(", "))
-    whole = Phrase(table, muted(" ("), columns, muted(")"))
+    whole = Phrase(table, muted(" ("), columns, muted(")")) if columns else table
     return Clause(whole, str(whole if is_chosen else table))
 
 
 def describe_operators(tree: PlanTree) -> None:
-    symbols = ir.SymbolTables()
+    symbols, used = ir.SymbolTables(), used_columns(tree)
     for operator in tree.operators:
         operator.name = _name(operator.op)
         lines = _Describer(operator, symbols).lines()
+        lines += _enhancement(operator.op)
         operator.clauses = [Clause(line, str(line)) for line in lines]
-    clauses = [clause for operator in tree.operators for clause in operator.clauses]
-    mentioned = {token.column for clause in clauses for token in clause.phrase.tokens}
-    mentioned |= {source.index for column in tree.columns for source in column.sources}
-    for operator in tree.operators:
         if isinstance(operator.op, ops.Read):
-            operator.clauses[0] = _with_columns(operator, mentioned)
+            operator.clauses[0] = _with_columns(operator, used)

@@ -1,9 +1,10 @@
-"""Follows a column back to the tables."""
+"""Follows a column back to the tables, and finds the columns that a plan has a use for."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from irkit.debug.plan.building import column_read, feeding
 from irkit.debug.plan.phrases import Phrase, identifier, muted
 from irkit.dialects import substrait as ops
 
@@ -11,44 +12,54 @@ if TYPE_CHECKING:
     from irkit.debug.plan.model import Column, Operator, PlanTree
 
 
-class Lineage(NamedTuple):
-    columns: list[Column]
-    """The column, and all whose values go into it. Those that only choose its rows are not here."""
-    operators: list[Operator]
-    """Those that compute one of the columns or pass it on its way."""
-
-    @property
-    def stored(self) -> list[Column]:
-        """Those of the columns that are in tables."""
-        return sorted(
-            (column for column in self.columns if isinstance(column.origin.op, ops.Read)),
-            key=lambda column: column.index,
-        )
-
-    def sources(self) -> Phrase:
-        """Such as `from lineitem.l_extendedprice, lineitem.l_discount`."""
-        names = [
-            f"{c.origin.alias or c.origin.table}.{identifier(c.name or '')}" for c in self.stored
-        ]
-        return Phrase(muted(f"from {', '.join(names) or 'no column of a table'}"))
-
-    def summary(self) -> Phrase:
-        return Phrase(self.columns[0].label, " ", self.sources())
+def lineage(column: Column) -> list[Column]:
+    """It, and all whose values go into it. Those that only choose its rows are left out."""
+    found, seen = [column], {column}
+    for each in found:
+        found += [source for source in dict.fromkeys(each.sources) if source not in seen]
+        seen.update(each.sources)
+    return found
 
 
-def lineage(tree: PlanTree, column: Column) -> Lineage:
-    consumers = {column: -1}
-    """For each column, the index of the highest operator that makes one of the others from it."""
-    for later in reversed(tree.columns[: column.index + 1]):
-        if later in consumers:
-            top = -1 if isinstance(later.origin.op, ops.Reference) else later.origin.index
-            for source in later.sources:
-                consumers[source] = min(top, consumers.get(source, top))
-    origins = {each.origin for each in consumers}
-    operators = [
+def provenance(column: Column) -> Phrase:
+    """Such as `from lineitem.l_extendedprice, lineitem.l_discount`."""
+    names = [
+        f"{each.origin.alias or each.origin.table}.{identifier(each.name or '')}"
+        for each in sorted(lineage(column), key=lambda each: each.index)
+        if isinstance(each.origin.op, ops.Read)
+    ]
+    return Phrase(muted(f"from {', '.join(names) or 'no column of a table'}"))
+
+
+def carriers(tree: PlanTree, column: Column) -> list[Operator]:
+    """The operators that make a column of its lineage, or pass one on towards its use."""
+    columns = lineage(column)
+    used_at = {column: -1}  # the index of the highest operator that makes another of them from it
+    for each in columns:
+        top = -1 if isinstance(each.origin.op, ops.Reference) else each.origin.index
+        for source in each.sources:
+            used_at[source] = min(top, used_at.get(source, top))
+    origins = {each.origin for each in columns}
+    return [
         operator
         for operator in tree.operators
         if operator in origins
-        or any(consumers.get(each, operator.index) < operator.index for each in operator.columns)
+        or any(used_at.get(each, operator.index) < operator.index for each in operator.columns)
     ]
-    return Lineage(list(consumers), operators)
+
+
+def used_columns(tree: PlanTree) -> set[Column | None]:
+    """Those that an expression reads, and those of a row that is taken whole."""
+    used: set[Column | None] = {source for column in tree.columns for source in column.sources}
+    for operator in tree.operators:
+        values = [value for region in operator.op.regions for value in ops.yielded(region)]
+        used.update(column_read(op, operator.rows) for op in feeding(values))
+        taken = [
+            query
+            for op, query in operator.subqueries.items()
+            if not (isinstance(op, ops.SetPredicate) and op.kind == "exists")
+        ]
+        if isinstance(operator.op, ops.PlanRelation | ops.Change | ops.Variadic | ops.Exchange):
+            taken += operator.inputs
+        used.update(column for each in taken for column in each.columns)
+    return used

@@ -70,6 +70,7 @@ class _Namer:
         self.stored = Counter(column.name.lower() for column in tree.columns if column.name)
         self.taken = set(self.stored)
         self.numbers: dict[str, Iterator[str]] = {}
+        self.heirs: dict[str, Column] = {}
         self.wanted: dict[Column, str] = {}
         for head in tree.roots:
             for column, name in zip(head.columns, result_names(head), strict=True):
@@ -79,6 +80,14 @@ class _Namer:
 
     def made_up(self, stem: str) -> str:
         return next(self.numbers.setdefault(stem, _numbered(f"{stem}_", self.taken)))
+
+    def inherited(self, column: Column, is_qualified: bool) -> str:
+        """A union's column is named after its first input's, unless another union's already is."""
+        name = column.sources[0].name
+        if name and (is_qualified or self.heirs.get(name) in (None, *column.sources)):
+            self.heirs[name] = column
+            return name
+        return self.made_up(name or "column")
 
     def label(self, column: Column) -> Phrase:
         origin, is_shared = column.origin, self.stored[(column.name or "").lower()] > 1
@@ -93,12 +102,9 @@ class _Namer:
                 return phrase
             column.name = name or self.made_up(_noun(column.value, sql))
         elif column.sources:
-            first = column.sources[0]
-            column.name = self.wanted.get(column) or first.name or self.made_up("column")
-            column.nested_names, is_shared = (
-                first.nested_names,
-                isinstance(origin.op, ops.Reference),
-            )
+            is_shared = isinstance(origin.op, ops.Reference)
+            column.name = self.wanted.get(column) or self.inherited(column, is_shared)
+            column.nested_names = column.sources[0].nested_names
         elif column.name is None or (is_shared and not origin.table):
             column.name = self.wanted.get(column) or self.made_up(column.name or "column")
             is_shared = False

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
+from irkit.debug.plan.literals import literal
 from irkit.debug.plan.phrases import printable
 from irkit.dialects import substrait as ops
 
@@ -12,8 +14,9 @@ if TYPE_CHECKING:
     from irkit.debug.plan.model import Operator, PlanTree
     from irkit.formats.substrait.engine import Engine
 
-_ROWS = 10
+_ROWS = 8
 _CELL = 60
+_MOST_PAIRS = 1_000_000
 
 
 class Sample(NamedTuple):
@@ -21,7 +24,7 @@ class Sample(NamedTuple):
     rows: tuple[tuple[str | None, ...], ...] = ()
     """The first few, as text. None is NULL."""
     problem: str = ""
-    """Why there is no count."""
+    """Why there are no rows."""
 
 
 def _cell(value: object) -> str | None:
@@ -40,8 +43,34 @@ def _sample(operator: Operator, engine: Engine) -> Sample:
     return Sample(found.row_count, tuple(zip(*columns, strict=True)))
 
 
+def _is_true(value: ir.Value) -> bool:
+    return isinstance(value.op, ops.Literal) and str(literal(value.op.value)) == "TRUE"
+
+
+def _foreseen(operator: Operator, inputs: list[Sample]) -> Sample | None:
+    """Some producers write each join as a filter over a cross join, which an engine never builds.
+    Counting that by itself would take hours."""
+    op, counts = operator.op, [sample.row_count for sample in inputs]
+    is_product = isinstance(op, ops.Cross) or (
+        isinstance(op, ops.Join)
+        and op.kind == "inner"
+        and op.post_join_filter.is_empty
+        and all(map(_is_true, ops.yielded(op.condition)))
+    )
+    keeps_rows = isinstance(op, ops.Project | ops.Sort)
+    if not (is_product or (keeps_rows and inputs[0].problem)):
+        return None
+    if None in counts:
+        return inputs[counts.index(None)]
+    total = prod([count or 0 for count in counts])
+    return Sample(total, problem="too many rows to run by itself") if total > _MOST_PAIRS else None
+
+
 def take_samples(tree: PlanTree, engine: Engine) -> list[Sample]:
     """One for each of `tree.operators`."""
-    by_relation = {operator.relation: operator for operator in tree.operators}
-    samples = {relation: _sample(operator, engine) for relation, operator in by_relation.items()}
+    samples: dict[ir.Value, Sample] = {}
+    for operator in reversed(tree.operators):
+        if operator.relation not in samples:
+            inputs = [samples[input.relation] for input in operator.inputs]
+            samples[operator.relation] = _foreseen(operator, inputs) or _sample(operator, engine)
     return [samples[operator.relation] for operator in tree.operators]

@@ -84,6 +84,9 @@ def _operation(name: str, arguments: Sequence[Phrase]) -> Phrase | None:
         case "between", [value, *ends] if len(ends) == 2:
             low, high = (end.within(Binding.SUM) for end in ends)
             return _compared(value, _sign("BETWEEN"), low, _sign("AND"), high)
+        case "like" | "ilike", [value, pattern, escape]:
+            escaping = _clause("ESCAPE", Phrase() if str(escape) == "NULL" else escape)
+            return _compared(value, _sign(name.upper()), pattern.within(Binding.SUM), escaping)
         case "extract", [part, value]:
             return Phrase(Token("op", name), "(", part, _sign("FROM"), value, ")")
     return None

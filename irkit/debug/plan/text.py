@@ -65,8 +65,9 @@ def title(tree: PlanTree) -> str:
 
 
 def plan_warnings(tree: PlanTree, samples: Sequence[Sample]) -> list[str]:
-    problems = [samples[head.index].problem for head in tree.roots if samples]
-    return [f"some row counts are missing: {text}" for text in problems if text][:1] + tree.warnings
+    results = [samples[head.index] for head in tree.roots if samples]
+    problems = [result.problem for result in results if result.row_count is None]
+    return [f"some row counts are missing: {text}" for text in problems[:1]] + tree.warnings
 
 
 def _wrapped(phrase: Phrase, width: int) -> Iterator[list[Token]]:
@@ -100,7 +101,7 @@ def lines_of(place: Place, rows: int | None = None, width: int = WIDTH) -> list[
     if number := operator.subquery_number:
         lines.append(Phrase(muted(lead.replace("─", "╌")), Token("label", f"subquery {number}")))
         lead = under
-    name = Phrase(Token("strong", operator.name), Token("warning", "*" * operator.replaces_columns))
+    name = Phrase(Token("strong", operator.name), Token("warning", "†" * operator.replaces_columns))
     hanging = under + ("│" if place.has_branches else "").ljust(len(str(name)) + 2)
     phrases = [clause.phrase for clause in operator.clauses] or [Phrase()]
     if rows is not None:

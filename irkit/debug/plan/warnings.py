@@ -34,27 +34,24 @@ def _message(op: ir.Op, fault: ir.Invalid) -> str:
     return fault.message
 
 
-def _sentences(faults: dict[str, dict[str, None]]) -> list[str]:
+def _sentences(faults: dict[str, set[str]]) -> list[str]:
     """A fault that several functions share is told once."""
     sentences = []
     for message, subjects in faults.items():
-        names = [name for name in subjects if name]
+        names = sorted(filter(None, subjects))  # DataFusion declares them in a random order
         listed = ", ".join(names[:_MOST_NAMED]) + ", …" * (len(names) > _MOST_NAMED)
-        sentences.append(
-            printable(
-                f"{listed}{' ' if message.startswith('has ') else ': '}{message}"
-                if names
-                else message,
-                300,
-            )
-        )
+        if names and message.startswith("has "):
+            message = f"{listed} {'have' if names[1:] else 'has'}{message.removeprefix('has')}"
+        elif names:
+            message = f"{listed}: {message}"
+        sentences.append(printable(message, 300))
     return sentences
 
 
 def attach_warnings(tree: PlanTree) -> None:
     symbols = ir.SymbolTables()
     owners = {op: each.op for each in tree.operators for op in (each.op, *each.emits)}
-    found = defaultdict[ir.Op | None, dict[str, dict[str, None]]](dict)
+    found = defaultdict[ir.Op | None, dict[str, set[str]]](dict)
     for op in tree.plan.walk():
         if not isinstance(op, ops.SubstraitOp) or not op.nonconforming:
             continue
@@ -64,13 +61,13 @@ def attach_warnings(tree: PlanTree) -> None:
         faults = list(op.all_faults(symbols))
         is_implied = isinstance(op, ops.Emit) and op.implied  # the last fault, and told otherwise
         for fault in faults[:-1] if is_implied else faults:
-            subjects = found[owner and owners[owner]].setdefault(_message(op, fault), {})
-            subjects[_subject(op, symbols)] = None
+            subjects = found[owner and owners[owner]].setdefault(_message(op, fault), set())
+            subjects.add(_subject(op, symbols))
     for operator in tree.operators:
         operator.warnings = _sentences(found[operator.op])
     tree.warnings = _sentences(found[None])
     if any(operator.replaces_columns for operator in tree.operators):
         tree.warnings.append(
-            "Project* replaces its input's columns, as this producer means it to, where the spec "
+            "Project† replaces its input's columns, as this producer means it to, where the spec "
             "appends to them"
         )
