@@ -21,9 +21,8 @@ def lower_branch(op: cf.Br | cf.CondBr, rewriter: SpirvRewriter) -> Rewrite:
     if isinstance(op, cf.Br):
         return spirv.Branch(op.dest, operands)
     split = 1 + len(op.true_arguments)
-    weights = op.branch_weights if any(op.branch_weights or ()) else None
     return spirv.BranchConditional(
-        operands[0], op.true_dest, operands[1:split], op.false_dest, operands[split:], weights
+        operands[0], op.true_dest, operands[1:split], op.false_dest, operands[split:]
     )
 
 

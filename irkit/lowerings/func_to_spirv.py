@@ -48,7 +48,8 @@ def lower_return(op: func.Return, rewriter: SpirvRewriter) -> Rewrite:
     """return x -> spirv.ReturnValue x, and return -> spirv.Return"""
     if len(op.operands) > 1:
         return _ONE_RESULT
-    return (spirv.ReturnValue if op.operands else spirv.Return).create(rewriter.operands, ())
+    values = rewriter.operands if isinstance(op.parent, spirv.Func) else rewriter.checked()
+    return (spirv.ReturnValue if values else spirv.Return).create(values, ())
 
 
 @patterns.add

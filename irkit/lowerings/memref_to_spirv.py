@@ -179,11 +179,11 @@ def drop_dealloc(op: memref.Dealloc, rewriter: SpirvRewriter) -> Rewrite:
 
 
 @patterns.add
-def drop_cast(op: memref.Cast, rewriter: SpirvRewriter) -> Rewrite:
+def drop_cast(op: memref.Cast | memref.ReinterpretCast, rewriter: SpirvRewriter) -> Rewrite:
     """cast(m) -> m, where both types become the same pointer"""
     if rewriter.type(op.source.type) is not rewriter.type(op.result.type):
         return Declined("the pointers have different types")
-    return rewriter.operands
+    return rewriter.converted(op.source)
 
 
 @define_pass("convert-memref-to-spirv")

@@ -56,7 +56,7 @@ def _adopt(region: ir.Region, merge: ir.Block, rewriter: SpirvRewriter) -> list[
 
 def _load_results(variables: Sequence[ir.Value], rewriter: SpirvRewriter) -> Rewrite:
     rewriter.go_to(rewriter.root)
-    return [rewriter.emit(spirv.Load(variable)) for variable in variables]
+    return [rewriter.emit(spirv.Load(variable)) for variable in variables[::-1]][::-1]  # as in MLIR
 
 
 def _surely_runs(op: scf.For, rewriter: SpirvRewriter) -> bool:

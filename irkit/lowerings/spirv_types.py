@@ -60,6 +60,8 @@ class SpirvTypes(TypeConverter):
             return None
         if isinstance(type, ir.FloatType) and type.width == 8:
             return ir.i8 if self.options.emulate_small_floats else None
+        if type.width == 1:
+            return type if type is ir.i1 else None
         if not spirv.is_scalar(type):
             if not (isinstance(type, ir.IntegerType) and type.width in (2, 4)):
                 return None
@@ -81,7 +83,9 @@ class SpirvTypes(TypeConverter):
             return None
         if type.size == 1:
             return element
-        return type.replace(element=element) if type.size in spirv.VECTOR_LENGTHS else None
+        is_sub_byte = isinstance(type.element, ir.IntegerType) and type.element.width in (2, 4)
+        lengths = range(5) if is_sub_byte else spirv.VECTOR_LENGTHS
+        return type.replace(element=element) if type.size in lengths else None
 
     def stored_bits(self, element: ir.Type) -> int:
         """How much room a memref gives each element."""

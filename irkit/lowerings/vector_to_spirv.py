@@ -169,14 +169,20 @@ def lower_fma(op: vector.FMA, rewriter: SpirvRewriter) -> Rewrite:
     return rewriter.make(rewriter.library("Fma", "fma"), *rewriter.numbers())
 
 
+def _reduced(op: vector.Reduction, rewriter: SpirvRewriter) -> Sequence[ir.Value]:
+    if isinstance(op.parent, vector.Mask):
+        raise Decline("it is masked")
+    return rewriter.numbers()
+
+
 @patterns.add(benefit=2)
 def reduce_by_dot(op: vector.Reduction, rewriter: SpirvRewriter) -> Rewrite:
     """sum(v * w) -> Dot(v, w), and sum(v) -> Dot(v, 1), for floats"""
-    source, *start = rewriter.numbers()
+    source, *start = _reduced(op, rewriter)
     if op.kind != "add" or not isinstance(op.result.type, ir.FloatType):
         return Declined("it is not a sum of floats")
     if not isinstance(source.type, ir.VectorType):
-        return Declined("it has one lane")
+        return rewriter.make(spirv.FAdd, start[0], source) if start else source
     if isinstance(product := op.source.op, arith.MulF):
         factors = list(map(rewriter.converted, product.operands))
     else:
@@ -188,7 +194,7 @@ def reduce_by_dot(op: vector.Reduction, rewriter: SpirvRewriter) -> Rewrite:
 @patterns.add
 def reduce_lanes(op: vector.Reduction, rewriter: SpirvRewriter) -> Rewrite:
     """reduction <kind> v, a -> v[0] kind v[1] kind ... kind a"""
-    operands, is_float = rewriter.numbers(), isinstance(op.result.type, ir.FloatType)
+    operands, is_float = _reduced(op, rewriter), isinstance(op.result.type, ir.FloatType)
     if op.result.type is ir.i1:
         return Declined("SPIR-V has no arithmetic on booleans")
     operator = _OPERATORS[op.kind][is_float] if op.kind in _OPERATORS else _BITWISE.get(op.kind)

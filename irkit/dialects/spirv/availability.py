@@ -153,6 +153,9 @@ def needs_of(op: ir.Op) -> Iterator[Need]:
             yield from _CASES.get(type(attribute), {}).get(attribute.case, ())
     if isinstance(op, spirv.GlobalVariable):
         yield from needs_of_type(op.type)
+    if isinstance(op, spirv.Select) and op.condition.type is ir.i1:
+        if spirv.is_composite(op.result.type):
+            yield ("v1.4",)
     if "linkage_attributes" in op.attributes:
         yield ("Linkage",)
     if "no_signed_wrap" in op.attributes or "no_unsigned_wrap" in op.attributes:

@@ -49,7 +49,10 @@ def lower_cmpf(op: arith.CmpF, rewriter: SpirvRewriter) -> Rewrite:
 
 @patterns.add
 def lower_select(op: arith.Select, rewriter: SpirvRewriter) -> Rewrite:
-    """arith.select c, x, y -> spirv.Select c, x, y"""
+    """arith.select c, x, y -> spirv.Select c, x, y, with a c for each lane before version 1.4"""
     if isinstance(op.result.type, ir.TensorType):
         return Declined("SPIR-V does not select between arrays")
-    return rewriter.make(spirv.Select, *rewriter.checked())
+    condition, *choices = rewriter.checked()
+    if condition.type is ir.i1 and "v1.4" not in rewriter.environment:
+        condition = rewriter.gathered([condition] * spirv.length_of(choices[0].type))
+    return rewriter.make(spirv.Select, condition, *choices)
