@@ -68,7 +68,9 @@ def _wait_for_server(process, runtime, log):
     deadline = time.monotonic() + 90
     while process.poll() is None and time.monotonic() < deadline:
         if "is running at" in log.read_text():
-            return json.loads(next(runtime.glob("jpserver-*.json")).read_text())
+            # The file may be written a moment after the log.
+            with contextlib.suppress(StopIteration, json.JSONDecodeError):
+                return json.loads(next(runtime.glob("jpserver-*.json")).read_text())
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
 

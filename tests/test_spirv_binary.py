@@ -305,3 +305,10 @@ def test_commands(tmp_path):
     assert "spirv.mlir.loop -> i32" in (through_a_file := text.read_text())
     assert translate.main(["--test-spirv-roundtrip", str(source), "-o", str(text)]) == 0
     assert text.read_text() == through_a_file
+
+
+@pytest.mark.parametrize("path", SHADERS, ids=lambda path: path.stem)
+def test_shader_stays_valid_under_generic_passes(path, tmp_path):
+    (tmp_path / "in.spv").write_bytes(compiled(path))
+    optimized = irkit.apply(irkit.load(tmp_path / "in.spv"), "inline,canonicalize,cse")
+    validate(serialize(optimized).data)

@@ -71,6 +71,10 @@ class GraphRegions(ir.Op):
     has_graph_regions = True
 
 
+class KeepsBlocks(ir.Op):
+    """Its blocks have roles by position, so they must stay even if nothing reaches them."""
+
+
 class AffineScope(ir.Op):
     """Values defined at the top of its regions count as affine symbols."""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irkit.define import Branch, is_dead, is_removable
+from irkit.define.traits import KeepsBlocks
 from irkit.ir.dominance import reverse_postorder
 from irkit.rewrite.steps import step
 
@@ -27,6 +28,8 @@ def erase_dead_op(op: ir.Op) -> None:
 @step
 def erase_unreachable_blocks(owner: ir.Op | None, region: ir.Region) -> None:
     """A block that no path from the entry reaches is erased."""
+    if isinstance(owner, KeepsBlocks):
+        return
     reachable = set(reverse_postorder(region))
     for block in region:
         if block not in reachable:

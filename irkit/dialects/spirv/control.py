@@ -23,6 +23,7 @@ from irkit.define import (
     variadic,
     variadic_returns,
 )
+from irkit.define.traits import KeepsBlocks
 from irkit.dialects.cf.ops import CaseValues, Jump, Multiway, format_destination, parse_destination
 from irkit.dialects.cf.ops import Switch as PlainSwitch
 from irkit.dialects.spirv import enums
@@ -137,7 +138,7 @@ class Merge(HasParent, Pure, ReturnLike, name="spirv.mlir.merge"):
     syntax = "attr-dict ($values^ `:` type($values))?"
 
 
-class Construct(InFunction):
+class Construct(InFunction, KeepsBlocks):
     """Blocks that control leaves through the last, the merge block, unless it returns."""
 
     body: ir.Region = region(default=None)

@@ -20,6 +20,7 @@ JUMPS = {"func": "cf.br", "llvm": "llvm.br"}
 _TIED_TO_FRAME = frozenset(
     {"llvm.alloca", "llvm.intr.vastart", "llvm.blocktag", "llvm.landingpad", "llvm.resume"}
 )
+_EARLY_RETURNS = "spirv.Return", "spirv.ReturnValue"
 _CALL_ONLY = "llvm.byval", "llvm.inalloca", "noduplicate", "noinline", "returns_twice", "strictfp"
 
 
@@ -43,6 +44,8 @@ def can_inline(call: Call, callee: Function) -> bool:
         return False
     ops = callee.walk()[1:]
     if not all(map(_can_be_copied, ops)):
+        return False
+    if any(op.name in _EARLY_RETURNS and op.parent is not callee for op in ops):
         return False
     if isinstance(host, affine.Structured):
         return _stays_affine(call, callee)
