@@ -1,6 +1,8 @@
 """Kernels keep their meaning on the way to SPIR-V, and Khronos's and MLIR's tools accept them."""
 
 import math
+import random
+import re
 import subprocess
 
 import numpy as np
@@ -10,6 +12,7 @@ import irkit
 from irkit.interpret import UndefinedBehavior, Unsupported
 from irkit.lowerings.spirv_kernel import TO_VULKAN
 from support import tool
+from test_pass_meaning import FLOATS, Program, extremes
 
 SAXPY = """
 func.func @main(%a: f32, %x: memref<?xf32>, %y: memref<?xf32>, %n: index) {
@@ -184,6 +187,22 @@ def assert_same_results(source, pipeline, cases):
             np.testing.assert_equal(irkit.run(after, "f", *case).values, expected, str(case))
 
 
+@pytest.mark.parametrize("seed", range(15))
+def test_a_random_program_keeps_its_meaning(seed):
+    program = Program(rng := random.Random(seed))
+    source = irkit.parse(re.sub(r"(memref<(?:[^<>]|<[^>]*>)*)>", r"\1, 6>", program.text()))
+    passes = "map-memref-spirv-storage-class,convert-vector-to-spirv,convert-scf-to-spirv"
+    changed = irkit.apply(source, f"lower-affine,{passes},canonicalize")
+    assert any(op.dialect == "spirv" for op in changed.walk())
+    for trips in -1, 0, 1, 4:
+        arguments = rng.choice(extremes(program.type)), rng.choice(FLOATS), trips
+        try:
+            expected = irkit.run(source, "f", *arguments).values
+        except UndefinedBehavior:
+            continue
+        assert repr(irkit.run(changed, "f", *arguments).values) == repr(expected)
+
+
 INTEGER_OPS = "divsi divui remsi remui ceildivsi floordivsi maxsi minui shli shrsi shrui"
 PREDICATES = ["cmpi eq,", "cmpi slt,", "cmpi uge,"]
 
@@ -258,6 +277,14 @@ spirv.func @f(%a: i32) -> i32 "None" {
 
 def test_a_return_leaves_the_constructs_around_it():
     assert [irkit.run(EARLY_RETURN, "f", a).values for a in (-4, 4)] == [(0,), (4,)]
+
+
+def test_a_function_that_could_not_be_lowered_still_returns_its_own_type():
+    body = "%r = vector.extract %a[0] : vector<1xf32> from vector<1x1xf32>"
+    module = irkit.apply(
+        function(body, "vector<1x1xf32>", "vector<1xf32>"), "convert-func-to-spirv"
+    )
+    assert irkit.run(module, "f", [[3]]).values[0].tolist() == [3]
 
 
 def test_a_barrier_among_several_invocations_is_refused():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
@@ -9,6 +10,7 @@ from irkit.define import Function
 from irkit.dialects import spirv
 from irkit.dialects.cf.semantics import switch
 from irkit.dialects.ub.semantics import unreachable
+from irkit.interpret.casts import convert
 from irkit.interpret.errors import Unsupported
 from irkit.interpret.semantics import branch, computes, emits, function_named, leave, nothing
 
@@ -37,7 +39,14 @@ def construct(op: spirv.Construct, code: Compiler) -> None:
 @emits(spirv.Return, spirv.ReturnValue)
 def leave_function(op: ir.Op, code: Compiler) -> None:
     if isinstance(op.parent, Function):
-        code.leave(op.operands)
+        given, wanted = ir.types_of(op.operands), op.parent.signature.results
+        if len(given) != len(wanted):
+            raise Unsupported("returns a different number of values than its function does")
+        if given == wanted:
+            code.leave(op.operands)
+        else:  # the function itself has not been lowered
+            cast = partial(convert, code.machine, source=given[0], target=wanted[0])
+            code.leave([f"{code.bind('cast', cast)}({code[op.operands[0]]})"])
     elif op.enclosing(spirv.Func):
         code.add(f"raise {code.bind('returned', _Returned)}({code.join(op.operands) or None})")
     else:
