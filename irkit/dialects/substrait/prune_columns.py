@@ -98,7 +98,7 @@ def drop_unused_measures(emit: ops.Emit, rewriter: Rewriter) -> Rewrite:
     """emit [k, n] from aggregate x by k { m, n } -> emit [k, n] from aggregate x by k { n }"""
     if not isinstance(op := emit.input.op, ops.Aggregate):
         return None
-    if len(op.grouping_sets) > 1:
+    if len(op.grouping_sets) > 1 or op.repeated:
         return Declined("engines disagree on where the number of the grouping set goes")
     return _drop_yields(emit, op, op.measures, least=op.groupings.is_empty)
 

@@ -82,7 +82,8 @@ def _push(
     sides: Collection[int] = (0,),
 ) -> Rewrite:
     """Filter some inputs of the relation below, by the terms to which there is no objection."""
-    assert isinstance(op := filter.input.op, ops.Relation)
+    op = filter.input.op
+    assert isinstance(op, ops.Relation)
     require_only_user(op)
     moving, staying = _split(filter, objection)
     for side in sides:
@@ -174,7 +175,9 @@ def push_through_aggregate(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
     """filter (aggregate x by k) by p(k) -> aggregate (filter x by p(k)) by k"""
     if not isinstance(op := filter.input.op, ops.Aggregate):
         return None
-    if not op.grouping_sets or not all(op.grouping_sets) or op.nonconforming:
+    if op.repeated or (op.nonconforming and not op.set_number):
+        return Declined("its columns are not laid out as the spec says")
+    if not op.grouping_sets or not all(op.grouping_sets):
         return Declined("an aggregate without keys gives a row even if its input has none")
     keys = set(op.grouping_sets[0]).intersection(*op.grouping_sets)
 

@@ -14,7 +14,9 @@ from irkit.dialects.substrait.relations import Emit
 from irkit.rewrite.patterns import Decline
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
+
+    from irkit.rewrite import Rewriter
 
 _HARMLESS = {"base_schema", "count", "offset", "projection"}
 """Fields that a relation carries only to be exported as its producer spelled it."""
@@ -88,3 +90,12 @@ def require_only_user(op: Relation) -> None:
     if not op.result.has_one_use:
         raise Decline(f"'{op.name}' has other users")
     require_understood(op)
+
+
+def restore_columns(op: Relation, mapping: Sequence[int], rewriter: Rewriter) -> None:
+    """Give the users of a relation whose columns have changed what they had before."""
+    op.retype()
+    assert op.next is not None
+    with rewriter.at(op.next):
+        emit = rewriter.insert(Emit.of(op.result, mapping))
+    op.result.replace_uses(emit.result, lambda user: user is not emit)

@@ -31,6 +31,10 @@ class Term(NamedTuple):
     """Why it has to stay where it is."""
 
 
+def _compare_places(left: ir.Op, right: ir.Op) -> int:
+    return -1 if left.is_before(right) else 1
+
+
 def _ops_behind(value: ir.Value) -> list[ir.Op]:
     """Those in its block, in their order."""
     found, pending = set[ir.Op](), [value]
@@ -38,7 +42,7 @@ def _ops_behind(value: ir.Value) -> list[ir.Op]:
         if (op := pending.pop().op) and op.block is value.block and op not in found:
             found.add(op)
             pending += op.operands
-    return sorted(found, key=cmp_to_key(lambda a, b: -1 if a.is_before(b) else 1))
+    return sorted(found, key=cmp_to_key(_compare_places))
 
 
 def _whole_and_fraction(type: ir.Type) -> tuple[int, int] | None:
@@ -61,7 +65,7 @@ def _cast_may_fail(cast: ops.Cast) -> bool:
 def examine(value: ir.Value, region: ir.Region, symbols: ir.SymbolTables) -> Term:
     """Of an expression in a region that takes one row."""
     behind, row = _ops_behind(value), region.arguments[0]
-    varying, may_fail, obstacle = {row}, False, None
+    varying, may_fail, obstacle = set[ir.Value]([row]), False, None
     for op in behind:
         is_risky = isinstance(op, ops.Cast) and _cast_may_fail(op)
         if isinstance(op, ops.Subquery):
@@ -73,7 +77,7 @@ def examine(value: ir.Value, region: ir.Region, symbols: ir.SymbolTables) -> Ter
         elif isinstance(op, ops.ContextVariable):
             obstacle = "it reads the clock"
         elif isinstance(op, ops.Call):
-            if (name := catalog.standard_name(op, op.callee, symbols)) is None:
+            if (name := catalog.standard_name(op, op.callee, symbols)) is None or op.volatile:
                 obstacle = f"'{op.function_name(symbols)}' is not known to be deterministic"
             is_risky = name not in catalog.NEVER_FAIL
         if not varying.isdisjoint(op.operands):

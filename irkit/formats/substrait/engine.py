@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from irkit import ir
 from irkit.dialects import substrait as ops
 from irkit.dialects.substrait.names import column_names
+from irkit.dialects.substrait.slots import restore_columns
 from irkit.formats.substrait import encodings, export_plan, import_plan
+from irkit.formats.substrait.binding import bind, table_for
 from irkit.formats.substrait.subplans import subplan
-from irkit.text.suggestions import did_you_mean
+from irkit.rewrite import PatternSet, Rewriter, apply_greedily
 
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator
+    from collections.abc import Iterator
 
 Tables = Mapping[str, Any]
 """By name: an Arrow table, a pandas frame, or the path of a Parquet file or folder."""
@@ -68,10 +70,18 @@ def _check_only_queries(plan: bytes) -> None:
                 pending += value if field.is_repeated else [value]
 
 
-def _spelled_as_in(known: Collection[str], name: str) -> str:
-    """Some producers write all names in capitals."""
-    alike = [each for each in known if each.lower() == name.lower()]
-    return alike[0] if len(alike) == 1 else name
+def _lay_out_sets(op: ops.Aggregate) -> None:
+    """DataFusion puts a number of its own before the measures, for the spec's after them."""
+    if op.set_number == "before_measures":
+        return
+    keys, width = len(ops.yielded(op.groupings)), len(op.result.type.fields)
+    if op.set_number != "absent" and not all(
+        isinstance(user, ops.Emit) and width - 1 not in user.mapping for user in op.result.users
+    ):
+        raise ir.Error("DataFusion cannot number grouping sets as the spec does")
+    measures = range(keys + 1, keys + 1 + len(ops.yielded(op.measures)))
+    op.set_number = "before_measures"
+    restore_columns(op, [*range(keys), *measures, keys][:width], Rewriter(op))
 
 
 class Engine:
@@ -83,12 +93,11 @@ class Engine:
         self._library = library = _datafusion()
         # With one partition, ties and sums of floats come out the same in every run.
         self._session = library.SessionContext(library.SessionConfig().with_target_partitions(1))
-        self._columns: dict[str, list[str]] = {}
+        self._quoted = {name: '"{}"'.format(name.replace('"', '""')) for name in tables}
+        self._reads: dict[str, ops.NamedTable] = {}
         for name, table in tables.items():
-            quoted = '"{}"'.format(name.replace('"', '""'))
             with _refusal(f"read the table '{name}'"):
-                self._register(quoted, table)
-                self._columns[name] = self._session.table(quoted).schema().names
+                self._register(self._quoted[name], table)
 
     def _register(self, name: str, table: Any) -> None:
         import pyarrow
@@ -110,8 +119,7 @@ class Engine:
         with _refusal("plan the query"):
             frame = self._session.sql_with_options(query, options.with_allow_statements(False))
             logical = frame.optimized_logical_plan() if optimize else frame.logical_plan()
-            plan = self._library.substrait.Producer.to_substrait_plan(logical, self._session)
-        return import_plan(plan.encode(), "binary", "<query>")
+            return self._import(logical)
 
     def execute(self, module: ir.Op) -> Any:
         """The result of the plan in a verified module, as an Arrow table."""
@@ -133,22 +141,25 @@ class Engine:
     def _frame(self, copy: ir.Op) -> Any:
         for op in copy.walk():
             if isinstance(op, ops.NamedTable):
-                self._bind(op)
+                bind(op, self._whole_table(table_for(op, self._quoted)))
             elif isinstance(op, ops.Emit):
                 op.implied = False  # today's DataFusion reads a Project as the spec says
+            elif isinstance(op, ops.Aggregate) and len(op.grouping_sets) > 1:
+                _lay_out_sets(op)
+        apply_greedily(copy, PatternSet())  # an emit of an emit cannot be exported until it folds
         _check_only_queries(data := export_plan(copy, "binary"))
         substrait = self._library.substrait
         plan = substrait.Serde.deserialize_bytes(data)
         logical = substrait.Consumer.from_substrait_plan(self._session, plan)
         return self._session.create_dataframe_from_logical_plan(logical)
 
-    def _bind(self, read: ops.NamedTable) -> None:
-        """Point a read at one of the tables, by its full name or else by its last part."""
-        parts = read.table.root, *read.table.nested
-        names = [_spelled_as_in(self._columns, name) for name in (".".join(parts), parts[-1])]
-        if (name := next((each for each in names if each in self._columns), None)) is None:
-            given = f"the tables are: {', '.join(self._columns) or 'none'}"
-            error = ir.Diagnostic(f"the plan reads the table '{names[0]}', which was not passed")
-            raise ir.Error(error.suggest(did_you_mean(names[1], self._columns) or given))
-        read.table = ir.SymbolRefAttr(name)
-        read.field_names = [_spelled_as_in(self._columns[name], n) for n in read.field_names]
+    def _whole_table(self, name: str) -> ops.NamedTable:
+        """A read of all its columns, which says what DataFusion takes their types to be."""
+        if name not in self._reads:
+            module = self._import(self._session.table(self._quoted[name]).logical_plan())
+            self._reads[name] = next(op for op in module.walk() if isinstance(op, ops.NamedTable))
+        return self._reads[name]
+
+    def _import(self, logical: Any) -> ir.Op:
+        plan = self._library.substrait.Producer.to_substrait_plan(logical, self._session)
+        return import_plan(plan.encode(), "binary", "<query>")
