@@ -83,6 +83,13 @@ def test_adding_a_pattern_again_replaces_it():
     assert names(module)[0] == "arith.ori"
 
 
+def test_one_function_may_be_added_for_several_roots():
+    patterns = PatternSet()
+    for root in arith.AddI, arith.MulI:
+        patterns.add(root=root)(lambda op, rewriter: op.lhs)
+    assert [len(patterns.matching(root)) for root in (arith.AddI, arith.MulI)] == [1, 1]
+
+
 def test_a_pattern_without_a_root_is_refused():
     with pytest.raises(irkit.Error, match="annotate its first parameter"):
         PatternSet().add(lambda op, rewriter: None)

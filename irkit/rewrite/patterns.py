@@ -71,7 +71,7 @@ class PatternSet:
 
     def __init__(self, *included: PatternSet, part: str | None = None) -> None:
         """`part` names the module of each dialect that adds to this set when first needed."""
-        self._own: dict[tuple[str, str], Pattern] = {}
+        self._own: dict[tuple[str, str, object], Pattern] = {}
         self._included = included
         self._part = part
         self._index: dict[type[ir.Op], tuple[Pattern, ...]] = {}
@@ -102,12 +102,12 @@ class PatternSet:
         benefit: int = 1,
         name: str | None = None,
     ) -> Any:
-        """A decorator. Adding a function of the same module and name again replaces it."""
+        """A decorator. Adding a function of the same module, name and `root` replaces it."""
         if function is None:
             return lambda decorated: self.add(decorated, root=root, benefit=benefit, name=name)  # type: ignore[call-overload]
         roots = (root,) if isinstance(root, type) else root or _annotated_roots(function)
         pattern = Pattern(function, roots, benefit, name)
-        self._own[function.__module__, pattern.name] = pattern
+        self._own[function.__module__, pattern.name, root and pattern.roots] = pattern
         PatternSet._additions += 1
         return function
 
