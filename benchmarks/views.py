@@ -40,6 +40,12 @@ SLIDE = (
 )
 SCROLL = "const p = $('.ir-listing .ir-pane'); p.scrollTop = p.scrollHeight * {}".format
 OPEN_PASS = "$('.ir-pass:nth-child({})').click()".format
+ON_VALUE = """const p = $('.ir-listing .ir-pane'), top = p.getBoundingClientRect().top;
+const values = [...p.querySelectorAll('.ir-value:nth-child(1)')];
+values.filter((v) => v.getBoundingClientRect().top > top)[{1}]
+  .dispatchEvent(new MouseEvent('{0}', {{ bubbles: true }}))""".format
+SEARCH = "const s = $('.ir-listing input'); s.value = '{}'; s.oninput()".format
+PRESS = "$('.ir-listing [title^=\"{}\"]').click()".format
 PLACES = [0.9, 0.1, 0.7, 0.3, 0.5]
 
 
@@ -59,6 +65,12 @@ def measure(lab, ops):
     report(
         "listing: scroll far", ".ir-listing .ir-row", *map(SCROLL, PLACES if ops > 1000 else [0.9])
     )
+    page.wait_for_timeout(500)  # for the rest of the rows in sight
+    report("listing: hover", ".ir-card", *map(ON_VALUE, ["mouseover"] * 5, range(5)))
+    report("listing: click", ".ir-cursor", *map(ON_VALUE, ["click"] * 5, range(5)))
+    report("listing: search", ".ir-matches", *map(SEARCH, ["addi", "scf.for", "muli"]))
+    report("listing: fold all", ".ir-listing .ir-row", *[PRESS("Fold or")] * 4)
+    report("listing: generic form", ".ir-listing .ir-row", *[PRESS("Generic")] * 2)
     report("stepper: first paint", ".ir-diff .ir-row", RUN_CELL)
     report("stepper: next rewrite", ".ir-detail", *["$('.ir-button + .ir-button').click()"] * 15)
     report("stepper: jump with the slider", ".ir-detail", *map(SLIDE, PLACES))

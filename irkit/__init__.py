@@ -3,7 +3,7 @@
 from irkit import substrait
 from irkit.api import apply, diagnose, load, load_dump, parse, run, save, trace
 from irkit.debugging import blame, changes_result, diff, fails, leftovers, reduce, why_not
-from irkit.display import disassemble, graph, load_ipython_extension
+from irkit.display import disassemble, edit, graph, listing, load_ipython_extension
 from irkit.ir import Diagnostic, Error
 
 __all__ = [
@@ -15,9 +15,11 @@ __all__ = [
     "diagnose",
     "diff",
     "disassemble",
+    "edit",
     "fails",
     "graph",
     "leftovers",
+    "listing",
     "load",
     "load_dump",
     "load_ipython_extension",

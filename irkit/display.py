@@ -10,6 +10,8 @@ from irkit.api import parse
 from irkit.text.read_file import read_module
 
 if TYPE_CHECKING:
+    import os
+
     from IPython.core.interactiveshell import InteractiveShell
 
     from irkit.debug.blame.report import Blame
@@ -21,7 +23,9 @@ if TYPE_CHECKING:
     from irkit.debug.trace import BaseTrace
     from irkit.formats.substrait.engine import Engine
     from irkit_widgets.binary import BinaryView
+    from irkit_widgets.editor import Editor
     from irkit_widgets.graph import GraphView
+    from irkit_widgets.listing import ListingView
     from irkit_widgets.plan import PlanView
 
 
@@ -63,6 +67,22 @@ def show_error(error: ir.Error) -> list[str]:
     from irkit_widgets.errors import render_error
 
     return render_error(error)
+
+
+def listing(x: ir.Op | str, sources: str | os.PathLike[str] | None = None) -> ListingView:
+    """The assembly of a module, an op or text, beside the files in `sources` that its ops name."""
+    from irkit.debug.source_map import SourceFolder
+    from irkit_widgets.listing import ListingView
+
+    folder = None if sources is None else SourceFolder(sources)
+    return ListingView.of_op(x if isinstance(x, ir.Op) else parse(x), folder)
+
+
+def edit(text: ir.Op | str = "", pipeline: str | None = None) -> Editor:
+    """An editor that verifies as you type, and shows what `pipeline` makes of the text."""
+    from irkit_widgets.editor import Editor
+
+    return Editor(str(text) if isinstance(text, ir.Op) else text, pipeline)
 
 
 def graph(x: ir.Op | str, *, max_ops: int = 200) -> GraphView:

@@ -119,7 +119,7 @@ def test_markup_stays_text_and_errors_have_no_traceback(lab):
         f"irkit.parse('a', name={markup!r})",
     )
     outputs = page.locator(".jp-OutputArea-output")
-    expect(page.locator(".irkit")).to_have_count(4)
+    expect(page.locator(".irkit")).to_have_count(5)
     expect(outputs).to_contain_text(["<img src=x"] * 5)
     expect(outputs.locator("img, script")).to_have_count(0)
     expect(outputs.last).not_to_contain_text(".py")

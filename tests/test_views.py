@@ -56,10 +56,10 @@ def test_a_module_shows_as_numbered_assembly():
 
 def test_a_long_listing_stays_in_the_kernel():
     view = ListingView.of_op(irkit.parse('"a.b"() : () -> ()\n' * 5000))
-    assert len(str(view.get_state("_rows"))) < 10_000
+    assert len(str(view.get_state("_shown"))) < 10_000
     assert view.fallbacks()["text/plain"].endswith("4,882 more lines")
-    assert view._read_page("listing", view._rows["version"], 125)[-1].gutter == "5002"
-    assert view._read_page("listing", view._rows["version"] - 1, 125) is None
+    assert view._read_page("listing", view._shown["rows"]["version"], 125)[-1].gutter == "5002"
+    assert view._read_page("listing", view._shown["rows"]["version"] - 1, 125) is None
 
 
 def test_a_long_line_is_cut_around_its_mark():
@@ -78,7 +78,7 @@ def test_the_magic_shows_diagnostics_under_their_lines(shell):
         "                note: prior use here  for line 3",
         "3    %y = arith.negf %n : f32",
         "                     ^^",
-        "                     error: use of value '%n' expects different type than prior uses: 'f32' vs 'i32'",
+        "                     error: use of value '%n' expects different type than prior uses: 'f32' vs 'i32'  see line 2",
         "4    return",
         "5  }",
     ]

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
-_LINE_END = re.compile("\r\n?|\n")
+LINE_END = re.compile("\r\n?|\n")
 
 
 class Source:
@@ -22,7 +22,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in _LINE_END.finditer(self.text))]
+        return [0, *(match.end() for match in LINE_END.finditer(self.text))]
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both counted from 1."""
@@ -31,5 +31,5 @@ class Source:
 
     def line(self, number: int) -> str:
         start = self._line_starts[number - self.first_line]
-        end = _LINE_END.search(self.text, start)
+        end = LINE_END.search(self.text, start)
         return self.text[start : end and end.start()]

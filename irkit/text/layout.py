@@ -185,10 +185,7 @@ def lay_out(op: ir.Op, options: PrintOptions, names: naming.Names | None = None)
     """The lines of an op. One that is inside another is printed without aliases."""
     with bulk_work():
         if names is None:
-            scope = next(
-                (a for a in (op, *op.ancestors()) if a.is_isolated or a.parent is None), op
-            )
-            names = naming.number(scope, options.generic)
+            names = naming.number(naming.scope_of(op), options.generic)
         layout, late = _Layout(names, options), LateSpelling(options)
         parent = op.parent
         layout.op(op, "", "builtin" if parent is None else parent.default_dialect)

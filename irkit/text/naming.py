@@ -120,3 +120,8 @@ class _Numbering:
 
 def number(root: ir.Op, generic: bool = False) -> Names:
     return _Numbering(generic).run(root)
+
+
+def scope_of(op: ir.Op) -> ir.Op:
+    """The op from which numbering starts when this one is printed by itself."""
+    return next((a for a in (op, *op.ancestors()) if a.is_isolated or a.parent is None), op)

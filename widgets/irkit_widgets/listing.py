@@ -1,17 +1,23 @@
-"""Highlighted assembly, with diagnostics under their lines."""
+"""Highlighted assembly to fold, search and follow names in, with diagnostics under their lines."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from bisect import bisect_left, bisect_right
+from typing import TYPE_CHECKING, Any
 
 import traitlets
 
+from irkit.debug.braces import foldable, overview
+from irkit.debug.references import Printed, Written
+from irkit.debug.source_map import SourceMap
 from irkit.debug.wording import count, shorten
+from irkit.ir.bulk import bulk_work
 from irkit.ir.symbols import symbol_name
-from irkit.text.layout import lay_out
 from irkit.text.printer import PrintOptions
-from irkit_widgets import static
+from irkit_widgets import hover, static
+from irkit_widgets.folded_rows import FoldedRows, matching_lines
 from irkit_widgets.rows import Row, Span
+from irkit_widgets.source_link import SourceLink
 from irkit_widgets.source_rows import SourceRows
 from irkit_widgets.view import View, assets
 
@@ -19,39 +25,62 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from irkit import ir
+    from irkit.debug.references import References
+    from irkit.debug.source_map import SourceFolder
 
 
-def _unknown_ops(root: ir.Op | None) -> set[ir.Op]:
-    return {op for op in root.walk() if not op.is_registered} if root else set()
+def verdict(diagnostics: Sequence[ir.Diagnostic]) -> list[Span]:
+    if diagnostics:
+        return [("error strong", f"✗ {count(len(diagnostics), 'error')}")]
+    return [("added strong", "✓ valid")]
 
 
-def _caveat(unknown: set[ir.Op]) -> list[Span]:
-    words = f"{count(len(unknown), 'op')} of unknown dialects, not verified"
+def caveat(root: ir.Op | None) -> list[Span]:
+    unknown = sum(not op.is_registered for op in root.walk()) if root else 0
+    words = f"{count(unknown, 'op')} of unknown dialects, not verified"
     return [("muted", " · "), ("warning", words)] if unknown else []
 
 
 class ListingView(View):
-    _esm, _css = assets("listing")
-    selected = traitlets.Int(None, allow_none=True, help="The `op.id` of the chosen op.")
-    _rows = traitlets.Dict().tag(sync=True)
-    _title = traitlets.List[Span]().tag(sync=True)
+    """In its methods a line is a line of text and a row is one on show. Both count from 0."""
 
-    def __init__(self, rows: SourceRows, title: Sequence[Span]) -> None:
-        super().__init__(_title=list(title))
-        self._source_rows = rows
-        self._focus = rows.message_rows[0] if rows.message_rows else 0
-        self._rows = self._offer("listing", rows, self._focus)
+    _esm, _css = assets("listing")
+    requests = (
+        *View.requests,
+        *("_set", "_click", "_move", "_fold", "_fold_all", "_next_match", "_next_error"),
+        *("_explain", "_step_name", "_follow", "_back", "_click_source"),
+    )
+
+    selected = traitlets.Int(None, allow_none=True, help="The `op.id` of the chosen op.")
+    generic = traitlets.Bool(False, help="Print ops in generic form.").tag(sync=True)
+    locations = traitlets.Bool(False, help="Print each `loc(...)`.").tag(sync=True)
+    query = traitlets.Unicode(help="The text to search for.").tag(sync=True)
+    _shown = traitlets.Dict().tag(sync=True)
+
+    def __init__(
+        self,
+        root: ir.Op | None,
+        written: SourceRows | None = None,
+        source: ir.Source | None = None,
+        title: Sequence[Span] = (),
+        sources: SourceFolder | None = None,
+    ) -> None:
+        super().__init__()
+        self._root, self._written, self._source, self._title = root, written, source, list(title)
+        self._history: list[int] = []
+        self._cursor: int | None = None
+        self._placed: int | None = None
+        """The value of `selected` that the cursor already reflects."""
+        self._references: References | None = None
+        with bulk_work():
+            self._caveat = caveat(root)
+            self._link = SourceLink(SourceMap(root.walk(), sources)) if root and sources else None
+            self._lay_out()
+        self._show(next(iter(self._lines.error_lines), 0))
 
     @classmethod
-    def of_op(cls, op: ir.Op) -> ListingView:
-        lines, owners = lay_out(op, PrintOptions())
-        rows, unknown = SourceRows(lines), _unknown_ops(op)
-        rows.unverified = {index for index, owner in enumerate(owners) if owner in unknown}
-        title = [("op", op.name)]
-        if name := symbol_name(op):
-            title.append(("symbol", f" @{shorten(name, 60)}"))
-        title.append(("muted", f" · {count(len(lines), 'line')}"))
-        return cls(rows, title + _caveat(unknown))
+    def of_op(cls, op: ir.Op, sources: SourceFolder | None = None) -> ListingView:
+        return cls(op, sources=sources)
 
     @classmethod
     def of_source(
@@ -63,17 +92,208 @@ class ListingView(View):
     ) -> ListingView:
         """Text as it was written. `name` is the variable that holds it if it is valid."""
         if diagnostics:
-            title = [("error strong", f"✗ {count(len(diagnostics), 'error')}")]
             outcome = [("muted", " · "), ("", name), ("muted", " is not defined")]
         else:
-            title = [("added strong", "✓ valid")]
             outcome = [("muted", " · bound to "), ("", name)]
-        rows, unknown = SourceRows.annotated(source, diagnostics), _unknown_ops(module)
-        rows.unverified = {source.position(op._offset)[0] - source.first_line for op in unknown}
-        return cls(rows, title + _caveat(unknown) + outcome * bool(name))
+        rows = SourceRows.annotated(source, diagnostics)
+        return cls(module, rows, source, verdict(diagnostics) + outcome * bool(name))
+
+    def _lay_out(self) -> None:
+        root = self._root
+        references: References | None
+        if root and (self._written is None or self.generic or self.locations):
+            references = Printed(root, PrintOptions(self.generic, self.locations))
+            self._lines = SourceRows(references.lines)
+        else:
+            assert self._written and self._source
+            self._lines = self._written
+            references = Written(root, self._source, self._lines.lines) if root else None
+        if references and self._caveat:
+            unknown = [op for op in references.ops.values() if not op.is_registered]
+            self._lines.unverified = {references.line_of(op) or 0 for op in unknown}
+        self._references = references
+        self._ends = foldable(self._lines.lines)
+        self._closed: set[int] = set()
+        self._matches = matching_lines(self._lines.lines, self.query)
+        self._refold()
+
+    def _refold(self) -> None:
+        self._rows = FoldedRows(self._lines, self._ends, self._closed, self.query)
+
+    def _heading(self) -> list[Span]:
+        if self._title or not self._root:
+            return self._title + self._caveat
+        name = symbol_name(self._root)
+        symbol = [("symbol", f" @{shorten(name, 60)}")] if name else []
+        size = ("muted", f" · {count(len(self._lines.lines), 'line')}")
+        return [("op", self._root.name), *symbol, size, *self._caveat]
+
+    def _show(self, line: int) -> None:
+        """Tell the browser, which brings `line` into sight."""
+        rows, cursor, matches = self._rows, self._cursor, self._matches
+        place = bisect_left(matches, cursor or 0)
+        at_match = f"{place + 1:,} of " if matches[place : place + 1] == [cursor] else ""
+        self._focus = self._lines.row_of(line)
+        offer = self._offer("listing", rows, rows.row_of(line))
+        self._shown = {
+            "title": self._heading(),
+            "rows": {**offer, "keepsPlace": True, "lastNumber": len(self._lines.lines) + 1},
+            "cursor": None if cursor is None else rows.row_of(cursor),
+            "matches": f"{at_match}{count(len(matches), 'line')}" if self.query else "",
+            "errors": len(self._lines.error_lines),
+            "hasOps": self._root is not None,
+            "folds": "closed" if self._closed else "open" if self._ends else "",
+            "source": self._source_pane(),
+            "serial": self._shown.get("serial", 0) + 1,
+        }
+
+    def _source_pane(self) -> dict[str, Any] | None:
+        if not self._link or not self._references:
+            return None
+        pane, kin = self._link.describe(self._selected_op())
+        if file := self._link.rows:
+            pane["rows"] = {**self._offer("source", file, file.place.line - 1), "keepsPlace": True}
+        lines = map(self._references.line_of, kin)
+        return {**pane, "kin": [self._rows.row_of(line or 0) for line in lines]}
+
+    def _op_at(self, line: int | None) -> ir.Op | None:
+        return self._references.op_at(line) if self._references and line is not None else None
+
+    def _selected_op(self) -> ir.Op | None:
+        op = self._op_at(self._cursor)
+        if self.selected is None or not self._references:
+            return None
+        return op if op and op.id == self.selected else self._references.ops.get(self.selected)
+
+    def _go(self, line: int, op: ir.Op | None = None, place: tuple[str, int] | None = None) -> None:
+        """Put the cursor on a line, opening the folds that hide it."""
+        if hiding := {start for start in self._closed if start < line < self._ends[start]}:
+            self._closed -= hiding
+            self._refold()
+        self._cursor, op = line, op or self._op_at(line)
+        if op and self._link:
+            self._link.follow(op, place)
+        self.selected = self._placed = op.id if op else None
+        self._show(line)
+
+    @traitlets.observe("selected")
+    def _on_selected(self, _: object) -> None:
+        if self.selected != self._placed:
+            self._reveal_selected(self._lines.line_at(self._focus))
+
+    def _reveal_selected(self, otherwise: int) -> None:
+        self._cursor, self._placed = None, self.selected
+        if self._references and (op := self._selected_op()):
+            self._go(self._references.line_of(op) or 0, op)
+        else:
+            self._show(otherwise)
+
+    @traitlets.observe("generic", "locations")
+    def _on_form(self, _: object) -> None:
+        anchor = self._op_at(self._lines.line_at(self._focus))
+        closed = [op for start in self._closed if (op := self._op_at(start))]
+        with bulk_work():
+            self._lay_out()
+        self._history.clear()
+        if references := self._references:
+            self._closed = {references.line_of(op) or 0 for op in closed} & self._ends.keys()
+            self._refold()
+        self._reveal_selected((references and anchor and references.line_of(anchor)) or 0)
+
+    @traitlets.observe("query")
+    def _on_query(self, _: object) -> None:
+        self._matches = matching_lines(self._lines.lines, self.query)
+        self._refold()
+        here = self._lines.line_at(self._focus)
+        if self._matches:
+            self._go(_next(self._matches, here - 1, 1))
+        else:
+            self._show(here)
+
+    def _set(self, trait: str, value: str | bool, row: int) -> None:
+        """`row` is at the top of the pane, and stays in sight."""
+        if trait in ("generic", "locations", "query"):
+            if trait != "query" or self._cursor is None:
+                self._focus = self._lines.row_of(self._rows.line_at(row))
+            setattr(self, trait, value)
+
+    def _click(self, row: int, column: int | None) -> None:
+        line = self._rows.line_at(row)
+        references, home = self._references, None
+        if references and column is not None and (reference := references.at(line, column)):
+            home = references.line_of(reference.targets[0])
+        if home not in (None, line):
+            self._history.append(line)
+        self._go(line if home is None else home)
+
+    def _follow(self, row: int, number: int) -> None:
+        self._history.append(self._rows.line_at(row))
+        self._go(number - self._lines.first_line)
+
+    def _back(self) -> None:
+        if self._history:
+            self._go(self._history.pop())
+
+    def _move(self, rows: int, start: int) -> None:
+        """Without a cursor, it appears at row `start`."""
+        if self._cursor is None:
+            self._go(self._rows.line_at(start))
+            return
+        row = self._rows.row_of(self._cursor) + rows
+        while rows > 0 and row < len(self._rows) - 1 and self._rows.line_at(row) == self._cursor:
+            row += 1  # past the messages
+        self._go(self._rows.line_at(row))
+
+    def _fold(self, row: int) -> None:
+        """Open or close the innermost region at a row."""
+        line = self._rows.line_at(row)
+        around = (start for start, end in self._ends.items() if start <= line <= end)
+        if (start := line if line in self._ends else max(around, default=None)) is not None:
+            self._closed ^= {start}
+            self._refold()
+            self._go(start)
+
+    def _fold_all(self) -> None:
+        self._closed = set() if self._closed else set(overview(self._ends, self._lines.lines))
+        self._refold()
+        self._show(self._cursor or 0)
+
+    def _next_match(self, step: int) -> None:
+        if self._matches:
+            self._go(_next(self._matches, self._cursor, step))
+
+    def _next_error(self) -> None:
+        if self._lines.error_lines:
+            self._go(_next(self._lines.error_lines, self._cursor, 1))
+
+    def _click_source(self, row: int) -> None:
+        """Go to the ops of a source line, one for each click."""
+        found = self._link.next_op(row, self._selected_op()) if self._link else None
+        if found and self._references:
+            self._go(self._references.line_of(found[0]) or 0, *found)
+
+    def _explain(self, row: int, column: int) -> dict[str, Any] | None:
+        if not self._references:
+            return None
+        return hover.explain(self._references, self._rows, row, column, self._lines.first_line)
+
+    def _step_name(self, column: int, step: int) -> dict[str, Any] | None:
+        """`_explain` for the next name on the cursor's line."""
+        if self._cursor is None or not self._references:
+            return None
+        starts = [reference.start for reference in self._references.on_line(self._cursor)]
+        row = self._rows.row_of(self._cursor)
+        return self._explain(row, _next(starts, column, step)) if starts else None
 
     def fallbacks(self) -> dict[str, str]:
-        rows = static.excerpt(self._source_rows, self._focus)
-        has_verdict = self._source_rows.message_rows or self._source_rows.unverified
-        verdict = [Row(self._title, kind="heading")] if has_verdict else []
-        return static.fallbacks(verdict + rows)
+        lines = self._lines
+        rows = static.excerpt(lines, lines.message_rows[0] if lines.message_rows else self._focus)
+        has_verdict = lines.message_rows or lines.unverified
+        return static.fallbacks([Row(self._heading(), kind="heading")] * bool(has_verdict) + rows)
+
+
+def _next(rising: Sequence[int], here: int | None, step: int) -> int:
+    """The entry after or before `here`, going round at the ends."""
+    here = -1 if here is None else here
+    place = bisect_right(rising, here) if step > 0 else bisect_left(rising, here) - 1
+    return rising[place % len(rising)]

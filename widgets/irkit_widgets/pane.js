@@ -9,10 +9,11 @@ import { element, styled } from "./view.js";
  * @property {number} pageSize
  * @property {number} focus
  * @property {boolean} [keepsPlace]
+ * @property {number} [lastNumber] The largest in the gutter, if some lines are left out.
  * @property {Record<string, Row[]>} pages
  */
 
-const ROW_HEIGHT = 20;
+export const ROW_HEIGHT = 20;
 const MARGIN_ROWS = 10;
 
 /** @param {Row} row */
@@ -23,7 +24,7 @@ export function drawRow([spans, gutter, kind, indent]) {
   if (indent) row.style.setProperty("--indent", `${indent}ch`);
   if (kind === "item") row.title = text.textContent ?? "";
   if (kind.includes("root")) row.title = "The op that the pattern matched";
-  if (kind === "unverified") row.title = "irkit does not know this op, so it has not verified it";
+  if (kind.includes("unverified")) row.title = "irkit does not know this op, so it has not verified it";
   return row;
 }
 
@@ -46,14 +47,16 @@ export class Pane {
     /** @type {Map<number, HTMLElement>} */
     this.pages = new Map();
     this.selected = -1;
+    /** @type {Record<string, number[]>} Classes, and the rows that have them. */
+    this.marks = {};
     this.isFetching = false;
     this.needsReveal = false;
     this.root.addEventListener("scroll", () => this.update());
     frame.onResize(this.root, () => this.update());
   }
 
-  /** @param {Offer} offer */
-  show(offer) {
+  /** @param {Offer} offer @param {boolean} reveals Whether to bring its focus into sight. */
+  show(offer, reveals = !offer.keepsPlace) {
     if (offer.version !== this.offer?.version) {
       this.pages.clear();
       this.sheet.style.minWidth = "";
@@ -62,9 +65,29 @@ export class Pane {
     this.offer = offer;
     for (const [number, rows] of Object.entries(offer.pages)) this.store(Number(number), rows);
     this.sheet.style.minHeight = `${offer.count * ROW_HEIGHT}px`;
-    this.root.style.setProperty("--digits", String(String(offer.count + 1).length));
-    this.needsReveal = !offer.keepsPlace;
+    this.root.style.setProperty("--digits", String(String(offer.lastNumber ?? offer.count + 1).length));
+    this.needsReveal = reveals;
     this.update();
+  }
+
+  /** A row, if it is drawn. @param {number} index */
+  rowAt(index) {
+    return this.sheet.querySelector(`.ir-row[data-index="${index}"]`);
+  }
+
+  /** Scroll sideways, if a token is out of sight. @param {Element | null | undefined} token */
+  revealToken(token) {
+    const gutter = token?.closest(".ir-row")?.firstElementChild?.getBoundingClientRect();
+    if (!token || !gutter) return;
+    const { left, right } = token.getBoundingClientRect();
+    const pane = this.root.getBoundingClientRect();
+    if (left < gutter.right || right > pane.right) {
+      this.root.scrollLeft += left - (gutter.right + pane.right) / 2;
+    }
+  }
+
+  topRow() {
+    return Math.ceil(this.root.scrollTop / ROW_HEIGHT);
   }
 
   /** @param {number} index */
@@ -100,6 +123,13 @@ export class Pane {
   /** Scroll only if the row is out of sight. @param {number} index */
   reveal(index) {
     const { scrollTop, clientHeight } = this.root;
+    const drawn = this.offer?.keepsPlace && this.rowAt(index)?.getBoundingClientRect();
+    if (drawn) {
+      // A row at the edge moves no more than it must, or it would jump from under the pointer.
+      const top = drawn.top - this.root.getBoundingClientRect().top;
+      const excess = Math.min(top, 0) + Math.max(top + ROW_HEIGHT - clientHeight, 0);
+      if (Math.abs(excess) <= ROW_HEIGHT) return void (this.root.scrollTop += excess);
+    }
     const top = index * ROW_HEIGHT;
     if (top < scrollTop || top + 2 * ROW_HEIGHT > scrollTop + clientHeight) {
       this.root.scrollTop = top - clientHeight / 2;
@@ -120,16 +150,18 @@ export class Pane {
     const last = pageAt((root.scrollTop + root.clientHeight) / ROW_HEIGHT + MARGIN_ROWS);
     const pageHeight = offer.pageSize * ROW_HEIGHT;
     const visible = [];
+    const missing = [];
     for (let number = first; number <= last; number++) {
       let page = this.pages.get(number);
       if (!page) {
-        this.fetch(offer, number);
+        missing.push(number);
         page = element("div", "page");
         const rows = Math.min(offer.pageSize, offer.count - number * offer.pageSize);
         page.style.height = `${rows * ROW_HEIGHT}px`;
       }
       visible.push(page);
     }
+    if (missing.length) this.fetch(offer, missing);
     // Pages that stay are not touched, so that a text selection in them survives.
     for (const page of [...sheet.children]) if (!visible.some((p) => p === page)) page.remove();
     visible.forEach((page, place) => {
@@ -141,19 +173,27 @@ export class Pane {
       if (Math.abs(number - first) > 20 && !(number in offer.pages)) this.pages.delete(number);
     }
     this.select(this.selected);
+    for (const [name, marked] of Object.entries(this.marks)) {
+      for (const row of sheet.querySelectorAll(".ir-row")) {
+        row.classList.toggle(`ir-${name}`, marked.includes(Number(row.getAttribute("data-index"))));
+      }
+    }
   }
 
   /**
-   * One request at a time, so that dragging the scroll bar skips the pages that it passes.
-   * @param {Offer} offer @param {number} number
+   * One batch at a time, so that dragging the scroll bar skips the pages that it passes.
+   * @param {Offer} offer @param {number[]} numbers
    */
-  async fetch(offer, number) {
+  async fetch(offer, numbers) {
     if (this.isFetching) return;
     this.isFetching = true;
-    const rows = await this.frame.ask("_read_page", offer.name, offer.version, number);
+    const pages = await Promise.all(
+      numbers.map((number) => this.frame.ask("_read_page", offer.name, offer.version, number)),
+    );
     this.isFetching = false;
     const isCurrent = offer.version === this.offer?.version;
-    if (rows && isCurrent) this.store(number, rows);
-    if (rows || !isCurrent) this.update();
+    const hasArrived = pages.every(Boolean);
+    if (hasArrived && isCurrent) numbers.forEach((number, i) => this.store(number, pages[i]));
+    if (hasArrived || !isCurrent) this.update();
   }
 }

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import traitlets
 
 from irkit_widgets import static
-from irkit_widgets.rows import Row, Span, highlight
+from irkit_widgets.rows import Row, Span, highlight, prose
 from irkit_widgets.view import View, assets
 
 if TYPE_CHECKING:
@@ -17,11 +17,6 @@ if TYPE_CHECKING:
     from irkit.debug.leftovers import Leftovers
 
 _OUTCOMES = {"applies": ("✓", "added"), "declines": ("✗", "muted"), "raises": ("!", "error")}
-
-
-def prose(text: str) -> list[Span]:
-    """Code is between backticks."""
-    return [("type" * (i % 2), part) for i, part in enumerate(text.split("`"))]
 
 
 class Report(View):

@@ -12,6 +12,8 @@ from irkit_lexers import MlirLexer
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+    from pygments.lexer import Lexer
+
 MAX_COLUMNS = 400
 
 COLOURS = {
@@ -68,13 +70,16 @@ class Rows(Protocol):
     def __getitem__(self, index: int, /) -> Row: ...
 
 
-def highlight(line: str, marks: Iterable[Mark] = (), focus: int = 0) -> list[Span]:
+def highlight(
+    line: str, marks: Iterable[Mark] = (), focus: int = 0, lexer: Lexer = _LEXER
+) -> list[Span]:
     """The spans of one line. Of a very long line, only the part around column `focus`."""
     start = window_start(line, focus)
     text = line[start : start + MAX_COLUMNS]
     styles: list[str] = []
-    for _, token, word in _LEXER.get_tokens_unprocessed(text):
+    for _, token, word in lexer.get_tokens_unprocessed(text + "\n"):  # some lexers want whole lines
         styles += [_STYLES.get(token) or _STYLES.get(token.parent or token, "")] * len(word)
+    styles = (styles + [""] * len(text))[: len(text)]
     for first, last, style in marks:
         for column in range(max(first - start, 0), min(last - start, len(text))):
             styles[column] = f"{styles[column]} {style}".lstrip()
@@ -85,6 +90,11 @@ def highlight(line: str, marks: Iterable[Mark] = (), focus: int = 0) -> list[Spa
     if (rest := len(line) - start - len(text)) > 0:
         spans.append(("muted", f" … {rest:,} more characters"))
     return spans
+
+
+def prose(text: str) -> list[Span]:
+    """Code is between backticks."""
+    return [("type" * (i % 2), part) for i, part in enumerate(text.split("`"))]
 
 
 def window_start(line: str, focus: int) -> int:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from typing import TYPE_CHECKING
 
 from irkit.debug.wording import shorten
+from irkit.ir.source import LINE_END
 from irkit_widgets.rows import Row, highlight, window_start
 
 if TYPE_CHECKING:
@@ -17,26 +18,38 @@ if TYPE_CHECKING:
 
 _TOKEN = re.compile(r'"[^"]*"|[%^@#!]?[\w$.#-]+|.?')
 _MAX_MESSAGE = 2000
+_RANGE_LINES = 20
 _MESSAGE_LINES = 3
 """Some messages quote an op with all its regions."""
 
 
-def _underline(diagnostic: ir.Diagnostic, line: str) -> Mark:
-    """The range, as far as it is on the line; else the token at the position."""
-    style = f"under-{_tone(diagnostic)}"
-    if diagnostic.range and diagnostic.range[0][0] == diagnostic.line:
-        (first_line, first), (last_line, last) = diagnostic.range
-        return first - 1, last - 1 if last_line == first_line else len(line), style
-    column = min((diagnostic.column or 1) - 1, max(len(line) - 1, 0))
+def underlines(diagnostic: ir.Diagnostic) -> dict[int, Mark]:
+    """By line number, the parts of the range; or else the token at the position."""
+    source, style = diagnostic.source, f"under-{_tone(diagnostic)}"
+    if source is None or diagnostic.line is None:
+        return {}
+    start = diagnostic.line, diagnostic.column or 1
+    (first_line, first), (last_line, last) = diagnostic.range or (start, start)
+    marks = {}
+    for number in range(first_line, min(last_line, first_line + _RANGE_LINES) + 1):
+        line = source.line(number)
+        left = first - 1 if number == first_line else len(line) - len(line.lstrip())
+        right = min(last - 1, len(line)) if number == last_line else len(line)
+        if left < right:
+            marks[number] = left, right, style
+    if marks:
+        return marks
+    line = source.line(diagnostic.line)
+    column = min(start[1] - 1, max(len(line) - 1, 0))
     token = _TOKEN.match(line, column)
-    return column, token.end() if token else column + 1, style
+    return {diagnostic.line: (column, token.end() if token else column + 1, style)}
 
 
 def _tone(diagnostic: ir.Diagnostic) -> str:
     return "note" if diagnostic.severity == "remark" else diagnostic.severity
 
 
-def _message(diagnostic: ir.Diagnostic, indent: int = 0, place: str = "") -> Row:
+def message_row(diagnostic: ir.Diagnostic, indent: int = 0, place: str = "") -> Row:
     tone, lines = _tone(diagnostic), diagnostic.message.split("\n")
     text = "\n".join(lines[:_MESSAGE_LINES]) + " ..." * (len(lines) > _MESSAGE_LINES)
     spans = [
@@ -51,66 +64,98 @@ def _place(diagnostic: ir.Diagnostic) -> str:
     return ":".join([str(part) for part in parts if part is not None])
 
 
-def _with_notes(diagnostics: Iterable[ir.Diagnostic]) -> Iterator[ir.Diagnostic]:
+def with_notes(diagnostics: Iterable[ir.Diagnostic]) -> Iterator[ir.Diagnostic]:
     for diagnostic in diagnostics:
         yield diagnostic
-        yield from _with_notes(diagnostic.notes)
+        yield from with_notes(diagnostic.notes)
 
 
 def excerpts(diagnostics: Iterable[ir.Diagnostic]) -> list[Row]:
     """Diagnostics by themselves, each under a copy of its source line."""
     rows = []
-    for diagnostic in _with_notes(diagnostics):
-        if diagnostic.source is not None and diagnostic.line is not None:
-            line = diagnostic.source.line(diagnostic.line).expandtabs(1)
-            mark = _underline(diagnostic, line)
-            rows.append(Row(highlight(line, [mark], mark[0]), str(diagnostic.line)))
-        rows.append(_message(diagnostic, place=_place(diagnostic)))
+    for diagnostic in with_notes(diagnostics):
+        for number, mark in underlines(diagnostic).items():
+            assert diagnostic.source is not None
+            line = diagnostic.source.line(number).expandtabs(1)
+            rows.append(Row(highlight(line, [mark], mark[0]), str(number)))
+        rows.append(message_row(diagnostic, place=_place(diagnostic)))
     return rows
+
+
+def _linked(row: Row, word: str, lines: Iterable[int]) -> Row:
+    """The browser follows a link by the number that it ends with."""
+    links = [span for n in lines for span in [("muted", f"  {word} "), ("link", f"line {n}")]]
+    return row._replace(spans=[*row.spans, *links])
 
 
 class SourceRows:
     def __init__(self, lines: Sequence[str], first_line: int = 1) -> None:
-        self._lines, self._first_line = lines, first_line
+        self.lines, self.first_line = lines, first_line
         self._marks: dict[int, list[Mark]] = {}
         self._messages: list[Row] = []
+        self._message_lines: list[int] = []
         self.unverified: set[int] = set()
         """The lines, from 0, of ops that nothing has declared."""
         self.message_rows: list[int] = []
         """Where the messages are among the rows, rising."""
+        self.error_lines: list[int] = []
+        """The lines, from 0, of the diagnostics that are not notes to another."""
 
     @classmethod
     def annotated(cls, source: ir.Source, diagnostics: Iterable[ir.Diagnostic]) -> SourceRows:
-        lines = [line.rstrip("\r").replace("\t", " ") for line in source.text.rstrip().split("\n")]
-        self = cls(lines, source.first_line)
-        placed: list[tuple[int, Row]] = []
-        for main in diagnostics:
-            index, indent = len(lines) - 1, 0
-            # A note that has no place in this text stays with the message before it.
-            for diagnostic in _with_notes([main]):
-                if diagnostic.source is not source or diagnostic.line is None:
-                    placed.append((index, _message(diagnostic, indent, _place(diagnostic))))
-                    continue
-                index = min(diagnostic.line - source.first_line, len(lines) - 1)
-                marks = self._marks.setdefault(index, [])
-                marks.append(_underline(diagnostic, lines[index]))
-                indent = max(marks[-1][0] - window_start(lines[index], marks[0][0]), 0)
-                is_apart = diagnostic is not main and diagnostic.line != main.line
-                about = f"for line {main.line}" if is_apart else ""
-                placed.append((index, _message(diagnostic, indent, about)))
+        self = cls(LINE_END.split(source.text.rstrip().replace("\t", " ")), source.first_line)
+        placed = [entry for main in diagnostics for entry in self._place(main, source)]
         placed.sort(key=lambda entry: entry[0])
         self._messages = [row for _, row in placed]
+        self._message_lines = [index for index, _ in placed]
         self.message_rows = [index + 1 + earlier for earlier, (index, _) in enumerate(placed)]
+        self.error_lines.sort()
         return self
 
+    def _place(self, main: ir.Diagnostic, source: ir.Source) -> list[tuple[int, Row]]:
+        """A diagnostic and its notes, each with the line that it goes under."""
+        placed: list[tuple[int, Row]] = []
+        last = index = len(self.lines) - 1
+        indent = 0
+        for diagnostic in with_notes([main]):
+            is_here = diagnostic.source is source
+            # A note that has no place in this text stays with the message before it.
+            for number, mark in underlines(diagnostic).items() if is_here else ():
+                index = min(number - self.first_line, last)
+                self._marks.setdefault(index, []).append(mark)
+                indent = max(mark[0] - self.window(index), 0)
+            row = message_row(diagnostic, indent, "" if is_here else _place(diagnostic))
+            if is_here and placed and index != placed[0][0]:
+                row = _linked(row, "for", [self.first_line + placed[0][0]])
+            placed.append((index, row))
+        (home, row), *notes = placed
+        elsewhere = dict.fromkeys([self.first_line + i for i, _ in notes if i != home])
+        self.error_lines.append(home)
+        return [(home, _linked(row, "see", elsewhere)), *notes]
+
+    def window(self, index: int) -> int:
+        """The first column on show of a line."""
+        marks = self._marks.get(index)
+        return window_start(self.lines[index], marks[0][0] if marks else 0)
+
+    def row_of(self, index: int) -> int:
+        return index + bisect_left(self._message_lines, index)
+
+    def line_at(self, row: int) -> int:
+        """For a message, the line above it."""
+        return row - bisect_right(self.message_rows, row)
+
+    def marked(self, row: int, more: Sequence[Mark]) -> Row:
+        """A row with further marks. A long line is cut around the first mark."""
+        index = self.line_at(row)
+        if row != self.row_of(index):
+            return self._messages[row - index - 1]
+        marks = [*self._marks.get(index, ()), *more]
+        spans = highlight(self.lines[index], marks, marks[0][0] if marks else 0)
+        return Row(spans, str(self.first_line + index), "unverified" * (index in self.unverified))
+
     def __len__(self) -> int:
-        return len(self._lines) + len(self._messages)
+        return len(self.lines) + len(self._messages)
 
     def __getitem__(self, row: int) -> Row:
-        earlier = bisect_left(self.message_rows, row)
-        if self.message_rows[earlier : earlier + 1] == [row]:
-            return self._messages[earlier]
-        index = row - earlier
-        marks = self._marks.get(index, [])
-        spans = highlight(self._lines[index], marks, marks[0][0] if marks else 0)
-        return Row(spans, str(self._first_line + index), "unverified" * (index in self.unverified))
+        return self.marked(row, ())

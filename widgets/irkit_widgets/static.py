@@ -28,6 +28,7 @@ def _tint(name: str, opacity: float) -> str:
 _SPAN_STYLES = {
     **{name: f"color:{colour}" for name, colour in COLOURS.items()},
     **{f"under-{n}": f"border-bottom:2px solid {COLOURS[n]}" for n in ("error", "warning", "note")},
+    "link": f"color:{COLOURS['muted']}",
     "strong": "font-weight:bold",
     "changed": "font-weight:bold;text-decoration:underline",
 }

@@ -4,6 +4,8 @@
  * @property {(event: string, listener: (message: any) => void) => void} on
  * @property {(event: string, listener: (message: any) => void) => void} off
  * @property {(message: object) => void} send
+ * @property {(name: string, value: unknown) => void} set
+ * @property {() => void} save_changes
  * @typedef {{model: Model, el: HTMLElement}} Context
  * @typedef {[styles: string, text: string]} Span
  */
@@ -111,6 +113,21 @@ export class Frame {
       });
       this.model.send({ id, method, arguments: values });
     });
+  }
+
+  /**
+   * `ask` for a stream of calls of which only the last matters. One is under way at a time, and
+   * those that a later one overtakes give undefined.
+   * @param {string} method
+   */
+  newest(method) {
+    let calls = 0;
+    /** @type {Promise<any>} */
+    let last = Promise.resolve();
+    return (/** @type {unknown[]} */ ...values) => {
+      const call = ++calls;
+      return (last = last.then(() => (call === calls ? this.ask(method, ...values) : undefined)));
+    };
   }
 
   close = () => this.cleanups.forEach((cleanup) => cleanup());
