@@ -15,6 +15,7 @@ from irkit.dialects.substrait.slots import (
     require_understood,
     result_slots,
     row_slots,
+    yield_only,
 )
 from irkit.rewrite import Declined, PatternSet, Rewrite, Rewriter, apply_greedily, define_pass
 
@@ -44,6 +45,18 @@ def _takes_emit(input: ir.Value) -> bool:
     return not is_closed and not has_hints(input.op)
 
 
+def _narrow_input(op: ops.Relation, side: int, kept: Sequence[int], rewriter: Rewriter) -> None:
+    input = op.operands[side]
+    with rewriter.at(op):
+        # Left to the fold, the old emit would linger as a second user of the relation below.
+        if isinstance(old := input.op, ops.Emit) and input.has_one_use:
+            new = ops.Emit.of(old.input, [old.mapping[i] for i in kept])
+            new.nonconforming = any(new.faults())
+            rewriter.replace(old, new)
+        else:
+            op.set_operand(side, rewriter.emit(ops.Emit.of(input, kept)))
+
+
 def _narrow_inputs(op: ops.Relation, passed: Iterable[Slot], rewriter: Rewriter) -> set[Slot]:
     """Drop what is neither passed on nor referred to, and return it."""
     rows, needed, dropped = list(row_slots(op)), set(passed), set[Slot]()
@@ -52,8 +65,7 @@ def _narrow_inputs(op: ops.Relation, passed: Iterable[Slot], rewriter: Rewriter)
     for side, (input, slots) in enumerate(zip(op.operands, input_slots(op), strict=True)):
         kept = _at_least_one((slot.position for slot in slots if slot in needed), len(slots))
         if len(kept) < len(slots) and _takes_emit(input):
-            with rewriter.at(op):
-                op.set_operand(side, rewriter.emit(ops.Emit.of(input, kept)))
+            _narrow_input(op, side, kept, rewriter)
             dropped |= set(slots).difference(slots[i] for i in kept)
     for region, row, slots in rows if dropped else ():
         places = {slot: i for i, slot in enumerate(s for s in slots if s not in dropped)}
@@ -73,7 +85,7 @@ def _drop_yields(emit: ops.Emit, op: ops.Relation, region: ir.Region, least: int
     require_understood(emit)
     require_only_user(op)
     if used:
-        region.entry.terminator.set_operands([values[i] for i in used])
+        yield_only(region, [values[i] for i in used])
     else:
         region.entry.erase()
     op.retype()
@@ -139,8 +151,8 @@ def narrow_union(emit: ops.Emit, rewriter: Rewriter) -> Rewrite:
         return Declined("one of its inputs cannot be narrowed")
     require_understood(emit)
     require_only_user(op)
-    with rewriter.at(op):
-        op.set_operands([rewriter.emit(ops.Emit.of(input, kept)) for input in op.inputs])
+    for side in range(len(op.inputs)):
+        _narrow_input(op, side, kept, rewriter)
     op.retype()
     return _remapped(emit, kept)
 
@@ -167,4 +179,4 @@ def narrow_read(emit: ops.Emit, rewriter: Rewriter) -> Rewrite:
 @define_pass("substrait-prune-columns")
 def prune_columns(op: ir.Op) -> None:
     """Neither read nor compute the columns that nothing uses."""
-    apply_greedily(op, patterns, top_down=False, may_loop=False)
+    apply_greedily(op, patterns, top_down=False, max_sweeps=-1, may_loop=False)

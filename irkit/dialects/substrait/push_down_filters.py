@@ -123,11 +123,19 @@ def _cannot_inline(term: Term, region: ir.Region, first: int) -> str | None:
     return None
 
 
-def _plain_columns(values: Sequence[ir.Value], op: ops.Relation) -> set[int]:
-    """Those of the relation's input that are among the values, whole."""
-    references = [value.op for value in values if isinstance(value.op, ops.FieldReference)]
+def _key_columns(op: ops.Relation, keys: Sequence[ir.Value]) -> set[int]:
+    """The columns of the result that hold one of these keys, as it came from the input."""
     rows = [row for region in op.regions for row in region.arguments]
-    return {r.position[0] for r in references if len(r.position) == 1 and r.container in rows}
+
+    def source(value: ir.Value) -> int | None:
+        read = value.op
+        if isinstance(read, ops.FieldReference) and len(read.position) == 1:
+            return read.position[0] if read.container in rows else None
+        return None
+
+    wanted = set(map(source, keys)) - {None}
+    sources = [*range(len(op.operands[0].type.fields)), *map(source, ops.yielded(op.regions[0]))]
+    return {column for column, position in enumerate(sources) if position in wanted}
 
 
 @patterns.add
@@ -163,7 +171,7 @@ def push_through_project(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
         partitions = [(*w.partitions,) for w in op.children() if isinstance(w, ops.Window)]
 
     def objection(term: Term) -> str | None:
-        splits = (_splits_groups(filter, term, _plain_columns(keys, op)) for keys in partitions)
+        splits = (_splits_groups(filter, term, _key_columns(op, keys)) for keys in partitions)
         return next((s for s in splits if s), None) or _cannot_inline(term, region, width)
 
     values = ops.yielded(region)

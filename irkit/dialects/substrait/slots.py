@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
+from irkit.define import is_dead
 from irkit.dialects.substrait.aggregate import Aggregate
 from irkit.dialects.substrait.base import Relation
 from irkit.dialects.substrait.expressions import Opaque
@@ -58,6 +59,14 @@ def row_slots(op: Relation) -> Iterator[tuple[str, ir.BlockArgument, list[Slot]]
 def references_to(row: ir.Value) -> list[FieldReference]:
     """Those in subqueries too."""
     return [user for user in row.users if isinstance(user, FieldReference)]
+
+
+def yield_only(region: ir.Region, values: Sequence[ir.Value]) -> None:
+    """What is then unused goes at once, so that it keeps no column in use."""
+    region.entry.terminator.set_operands(values)
+    for op in reversed(region.entry.ops[:-1]):
+        if is_dead(op):
+            op.erase()
 
 
 def has_hints(op: ir.Op | None) -> bool:

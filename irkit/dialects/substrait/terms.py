@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from irkit import ir
 from irkit.dialects import substrait as ops
 from irkit.dialects.substrait import catalog, types
+from irkit.dialects.substrait.slots import yield_only
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -127,7 +128,7 @@ def _copy(value: ir.Value, row: ir.Value, columns: Columns, rewriter: Rewriter) 
 
 
 def set_terms(region: ir.Region, values: Sequence[ir.Value], rewriter: Rewriter) -> None:
-    """Make a region yield the conjunction of some of its values, and drop what is then unused."""
+    """Make a region yield the conjunction of some of its values."""
     end = region.entry.terminator
     with rewriter.at(end):
         if len(values) > 1:
@@ -139,10 +140,7 @@ def set_terms(region: ir.Region, values: Sequence[ir.Value], rewriter: Rewriter)
         elif not values:
             true = ops.Literal(ir.IntegerAttr(types.boolean, 1), result_types=[types.boolean])
             values = [rewriter.emit(true)]
-    end.set_operands(values)
-    for op in reversed(region.entry.ops[:-1]):
-        if isinstance(op, ops.Expression | ops.Piece) and not op.is_used:
-            op.erase()
+    yield_only(region, values)
 
 
 def add_terms(

@@ -94,13 +94,11 @@ def _output_type(call: ops.FunctionCall, name: str, is_datafusion: bool) -> ir.T
 
 
 def _derived_type(op: ir.Op, symbols: ir.SymbolTables, is_datafusion: bool) -> ir.Type:
-    """What the result's type would be, were it not known."""
+    """For an expression whose type is `unknown`."""
     match op:
         case ops.FunctionCall() if op.phase in (None, "initial_to_result"):
             name = catalog.standard_name(op, op.callee, symbols)
             return _output_type(op, name or "", is_datafusion)
-        case ops.Choice():
-            return op.chosen_type()
         case ops.ScalarSubquery() if op.query.type.fields:
             return types.nullable(op.query.type.fields[0])
         case ops.Switching():
@@ -109,7 +107,8 @@ def _derived_type(op: ir.Op, symbols: ir.SymbolTables, is_datafusion: bool) -> i
 
 
 def _infer(op: ir.Op, symbols: ir.SymbolTables, is_datafusion: bool) -> None:
-    for field, region in zip(op.declaration.with_role("region"), op.regions, strict=False):
+    regions = zip(op.declaration.with_role("region"), op.regions, strict=False)
+    for field, region in sorted(regions, key=lambda pair: pair[0].name != "right"):  # gives columns
         if isinstance(op, ops.Relation) and region.arguments:
             for row, type in zip(region.arguments, op.row_types(field.name), strict=True):
                 _set_type(row, type)
@@ -123,7 +122,9 @@ def _infer(op: ir.Op, symbols: ir.SymbolTables, is_datafusion: bool) -> None:
         _set_type(
             op.result, types.FuncType(op.body.arguments[0].type, ops.yielded(op.body)[0].type)
         )
-    elif isinstance(op, ops.Nested) and types.unknown in types.members(op.result.type):
+    elif isinstance(op, ops.Choice):
+        _set_type(op.result, op.chosen_type())
+    elif isinstance(op, ops.Nested):
         built = op.type_of(op.kind, ir.types_of(op.inputs))
         _set_type(op.result, types.nullable(built, types.is_nullable(op.result.type)))
     elif isinstance(op, ops.Expression) and op.result.type is types.unknown:
