@@ -232,3 +232,15 @@ def test_a_large_log_lists_its_passes_without_reading_them(load):
     shown = load(log)._repr_mimebundle_()["text/plain"]
     assert time.process_time() - began < 2
     assert (shown.count("no change"), shown.count("changed")) == (10, 9)
+
+
+def test_the_op_inside_a_mask_keeps_its_unnamed_result(tmp_path):
+    (tmp_path / "a.log").write_text("""// -----// IR Dump After CSE (cse) //----- //
+func.func @f(%v: vector<3xf32>, %on: vector<3xi1>) -> f32 {
+  %r = vector.mask %on { vector.reduction <add>, %v : vector<3xf32> into f32 } : vector<3xi1> -> f32
+  return %r : f32
+}
+""")
+    module = irkit.load_dump(tmp_path / "a.log").passes[0].module
+    module.verify()
+    assert all(op.is_registered for op in module.walk())

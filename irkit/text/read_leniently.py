@@ -46,6 +46,7 @@ class LenientReader(LineReader):
         return self._placed(self._kept(name, found[1] or found[2], result_count), start)
 
     def _fits(self, op: ir.Op, result_count: int) -> bool:
-        """A printer names every result, and ends each op's line."""
-        is_whole = self.at_end or self.peek("}") or _ENDS_LINE(self.text, op._offset, self.pos)
-        return bool(is_whole) and len(op._results) == result_count
+        """A printer names every result and ends each op's line, but for the op in `mask { op }`."""
+        if self.at_end or _ENDS_LINE(self.text, op._offset, self.pos):
+            return len(op._results) == result_count
+        return self.peek("}") and result_count in (0, len(op._results))
