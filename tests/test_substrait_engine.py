@@ -46,6 +46,27 @@ def test_reads_are_fitted_to_the_table():
     assert rows.equals(pa.table({"a": [4.0, 2.0, 4.0, None]}))
 
 
+@pytest.mark.parametrize("is_virtual", [False, True])
+def test_a_read_filters_and_projects(is_virtual):
+    row, records = "struct<si1?, si64?>", [(0, 5), (-1, 7)]
+    written = "".join(
+        f"%k{n} = literal {keep} : si1 as si1?\n%n{n} = literal {n} : si64 as si64?\n"
+        f"%r{n} = nested struct %k{n}, %n{n} : (si1?, si64?) -> {row}\n"
+        for keep, n in records
+    )
+    source, rows = "virtual_table", f"rows {{ {written} yield %r5, %r7 : {row}, {row} }}"
+    source, rows = (source, rows) if is_virtual else ("named_table @t", "")
+    text = plan(f"""
+        %t = {source} as ["keep", "n"] : rel<si1?, si64?> select [1] -> rel<si64?> {rows} filter {{
+        ^bb0(%row: !substrait.{row}):
+          %keep = field_reference %row[0] : !substrait.{row}
+          yield %keep : si1?
+        }}
+        yield %t : rel<si64?>""")
+    tables = {"t": pa.table({"keep": [False, True], "n": [5, 7]})}
+    assert substrait.execute(text, tables).to_pydict() == {"a": [7]}
+
+
 def test_samples_of_each_relation():
     engine = substrait.engine(TABLES)
     query = "select name from pets where legs > 2 order by name limit 1"

@@ -40,10 +40,27 @@ def _positions(read: ops.NamedTable, stored: ops.NamedTable) -> list[int]:
     return [known[_find([name], known, f"{problem} '{name}'")] for name in wanted]
 
 
+def split_read(read: ops.Read) -> None:
+    """read -> emit (filter read), since DataFusion may ignore a read's filter and projection."""
+    if read.masks:
+        raise ir.Error("DataFusion cannot read only some of the fields inside a column")
+    assert read.next is not None
+    rewriter, users, projection = Rewriter(read), read.result.users, read.projection
+    rewriter.go_to(read.next)
+    read.result.set_type(read.schema)
+    read.base_schema = read.projection = None
+    rows: ir.Value = read.result
+    if not read.filter.is_empty:
+        rows = rewriter.emit(ops.Filter(rows, read.filter.take()))
+    if projection is not None:
+        rows = rewriter.emit(ops.Emit.of(rows, projection))
+    read.result.replace_uses(rows, users.__contains__)
+
+
 def bind(read: ops.NamedTable, stored: ops.NamedTable) -> None:
-    """Make a read use a table, given as a read of all its columns, with casts where needed."""
+    """Make a split read use a table, given as a read of all its columns, casting if need be."""
     read.table = stored.table
-    if (read.field_names, read.schema) == (stored.field_names, stored.schema) or read.masks:
+    if (read.field_names, read.schema) == (stored.field_names, stored.schema):
         return
     rewriter, positions = Rewriter(read), _positions(read, stored)
     whole = ops.NamedTable(
@@ -60,9 +77,4 @@ def bind(read: ops.NamedTable, stored: ops.NamedTable) -> None:
         block.insert(ops.Yield(casts))
         type = types.RelationType(stored.schema.fields + ir.types_of(casts))
         rows = rewriter.emit(ops.Project(rows, ir.Region(block), result_types=[type]))
-    rows = rewriter.emit(ops.Emit.of(rows, positions))
-    if not read.filter.is_empty:
-        rows = rewriter.emit(ops.Filter(rows, read.filter.take()))
-    if read.projection is not None:
-        rows = rewriter.emit(ops.Emit.of(rows, read.projection))
-    read.replace_with([rows])
+    rewriter.replace(read, ops.Emit.of(rows, positions))

@@ -12,7 +12,7 @@ from irkit.dialects import substrait as ops
 from irkit.dialects.substrait.names import column_names
 from irkit.dialects.substrait.slots import restore_columns
 from irkit.formats.substrait import encodings, export_plan, import_plan
-from irkit.formats.substrait.binding import bind, table_for
+from irkit.formats.substrait.binding import bind, split_read, table_for
 from irkit.formats.substrait.subplans import subplan
 from irkit.rewrite import PatternSet, Rewriter, apply_greedily
 
@@ -139,7 +139,9 @@ class Engine:
         return Sample(count, rows.rename_columns([own or made_up for own, made_up in names]))
 
     def _frame(self, copy: ir.Op) -> Any:
-        for op in copy.walk():
+        for op in copy.walk("post"):  # a read's filter may hold other reads
+            if isinstance(op, ops.Read):
+                split_read(op)
             if isinstance(op, ops.NamedTable):
                 bind(op, self._whole_table(table_for(op, self._quoted)))
             elif isinstance(op, ops.Emit):
