@@ -102,7 +102,7 @@ def test_long_lists_are_windowed(lab):
     stepper = page.locator(".ir-stepper")
     stepper.locator("input").fill("2500")
     expect(stepper.locator("[data-kind=item][aria-current=true]")).to_contain_text("2500")
-    expect(stepper.locator(".ir-diff")).to_contain_text(re.compile("@f(2499|500)"))
+    expect(stepper.locator(".ir-sides")).to_contain_text(re.compile("@f(2499|500)"))
     assert page.locator(".ir-row").count() < 250
 
 

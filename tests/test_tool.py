@@ -123,9 +123,10 @@ def test_the_stepper_gives_the_lineage_of_a_row(traced):
     diff = stepper._shown["diff"]
     texts = ["".join(text for _, text in row.spans) for row in diff["pages"]["0"]]
     clicked = next(row for row, text in enumerate(texts) if "affine.store" in text)
-    rows = stepper._lineage(diff["version"], clicked)
-    shown = ["".join(text for _, text in row.spans).split()[:2] for row in rows]
-    assert shown == [["input", "affine.store"], ["lower-affine", "memref.store"]]
+    entries = stepper._lineage("diff", diff["version"], clicked)["entries"]
+    shown = [(entry["after"], entry["spans"][0][1]) for entry in entries]
+    assert shown == [("input", "affine.store"), ("lower-affine", "memref.store")]
+    assert entries[1]["links"][0]["place"][0] == 2
 
 
 def test_copies_descend_from_their_original():

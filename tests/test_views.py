@@ -126,7 +126,7 @@ def test_the_traits_move_the_stepper():
     trace = irkit.trace(COPY, "cse,lower-affine,convert-scf-to-cf")
     stepper = Stepper(trace)
     assert stepper.step is trace.passes[1]
-    assert [entry["isIdle"] for entry in stepper._passes] == [True, False, False]
+    assert [entry["isIdle"] for entry in stepper._overview["passes"]] == [True, False, False]
     stepper.rewrite_index = [rewrite.root for rewrite in stepper.step.rewrites].index("affine.load")
     assert stepper.step.root == "affine.load"
     assert re.search(r"^\+ +%x = memref.load", stepper.fallbacks()["text/plain"], re.MULTILINE)

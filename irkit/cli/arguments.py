@@ -29,6 +29,8 @@ class Usage(NamedTuple):
     flags: dict[str, str | None]
     others: list[str]
     """The flags that the command does not list, in order."""
+    second: str = ""
+    """The word after the input, for a command that takes one."""
 
     def is_set(self, name: str, default: bool = False) -> bool:
         return (
@@ -56,7 +58,9 @@ def print_version() -> None:
     print(f"irkit {version('irkit-mlir')}")
 
 
-def parse_flags(arguments: Sequence[str], known: Sequence[Flag], synopsis: str) -> Usage:
+def parse_flags(
+    arguments: Sequence[str], known: Sequence[Flag], synopsis: str, takes_second: bool = False
+) -> Usage:
     by_name = {flag.name: flag for flag in known}
     inputs, flags, others = [], dict[str, str | None](), []
     remaining = iter(arguments)
@@ -78,9 +82,10 @@ def parse_flags(arguments: Sequence[str], known: Sequence[Flag], synopsis: str) 
             flags[name] = following
         else:
             raise ir.Error(f"{argument} needs a value")
+    second = inputs.pop() if takes_second and len(inputs) == 2 else ""
     if len(inputs) > 1:
         raise ir.Error(f"expected one input file, but got {len(inputs)}: {', '.join(inputs)}")
-    return Usage(inputs[0] if inputs else "-", flags, others)
+    return Usage(inputs[0] if inputs else "-", flags, others, second)
 
 
 def run_command(command: Callable[[Sequence[str]], int], arguments: Sequence[str] | None) -> int:

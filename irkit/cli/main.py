@@ -18,6 +18,7 @@ SUBCOMMANDS = {
     "lab": "open the tutorials in JupyterLab",
     "reduce": "shrink a file for as long as it shows a fault",
     "run": "run a function of an MLIR file",
+    "view": "save the steps of a pipeline or a log as one HTML page",
 }
 
 

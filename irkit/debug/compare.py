@@ -8,12 +8,13 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
+from irkit.debug.base_trace import BaseTrace
 from irkit.debug.compilers import read_foreign
 from irkit.debug.matching import Matching
 from irkit.debug.outline import Outline
 from irkit.debug.steady_names import SteadyNames
 from irkit.debug.text_trace import TextPass
-from irkit.debug.trace import BaseTrace, PassRun
+from irkit.debug.trace import PassRun
 from irkit.ir.bulk import bulk_work
 from irkit.text.layout import lay_out
 from irkit.text.printer import PrintOptions
@@ -170,7 +171,7 @@ def _after(run: Run) -> State:
 def _input(trace: BaseTrace[Any]) -> State | None:
     """None for a log that starts after its first pass."""
     if not trace.passes or not isinstance(first := trace.passes[0], TextPass):
-        return lambda: trace.input  # type: ignore[attr-defined]
+        return lambda: trace.input
     return (lambda: Outline(first.before_text)) if first.earlier else None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -9,6 +10,28 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from irkit.text.layout import Listing
+
+
+GAP = "// ..."
+"""The line that stands for unchanged ops that were not printed."""
+
+_SYMBOL = re.compile(r'\s*[\w.]+ (?:\w+ )*@("[^"]*"|[\w$.-]+)')
+
+
+def symbol_opened_by(line: str) -> str | None:
+    """The name of the function whose body starts after this line."""
+    found = _SYMBOL.match(line) if line.endswith("{") else None
+    return found[1].strip('"') if found else None
+
+
+class Lens(NamedTuple):
+    """How much of a diff to work out."""
+
+    function: str | None = None
+    context: int = 4
+    """In a large function, how many ops to print on each side of a change."""
+    max_lines: int | None = None
+    """About how many lines to print of each side."""
 
 
 class Row(NamedTuple):
@@ -30,7 +53,28 @@ class Lines(NamedTuple):
 
 
 class Diff(list[Row]):
-    """The rows of a unified diff, with every unchanged line kept."""
+    """The rows of a unified diff, with unchanged lines kept or, if very many, left as `GAP`s."""
+
+    is_cut = False
+    """Whether it ends early, at a lens's `max_lines`."""
+    unverified: frozenset[int] = frozenset()
+    """The owners that are ops of unknown dialects."""
+
+    def within(self, function: str | None) -> Diff:
+        """The rows of the functions of that name."""
+        if function is None:
+            return self
+        kept = Diff()
+        kept.is_cut, kept.unverified = self.is_cut, self.unverified
+        inside: set[int | None] = set()
+        for row in self:
+            if symbol_opened_by(row.text) == function:
+                inside.add(row.owner)
+            if inside:
+                kept.append(row)
+            if row.owner in inside and not row.text.endswith("{"):
+                inside.remove(row.owner)
+        return kept
 
     def hunks(self, context: int = 3) -> list[range]:
         """The stretches of rows that are within `context` of a change."""

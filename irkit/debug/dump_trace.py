@@ -119,6 +119,7 @@ class DumpTrace(TextTrace):
             owners.update(dict.fromkeys(befores + afters, self.passes[-1]))
             state = later or state
         self._start = self.passes[0].earlier
+        self.spellings = [run.spelling for run in self.passes]
         for visits, run in zip(groups, self.passes, strict=True):
             run.equation = _describe(visits, run)
         if not path.is_dir():

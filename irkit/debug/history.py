@@ -3,21 +3,34 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.debug.diff import Diff, align
+from irkit.debug import progress
+from irkit.debug.diff import Diff, Lens, align
+from irkit.debug.excerpt import Node, descend, excerpt, surroundings
 from irkit.debug.steady_names import SteadyNames
 from irkit.debug.timeline import Timeline
 from irkit.ir import journal
 from irkit.ir.bulk import bulk_work
-from irkit.text.layout import Listing, lay_out
-from irkit.text.printer import PrintOptions
+from irkit.ir.symbols import symbol_name
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
-_OPTIONS = PrintOptions(local_scope=True, elide_elements_above=1000)
+    from irkit.text.layout import Listing
+
+_MOVES = journal.INSERT, journal.DETACH, journal.ERASE
+_MANY_NODES = 1000
+"""Of more ops and blocks than this, a diff prints only those near a change."""
+_MANY_CHANGES = 20_000
+"""With more, most ops are near one, so it does not pay to find out which."""
+
+
+def _op_of(node: Node | ir.Value) -> ir.Op | None:
+    node = node.owner if isinstance(node, ir.Value) else node
+    return node.parent if isinstance(node, ir.Block) else node
 
 
 class History(Timeline):
@@ -38,31 +51,23 @@ class History(Timeline):
             self.seek(end)
             self._names.follow(self.changes[self._named_until : end])
             self._named_until, following = end, following + 1
+            progress.report("Naming values", end, position)
         return self._names
 
-    def listing(self, position: int, only: set[ir.Op] | None = None) -> Listing:
-        """The lines at a boundary: of the module, or of `only` some of the ops at its top."""
-        with bulk_work():
-            names = self._names_at(position).names
-            module = self.seek(position)
-            if only is None:
-                return lay_out(module, _OPTIONS, names)
-            parts = [lay_out(op, _OPTIONS, names) for op in module.children() if op in only]
-            return Listing(
-                [x for part in parts for x in part.lines],
-                [x for part in parts for x in part.owners],
-            )
+    def first_lines(self, position: int, ops: Iterable[ir.Op]) -> list[str]:
+        """Of ops that are in the module at a boundary."""
+        names = self._names_at(position).names
+        self.seek(position)
+        return [excerpt([op], names, max_lines=1)[0].lines[0] for op in ops]
 
-    def _tops(self, nodes: Iterable[object]) -> set[ir.Op] | None:
+    def _tops(self, nodes: Iterable[Node | ir.Value]) -> set[ir.Op] | None:
         """The ops at the top of the module that hold these nodes; None if it takes them all."""
         tops: set[ir.Op] = set()
         climbed: set[ir.Op] = set()
         for node in nodes:
-            node = node.owner if isinstance(node, ir.Value) else node
-            op = node.parent if isinstance(node, ir.Block) else node
-            if op is self.module:
+            if (op := _op_of(node)) is self.module:
                 return None
-            while isinstance(op, ir.Op) and op not in climbed:
+            while op is not None and op not in climbed:
                 climbed.add(op)
                 if op.parent is self.module:
                     tops.add(op)
@@ -70,16 +75,86 @@ class History(Timeline):
                 op = op.parent
         return tops
 
-    def diff(self, start: int, end: int) -> Diff:
+    def holders(self, start: int, end: int) -> set[ir.Op]:
+        """The ops that a step changed, or changed something in."""
+        changes = self.changes[start:end]
+        nodes = {x for kind, x, _, _ in changes if kind != journal.REPLACE}
+        found: set[ir.Op] = set()
+        for position in start, end:
+            self.seek(position)
+            for node in nodes:
+                op = _op_of(node)
+                while op is not None:
+                    found.add(op)
+                    op = op.parent
+        return found
+
+    def _roots(self, tops: set[ir.Op] | None, function: str | None) -> list[ir.Op]:
+        if tops is None:
+            tops = set(self.module.children()) if function else None
+        if tops is None:
+            return [self.module]
+        ops = [op for op in self.module.children() if op in tops]
+        if function is None:
+            return ops
+        return [op for op in ops if symbol_name(op) == function or op.is_symbol_table]
+
+    def _near(self, changes: Sequence[journal.Change], roots: list[ir.Op], lens: Lens) -> set[Node]:
+        """What has to be printed of the present state, to show these changes."""
+        moved = {subject for kind, subject, _, _ in changes if kind in _MOVES}
+        edited = {subject for kind, subject, _, _ in changes if kind == journal.ASSIGN}
+        nodes = [x.owner if isinstance(x, ir.Value) else x for x in edited]
+        if retyped := {x for _, x, slot, _ in changes if slot == "_type"}:
+            ops = (op for root in roots for op in root.walk())  # replay keeps no use lists
+            nodes += [op for op in ops if not retyped.isdisjoint(op._operands)]
+        inside = set(descend(moved))
+        branches = [node for node in inside if node.successors]
+        return inside | surroundings([*nodes, *moved, *branches], lens.context)
+
+    def diff(self, start: int, end: int, lens: Lens) -> Diff:
         """From one boundary to a later one, over the functions that changed."""
-        touched = {change[1] for change in self.changes[start:end] if change[0] != journal.REPLACE}
+        changes = self.changes[start:end]
+        touched = {change[1] for change in changes if change[0] != journal.REPLACE}
         with bulk_work():
-            self._names_at(end)
-            self.seek(end)
-            later = self._tops(touched)
-            self.seek(start)
-            earlier = self._tops(touched)
-            only = None if later is None or earlier is None else earlier | later
-            if only is not None and not all(op.is_isolated for op in only):
-                only = None
-            return align(self.listing(start, only), self.listing(end, only))
+            names = self._names_at(end).names
+            ends = sorted([start, end], key=lambda position: abs(position - self.position))
+            tops: set[ir.Op] | None = set()
+            for position in ends:
+                self.seek(position)
+                found = self._tops(touched)
+                tops = None if tops is None or found is None else tops | found
+            if tops is not None and not all(op.is_isolated for op in tops):
+                tops = None
+            shown: set[Node] | None = None
+            nodes = list(islice(descend(self._roots(tops, lens.function)), _MANY_NODES))
+            if len(changes) < _MANY_CHANGES and len(nodes) == _MANY_NODES:
+                shown = set()
+                for position in ends:
+                    self.seek(position)
+                    shown |= self._near(changes, self._roots(tops, lens.function), lens)
+            sides = {}
+            for position in reversed(ends):
+                self.seek(position)
+                roots = self._roots(tops, lens.function)
+                sides[position] = excerpt(roots, names, shown, lens.max_lines)
+            return _compare(sides[start], sides[end], changes).within(lens.function)
+
+
+def _compare(
+    earlier: tuple[Listing, bool], later: tuple[Listing, bool], changes: Sequence[journal.Change]
+) -> Diff:
+    (before, is_before_cut), (after, is_after_cut) = earlier, later
+    diff = align(before, after)
+    diff.is_cut = is_before_cut or is_after_cut
+    if diff.is_cut:  # a line past the last common one may have its match past the cut
+        sure = max((i + 1 for i, row in enumerate(diff) if row.sign == " "), default=0)
+        tail, diff[sure:] = diff[sure:], []
+        if not diff.hunks():
+            moved = {subject.id for kind, subject, _, _ in changes if kind in _MOVES}
+            for sign in "-+":
+                diff += takewhile(
+                    lambda row: row.owner in moved, [x for x in tail if x.sign == sign]
+                )
+    ops = (op for op in before.owners + after.owners if isinstance(op, ir.Op))
+    diff.unverified = frozenset([op.id for op in ops if not op.is_registered])
+    return diff

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.debug.lineage import Relative
+from irkit.debug import progress
+from irkit.debug.lineage import Fate, Relative
 from irkit.ir import journal
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Sequence
 
     from irkit.debug.history import History
+    from irkit.debug.lineage import Place
     from irkit.rewrite.steps import Mark
 
 Parents = dict[int, frozenset[int]]
@@ -43,6 +46,7 @@ class JournalAncestry:
             parents = {op.id: frozenset([op.id]) for op in before}
             originals = {op.origin: op.id for op in reversed(before)}
             for mark in self._marks[stage - 1]:
+                progress.report("Following ops", mark.end, self.positions[-1])
                 self._follow(mark, parents, originals)
             self._parents[stage] = {op.id: parents.get(op.id, _NONE) for op in self.ops_at(stage)}
         return self._parents[stage]
@@ -69,13 +73,25 @@ class JournalAncestry:
                 if new.op.id in parents and node.op.operands == new.op.operands:
                     parents[new.op.id] |= merged
 
+    def _step_of(self, change: int) -> Place:
+        index = bisect_right(self.positions, change) - 1
+        return index, bisect_right(self._marks[index], change, key=lambda mark: mark.end)
+
+    def fates(self, ops: Collection[int]) -> dict[int, Fate]:
+        """An op that comes or goes only as part of another has no entry for that."""
+        made: dict[int, Place | None] = {}
+        erased: dict[int, Place] = {}
+        for number, (kind, node, _, _) in enumerate(self._history.changes):
+            if kind <= journal.ERASE and node.id in ops:
+                made.setdefault(node.id, self._step_of(number) if kind == journal.INSERT else None)
+                if kind == journal.ERASE:
+                    erased[node.id] = self._step_of(number)
+        return {id: Fate(place, erased.get(id)) for id, place in made.items()}
+
     def describe(self, stage: int, ops: Collection[int]) -> list[Relative]:
-        listing, found = self._history.listing(self.positions[stage]), {}
-        for line, op in zip(listing.lines, listing.owners, strict=True):
-            if isinstance(op, ir.Op) and op.id in ops and op not in found:
-                found[op] = line.strip()
         present = [op for op in self.ops_at(stage) if op.id in ops]
-        return [Relative(op.name, found.get(op, op.name)) for op in present]
+        lines = self._history.first_lines(self.positions[stage], present)
+        return [Relative(op.name, line, op.id) for op, line in zip(present, lines, strict=True)]
 
 
 _NONE = frozenset[int]()

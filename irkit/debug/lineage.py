@@ -16,12 +16,30 @@ class Relative(NamedTuple):
     name: str
     text: str
     """The op's first line."""
+    id: int
 
 
 class Generation(NamedTuple):
     after: str
     """The pass that left these ops, or `input`."""
     ops: list[Relative]
+    stage: int
+
+    def lines(self) -> list[tuple[int | None, str]]:
+        """The ids and text of the first few ops, and a comment if that is not all or is none."""
+        lines: list[tuple[int | None, str]] = [(op.id, op.text) for op in self.ops[:_MOST_SHOWN]]
+        if (more := len(self.ops) - _MOST_SHOWN) > 0:
+            lines.append((None, f"// and {more:,} more"))
+        return lines or [(None, "// gone")]
+
+
+Place = tuple[int, int | None]
+"""The index of a pass, and of a rewrite in it if that is known."""
+
+
+class Fate(NamedTuple):
+    made: Place | None = None
+    erased: Place | None = None
 
 
 class Ancestry(Protocol):
@@ -46,15 +64,16 @@ class Lineage(list[Generation]):
         """What is left of it at the end of the trace."""
         return self[-1].ops
 
+    def turns(self) -> list[Generation]:
+        """Without the passes that left the same kinds of op."""
+        names = [None, *([op.name for op in generation.ops] for generation in self)]
+        return [turn for i, turn in enumerate(self) if names[i] != names[i + 1]]
+
     def table(self) -> list[tuple[str, str]]:
-        """A pass and an op on each row, without the passes that left the same kinds of op."""
+        """A pass and an op on each row."""
         rows: list[tuple[str, str]] = []
-        names = None
-        for after, ops in self:
-            if names != (names := [op.name for op in ops]):
-                texts = [op.text for op in ops[:_MOST_SHOWN]] or ["// gone"]
-                texts += [f"// and {len(ops) - _MOST_SHOWN:,} more"] * (len(ops) > _MOST_SHOWN)
-                rows += [("" if row else after, text) for row, text in enumerate(texts)]
+        for turn in self.turns():
+            rows += [("" if row else turn.after, x) for row, (_, x) in enumerate(turn.lines())]
         return rows
 
     def __repr__(self) -> str:
@@ -76,4 +95,4 @@ def follow(ancestry: Ancestry, passes: Sequence[str], stage: int, op: int) -> Li
             break
         family[later] = {child for child, group in known.items() if not ops.isdisjoint(group)}
     names = ["input", *passes]
-    return Lineage([Generation(names[n], ancestry.describe(n, family[n])) for n in sorted(family)])
+    return Lineage(Generation(names[n], ancestry.describe(n, family[n]), n) for n in sorted(family))

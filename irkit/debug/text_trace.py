@@ -7,11 +7,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NoReturn
 
 from irkit import ir
-from irkit.debug.diff import Diff, Row
+from irkit.debug.base_trace import BaseStep, BaseTrace
+from irkit.debug.census import Census
+from irkit.debug.diff import Diff, Lens, Row
 from irkit.debug.lineage import Relative
 from irkit.debug.matching import Matching
 from irkit.debug.outline import Outline
-from irkit.debug.trace import BaseTrace
 from irkit.ir.bulk import bulk_work
 from irkit.text.read_file import parse_module
 
@@ -36,6 +37,15 @@ class Snapshot:
         with bulk_work():
             return Outline(self.source.text)
 
+    @cached_property
+    def _census(self) -> Census:
+        ops = [node for node in self.outline.nodes if node.parent and not node.is_label]
+        return Census.of_names(map(_full_name, ops), [op.symbol for op in ops if op.has_regions])
+
+    def census(self) -> Census | None:
+        """None until something else has had the text read, since that can take long."""
+        return self._census if "outline" in vars(self) else None
+
     def module(self) -> ir.Op:
         """Not verified: the tool did that, by rules that may differ from irkit's."""
         return parse_module(self.source, verify=False, lenient=True)
@@ -45,7 +55,7 @@ def _missing(when: str) -> NoReturn:
     raise ir.Error(f"the log does not hold the IR {when}")
 
 
-class TextPass:
+class TextPass(BaseStep):
     rewrites: Sequence[Rewrite] = ()
     source = None
 
@@ -104,6 +114,14 @@ class TextPass:
         rows = zip(side.outline.rows, side.outline.owners, strict=True)
         return Diff([Row(" ", row, node.id if self.later else ~node.id) for row, node in rows])
 
+    def diff_through(self, lens: Lens) -> Diff:
+        """All of the text has to be read anyway, so only the lens's function counts."""
+        return self.diff.within(lens.function)
+
+    @property
+    def census(self) -> Census | None:
+        return self.later.census() if self.later else None
+
     @cached_property
     def changed(self) -> bool:
         """True also where the log lacks the IR to compare with."""
@@ -141,6 +159,9 @@ class TextTrace(BaseTrace[TextPass]):
             raise self.error
         return self.passes[-1].module if self.passes else self.input
 
+    def input_census(self) -> Census | None:
+        return self._start.census() if self._start else None
+
     def _stage(self, stage: int) -> Snapshot | None:
         return self.passes[stage - 1].later if stage else self._start
 
@@ -157,7 +178,7 @@ class TextTrace(BaseTrace[TextPass]):
         assert snapshot is not None
         outline = snapshot.outline
         nodes = [outline.nodes[id] for id in sorted(ops)]
-        return [Relative(_full_name(node), outline.rows[node.rows[0]].strip()) for node in nodes]
+        return [Relative(_full_name(x), outline.rows[x.rows[0]].strip(), x.id) for x in nodes]
 
     def _precedes(self, index: int) -> bool:
         """Whether a pass starts from the stage before it, which a log may have dumped twice."""

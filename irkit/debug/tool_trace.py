@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from irkit import ir
+from irkit.debug import progress
 from irkit.debug.outline import Outline
 from irkit.debug.printed import TAG, split_locations
 from irkit.debug.text_trace import Snapshot, TextPass, TextTrace
@@ -22,8 +23,10 @@ from irkit.ir.bulk import bulk_work
 if TYPE_CHECKING:
     from irkit.debug.tool import Tool
     from irkit.debug.tool_pipeline import ToolPass
+    from irkit.debug.trace import Step
 
 _LOCATIONS = "--mlir-print-debuginfo"
+_LISTED_PASS = re.compile(r"^  --([\w-]+)", re.MULTILINE)
 _TAGGED = re.compile(rf'"{TAG}[0-9]+"(?:\((#[\w$-]+)\)|(?!\())')
 
 
@@ -51,6 +54,7 @@ class _Output(Snapshot):
 
 
 class ToolRun(TextPass):
+    tool: Tool
     flag: str
     """The argument that makes the tool run this pass alone."""
 
@@ -72,9 +76,22 @@ class ToolTrace(TextTrace):
         if not (state := _Output(read.output, "<input>")).outline.nodes:
             raise ir.Error(f"{tool.command[0]} printed no IR")
         super().__init__(state)
-        for entry in passes:
+        self.spellings = [entry.flag for entry in passes]
+        for number, entry in enumerate(passes):
             if self.error is None:
+                progress.report(f"Running {entry.name}", number, len(passes))
                 state = self._run(entry, state)
+
+    def pipeline(self, first: int = 0) -> str:
+        return shlex.join(self.spellings[first:])
+
+    def pass_names(self) -> list[str]:
+        return _LISTED_PASS.findall(self.tool.run("", "--list-passes").output)
+
+    def rerun(self, pipeline: str, after: Step | TextPass | None = None) -> ToolTrace:
+        assert self._start is not None
+        text = after.text if isinstance(after, TextPass) else self._start.source.text
+        return ToolTrace(text, pipeline, self.tool)
 
     def _run(self, entry: ToolPass, state: _Output) -> _Output:
         tagged, command = state.tagged(), shlex.join([*self.tool.command, entry.flag])
@@ -83,6 +100,7 @@ class ToolTrace(TextTrace):
         later = _Output(tagged if failed else outcome.output, f"<after {entry.name}>")
         run = ToolRun(entry.name, entry.spelling, state, later)
         run.flag, run.seconds, run.equation = entry.flag, outcome.seconds, f"`{command}`"
+        run.tool = self.tool
         run.failed, run.diagnostics = failed, outcome.diagnostics(self._sources)
         self.passes.append(run)
         for note in (note for diagnostic in run.diagnostics for note in diagnostic.notes):

@@ -5,29 +5,37 @@ from __future__ import annotations
 import time
 from bisect import bisect_left
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING
 
 from irkit import ir
+from irkit.debug import progress
+from irkit.debug.base_trace import BaseStep, BaseTrace
+from irkit.debug.census import Census
+from irkit.debug.diff import Lens
 from irkit.debug.history import History
 from irkit.debug.journal_ancestry import JournalAncestry
-from irkit.debug.lineage import follow
 from irkit.debug.wording import count
+from irkit.ir.bulk import bulk_work
+from irkit.ir.symbols import symbol_name
 from irkit.rewrite import steps
 from irkit.rewrite.manager import run_pass
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Collection
+
     from irkit.debug.diff import Diff
-    from irkit.debug.lineage import Ancestry, Lineage
-    from irkit.debug.text_trace import TextPass
+    from irkit.debug.lineage import Fate
     from irkit.rewrite.pipeline import Invocation, Pipeline
 
-PassT = TypeVar("PassT", "PassRun", "TextPass")
 
-
-class Step:
+class Step(BaseStep):
     """A stretch of a trace: one rewrite, or a whole pass."""
 
-    def __init__(self, history: History, start: int, end: int, label: steps.Label) -> None:
+    def __init__(
+        self, history: History, start: int, end: int, label: steps.Label, pipeline: str
+    ) -> None:
+        self.pipeline = pipeline
+        """What runs this step's pass alone."""
         self._history, self._start, self._end, self._label = history, start, end, label
         self.diagnostics: list[ir.Diagnostic] = []
         """Why the trace ends here, if it does."""
@@ -43,7 +51,10 @@ class Step:
 
     @property
     def diff(self) -> Diff:
-        return self._history.diff(self._start, self._end)
+        return self.diff_through(Lens())
+
+    def diff_through(self, lens: Lens) -> Diff:
+        return self._history.diff(self._start, self._end, lens)
 
     @property
     def failed(self) -> bool:
@@ -63,10 +74,23 @@ class Step:
         """The file and line of the pattern or pass."""
         return self._label.source
 
+    @property
+    def function(self) -> Callable[..., object]:
+        """The pattern or pass itself."""
+        return self._label.function
+
+    def op_of(self, owner: int) -> ir.Op | None:
+        """A copy of the op that owns a row of `diff`: after this step, or else before it."""
+        for position in self._end, self._start:
+            ids = [op.id for op in self._history.seek(position).walk()]
+            if owner in ids:
+                return self._history.snapshot(position).walk()[ids.index(owner)]
+        return None
+
 
 class Rewrite(Step):
-    def __init__(self, history: History, mark: steps.Mark) -> None:
-        super().__init__(history, mark.start, mark.end, mark.label)
+    def __init__(self, history: History, mark: steps.Mark, pipeline: str) -> None:
+        super().__init__(history, mark.start, mark.end, mark.label, pipeline)
         self.pattern = mark.label.name
         self.root = None if mark.root is None else mark.root.name
         """The name of the op that the pattern matched."""
@@ -86,20 +110,36 @@ class PassRun(Step):
         marks: list[steps.Mark],
         seconds: float,
     ) -> None:
-        super().__init__(history, start, len(history.changes), invocation.definition)
+        pipeline = f"builtin.module({_nested(invocation)})"
+        super().__init__(history, start, len(history.changes), invocation.definition, pipeline)
         self.name = invocation.name
         self.spelling = invocation.spelling
         """The name with its options."""
         self.seconds = seconds
+        self.census: Census
         self._marks = _without_gaps(marks, start, self._end, self._label)
         history.boundaries += [mark.end for mark in self._marks if mark.end > mark.start]
 
     @cached_property
     def rewrites(self) -> list[Rewrite]:
-        rewrites = [Rewrite(self._history, mark) for mark in self._marks]
+        rewrites = [Rewrite(self._history, mark, self.pipeline) for mark in self._marks]
         if rewrites:
             rewrites[-1].diagnostics = self.diagnostics
         return rewrites
+
+    @cached_property
+    def _rewrites_by_function(self) -> dict[str | None, list[int]]:
+        found: dict[str | None, list[int]] = {}
+        for number, mark in enumerate(self._marks):
+            progress.report(f"Sorting the rewrites of {self.name}", number, len(self._marks))
+            for name in set(map(symbol_name, self._history.holders(mark.start, mark.end))):
+                found.setdefault(name, []).append(number)
+        return found
+
+    def rewrites_in(self, function: str) -> list[int]:
+        """The indices of the rewrites that changed a function of this name."""
+        with bulk_work():
+            return self._rewrites_by_function.get(function, [])
 
     @property
     def outcome(self) -> str:
@@ -107,6 +147,10 @@ class PassRun(Step):
 
     def __repr__(self) -> str:
         return f"{self.spelling}: {self.outcome}{', failed' * self.failed}"
+
+
+def _nested(invocation: Invocation) -> str:
+    return "(".join([*invocation.path, invocation.spelling]) + ")" * len(invocation.path)
 
 
 def _without_gaps(
@@ -135,43 +179,6 @@ def _describe(error: Exception) -> list[ir.Diagnostic]:
     return [diagnostic]
 
 
-class BaseTrace(Generic[PassT]):
-    """What irkit's own traces, a tool's and a log's have in common."""
-
-    passes: list[PassT]
-    error: Exception | None
-    _ancestry: Ancestry
-
-    def _find(self, op: ir.Op) -> tuple[int, int] | None:
-        """The stage that an op is from, and its number there."""
-        raise NotImplementedError
-
-    def _find_row(self, index: int, owner: int) -> tuple[int, int] | None:
-        raise NotImplementedError
-
-    def lineage(self, op: ir.Op) -> Lineage:
-        """Where an op of `input`, `result` or a pass's `module` came from, and what it became."""
-        if (found := self._find(op)) is None:
-            raise ir.Error(f"this '{op.name}' is not from the input or a pass of this trace")
-        return follow(self._ancestry, [run.name for run in self.passes], *found)
-
-    def lineage_of_row(self, index: int, owner: int) -> Lineage | None:
-        """The same for a row in the diff of pass `index`. None if its op is at neither end."""
-        found = self._find_row(index, owner)
-        return found and follow(self._ancestry, [run.name for run in self.passes], *found)
-
-    def __repr__(self) -> str:
-        failure: list[str] = [
-            str(diagnostic) for run in self.passes for diagnostic in run.diagnostics
-        ]
-        return "\n".join([*map(repr, self.passes), *failure]) or "no passes"
-
-    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        from irkit.display import show_trace
-
-        return show_trace(self)
-
-
 class Trace(BaseTrace[PassRun]):
     """A pass that raises, or leaves invalid IR, ends the trace and is its last entry."""
 
@@ -180,8 +187,13 @@ class Trace(BaseTrace[PassRun]):
         self.passes: list[PassRun] = []
         self.error: Exception | None = None
         """What ended the trace early. `pdb.post_mortem(trace.error.__traceback__)` goes there."""
-        for invocation in pipeline:
+        self.spellings = list(map(_nested, pipeline))
+        self._census = census = Census.of(self._history.module)
+        for number, invocation in enumerate(pipeline):
+            progress.report(f"Running {invocation.name}", number, len(pipeline))
             self._run(invocation)
+            census = Census.of(self._history.module) if self.passes[-1].changed else census
+            self.passes[-1].census = census
             if self.error is not None:
                 self.passes[-1].diagnostics = _describe(self.error)
                 break
@@ -211,6 +223,12 @@ class Trace(BaseTrace[PassRun]):
         if self.error is not None:
             raise self.error
         return self._history.snapshot(len(self._history.changes))
+
+    def input_census(self) -> Census:
+        return self._census
+
+    def fates(self, ops: Collection[int]) -> dict[int, Fate]:
+        return self._ancestry.fates(ops)
 
     def _find(self, op: ir.Op) -> tuple[int, int] | None:
         if (found := self._history.original_of(op)) is None:

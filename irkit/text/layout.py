@@ -28,7 +28,7 @@ class Listing(NamedTuple):
     """For each line, the op or block that it is part of; None for aliases and resources."""
 
 
-class _Layout(Printer):
+class Layout(Printer):
     def __init__(self, names: naming.Names, options: PrintOptions) -> None:
         super().__init__(names, options)
         self.lines: list[str] = []
@@ -139,11 +139,11 @@ class _Layout(Printer):
         inner = indent + "  "
         for block in blocks:
             if block._prev is not None:
-                self._label(block, indent, self._comment(predecessors.get(block, [])))
+                self.label(block, indent, self._comment(predecessors.get(block, [])))
             elif (style.entry_arguments and block._arguments) or (
                 style.empty_block and not block._first
             ):
-                self._label(
+                self.label(
                     block,
                     indent,
                     self._comment(predecessors[block]) if block in predecessors else "",
@@ -162,13 +162,13 @@ class _Layout(Printer):
         count = "pred" if len(predecessors) == 1 else f"{len(predecessors)} preds"
         return f"  // {count}: {self.values(predecessors)}"
 
-    def _label(self, block: ir.Block, indent: str, comment: str) -> None:
+    def label(self, block: ir.Block, indent: str, comment: str) -> None:
         arguments = ", ".join([self.argument(argument) for argument in block._arguments])
         text = f"{self.names[block]}({arguments}):" if arguments else f"{self.names[block]}:"
         self._spread(block, text + comment, indent, mention=True)
 
 
-def _finish(layout: _Layout, late: LateSpelling) -> list[str]:
+def finish_lines(layout: Layout, late: LateSpelling) -> list[str]:
     lines = layout.lines
     for number, locations in layout.locations.items():
         for location in locations:
@@ -186,13 +186,13 @@ def lay_out(op: ir.Op, options: PrintOptions, names: naming.Names | None = None)
     with bulk_work():
         if names is None:
             names = naming.number(naming.scope_of(op), options.generic)
-        layout, late = _Layout(names, options), LateSpelling(options)
+        layout, late = Layout(names, options), LateSpelling(options)
         parent = op.parent
         layout.op(op, "", "builtin" if parent is None else parent.default_dialect)
         if options.local_scope or parent is not None:
-            return Listing(_finish(layout, late), layout.owners)
+            return Listing(finish_lines(layout, late), layout.owners)
         late.choose_aliases(layout.mentions)
-        above, lines = late.definitions(early=True), _finish(layout, late)
+        above, lines = late.definitions(early=True), finish_lines(layout, late)
         below = late.definitions(early=False) + late.trailer(
             op._source.resources if op._source else {}
         )

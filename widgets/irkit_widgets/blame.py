@@ -38,7 +38,7 @@ def _stepper(blame: Blame, index: int) -> Stepper:
         trace._ancestry, index = trace, index + 1
     stepper = Stepper(trace)
     is_rewrite = blame.suspects and trace.passes[index].rewrites
-    stepper.go_to(index, blame.suspects[0].number if is_rewrite else None)
+    stepper.flag(index, [suspect.number for suspect in blame.suspects] if is_rewrite else [])
     return stepper
 
 

@@ -19,6 +19,16 @@ if TYPE_CHECKING:
 _OUTCOMES = {"applies": ("✓", "added"), "declines": ("✗", "muted"), "raises": ("!", "error")}
 
 
+def explanation_rows(explanation: Explanation) -> list[Row]:
+    rows = []
+    for pass_name, pattern, outcome, reason, equation, _ in explanation.attempts:
+        sign, style = _OUTCOMES[outcome]
+        name = [("strong", pattern), ("muted", f" in {pass_name} "), (style, outcome)]
+        rows.append(Row([*name, ("muted", f"   {equation.replace('`', '')}")], sign))
+        rows += [Row(prose(reason), indent=2)] if reason else []
+    return rows + [Row(prose(note)) for note in explanation.notes]
+
+
 class Report(View):
     _esm, _css = assets("report")
     _title = traitlets.List[Span]().tag(sync=True)
@@ -29,13 +39,7 @@ class Report(View):
 
     @classmethod
     def of_explanation(cls, explanation: Explanation) -> Report:
-        rows = []
-        for pass_name, pattern, outcome, reason, equation, _ in explanation.attempts:
-            sign, style = _OUTCOMES[outcome]
-            name = [("strong", pattern), ("muted", f" in {pass_name} "), (style, outcome)]
-            rows.append(Row([*name, ("muted", f"   {equation.replace('`', '')}")], sign))
-            rows += [Row(prose(reason), indent=2)] if reason else []
-        return cls(highlight(explanation.op), rows + [Row(prose(n)) for n in explanation.notes])
+        return cls(highlight(explanation.op), explanation_rows(explanation))
 
     @classmethod
     def of_leftovers(cls, leftovers: Leftovers) -> Report:

@@ -1,209 +1,148 @@
-import { Pane, drawRow } from "./pane.js";
-import { Frame, bindKeys, button, element, styled } from "./view.js";
+import { Pane } from "./pane.js";
+import { Chart } from "./stepper_chart.js";
+import { Cursor } from "./stepper_cursor.js";
+import { makeDetail } from "./stepper_detail.js";
+import { PassList, withCommas } from "./stepper_passes.js";
+import { makePipeline } from "./stepper_pipeline.js";
+import { Frame, bindKeys, button, element } from "./view.js";
 
 /**
- * @typedef {{name: string, outcome: import("./view.js").Span, rewrites: number, isIdle: boolean}} Pass
+ * @typedef {Record<string, number> | null} Dialects How many ops each has, if that is known.
+ * @typedef {object} Pass
+ * @property {string} name
+ * @property {import("./view.js").Span} outcome
+ * @property {number} rewrites How many are listed.
+ * @property {boolean} isIdle
+ * @property {number | null} seconds
+ * @property {Dialects} dialects
+ * @typedef {object} Overview
+ * @property {Pass[]} passes
+ * @property {Dialects} input
+ * @property {string[]} functions
+ * @property {string | null} function
+ * @property {boolean} hasRewrites A tool or a log gives none, so there the slider runs over passes.
+ * @property {string} pipeline
+ * @property {string} start The step of an earlier trace that this one goes on from.
+ * @property {number} depth How many earlier traces there are.
  * @typedef {object} Shown The step on show. Position 0 is the whole pass, and 1 its first rewrite.
  * @property {number} pass
  * @property {number} position
+ * @property {string} mode
+ * @property {boolean} isFlagged
  * @property {import("./view.js").Span[]} title
  * @property {string} equation
  * @property {string} source
- * @property {string} path
  * @property {string} empty What to say if the diff has no rows.
  * @property {import("./pane.js").Row[]} diagnostics
  * @property {import("./pane.js").Offer} rewrites
- * @property {import("./pane.js").Offer} diff
+ * @property {import("./pane.js").Offer} [diff] The right-hand side, if there is a `before`.
+ * @property {import("./pane.js").Offer} [before]
  */
 
-/** Where the user is. It runs ahead of the kernel, which is told only the latest place. */
-class Cursor {
-  /** @param {Frame} frame @param {Pass[]} passes @param {() => void} onMove */
-  constructor(frame, passes, onMove) {
-    this.frame = frame;
-    this.passes = passes;
-    this.onMove = onMove;
-    this.pass = this.position = 0;
-    this.isAhead = false;
-    /** @type {[string, ...unknown[]] | undefined} */
-    this.request = undefined;
-  }
+const MODES = [
+  ["unified", "Unified", "One diff (d)"],
+  ["split", "Split", "Before and after, side by side (d)"],
+];
 
-  /** @param {number} pass @param {number} [position] Left out, the kernel chooses. */
-  async go(pass, position) {
-    if (!this.passes[pass]) return;
-    this.pass = pass;
-    this.position = position ?? 0;
-    this.request =
-      position === undefined ? ["_open_pass", pass] : ["go_to", pass, position ? position - 1 : null];
-    this.onMove();
-    if (this.isAhead) return;
-    this.isAhead = true;
-    while (this.request) {
-      const [method, ...values] = this.request;
-      this.request = undefined;
-      await this.frame.ask(method, ...values);
-    }
-    this.isAhead = false;
-  }
+/** Back, Next and the slider. @param {Cursor} cursor */
+function makeTransport(cursor) {
+  const previous = button("‹ Back", "Previous step (←)", () => cursor.step(-1));
+  const next = button("Next ›", "Next step (→)", () => cursor.step(1));
+  next.classList.add("ir-next");
+  const counter = element("span", "counter");
+  const slider = element("input", "slider");
+  slider.type = "range";
 
-  /** @param {Shown} shown */
-  follow({ pass, position }) {
-    if (this.request) return;
-    this.pass = pass;
-    this.position = position;
-    this.onMove();
+  /** @param {boolean} hasRewrites */
+  function draw(hasRewrites) {
+    const total = hasRewrites ? cursor.passes[cursor.pass].rewrites : cursor.passes.length - 1;
+    const place = hasRewrites ? cursor.position : cursor.pass;
+    const [here, all] = [place, total].map((n) => withCommas(hasRewrites ? n : n + 1));
+    const noun = hasRewrites ? "rewrite" : "pass";
+    counter.textContent = place || !hasRewrites ? `${noun} ${here} of ${all}` : "whole pass";
+    counter.style.minWidth = `${10 + 2 * all.length}ch`;
+    slider.ariaLabel = noun;
+    slider.max = String(total);
+    slider.value = String(place);
+    slider.style.setProperty("--done", `${(100 * place) / (total || 1)}%`);
+    slider.oninput = () =>
+      hasRewrites ? cursor.go(cursor.pass, slider.valueAsNumber) : cursor.go(slider.valueAsNumber);
+    previous.ariaDisabled = String(!cursor.neighbour(-1));
+    next.ariaDisabled = String(!cursor.neighbour(1));
   }
-
-  /**
-   * The next rewrite either way, in whichever pass it is.
-   * @param {1 | -1} direction @returns {[number, number] | undefined}
-   */
-  neighbour(direction) {
-    const position = this.position + direction;
-    if (position >= 1 && position <= this.passes[this.pass].rewrites) return [this.pass, position];
-    for (let pass = this.pass + direction; this.passes[pass]; pass += direction) {
-      const { rewrites, isIdle } = this.passes[pass];
-      if (!isIdle) return [pass, direction > 0 ? Math.min(1, rewrites) : rewrites];
-    }
-    return position === 0 ? [this.pass, 0] : undefined;
-  }
-
-  /** @param {1 | -1} direction */
-  step(direction) {
-    const place = this.neighbour(direction);
-    if (place) this.go(...place);
-  }
+  return { root: element("div", "transport", previous, next, slider, counter), draw };
 }
 
-/** @param {Pass} pass @param {() => void} open */
-function drawPass({ name, outcome, isIdle }, open) {
-  const parts = [element("span", "name", name), element("span", "outcome", ...styled([outcome]))];
-  const made = element("button", isIdle ? "pass idle" : "pass", ...parts);
-  made.title = name;
-  made.onclick = open;
-  return made;
+/** @param {Frame} frame */
+function makeFilter(frame) {
+  const root = element("select", "field filter");
+  root.title = root.ariaLabel = "Show only one function";
+  root.onkeydown = (event) => event.stopPropagation();
+  root.onchange = () => {
+    frame.root.focus({ preventScroll: true });
+    frame.ask("_choose", "function", root.value || null);
+  };
+  /** @param {Overview} overview */
+  function show({ functions, function: chosen }) {
+    root.replaceChildren(new Option("all functions", ""));
+    for (const name of functions) root.append(new Option(`@${name}`, name));
+    root.value = chosen ?? "";
+    root.hidden = functions.length < 2 && !chosen;
+  }
+  return { root, show };
 }
 
-/** Docstrings put code between backticks. @param {string} text */
-function drawEquation(text) {
-  if (text.includes("->") && !text.includes("`")) return [element("span", "code", text)];
-  return text.split("`").map((part, index) => (index % 2 ? element("span", "code", part) : part));
-}
-
-/** A click on a line of the diff shows its op through all passes. @param {Frame} frame @param {Pane} diff */
-function makeLineage(frame, diff) {
-  const rows = element("div", "pane");
-  const close = button("×", "Close the lineage", () => (root.hidden = true));
-  const root = element("div", "lineage", element("div", "caption", "Lineage", close), rows);
-  diff.root.title = "Click a line to see where its op came from and what it became";
-  diff.root.addEventListener("click", async ({ target }) => {
-    const row = target instanceof Element && target.closest(".ir-row:not([data-kind=fold])");
-    if (!row || !getSelection()?.isCollapsed) return;
-    const version = diff.offer?.version;
-    const found = await frame.ask("_lineage", version, Number(row.getAttribute("data-index")));
-    if (!found || version !== diff.offer?.version) return;
-    rows.replaceChildren(element("div", "sheet", ...found.map(drawRow)));
-    root.hidden = false;
+/** What the kernel says of long work, until it answers. @param {Frame} frame */
+function makeWork(frame) {
+  const [label, meter] = [element("span", ""), element("progress", "")];
+  const root = element("div", "work", label, meter);
+  root.role = "status";
+  root.hidden = true;
+  frame.listen("msg:custom", ({ work, part }) => {
+    root.hidden = !work;
+    label.textContent = work ?? "";
+    meter.value = part ?? 0;
   });
   return root;
 }
 
-/** The right-hand side: what the step is, why it failed if it did, and its diff. @param {Frame} frame */
-function makeDetail(frame) {
-  const title = element("span", "code title");
-  const source = element("span", "muted source");
-  const equation = element("div", "equation");
-  const diagnostics = element("div", "pane diagnostics");
-  const empty = element("div", "muted empty");
-  const diff = new Pane(frame, "Diff", (row) => {
-    frame.root.focus({ preventScroll: true });
-    frame.ask("_unfold", diff.offer?.version, row);
-  });
-  diff.root.classList.add("ir-diff");
-  const lineage = makeLineage(frame, diff);
-  const heading = element("div", "heading", title, source, equation);
-  heading.ariaLive = "polite";
-
-  /** @param {Shown} shown */
-  function show(shown) {
-    title.replaceChildren(...styled(shown.title));
-    source.textContent = shown.source;
-    source.title = shown.path;
-    equation.replaceChildren(...drawEquation(shown.equation));
-    diagnostics.replaceChildren(element("div", "sheet", ...shown.diagnostics.map(drawRow)));
-    diagnostics.hidden = !shown.diagnostics.length;
-    lineage.hidden = true;
-    empty.textContent = shown.empty;
-    empty.hidden = shown.diff.count > 0;
-    diff.root.hidden = !empty.hidden;
-    diff.show(shown.diff);
-  }
-  return { root: element("div", "detail", heading, diagnostics, diff.root, empty, lineage), show };
+/** @param {string} name @param {string} keys @param {HTMLElement} list */
+function drawSection(name, keys, list) {
+  return element("div", "section", element("div", "caption", name, element("span", "keys", keys)), list);
 }
 
 /** @param {import("./view.js").Context} context */
 function render(context) {
   const frame = new Frame(context, "stepper");
-  /** @type {Pass[]} */
-  const passes = context.model.get("_passes");
-  if (!passes.length) {
-    frame.root.append(element("div", "muted empty", "The pipeline has no passes."));
-    return frame.close;
-  }
-  const cursor = new Cursor(frame, passes, drawCursor);
-  const previous = button("‹ Back", "Previous rewrite (←)", () => cursor.step(-1));
-  const next = button("Next ›", "Next rewrite (→)", () => cursor.step(1));
-  const counter = element("span", "counter");
-  const slider = element("input", "slider");
-  slider.type = "range";
-  // A tool or a log gives no rewrites, so there the slider runs over the passes.
-  const hasRewrites = passes.some((pass) => pass.rewrites);
-  slider.ariaLabel = hasRewrites ? "Rewrite" : "Pass";
-  slider.oninput = () =>
-    hasRewrites ? cursor.go(cursor.pass, slider.valueAsNumber) : cursor.go(slider.valueAsNumber);
-  const passButtons = passes.map((pass, index) => drawPass(pass, () => cursor.go(index)));
-  const passList = element("div", "passes", ...passButtons);
-  let listedPass = 0;
-  const rewrites = new Pane(frame, "Rewrites", (row) => cursor.go(listedPass, row));
-  const detail = makeDetail(frame);
+  const hasKernel = !context.model.get("_is_saved");
+  /** @returns {Overview} */
+  const overview = () => context.model.get("_overview");
+  /** @returns {Shown} */
+  const shown = () => context.model.get("_shown");
+  const cursor = new Cursor(frame, drawCursor);
+  const transport = makeTransport(cursor);
+  const passes = new PassList(frame, (index) => cursor.go(index));
+  const chart = new Chart((index) => cursor.go(index));
+  const rewrites = new Pane(frame, "Rewrites", (row) => cursor.go(shown().pass, row));
+  const detail = makeDetail(frame, hasKernel);
+  const pipeline = makePipeline(frame);
+  const filter = makeFilter(frame);
+  const choose = (/** @type {string} */ mode) => frame.ask("_choose", "mode", mode);
+  const modes = MODES.map(([mode, text, title]) => button(text, title, () => choose(mode)));
 
-  /** @param {string} name @param {string} keys @param {HTMLElement} list */
-  const section = (name, keys, list) =>
-    element("div", "section", element("div", "caption", name, element("span", "keys", keys)), list);
-  const lists = [section("Passes", "↑ ↓", passList), section("Rewrites", "← →", rewrites.root)];
-  if (!hasRewrites) {
-    lists.pop();
-    frame.root.classList.add("ir-passes-only");
-    previous.title = previous.ariaLabel = "Previous pass that changed the IR (←)";
-    next.title = next.ariaLabel = "Next pass that changed the IR (→)";
-  }
-  frame.root.append(
-    element("div", "bar", previous, next, slider, counter),
-    element("div", "body", element("div", "side", ...lists), detail.root),
-  );
+  const choices = [...(hasKernel ? [filter.root] : []), element("span", "modes", ...modes)];
+  const lists = [drawSection("Passes", "↑ ↓", passes.root), drawSection("Rewrites", "← →", rewrites.root)];
+  const body = element("div", "body", element("div", "side", ...lists), detail.root);
+  const steps = element("div", "", chart.root, element("div", "bar", transport.root, ...choices), body);
+  const none = element("div", "muted empty", "The pipeline has no passes.");
+  frame.root.append(...(hasKernel ? [pipeline.root] : []), steps, none, makeWork(frame));
 
   function drawCursor() {
-    const total = hasRewrites ? passes[cursor.pass].rewrites : passes.length - 1;
-    const place = hasRewrites ? cursor.position : cursor.pass;
-    const [here, all] = [place, total].map((n) => (hasRewrites ? n : n + 1).toLocaleString("en"));
-    const noun = hasRewrites ? "rewrite" : "pass";
-    counter.textContent = place || !hasRewrites ? `${noun} ${here} of ${all}` : "whole pass";
-    counter.style.minWidth = `${10 + 2 * all.length}ch`;
-    slider.max = String(total);
-    slider.value = String(place);
-    slider.style.setProperty("--done", `${(100 * place) / (total || 1)}%`);
-    previous.ariaDisabled = String(!cursor.neighbour(-1));
-    next.ariaDisabled = String(!cursor.neighbour(1));
-    passButtons.forEach((made, index) => (made.ariaCurrent = String(index === cursor.pass)));
-    rewrites.select(cursor.pass === listedPass ? cursor.position : -1);
-    revealPass();
-  }
-
-  function revealPass() {
-    const { offsetTop, offsetHeight } = passButtons[cursor.pass];
-    const lowest = offsetTop + offsetHeight - passList.clientHeight;
-    passList.scrollTop = Math.min(Math.max(passList.scrollTop, lowest), offsetTop);
+    if (!cursor.passes[cursor.pass]) return;
+    transport.draw(overview().hasRewrites);
+    passes.select(cursor.pass);
+    chart.select(cursor.pass);
+    rewrites.select(cursor.pass === shown().pass ? cursor.position : -1);
   }
 
   bindKeys(frame.root, {
@@ -212,15 +151,28 @@ function render(context) {
     ArrowUp: () => cursor.go(cursor.pass - 1),
     ArrowDown: () => cursor.go(cursor.pass + 1),
     Home: () => cursor.go(cursor.pass, 0),
-    End: () => cursor.go(cursor.pass, passes[cursor.pass].rewrites),
+    End: () => cursor.go(cursor.pass, cursor.passes[cursor.pass]?.rewrites),
+    Escape: detail.closePanel,
+    d: () => choose(shown().mode === "unified" ? "split" : "unified"),
+    s: detail.toggleSource,
   });
-  frame.onResize(passList, revealPass);
-  frame.watch("_shown", (/** @type {Shown} */ shown) => {
-    if (!shown.diff) return;
-    listedPass = shown.pass;
-    rewrites.show(shown.rewrites);
-    detail.show(shown);
-    cursor.follow(shown);
+  frame.watch("_overview", (/** @type {Overview} */ next) => {
+    if (!next.passes) return;
+    cursor.passes = next.passes;
+    for (const part of [passes, chart, pipeline, filter]) part.show(next);
+    none.hidden = next.passes.length > 0;
+    steps.hidden = !none.hidden;
+    lists[1].hidden = !next.hasRewrites;
+    frame.root.classList.toggle("ir-passes-only", !next.hasRewrites);
+    drawCursor();
+  });
+  frame.watch("_shown", (/** @type {Shown} */ next) => {
+    if (!next.rewrites) return;
+    rewrites.show(next.rewrites);
+    detail.show(next);
+    pipeline.leave();
+    modes.forEach((made, index) => (made.ariaPressed = String(MODES[index][0] === next.mode)));
+    cursor.follow(next);
   });
   return frame.close;
 }

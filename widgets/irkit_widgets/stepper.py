@@ -2,111 +2,73 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+import time
+from bisect import bisect_left
+from typing import TYPE_CHECKING, Any, Literal
 
 import traitlets
 
-import irkit
-from irkit.debug.diff import Diff
+from irkit import ir
+from irkit.debug import progress
 from irkit.debug.text_trace import TextPass
-from irkit.debug.trace import Rewrite
 from irkit_widgets import static
-from irkit_widgets.diff_rows import DiffRows
-from irkit_widgets.rows import Row, highlight
+from irkit_widgets.diff_rows import Side
+from irkit_widgets.rows import Row
 from irkit_widgets.source_rows import excerpts
+from irkit_widgets.stepper_diff import StepDiff
+from irkit_widgets.stepper_lists import (
+    MAX_DIAGNOSTICS,
+    RewriteRows,
+    first_place,
+    pass_table,
+    source_place,
+    source_rows,
+    survey,
+    title,
+)
+from irkit_widgets.stepper_op import lineage_entries, why_not_rows
 from irkit_widgets.view import View, assets
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from irkit.debug.trace import BaseTrace, PassRun
-    from irkit_widgets.rows import Span
+    from irkit.debug.base_trace import AnyTrace
+    from irkit.debug.trace import PassRun, Rewrite
 
-_MOST_REWRITES_AT_ONCE = 500
-"""A longer pass opens at its first rewrite, since the diff of all of it can take seconds."""
+_MOST_REWRITES_AT_ONCE = 5000
+"""A longer pass opens at its first rewrite, since even replaying all of it takes a while."""
 _LARGEST_DUMP_AT_ONCE = 500_000
 """In characters. A larger one waits for a click, so that the list of passes does not."""
-_MAX_DIAGNOSTICS = 50
-
-
-class _RewriteRows:
-    """The whole pass, and then each of its rewrites."""
-
-    def __init__(self, run: PassRun | TextPass) -> None:
-        self.run = run
-
-    def __len__(self) -> int:
-        return len(self.run.rewrites) + 1
-
-    def __getitem__(self, row: int) -> Row:
-        if row == 0:
-            return Row([("", "whole pass")], "Σ", "item")
-        rewrite = self.run.rewrites[row - 1]
-        name = ("error", f"✗ {rewrite.pattern}") if rewrite.diagnostics else ("", rewrite.pattern)
-        return Row([name, ("muted", f" {rewrite.root or ''}")], str(row), "item")
-
-
-def _outcome(run: PassRun | TextPass) -> Span:
-    if run.failed:
-        return "error", "✗ failed"
-    return ("warning", run.diagnostics[0].severity) if run.diagnostics else ("muted", run.outcome)
-
-
-def _is_idle(run: PassRun | TextPass) -> bool:
-    return not run.diagnostics and run.outcome == "no change"
-
-
-def _source(step: PassRun | TextPass | Rewrite) -> str:
-    """Where the pattern is written, without the part of the path that depends on the machine."""
-    if step.source is None:
-        return ""
-    file, line = Path(step.source[0]), step.source[1]
-    if file.is_relative_to(package := Path(irkit.__file__).parent):
-        return f"{file.relative_to(package.parent).as_posix()}:{line}"
-    is_cell = file.parent.name.startswith("ipykernel_") or file.name.startswith("<ipython")
-    return f"notebook cell, line {line}" if is_cell else f"{file.name}:{line}"
+_SECONDS_BETWEEN_REPORTS = 0.2
 
 
 class Stepper(View):
-    """Setting `pass_index` and `rewrite_index` moves the view, and moving the view sets them."""
+    """Setting the traits moves the view, and moving the view sets them."""
 
     _esm, _css = assets("stepper")
-    requests = (*View.requests, "go_to", "_open_pass", "_unfold", "_lineage")
+    requests = (
+        *View.requests,
+        *("go_to", "_go", "_choose", "_unfold", "_read_source", "_lineage", "_why_not"),
+        *("_pass_names", "_rest_of_pipeline", "_run", "_back"),
+    )
 
     pass_index = traitlets.Int(0, help="An index into `trace.passes`.")
     rewrite_index = traitlets.Int(
         None, allow_none=True, help="An index into the pass's rewrites, or None for the whole pass."
     )
-    _passes = traitlets.List[dict[str, Any]]().tag(sync=True)
+    function = traitlets.Unicode(None, allow_none=True, help="Show only this one, named without @.")
+    mode = traitlets.Enum[Literal["unified", "split"]](("unified", "split"), "unified")
+    _overview = traitlets.Dict().tag(sync=True)
     _shown = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, trace: BaseTrace[PassRun] | BaseTrace[TextPass]) -> None:
-        self.trace = trace
-        self._runs: Sequence[PassRun | TextPass] = trace.passes
+    def __init__(self, trace: AnyTrace) -> None:
         self._is_moving = False
-        self._rewrite_rows: _RewriteRows | None = None
-        passes = [
-            {
-                "name": run.spelling,
-                "outcome": _outcome(run),
-                "rewrites": len(run.rewrites),
-                "isIdle": _is_idle(run),
-            }
-            for run in self._runs
-        ]
-        super().__init__(_passes=passes)
-        if not passes:
-            return
-        busy = [index for index, listed in enumerate(passes) if not listed["isIdle"]]
-        index = next((i for i in busy if self._runs[i].failed), busy[0] if busy else 0)
-        run = self._runs[index]
-        self._is_waiting = isinstance(run, TextPass) and run.size > _LARGEST_DUMP_AT_ONCE
-        if run.failed and run.rewrites:
-            self.go_to(index, len(run.rewrites) - 1)
-        else:
-            self._open_pass(index)
-        self._is_waiting = False
+        self._reported_at = 0.0
+        self._flagged: dict[int, Sequence[int | None]] = {}
+        self._earlier: list[tuple[AnyTrace, int, int | None, str]] = []
+        """The traces that `run` replaced, each with its place and `_start`."""
+        super().__init__()
+        self._load(trace, "")
 
     @property
     def step(self) -> PassRun | TextPass | Rewrite:
@@ -124,9 +86,51 @@ class Stepper(View):
             self._is_moving = False
             self._show()
 
-    def _open_pass(self, index: int) -> None:
-        is_long = len(self._runs[index].rewrites) > _MOST_REWRITES_AT_ONCE
-        self.go_to(index, 0 if is_long else None)
+    def flag(self, pass_index: int, rewrites: Sequence[int] = ()) -> None:
+        """Mark a pass, or some of its rewrites, as at fault, and go there."""
+        self._flagged = {pass_index: rewrites or [None]}
+        self._list()
+        self.go_to(pass_index, self._flagged[pass_index][0])
+
+    def run(self, pipeline: str, from_here: bool = False) -> None:
+        """Replace `trace` with one of this pipeline, on the input or after the step on show."""
+        trace = self.trace.rerun(pipeline, self.step if from_here else None)
+        self._earlier.append((self.trace, self.pass_index, self.rewrite_index, self._start))
+        self._load(trace, self._place() if from_here else self._start)
+
+    def _load(self, trace: AnyTrace, start: str) -> None:
+        """`start` says what the trace's input came after, if it is from another trace."""
+        self.trace, self._start = trace, start
+        self._runs: Sequence[PassRun | TextPass] = trace.passes
+        self._flagged = {}
+        self._diff: StepDiff | None = None
+        self._is_moving, self.function, self._is_moving = True, None, False
+        with self.hold_sync():
+            self._shown = {}
+            self._list()
+            if not self._runs:
+                return
+            index, position = first_place(self._overview, self._runs)
+            run = self._runs[index]
+            self._is_waiting = isinstance(run, TextPass) and run.size > _LARGEST_DUMP_AT_ONCE
+            self._go(index, position)
+            self._is_waiting = False
+
+    def _list(self) -> None:
+        def listed(run: PassRun | TextPass) -> Sequence[int]:
+            if self.function is None or isinstance(run, TextPass):
+                return range(len(run.rewrites))
+            return run.rewrites_in(self.function)
+
+        self._lists = [
+            RewriteRows(run, listed(run), self._flagged.get(index, ()))
+            for index, run in enumerate(self._runs)
+        ]
+        self._survey()
+
+    def _survey(self) -> None:
+        state = {"function": self.function, "start": self._start, "depth": len(self._earlier)}
+        self._overview = survey(self.trace, self._lists, self.function is not None) | state
 
     @traitlets.validate("pass_index", "rewrite_index")
     def _check_index(self, proposal: Any) -> int | None:
@@ -137,80 +141,146 @@ class Stepper(View):
             raise traitlets.TraitError(f"{name} must be in range({size}), but is {index}")
         return index
 
-    @traitlets.observe("pass_index", "rewrite_index")
+    @traitlets.observe("pass_index", "rewrite_index", "function", "mode")
     def _follow(self, change: Any) -> None:
         if change.name == "pass_index" and self.rewrite_index is not None:
             self.rewrite_index = None  # which comes back here
-        elif not self._is_moving:
+        elif self._is_moving or not self._runs:
+            return
+        elif change.name == "function":
+            with self.hold_sync():
+                self._list()
+                is_listed = self.rewrite_index in self._lists[self.pass_index].listed
+                self.go_to(self.pass_index, self.rewrite_index if is_listed else None)
+        else:
             self._show()
 
     def _show(self) -> None:
-        run, step = self._runs[self.pass_index], self.step
-        if self._rewrite_rows is None or self._rewrite_rows.run is not run:
-            self._rewrite_rows = _RewriteRows(run)
-        position = 0 if self.rewrite_index is None else self.rewrite_index + 1
-        diff = Diff() if self._is_waiting else step.diff
-        root_id = step.root_id if isinstance(step, Rewrite) else None
-        self._diff_rows = DiffRows(diff, root_id, is_whole=isinstance(step, TextPass))
+        step, rewrites, index = self.step, self._lists[self.pass_index], self.rewrite_index
+        position = 0 if index is None else bisect_left(rewrites.listed, index) + 1
+        if index is not None and index not in rewrites.listed[position - 1 : position]:
+            self.function = None  # which comes back here
+            return
+        self._diff = diff = None if self._is_waiting else StepDiff(step, self.function)
+        if isinstance(step, TextPass):  # its ops can be counted now
+            self._survey()
         self._shown = {
             "pass": self.pass_index,
             "position": position,
-            "title": self._title(),
+            "mode": self.mode,
+            "isFlagged": index in self._flagged.get(self.pass_index, ()),
             "equation": step.equation,
-            "source": _source(step),
-            "path": f"{step.source[0]}:{step.source[1]}" if step.source else "",
+            "source": source_place(step),
             "empty": self._why_empty(),
-            "diagnostics": excerpts(step.diagnostics[:_MAX_DIAGNOSTICS]),
-            "rewrites": self._offer("rewrites", self._rewrite_rows, position),
-            "diff": self._offer("diff", self._diff_rows),
+            "diagnostics": excerpts(step.diagnostics[:MAX_DIAGNOSTICS]),
+            "rewrites": self._offer("rewrites", rewrites, position),
+            "title": title(step, None, False),
+            **(self._offer_diff(diff) if diff else {}),
         }
+
+    def _offer_diff(self, diff: StepDiff, focus: int | None = None) -> dict[str, Any]:
+        offers: dict[str, Any] = {"title": title(self.step, diff.rows, diff.diff.is_cut)}
+        for name, rows in diff.panes(self.mode == "split").items():
+            self._panes.pop(name, None)
+            offers[name] = {**self._offer(name, rows, focus or 0), "keepsPlace": focus is not None}
+        return offers
 
     def _why_empty(self) -> str:
         if self._is_waiting:
             return "The dumps are large, so each is read when you click its pass."
-        return "" if self.step.failed else "This step left the IR as it was."
+        subject = "the IR" if self.function is None else f"@{self.function}"
+        return "" if self.step.failed else f"This step left {subject} as it was."
 
-    def _lineage(self, version: int, row: int) -> list[Row]:
+    def _place(self) -> str:
+        name = self._runs[self.pass_index].name
+        return name if self.rewrite_index is None else f"rewrite {self.rewrite_index + 1} of {name}"
+
+    # What the browser asks for
+
+    def _answer(self, *message: Any) -> None:
+        self._reported_at = time.monotonic()
+        with progress.reporting_to(self._report):
+            super()._answer(*message)
+
+    def _report(self, work: str, part: float) -> None:
+        if (now := time.monotonic()) > self._reported_at + _SECONDS_BETWEEN_REPORTS:
+            self._reported_at = now
+            self.send({"work": work, "part": part})
+
+    def _go(self, index: int, position: int | None) -> None:
+        """Position 0 is the whole pass, 1 its first listed rewrite, and None the best to open."""
+        listed = self._lists[index].listed
+        if position is None:
+            position = int(
+                bool(listed) and len(self._runs[index].rewrites) > _MOST_REWRITES_AT_ONCE
+            )
+        self.go_to(index, listed[position - 1] if position else None)
+
+    def _choose(self, trait: str, value: str | None) -> None:
+        if trait in ("function", "mode"):
+            setattr(self, trait, value)
+
+    def _unified_row(self, pane: str, version: int, row: int) -> int | None:
+        current, rows = self._panes[pane]
+        if version != current:
+            return None
+        return rows.rows[row] if isinstance(rows, Side) else row
+
+    def _unfold(self, pane: str, version: int, row: int) -> None:
+        if self._diff and (unified := self._unified_row(pane, version, row)) is not None:
+            self._diff.unfold(unified)
+            self._shown = {**self._shown, **self._offer_diff(self._diff, row)}
+
+    def _read_source(self) -> list[Row]:
+        return source_rows(self.step)
+
+    def _lineage(self, pane: str, version: int, row: int) -> dict[str, Any] | None:
         """Where the op on a row of the diff came from, and what it became."""
-        owner = self._diff_rows.owner(row) if version == self._panes["diff"][0] else None
-        lineage = None if owner is None else self.trace.lineage_of_row(self.pass_index, owner)
-        if lineage is None:
-            return [
-                Row([("muted", "Only an op that is there before or after a pass has a lineage.")])
-            ]
-        table = lineage.table()
-        width = max([len(after) for after, _ in table]) + 2
-        return [Row([("muted", after.ljust(width)), *highlight(text)]) for after, text in table]
+        if not self._diff or (unified := self._unified_row(pane, version, row)) is None:
+            return None
+        if (owner := self._diff.rows.owner(unified)) is None:
+            return None
+        text = "".join([text for _, text in self._diff.rows[unified].spans]).strip()
+        return {
+            "owner": owner,
+            "entries": lineage_entries(self.trace, self.pass_index, owner, text),
+            "hasPatterns": not isinstance(self.step, TextPass),
+        }
 
-    def _title(self) -> list[Span]:
-        step, rows = self.step, self._diff_rows
-        title = [("strong", step.pattern if isinstance(step, Rewrite) else step.spelling)]
-        if isinstance(step, Rewrite) and step.root:
-            title += [("muted", " on "), ("op", step.root)]
-        if rows.added or rows.removed:
-            title += [("added", f"  +{rows.added:,}"), ("removed", f" -{rows.removed:,}")]
-        return title
+    def _why_not(self, owner: int) -> list[Row]:
+        return why_not_rows(self.step, owner)
 
-    def _unfold(self, version: int, row: int) -> None:
-        if version == self._panes["diff"][0]:
-            self._diff_rows.unfold(row)
-            del self._panes["diff"]
-            diff = {**self._offer("diff", self._diff_rows, row), "keepsPlace": True}
-            self._shown = {**self._shown, "diff": diff}
+    def _pass_names(self) -> list[str]:
+        return self.trace.pass_names()
+
+    def _rest_of_pipeline(self) -> tuple[str, str]:
+        """The step on show, and what is left to run: its pass too, if that is under way."""
+        is_done = self.rewrite_index in (None, len(self._runs[self.pass_index].rewrites) - 1)
+        return self._place(), self.trace.pipeline(self.pass_index + is_done)
+
+    def _run(self, pipeline: str, from_here: bool) -> list[Row]:
+        """What is wrong, if the pipeline could not start."""
+        try:
+            self.run(pipeline, from_here)
+        except ir.Error as error:
+            return excerpts(error.diagnostics[:MAX_DIAGNOSTICS])
+        return []
+
+    def _back(self) -> None:
+        trace, pass_index, rewrite_index, start = self._earlier.pop()
+        with self.hold_sync():
+            self._load(trace, start)
+            if trace.passes:
+                self.go_to(pass_index, rewrite_index)
 
     def fallbacks(self) -> dict[str, str]:
-        """The passes, and the step on show. Line numbers of patterns would go stale, so none."""
+        """The passes, and the step on show. Times and line numbers would go stale, so none."""
         if not self._runs:
             return static.fallbacks([Row([("muted", "no passes")], kind="heading")])
-        width = max(len(run.spelling) for run in self._runs) + 2
-        rows = [
-            Row(
-                [("muted" if _is_idle(run) else "", run.spelling.ljust(width)), _outcome(run)],
-                "▸" if index == self.pass_index else "",
-            )
-            for index, run in enumerate(self._runs)
-        ]
-        for spans in [], self._title(), [("muted", self.step.equation)]:
+        rows = pass_table(self._overview, self.pass_index)
+        for spans in [], self._shown["title"], [("muted", self.step.equation)]:
             rows.append(Row(spans, kind="heading"))
         rows += self._shown["diagnostics"]
-        return static.fallbacks(rows + static.excerpt(self._diff_rows, limit=60))
+        return static.fallbacks(
+            rows + static.excerpt(self._diff.rows if self._diff else [], limit=60)
+        )

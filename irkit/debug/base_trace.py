@@ -1,0 +1,109 @@
+"""What irkit's own traces, a tool's and a log's have in common."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+
+from irkit import api, ir
+from irkit.debug.lineage import follow
+from irkit.rewrite.passes import pass_names
+
+if TYPE_CHECKING:
+    import os
+    from collections.abc import Collection, Sequence
+    from typing import TypeAlias
+
+    from irkit.debug.census import Census
+    from irkit.debug.explain import Explanation
+    from irkit.debug.leftovers import Leftovers
+    from irkit.debug.lineage import Ancestry, Fate, Lineage
+    from irkit.debug.text_trace import TextPass
+    from irkit.debug.trace import PassRun, Step
+
+PassT = TypeVar("PassT", "PassRun", "TextPass")
+AnyTrace: TypeAlias = "BaseTrace[PassRun] | BaseTrace[TextPass]"
+
+
+class BaseStep:
+    def why_not(self, op: ir.Op | str | None = None) -> Explanation | Leftovers:
+        """What this pass's patterns make of an op of `module`; with none, what is left to lower."""
+        from irkit.debug.explain import explain_step
+
+        return explain_step(cast("Step | TextPass", self), op)
+
+    def to_filecheck(self) -> str:
+        """This step as a lit test."""
+        from irkit.debug.filecheck import export_step
+
+        return export_step(cast("Step | TextPass", self))
+
+
+class BaseTrace(Generic[PassT]):
+    passes: list[PassT]
+    error: Exception | None
+    spellings: Sequence[str] = ()
+    """Each pass as a pipeline would name it, those after a failure too."""
+    _ancestry: Ancestry
+
+    @property
+    def input(self) -> ir.Op:
+        raise NotImplementedError
+
+    def input_census(self) -> Census | None:
+        raise NotImplementedError
+
+    def fates(self, ops: Collection[int]) -> dict[int, Fate]:
+        """The rewrites that made and erased the ops with these ids, if the trace has rewrites."""
+        return {}
+
+    def pipeline(self, first: int = 0) -> str:
+        """The passes from index `first` on."""
+        return ", ".join(self.spellings[first:])
+
+    def pass_names(self) -> list[str]:
+        """Those that `rerun` knows."""
+        return pass_names()
+
+    def rerun(self, pipeline: str, after: Step | TextPass | None = None) -> AnyTrace:
+        """A trace of another pipeline, on the input or on the IR after a step."""
+        module = self.input if after is None else after.module
+        module.verify()
+        return api.trace(module, pipeline)
+
+    def save_html(self, path: str | os.PathLike[str], rewrites: bool = True) -> None:
+        """Write the stepper as one page that needs no kernel or network.
+
+        Without `rewrites` it steps by pass, which makes the page of a large trace much smaller.
+        """
+        from irkit.display import save_trace
+
+        save_trace(self, path, rewrites)
+
+    def _find(self, op: ir.Op) -> tuple[int, int] | None:
+        """The stage that an op is from, and its number there."""
+        raise NotImplementedError
+
+    def _find_row(self, index: int, owner: int) -> tuple[int, int] | None:
+        raise NotImplementedError
+
+    def lineage(self, op: ir.Op) -> Lineage:
+        """Where an op of `input`, `result` or a pass's `module` came from, and what it became."""
+        if (found := self._find(op)) is None:
+            raise ir.Error(f"this '{op.name}' is not from the input or a pass of this trace")
+        return follow(self._ancestry, [run.name for run in self.passes], *found)
+
+    def lineage_of_row(self, index: int, owner: int) -> Lineage | None:
+        """The same for a row in the diff of pass `index`. None if its op is at neither end."""
+        found = self._find_row(index, owner)
+        return found and follow(self._ancestry, [run.name for run in self.passes], *found)
+
+    def __repr__(self) -> str:
+        failure: list[str] = [
+            str(diagnostic) for run in self.passes for diagnostic in run.diagnostics
+        ]
+        return "\n".join([*map(repr, self.passes), *failure]) or "no passes"
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        from irkit.display import show_trace
+
+        return show_trace(self)

@@ -1,0 +1,59 @@
+/** Where the user is. It runs ahead of the kernel, which is told only the latest place. */
+export class Cursor {
+  /** @param {import("./view.js").Frame} frame @param {() => void} onMove */
+  constructor(frame, onMove) {
+    this.frame = frame;
+    this.onMove = onMove;
+    /** @type {import("./stepper.js").Pass[]} */
+    this.passes = [];
+    this.pass = this.position = 0;
+    this.isAhead = false;
+    /** @type {[number, number | null] | undefined} */
+    this.request = undefined;
+  }
+
+  /** @param {number} pass @param {number} [position] Left out, the kernel chooses. */
+  async go(pass, position) {
+    if (!this.passes[pass]) return;
+    this.pass = pass;
+    this.position = position ?? 0;
+    this.request = [pass, position ?? null];
+    this.onMove();
+    if (this.isAhead) return;
+    this.isAhead = true;
+    while (this.request) {
+      const place = this.request;
+      this.request = undefined;
+      await this.frame.ask("_go", ...place);
+    }
+    this.isAhead = false;
+  }
+
+  /** @param {import("./stepper.js").Shown} shown */
+  follow({ pass, position }) {
+    if (this.request) return;
+    this.pass = pass;
+    this.position = position;
+    this.onMove();
+  }
+
+  /**
+   * The next rewrite either way, in whichever pass it is.
+   * @param {1 | -1} direction @returns {[number, number] | undefined}
+   */
+  neighbour(direction) {
+    const position = this.position + direction;
+    if (position >= 1 && position <= this.passes[this.pass].rewrites) return [this.pass, position];
+    for (let pass = this.pass + direction; this.passes[pass]; pass += direction) {
+      const { rewrites, isIdle } = this.passes[pass];
+      if (!isIdle) return [pass, direction > 0 ? Math.min(1, rewrites) : rewrites];
+    }
+    return position === 0 ? [this.pass, 0] : undefined;
+  }
+
+  /** @param {1 | -1} direction */
+  step(direction) {
+    const place = this.passes[this.pass] && this.neighbour(direction);
+    if (place) this.go(...place);
+  }
+}

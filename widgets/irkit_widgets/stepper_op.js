@@ -1,0 +1,83 @@
+import { drawRow } from "./pane.js";
+import { button, element, styled } from "./view.js";
+
+/**
+ * @typedef {object} Relative
+ * @property {string} after
+ * @property {import("./view.js").Span[]} spans
+ * @property {{text: string, place: [number, number | null]}[]} links
+ */
+
+/** @param {import("./pane.js").Row[]} rows */
+export function drawSheet(rows) {
+  return element("div", "sheet", ...rows.map(drawRow));
+}
+
+/** The panel under the diff, about the op that was clicked. It stays open across its own jumps. */
+export class OpPanel {
+  /** @param {import("./view.js").Frame} frame */
+  constructor(frame) {
+    this.frame = frame;
+    this.isJumping = false;
+    this.body = element("div", "pane");
+    this.lineage = button("Lineage", "Where this op came from and what it became", () => {});
+    this.whyNot = button("Why not?", "What each pattern of this pass makes of this op", () => {});
+    const close = button("×", "Close (Esc)", () => this.close());
+    const tabs = element("div", "bar", this.lineage, this.whyNot, element("span", "spacer"), close);
+    this.root = element("div", "lineage", tabs, this.body);
+    this.root.hidden = true;
+  }
+
+  close() {
+    if (this.root.contains(document.activeElement)) this.frame.root.focus({ preventScroll: true });
+    this.root.hidden = true;
+  }
+
+  /** Another step is on show. */
+  leave() {
+    if (this.isJumping) this.whyNot.hidden = true;
+    else this.close();
+    this.isJumping = false;
+  }
+
+  /** @param {HTMLElement} tab @param {HTMLElement} content */
+  turnTo(tab, content) {
+    for (const each of [this.lineage, this.whyNot]) each.ariaPressed = String(each === tab);
+    this.body.replaceChildren(content);
+    this.root.hidden = false;
+  }
+
+  /** @param {Relative} relative */
+  drawRelative({ after, spans, links }) {
+    const jumps = links.map(({ text, place }) => {
+      const jump = element("button", "jump", text);
+      jump.onclick = async () => {
+        this.isJumping = true;
+        await this.frame.ask("go_to", ...place);
+      };
+      return jump;
+    });
+    const text = element("span", "op-text", ...styled(spans));
+    text.title = text.textContent ?? "";
+    return [element("span", "muted", after), text, element("span", "jumps", ...jumps)];
+  }
+
+  /** @param {import("./pane.js").Pane} pane @param {number} row */
+  async open(pane, row) {
+    const { offer } = pane;
+    const found = offer && (await this.frame.ask("_lineage", offer.name, offer.version, row));
+    if (!found || offer !== pane.offer) return;
+    /** @type {Relative[]} */
+    const relatives = found.entries;
+    const table = relatives.length
+      ? element("div", "relatives", ...relatives.flatMap((entry) => this.drawRelative(entry)))
+      : element("div", "muted empty", "This line has no lineage.");
+    this.lineage.onclick = () => this.turnTo(this.lineage, table);
+    this.whyNot.hidden = !found.hasPatterns;
+    this.whyNot.onclick = async () => {
+      const rows = await this.frame.ask("_why_not", found.owner);
+      if (rows && offer === pane.offer) this.turnTo(this.whyNot, drawSheet(rows));
+    };
+    this.turnTo(this.lineage, table);
+  }
+}
