@@ -31,6 +31,7 @@ CELLS = {
     "label, names = ipywidgets.Label(), {op.id: op.name for op in module.walk()}\n"
     "ipywidgets.dlink((view, 'selected'), (label, 'value'), lambda id: names.get(id, ''))\n"
     "ipywidgets.VBox([view, label])",
+    "many": "%%mlir\n" + "arith.adi\n" * 60,
     "editor": f"editor = irkit.edit({SUM!r}, 'canonicalize')\neditor",
     "later": "print(editor.module)",
     "error": f"irkit.parse({BROKEN!r})",
@@ -136,6 +137,18 @@ def test_an_uncaught_error_is_a_listing_with_linked_notes(lab):
     view.get_by_text("line 62", exact=True).click()
     expect(view.locator(".ir-cursor")).to_contain_text("arith.negf")
     expect(view).not_to_contain_text(".py")
+
+
+def test_each_error_comes_into_sight(lab):
+    view = output(lab, "many")
+    view.get_by_text("Next error").click()
+    view.get_by_label("MLIR listing").focus()
+    for line in range(3, 62):
+        lab.page.keyboard.press("e")
+        if line % 10 == 0:
+            expect(view.locator(".ir-cursor .ir-gutter")).to_have_text(str(line))
+            pane, row = (view.locator(s).first.bounding_box() for s in (".ir-pane", ".ir-cursor"))
+            assert pane["y"] <= row["y"] < pane["y"] + pane["height"] - 40
 
 
 def test_the_editor(lab):

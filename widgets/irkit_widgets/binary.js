@@ -46,11 +46,6 @@ class LinkedPane extends Pane {
     }
   }
 
-  /** A change of theme hides the pane for a frame, in which it seems to be scrolled to the top. */
-  update() {
-    if (this.root.clientHeight || !this.sheet.children.length) super.update();
-  }
-
   /** @param {Side} side */
   follow({ row, lit }) {
     this.lit = new Set(lit);

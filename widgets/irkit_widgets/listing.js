@@ -42,13 +42,12 @@ function sourcePane(frame) {
     const place = placeOf(event);
     if (place && getSelection()?.isCollapsed) frame.ask("_click_source", place.row);
   };
-  /** @param {Source | null} source */
+  /** @param {Source} source */
   function show(source) {
-    root.hidden = !source;
-    pane.root.hidden = !source?.rows;
-    root.classList.toggle("ir-stale", Boolean(source?.isStale));
-    caption.textContent = caption.title = source?.caption ?? "";
-    if (source?.rows) pane.show(source.rows, true);
+    pane.root.hidden = !source.rows;
+    root.classList.toggle("ir-stale", Boolean(source.isStale));
+    caption.textContent = caption.title = source.caption;
+    if (source.rows) pane.show(source.rows, true);
   }
   return { root, show };
 }
@@ -84,11 +83,8 @@ function render(context) {
     generic,
     locations,
   );
-  frame.root.append(
-    element("div", "bar", title, tools),
-    element("div", "panes", pane.root, source.root),
-    hover.root,
-  );
+  const panes = element("div", "panes", pane.root);
+  frame.root.append(element("div", "bar", title, tools), panes, hover.root);
 
   pane.root.onclick = (event) => {
     const place = placeOf(event);
@@ -148,7 +144,8 @@ function render(context) {
     folds.hidden = !shown.folds;
     folds.textContent = shown.folds === "closed" ? "Unfold" : "Fold";
     pane.marks = { cursor: [shown.cursor], kin: shown.source?.kin ?? [] };
-    source.show(shown.source);
+    if (shown.source) source.show(shown.source);
+    if (shown.source && !source.root.parentNode) panes.append(source.root);
     pane.show(shown.rows, true);
     const wanted = ".ir-found, .ir-under-error, .ir-under-note";
     pane.revealToken(pane.rowAt(shown.cursor)?.querySelector(wanted));

@@ -120,15 +120,25 @@ export class Pane {
     this.pages.set(number, element("div", "page", ...drawn));
   }
 
+  /** How far a drawn row and its message lie beyond the pane's edge. @param {number} index */
+  excess(index) {
+    const row = this.rowAt(index);
+    if (!row) return undefined;
+    const next = this.rowAt(index + 1);
+    const last = next?.matches("[data-kind~=message]") ? next : row;
+    const { top } = this.root.getBoundingClientRect();
+    const below = last.getBoundingClientRect().bottom - top - this.root.clientHeight;
+    return Math.min(row.getBoundingClientRect().top - top, Math.max(below, 0));
+  }
+
   /** Scroll only if the row is out of sight. @param {number} index */
   reveal(index) {
     const { scrollTop, clientHeight } = this.root;
-    const drawn = this.offer?.keepsPlace && this.rowAt(index)?.getBoundingClientRect();
-    if (drawn) {
-      // A row at the edge moves no more than it must, or it would jump from under the pointer.
-      const top = drawn.top - this.root.getBoundingClientRect().top;
-      const excess = Math.min(top, 0) + Math.max(top + ROW_HEIGHT - clientHeight, 0);
-      if (Math.abs(excess) <= ROW_HEIGHT) return void (this.root.scrollTop += excess);
+    const excess = this.offer?.keepsPlace ? this.excess(index) : undefined;
+    // A row at the edge moves no more than it must, or it would jump from under the pointer.
+    if (excess !== undefined && Math.abs(excess) <= 2 * ROW_HEIGHT) {
+      this.root.scrollTop += excess;
+      return;
     }
     const top = index * ROW_HEIGHT;
     if (top < scrollTop || top + 2 * ROW_HEIGHT > scrollTop + clientHeight) {
@@ -138,11 +148,19 @@ export class Pane {
 
   update() {
     const { offer, root, sheet } = this;
-    if (!offer) return;
+    // A hidden pane, as during a change of theme, reads as scrolled to its top.
+    if (!offer || (!root.clientHeight && sheet.children.length)) return;
     // A pane cannot scroll until the notebook has attached it.
     if (this.needsReveal && root.clientHeight) {
       this.needsReveal = false;
       this.reveal(offer.focus);
+      this.update();
+      // Messages are taller than other rows, so the row may be lower than was reckoned.
+      for (let tries = 0; tries < 4 && (this.excess(offer.focus) ?? 0) >= 1; tries++) {
+        root.scrollTop += this.excess(offer.focus) ?? 0;
+        this.update();
+      }
+      return;
     }
     const pageAt = (/** @type {number} */ row) =>
       Math.floor(Math.max(Math.min(row, offer.count - 1), 0) / offer.pageSize);
