@@ -6,27 +6,16 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.dialects.substrait.base import Relation, RelationValue, yielded
-from irkit.dialects.substrait.expressions import Opaque
 from irkit.dialects.substrait.joins import Cross
 from irkit.dialects.substrait.references import FieldReference
 from irkit.dialects.substrait.relations import Emit, Fetch, Filter, Project, Sort
-from irkit.rewrite import Declined, PatternSet, Rewrite, Rewriter, apply_greedily, define_pass
+from irkit.dialects.substrait.slots import require_understood, restore_columns
+from irkit.rewrite import PatternSet, Rewrite, Rewriter, apply_greedily, define_pass
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
 patterns = PatternSet()
-
-
-def _obstacle(op: Relation) -> Declined | None:
-    if op.carried or op.advanced_extension:
-        return Declined("its hints or extensions may count on the order of its columns")
-    users = [user for region in op.regions for row in region.arguments for user in row.users]
-    if not all(isinstance(u, FieldReference) and not u.nonconforming for u in users):
-        return Declined("it uses its row other than by valid field references")
-    if any(isinstance(inner, Opaque) for inner in op.walk()):
-        return Declined("it has an expression that irkit cannot read")
-    return None
 
 
 def _renumber(op: Relation, row: ir.Value, positions: Sequence[int]) -> None:
@@ -43,15 +32,6 @@ def _renumber(op: Relation, row: ir.Value, positions: Sequence[int]) -> None:
                 reference.replace_with(kept.results)
 
 
-def _restore_columns(op: Relation, mapping: Sequence[int], rewriter: Rewriter) -> None:
-    """Give the users of a relation that has lost columns what they had before."""
-    op.retype()
-    assert op.next is not None
-    with rewriter.at(op.next):
-        emit = rewriter.insert(Emit.of(op.result, mapping))
-    op.result.replace_uses(emit.result, lambda user: user is not emit)
-
-
 def _repeating_emit(input: RelationValue) -> Emit | None:
     emit = input.op
     return emit if isinstance(emit, Emit) and len(set(emit.mapping)) < len(emit.mapping) else None
@@ -64,8 +44,7 @@ def push_duplicates_through(
     """op(emit [a, a, b] from x) -> emit [0, 0, 1] from op(emit [a, b] from x)"""
     if not any(map(_repeating_emit, op.operands)):
         return None
-    if obstacle := _obstacle(op):
-        return obstacle
+    require_understood(op)
     positions, width = list[int](), 0
     for side, input in enumerate(op.operands):
         emit = _repeating_emit(input)
@@ -81,7 +60,7 @@ def push_duplicates_through(
         for row in region.arguments:
             _renumber(op, row, positions)
     appended = len(op.result.type.fields) - len(positions)
-    _restore_columns(op, [*positions, *range(width, width + appended)], rewriter)
+    restore_columns(op, [*positions, *range(width, width + appended)], rewriter)
     return None
 
 
@@ -101,10 +80,9 @@ def emit_repeated_yields(op: Project, rewriter: Rewriter) -> Rewrite:
         mapping.append(computed.setdefault(value, width + len(computed)))
     if len(computed) == len(values):
         return None
-    if obstacle := _obstacle(op):
-        return obstacle
+    require_understood(op)
     op.expressions.entry.terminator.set_operands(computed)
-    _restore_columns(op, mapping, rewriter)
+    restore_columns(op, mapping, rewriter)
     return None
 
 
