@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from irkit.debug.compare import Comparison
     from irkit.debug.disassembly import Input
     from irkit.debug.explain import Explanation
+    from irkit.debug.graph.drawing import Kind
     from irkit.debug.leftovers import Leftovers
     from irkit.debug.plan.diff import PlanComparison
     from irkit.debug.trace import BaseTrace
@@ -85,11 +86,13 @@ def edit(text: ir.Op | str = "", pipeline: str | None = None) -> Editor:
     return Editor(str(text) if isinstance(text, ir.Op) else text, pipeline)
 
 
-def graph(x: ir.Op | str, *, max_ops: int = 200) -> GraphView:
-    """The data and control flow of a module, an op or text. Beyond `max_ops`, regions collapse."""
+def graph(
+    x: ir.Op | str, *, kind: Kind = "data", listing: bool = False, max_ops: int = 200
+) -> GraphView:
+    """The "data" flow, "control" flow or "calls" of a module, an op or text."""
     from irkit_widgets.graph import GraphView
 
-    return GraphView(x if isinstance(x, ir.Op) else parse(x), max_ops=max_ops)
+    return GraphView(x if isinstance(x, ir.Op) else parse(x), kind, max_ops, listing)
 
 
 def disassemble(x: Input) -> BinaryView:

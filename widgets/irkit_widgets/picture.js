@@ -4,7 +4,8 @@
  * @property {string} summary
  * @property {Record<string, string>} tooltips By the id of a node or cluster.
  * @property {Record<string, number>} toggles The op that a node or cluster opens or closes.
- * @property {boolean} hasBranches
+ * @property {Record<string, import("./view.js").Span[][]>} [code] The lines of nodes that list ops.
+ * @property {string[]} [edgeKinds]
  */
 
 export const TALLEST = 720;
@@ -37,6 +38,17 @@ export class Camera {
     const ratio = Math.min(Math.max(this.scale * factor, 0.01), 4) / this.scale;
     this.scale *= ratio;
     this.pan((x - this.x) * (1 - ratio), (y - this.y) * (1 - ratio));
+  }
+
+  /** Bring a part of the picture into sight, if it is not. @param {Element} part */
+  reveal(part) {
+    const [box, view] = [part.getBoundingClientRect(), this.viewport.getBoundingClientRect()];
+    /** @param {number} start @param {number} size @param {number} room */
+    const shift = (start, size, room) =>
+      start >= 0 && start + Math.min(size, room / 2) <= room ? 0 : Math.max((room - size) / 2, PADDING) - start;
+    const right = shift(box.left - view.left, box.width, view.width);
+    const down = shift(box.top - view.top, box.height, view.height);
+    if (right || down) this.pan(right, down);
   }
 
   /** Show all of the picture, or its top if all of it needs a scale below `least`. */
@@ -84,8 +96,39 @@ export function followPointer(camera, click) {
   };
 }
 
+/** @template {keyof SVGElementTagNameMap} Tag @param {Tag} tag @param {string} text */
+function shape(tag, text = "") {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  made.append(text);
+  return made;
+}
+
+/**
+ * Colour the lines of a node that lists ops, and give each a strip to click and to mark.
+ * @param {Element} node @param {import("./view.js").Span[][]} lines
+ * @param {Record<string, string>} tooltips
+ */
+function drawLines(node, lines, tooltips) {
+  const xs = [...(node.querySelector("polygon")?.points ?? [])].map((point) => point.x);
+  const [left, right] = [Math.min(...xs) + 1, Math.max(...xs) - 1];
+  node.querySelectorAll("text").forEach((text, number) => {
+    const name = `${node.id}.${number}`;
+    const [line, strip] = [shape("g"), shape("rect")];
+    const place = { x: left, y: Number(text.getAttribute("y")) - 11, width: right - left, height: 14.5 };
+    for (const [key, value] of Object.entries(place)) strip.setAttribute(key, String(value));
+    text.replaceChildren();
+    for (const [styles, words] of lines[number] ?? []) {
+      text.appendChild(shape("tspan", words)).setAttribute("class", styles.replace(/\S+/g, "ir-$&"));
+    }
+    line.dataset.name = name;
+    line.classList.add("line");
+    line.append(shape("title", tooltips[name]), strip, text);
+    node.append(line);
+  });
+}
+
 /** @param {Picture} picture */
-export function drawPicture({ svg, tooltips, toggles }) {
+export function drawPicture({ svg, tooltips, toggles, code = {} }) {
   const parsed = new DOMParser().parseFromString(svg, "image/svg+xml");
   const root = /** @type {SVGSVGElement} */ (parsed.querySelector("svg"));
   // Graphviz's ids are not unique in a page that has two graphs.
@@ -96,9 +139,12 @@ export function drawPicture({ svg, tooltips, toggles }) {
     if (title) title.textContent = tooltips[group.id] ?? "";
     if (group.id in toggles) {
       group.setAttribute("data-op", String(toggles[group.id]));
-      group.setAttribute("data-name", group.id);
-      title?.append(`\nClick to ${group.classList.contains("closed") ? "open" : "collapse"}`);
+      const hint = group.matches(".closed") ? "to open" : group.matches(".head") ? "twice to collapse" : "to collapse";
+      title?.append(`\nClick ${hint}`);
     }
+    if (group.matches(".node, .cluster")) group.setAttribute("data-name", group.id);
+    if (group.matches(".more")) title?.append("\nClick to go there");
+    if (group.id in code) drawLines(group, code[group.id] ?? [], tooltips);
     group.removeAttribute("id");
   }
   root.onpointerover = ({ target }) => {

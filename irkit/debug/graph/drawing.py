@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from irkit.debug.graph.calls import CallGraph
+from irkit.debug.graph.control import ControlFlow
 from irkit.debug.graph.dot import to_digraph
 from irkit.debug.graph.layout import LayoutError, to_svg
 from irkit.debug.graph.model import Graph
@@ -15,23 +17,43 @@ if TYPE_CHECKING:
     import graphviz
 
     from irkit import ir
+    from irkit.debug.graph.diagram import Diagram
+    from irkit.debug.graph.selection import Outlook
+
+Kind = Literal["data", "control", "calls"]
 
 _SMALLEST_BUDGET = 10
 
 
 class Drawing(NamedTuple):
-    graph: Graph
+    graph: Diagram
     digraph: graphviz.Digraph
     svg: str
 
 
+def _diagram(
+    kind: Kind, op: ir.Op, budget: int, wishes: Mapping[int, bool] | None, outlook: Outlook | None
+) -> Diagram:
+    if kind == "calls":
+        return CallGraph(op, budget, outlook)
+    if kind == "control":
+        return ControlFlow(op, 2 * budget, wishes, outlook)  # a line costs less than a node
+    return Graph(op, budget, wishes, outlook)
+
+
 def draw(
-    op: ir.Op, budget: int = 200, wishes: Mapping[int, bool] | None = None, seconds: float = 3
+    op: ir.Op,
+    budget: int = 200,
+    wishes: Mapping[int, bool] | None = None,
+    seconds: float = 3,
+    *,
+    kind: Kind = "data",
+    outlook: Outlook | None = None,
 ) -> Drawing:
     """Draw about `budget` ops. If that takes more than `seconds`, draw a quarter as many."""
     while True:
         with bulk_work():
-            graph = Graph(op, budget, wishes)
+            graph = _diagram(kind, op, budget, wishes, outlook)
             digraph = to_digraph(graph)
         try:
             return Drawing(graph, digraph, to_svg(digraph.source, seconds))
