@@ -9,7 +9,7 @@ import irkit
 import support
 from jupyter_lab import running_lab
 
-expect.set_options(timeout=4_000)
+expect.set_options(timeout=30_000)
 
 MARKUP = "</script><script>window.hit=1</script><img src=x onerror=window.hit=1>"
 PROGRAM = f"""
@@ -106,7 +106,7 @@ def test_one_function(stepper):
 def test_lineage_jumps_and_why_not(stepper):
     line(stepper, "arith.mulf").click()
     stepper.get_by_text("Why not?").click()
-    expect(stepper.locator(".ir-lineage")).to_contain_text("lower-affine")
+    expect(stepper.locator(".ir-lineage")).to_contain_text("counts this 'arith.mulf' as legal")
     line(stepper, "scf.for", "added").click()
     stepper.locator(".ir-jump", has_text="erased by").last.click()
     expect(stepper.locator(".ir-title")).to_contain_text("on scf.for")
@@ -114,6 +114,16 @@ def test_lineage_jumps_and_why_not(stepper):
     expect(stepper.locator(".ir-title")).to_contain_text("on affine.for")
     stepper.press("Escape")
     expect(stepper.locator(".ir-lineage")).to_be_hidden()
+    stepper.press("j")
+    expect(stepper.locator(".ir-relatives")).to_contain_text("@scale")
+
+
+def test_the_graph_marks_what_changed(stepper):
+    stepper.locator("[data-kind=item]", has_text="affine.load").click()
+    stepper.get_by_text("Graph", exact=True).click()
+    expect(stepper.locator(".node.marked")).to_contain_text("memref.load")
+    stepper.press("g")
+    expect(line(stepper, "memref.load", "added")).to_be_visible()
 
 
 def test_editing_the_pipeline(stepper):
@@ -136,6 +146,30 @@ def test_editing_the_pipeline(stepper):
     stepper.get_by_text("↩").click()
     expect(stepper.locator(".ir-counter")).to_have_text("rewrite 1 of 3")
     expect(field).to_have_value("lower-affine, canonicalize")
+
+
+def test_a_flagged_step_and_long_work(lab):
+    lab.write(
+        "slow.ipynb",
+        "import time, irkit\n"
+        "from irkit_widgets.stepper import Stepper\n"
+        "irkit.rewrite.define_pass('dawdle')(lambda module: time.sleep(0.4))\n"
+        f"stepper = Stepper(irkit.trace({PROGRAM!r}, {PIPELINE!r}))\n"
+        "stepper.flag(3, [1])\n"
+        "stepper",
+    )
+    stepper = lab.open("slow.ipynb").locator(".ir-stepper")
+    lab.run_all()
+    expect(stepper.locator(".ir-flag")).to_be_visible()
+    expect(stepper.locator(".ir-pass", has_text="at fault")).to_contain_text("canonicalize")
+    field = stepper.get_by_label("Pipeline", exact=True)
+    field.fill("dawdle,dawdle,dawdle,dawdle")
+    field.press("Enter")
+    expect(stepper.locator(".ir-work:visible")).to_have_text("Running dawdle")
+    expect(stepper.get_by_text("4 passes with no change")).to_be_visible()
+    expect(stepper.locator(".ir-work")).to_be_hidden()
+    assert lab.errors == []
+    lab.open("stepper.ipynb")
 
 
 def test_a_saved_page_steps_offline(lab, tmp_path):

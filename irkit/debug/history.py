@@ -17,7 +17,7 @@ from irkit.ir.bulk import bulk_work
 from irkit.ir.symbols import symbol_name
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
 
     from irkit.text.layout import Listing
 
@@ -41,7 +41,7 @@ class History(Timeline):
         self._names: SteadyNames | None = None
         self._named_until = 0
 
-    def _names_at(self, position: int) -> SteadyNames:
+    def names_at(self, position: int) -> SteadyNames:
         """Steps are named in order, so names do not depend on which were looked at first."""
         if self._names is None:
             self._names = SteadyNames(self.seek(0))
@@ -56,7 +56,7 @@ class History(Timeline):
 
     def first_lines(self, position: int, ops: Iterable[ir.Op]) -> list[str]:
         """Of ops that are in the module at a boundary."""
-        names = self._names_at(position).names
+        names = self.names_at(position).names
         self.seek(position)
         return [excerpt([op], names, max_lines=1)[0].lines[0] for op in ops]
 
@@ -80,8 +80,7 @@ class History(Timeline):
         changes = self.changes[start:end]
         nodes = {x for kind, x, _, _ in changes if kind != journal.REPLACE}
         found: set[ir.Op] = set()
-        for position in start, end:
-            self.seek(position)
+        for _ in self._visit(start, end):
             for node in nodes:
                 op = _op_of(node)
                 while op is not None:
@@ -90,11 +89,9 @@ class History(Timeline):
         return found
 
     def _roots(self, tops: set[ir.Op] | None, function: str | None) -> list[ir.Op]:
-        if tops is None:
-            tops = set(self.module.children()) if function else None
-        if tops is None:
+        if tops is None and function is None:
             return [self.module]
-        ops = [op for op in self.module.children() if op in tops]
+        ops = [op for op in self.module.children() if tops is None or op in tops]
         if function is None:
             return ops
         return [op for op in ops if symbol_name(op) == function or op.is_symbol_table]
@@ -111,33 +108,41 @@ class History(Timeline):
         branches = [node for node in inside if node.successors]
         return inside | surroundings([*nodes, *moved, *branches], lens.context)
 
+    def _visit(self, start: int, end: int) -> Iterator[int]:
+        """Stand at each of two positions, the nearer first."""
+        for position in sorted([start, end], key=lambda place: abs(place - self.position)):
+            self.seek(position)
+            yield position
+
+    def _changed_tops(self, start: int, end: int) -> set[ir.Op] | None:
+        touched = {change[1] for change in self.changes[start:end] if change[0] != journal.REPLACE}
+        one, other = [self._tops(touched) for _ in self._visit(start, end)]
+        if one is None or other is None or not all(op.is_isolated for op in one | other):
+            return None
+        return one | other
+
+    def _diff_of(self, tops: set[ir.Op] | None, start: int, end: int, lens: Lens) -> Diff:
+        names, changes = self.names_at(end).names, self.changes[start:end]
+        shown: set[Node] | None = None
+        nodes = islice(descend(self._roots(tops, lens.function)), _MANY_NODES)
+        if len(changes) < _MANY_CHANGES and len(list(nodes)) == _MANY_NODES:
+            shown = set()
+            for _ in self._visit(start, end):
+                shown |= self._near(changes, self._roots(tops, lens.function), lens)
+        sides = {
+            position: excerpt(self._roots(tops, lens.function), names, shown, lens.max_lines)
+            for position in self._visit(start, end)
+        }
+        return _compare(sides[start], sides[end], changes).within(lens.function)
+
     def diff(self, start: int, end: int, lens: Lens) -> Diff:
         """From one boundary to a later one, over the functions that changed."""
-        changes = self.changes[start:end]
-        touched = {change[1] for change in changes if change[0] != journal.REPLACE}
         with bulk_work():
-            names = self._names_at(end).names
-            ends = sorted([start, end], key=lambda position: abs(position - self.position))
-            tops: set[ir.Op] | None = set()
-            for position in ends:
-                self.seek(position)
-                found = self._tops(touched)
-                tops = None if tops is None or found is None else tops | found
-            if tops is not None and not all(op.is_isolated for op in tops):
-                tops = None
-            shown: set[Node] | None = None
-            nodes = list(islice(descend(self._roots(tops, lens.function)), _MANY_NODES))
-            if len(changes) < _MANY_CHANGES and len(nodes) == _MANY_NODES:
-                shown = set()
-                for position in ends:
-                    self.seek(position)
-                    shown |= self._near(changes, self._roots(tops, lens.function), lens)
-            sides = {}
-            for position in reversed(ends):
-                self.seek(position)
-                roots = self._roots(tops, lens.function)
-                sides[position] = excerpt(roots, names, shown, lens.max_lines)
-            return _compare(sides[start], sides[end], changes).within(lens.function)
+            # So many changes mostly begin at the top, and finding all their functions is slow.
+            is_long = end - start >= _MANY_CHANGES and lens.max_lines is not None
+            if is_long and (diff := self._diff_of(None, start, end, lens)).hunks():
+                return diff
+            return self._diff_of(self._changed_tops(start, end), start, end, lens)
 
 
 def _compare(

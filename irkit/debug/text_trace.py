@@ -12,14 +12,13 @@ from irkit.debug.census import Census
 from irkit.debug.diff import Diff, Lens, Row
 from irkit.debug.lineage import Relative
 from irkit.debug.matching import Matching
-from irkit.debug.outline import Outline
+from irkit.debug.outline import Node, Outline
 from irkit.ir.bulk import bulk_work
 from irkit.text.read_file import parse_module
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping, Sequence
 
-    from irkit.debug.outline import Node
     from irkit.debug.trace import Rewrite
 
 
@@ -49,6 +48,11 @@ class Snapshot:
     def module(self) -> ir.Op:
         """Not verified: the tool did that, by rules that may differ from irkit's."""
         return parse_module(self.source, verify=False, lenient=True)
+
+    def node_of(self, op: ir.Op) -> Node:
+        """For an op of `module()`."""
+        line = self.source.position(op._offset)[0] - 1
+        return self.outline.owners[bisect_left(self.outline.line_numbers, line)]
 
 
 def _missing(when: str) -> NoReturn:
@@ -117,6 +121,17 @@ class TextPass(BaseStep):
     def diff_through(self, lens: Lens) -> Diff:
         """All of the text has to be read anyway, so only the lens's function counts."""
         return self.diff.within(lens.function)
+
+    def peek(self, is_after: bool) -> tuple[dict[int | None, ir.Op], None]:
+        """The ops of one side by their `owner` in `diff`, outermost first."""
+        side = self.later if is_after and self.later else self._side(self.earlier, "before")
+        module = side.module()
+        ops: dict[int | None, ir.Op] = {None: module}
+        for op in module.walk()[1:]:
+            node = side.node_of(op)
+            kept = node if side is self.later else self.matching and self.matching.later.get(node)
+            ops.setdefault(kept.id if isinstance(kept, Node) else ~node.id, op)
+        return ops, None
 
     @property
     def census(self) -> Census | None:
@@ -191,8 +206,7 @@ class TextTrace(BaseTrace[TextPass]):
             if snapshot and op._source and vars(snapshot).get("source") is op._source:
                 if snapshot is not self._stage(stage) and not self._precedes(stage):
                     return None
-                line, outline = snapshot.source.position(op._offset)[0] - 1, snapshot.outline
-                return stage, outline.owners[bisect_left(outline.line_numbers, line)].id
+                return stage, snapshot.node_of(op).id
         return None
 
     def _find_row(self, index: int, owner: int) -> tuple[int, int] | None:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from irkit.debug.diff import Diff
     from irkit.debug.lineage import Fate
     from irkit.rewrite.pipeline import Invocation, Pipeline
+    from irkit.text.naming import Names
 
 
 class Step(BaseStep):
@@ -79,6 +80,15 @@ class Step(BaseStep):
         """The pattern or pass itself."""
         return self._label.function
 
+    def peek(self, is_after: bool) -> tuple[dict[int | None, ir.Op], Names | None]:
+        """The trace's own ops by their `owner`, outermost first, with the names that diffs use.
+
+        They cost no copying, but have no use lists and last only until the trace is next used.
+        """
+        names = self._history.names_at(self._end).names
+        module = self._history.seek(self._end if is_after else self._start)
+        return {op.id: op for op in module.walk()}, names
+
     def op_of(self, owner: int) -> ir.Op | None:
         """A copy of the op that owns a row of `diff`: after this step, or else before it."""
         for position in self._end, self._start:
@@ -122,7 +132,8 @@ class PassRun(Step):
 
     @cached_property
     def rewrites(self) -> list[Rewrite]:
-        rewrites = [Rewrite(self._history, mark, self.pipeline) for mark in self._marks]
+        with bulk_work():
+            rewrites = [Rewrite(self._history, mark, self.pipeline) for mark in self._marks]
         if rewrites:
             rewrites[-1].diagnostics = self.diagnostics
         return rewrites

@@ -37,11 +37,13 @@ import { Frame, bindKeys, button, element } from "./view.js";
  * @property {import("./pane.js").Offer} rewrites
  * @property {import("./pane.js").Offer} [diff] The right-hand side, if there is a `before`.
  * @property {import("./pane.js").Offer} [before]
+ * @property {import("./stepper_graph.js").Graph} [graph]
  */
 
 const MODES = [
   ["unified", "Unified", "One diff (d)"],
   ["split", "Split", "Before and after, side by side (d)"],
+  ["graph", "Graph", "The data flow, with the changed ops marked (g)"],
 ];
 
 /** Back, Next and the slider. @param {Cursor} cursor */
@@ -128,7 +130,8 @@ function render(context) {
   const pipeline = makePipeline(frame);
   const filter = makeFilter(frame);
   const choose = (/** @type {string} */ mode) => frame.ask("_choose", "mode", mode);
-  const modes = MODES.map(([mode, text, title]) => button(text, title, () => choose(mode)));
+  const offered = MODES.filter(([mode]) => hasKernel || mode !== "graph");
+  const modes = offered.map(([mode, text, title]) => button(text, title, () => choose(mode)));
 
   const choices = [...(hasKernel ? [filter.root] : []), element("span", "modes", ...modes)];
   const lists = [drawSection("Passes", "↑ ↓", passes.root), drawSection("Rewrites", "← →", rewrites.root)];
@@ -152,9 +155,9 @@ function render(context) {
     ArrowDown: () => cursor.go(cursor.pass + 1),
     Home: () => cursor.go(cursor.pass, 0),
     End: () => cursor.go(cursor.pass, cursor.passes[cursor.pass]?.rewrites),
-    Escape: detail.closePanel,
     d: () => choose(shown().mode === "unified" ? "split" : "unified"),
-    s: detail.toggleSource,
+    g: () => hasKernel && choose(shown().mode === "graph" ? "unified" : "graph"),
+    ...detail.keys,
   });
   frame.watch("_overview", (/** @type {Overview} */ next) => {
     if (!next.passes) return;

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from bisect import bisect_left
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import traitlets
 
@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from irkit.debug.base_trace import AnyTrace
     from irkit.debug.trace import PassRun, Rewrite
 
+Mode = Literal["unified", "split", "graph"]
+
 _MOST_REWRITES_AT_ONCE = 5000
 """A longer pass opens at its first rewrite, since even replaying all of it takes a while."""
 _LARGEST_DUMP_AT_ONCE = 500_000
@@ -57,7 +59,7 @@ class Stepper(View):
         None, allow_none=True, help="An index into the pass's rewrites, or None for the whole pass."
     )
     function = traitlets.Unicode(None, allow_none=True, help="Show only this one, named without @.")
-    mode = traitlets.Enum[Literal["unified", "split"]](("unified", "split"), "unified")
+    mode = traitlets.Enum[Mode](get_args(Mode), "unified")
     _overview = traitlets.Dict().tag(sync=True)
     _shown = traitlets.Dict().tag(sync=True)
 
@@ -180,6 +182,10 @@ class Stepper(View):
 
     def _offer_diff(self, diff: StepDiff, focus: int | None = None) -> dict[str, Any]:
         offers: dict[str, Any] = {"title": title(self.step, diff.rows, diff.diff.is_cut)}
+        if self.mode == "graph":
+            from irkit_widgets.stepper_graph import graph_of  # Graphviz is slow to import
+
+            return {**offers, "graph": graph_of(self.step, diff.diff)}
         for name, rows in diff.panes(self.mode == "split").items():
             self._panes.pop(name, None)
             offers[name] = {**self._offer(name, rows, focus or 0), "keepsPlace": focus is not None}

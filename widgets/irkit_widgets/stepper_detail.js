@@ -1,4 +1,5 @@
 import { Pane } from "./pane.js";
+import { makeGraph } from "./stepper_graph.js";
 import { OpPanel, drawSheet } from "./stepper_op.js";
 import { element, styled } from "./view.js";
 
@@ -17,12 +18,10 @@ function makeDiffPane(frame, label, panel) {
   pane.root.classList.add("ir-diff");
   if (!panel) return pane;
   pane.root.classList.add("ir-clickable");
+  pane.root.title = "Click a line for its op's lineage (j, k)";
   pane.root.addEventListener("click", ({ target }) => {
     const row = target instanceof Element && target.closest(".ir-row:not([data-kind=fold])");
-    if (!row || !getSelection()?.isCollapsed) return;
-    for (const other of frame.root.querySelectorAll(".ir-picked")) other.classList.remove("ir-picked");
-    row.classList.add("ir-picked");
-    panel.open(pane, Number(row.getAttribute("data-index")));
+    if (row && getSelection()?.isCollapsed) panel.open(pane, Number(row.getAttribute("data-index")));
   });
   return pane;
 }
@@ -82,6 +81,7 @@ export function makeDetail(frame, hasKernel) {
   const diff = makeDiffPane(frame, "Diff", hasKernel ? panel : undefined);
   scrollTogether(before.root, diff.root);
   const sides = element("div", "sides", before.root, diff.root);
+  const graph = makeGraph(frame);
   const heading = element("div", "heading", flag, title, source.toggle, equation);
   heading.ariaLive = "polite";
 
@@ -95,12 +95,21 @@ export function makeDetail(frame, hasKernel) {
     diagnostics.hidden = !shown.diagnostics.length;
     panel.leave();
     empty.textContent = shown.empty;
-    empty.hidden = Boolean(shown.diff?.count);
-    sides.hidden = !empty.hidden;
+    empty.hidden = Boolean(shown.diff?.count || shown.graph);
+    sides.hidden = !shown.diff?.count;
+    graph.root.hidden = !shown.graph;
+    if (shown.graph) graph.show(shown.graph);
     before.root.hidden = !shown.before;
     if (shown.before) before.show(shown.before);
     if (shown.diff) diff.show(shown.diff);
   }
-  const root = element("div", "detail", heading, source.code, diagnostics, sides, empty, panel.root);
-  return { root, show, toggleSource: () => source.toggle.click(), closePanel: () => panel.close() };
+  const root = element("div", "detail", heading, source.code, diagnostics);
+  root.append(sides, graph.root, empty, panel.root);
+  const keys = {
+    Escape: () => panel.close(),
+    s: () => source.toggle.click(),
+    j: () => hasKernel && panel.move(diff, 1),
+    k: () => hasKernel && panel.move(diff, -1),
+  };
+  return { root, show, keys };
 }

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from irkit.debug.trace import Step
     from irkit_widgets.diff_rows import Side
 
-_FIRST_LINES = 1500
+_FIRST_LINES = 1000
 _LINES_UNFOLDED = 200
 
 

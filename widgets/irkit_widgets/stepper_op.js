@@ -19,6 +19,9 @@ export class OpPanel {
   constructor(frame) {
     this.frame = frame;
     this.isJumping = false;
+    this.lookUp = frame.newest("_lineage");
+    /** @type {import("./pane.js").Pane | undefined} Where the op was picked. */
+    this.pane = undefined;
     this.body = element("div", "pane");
     this.lineage = button("Lineage", "Where this op came from and what it became", () => {});
     this.whyNot = button("Why not?", "What each pattern of this pass makes of this op", () => {});
@@ -31,12 +34,27 @@ export class OpPanel {
   close() {
     if (this.root.contains(document.activeElement)) this.frame.root.focus({ preventScroll: true });
     this.root.hidden = true;
+    this.unpick();
+  }
+
+  unpick() {
+    if (!this.pane) return;
+    this.pane.marks = { picked: [] };
+    this.pane.update();
+  }
+
+  /** Pick the row below or above. @param {import("./pane.js").Pane} pane @param {1 | -1} direction */
+  move(pane, direction) {
+    const picked = pane.marks.picked?.[0];
+    const row = picked === undefined ? pane.topRow() : picked + direction;
+    if (row >= 0 && row < (pane.offer?.count ?? 0)) this.open(pane, row);
   }
 
   /** Another step is on show. */
   leave() {
-    if (this.isJumping) this.whyNot.hidden = true;
-    else this.close();
+    if (!this.isJumping) this.close();
+    this.unpick();
+    this.whyNot.hidden = true;
     this.isJumping = false;
   }
 
@@ -51,9 +69,9 @@ export class OpPanel {
   drawRelative({ after, spans, links }) {
     const jumps = links.map(({ text, place }) => {
       const jump = element("button", "jump", text);
-      jump.onclick = async () => {
+      jump.onclick = () => {
         this.isJumping = true;
-        await this.frame.ask("go_to", ...place);
+        this.frame.ask("go_to", ...place);
       };
       return jump;
     });
@@ -65,7 +83,11 @@ export class OpPanel {
   /** @param {import("./pane.js").Pane} pane @param {number} row */
   async open(pane, row) {
     const { offer } = pane;
-    const found = offer && (await this.frame.ask("_lineage", offer.name, offer.version, row));
+    this.unpick();
+    this.pane = pane;
+    pane.marks = { picked: [row] };
+    pane.update();
+    const found = offer && (await this.lookUp(offer.name, offer.version, row));
     if (!found || offer !== pane.offer) return;
     /** @type {Relative[]} */
     const relatives = found.entries;
@@ -79,5 +101,6 @@ export class OpPanel {
       if (rows && offer === pane.offer) this.turnTo(this.whyNot, drawSheet(rows));
     };
     this.turnTo(this.lineage, table);
+    pane.reveal(row);
   }
 }

@@ -1,0 +1,139 @@
+"""The stepper's lazy diffs, filter, reruns and saved page, without a browser."""
+
+import subprocess
+
+import pytest
+
+import irkit
+import support
+from irkit.cli.main import main
+from irkit.debug import history
+from irkit.debug.diff import GAP
+from irkit_widgets import stepper_diff, stepper_page
+from irkit_widgets.stepper import Stepper
+from irkit_widgets.stepper_diff import StepDiff
+from test_trace import MATMUL
+
+TO_LLVM = "lower-affine,canonicalize,convert-scf-to-cf,cse,canonicalize,convert-to-llvm"
+LOOPS = "affine-loop-unroll{unroll-factor=2},lower-affine,loop-invariant-code-motion,cse"
+
+
+def chain(length):
+    """One function, where only the op in the middle folds."""
+    lines = [f"%v{i + 1} = arith.muli %v{i}, %v{i} : i32" for i in range(length)]
+    lines[length // 2] = f"%v{length // 2 + 1} = arith.andi %v{length // 2}, %v{length // 2} : i32"
+    return "\n".join(["func.func @f(%v0: i32) -> i32 {", *lines, f"return %v{length} : i32", "}"])
+
+
+def changes(diff):
+    return sorted((row.sign, row.text) for row in diff if row.sign != " ")
+
+
+def texts(rows):
+    return ["".join(text for _, text in rows[i].spans).strip() for i in range(len(rows))]
+
+
+@pytest.mark.parametrize("pipeline", [TO_LLVM, LOOPS])
+def test_printing_only_what_is_near_misses_no_change(pipeline, monkeypatch):
+    trace = irkit.trace(MATMUL, pipeline)
+    steps = [step for run in trace.passes for step in (run, *run.rewrites)]
+    complete = [step.diff for step in steps]
+    monkeypatch.setattr(history, "_MANY_NODES", 1)
+    sparse = [step.diff for step in steps]
+    assert list(map(changes, sparse)) == list(map(changes, complete))
+    assert any(row.text.strip() == GAP for diff in sparse for row in diff)
+
+
+def test_a_large_function_is_printed_as_it_is_unfolded():
+    [rewrite] = irkit.trace(chain(1200), "canonicalize").passes[0].rewrites
+    assert len(rewrite.diff) < 30
+    shown, sizes = StepDiff(rewrite, None), []
+    while folds := [row for row in range(len(shown.rows)) if shown.rows.hidden(row) is not None]:
+        shown.unfold(folds[0])
+        sizes.append(len(shown.rows))
+    assert 100 < sizes[0] < 500
+    assert sum("arith.muli" in text for text in texts(shown.rows)) == 1200
+
+
+@pytest.mark.parametrize("many_changes", [1, 10**6])
+def test_a_long_diff_comes_in_parts(many_changes, monkeypatch):
+    monkeypatch.setattr(stepper_diff, "_FIRST_LINES", 10)
+    monkeypatch.setattr(history, "_MANY_CHANGES", many_changes)
+    text = "".join(MATMUL.replace("@", f"@copy{i}_") for i in range(5))
+    run = irkit.trace(text, "lower-affine").passes[0]
+    shown = StepDiff(run, None)
+    assert texts(shown.rows)[-1] == "show more of this diff"
+    while shown.diff.is_cut:
+        shown.unfold(len(shown.rows) - 1)
+    assert (shown.rows.added, shown.rows.removed) == (135, 50)
+
+
+@pytest.fixture(params=["native", "tool", "dump"])
+def trace(request, tmp_path):
+    if request.param == "native":
+        return irkit.trace(MATMUL, "lower-affine,canonicalize")
+    command = [support.tool("mlir-opt-22"), "--lower-affine", "--canonicalize"]
+    if request.param == "tool":
+        return irkit.trace(MATMUL, " ".join(command[1:]), tool=command[0])
+    command += ["--mlir-print-ir-before-all", "--mlir-print-ir-after-all"]
+    log = subprocess.run(command, input=MATMUL, text=True, capture_output=True, check=True).stderr
+    (tmp_path / "dump.log").write_text(log)
+    return irkit.load_dump(tmp_path / "dump.log")
+
+
+def test_every_kind_of_trace_is_counted_filtered_drawn_and_rerun(trace, tmp_path):
+    stepper = Stepper(trace)
+    assert stepper._overview["functions"] == ["matmul", "other"]
+    assert "+17 ops" in stepper.fallbacks()["text/plain"]
+    stepper.pass_index, stepper.function = 1, "other"
+    text = stepper.fallbacks()["text/plain"]
+    assert "arith.addi" in text and "memref" not in text
+    stepper.mode = "graph"
+    assert stepper._shown["graph"]["marked"]
+    assert "convert-scf-to-cf" in stepper._pass_names()
+    assert stepper._run("convert-scf-to-cf", True) == []
+    assert "cf.br" in str(stepper.trace.result) and stepper.function is None
+    stepper._back()
+    assert (stepper.trace, stepper.pass_index) == (trace, 1)
+    stepper.run(trace.pipeline())
+    assert [run.name for run in stepper.trace.passes] == ["lower-affine", "canonicalize"]
+    trace.save_html(tmp_path / "page.html")
+    assert "matmul" not in (tmp_path / "page.html").read_text()
+
+
+def test_a_rewrite_outside_the_filter_lifts_it():
+    stepper = Stepper(irkit.trace(MATMUL, "lower-affine"))
+    stepper.function = "other"
+    stepper.rewrite_index = 2
+    assert (stepper.function, stepper._shown["position"]) == (None, 3)
+
+
+def test_running_no_passes_and_coming_back():
+    stepper = Stepper(irkit.trace(MATMUL, "cse,lower-affine"))
+    stepper.run("")
+    assert stepper.fallbacks()["text/plain"] == "no passes"
+    stepper.run("func.func(cse)")
+    assert stepper.step.name == "cse" and stepper.trace.pipeline() == "func.func(cse)"
+
+
+def test_the_view_command(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "k.mlir").write_text(MATMUL)
+    (tmp_path / "k.log").write_text("// -----// IR Dump After CSE (cse) //----- //\nmodule {\n}\n")
+    assert main(["view", "k.mlir", "lower-affine,cse"]) == 0
+    assert main(["view", "k.mlir", "--lower-affine", "-o", "flags.html"]) == 0
+    assert main(["view", "k.log", "-o", "log.html"]) == 0
+    assert capsys.readouterr().out.split() == ["k.html", "flags.html", "log.html"]
+    assert (tmp_path / "log.html").read_text().startswith("<!doctype html>")
+
+    monkeypatch.setattr(stepper_page, "MAX_STEPS", 3)
+    assert main(["view", "k.mlir", "lower-affine", "--passes-only"]) == 0
+    for arguments, message in [
+        (["k.mlir", "lower-affine"], "holds up to 3 steps"),
+        (["k.mlir"], "name passes"),
+        (["k.mlir", "cse", "-o", "k.mlir"], "would overwrite"),
+        (["k.mlir", "cse", "-o", "no/page.html"], "cannot write"),
+        (["absent.log"], "absent.log"),
+    ]:
+        assert main(["view", *arguments]) == 1
+        assert message in capsys.readouterr().err

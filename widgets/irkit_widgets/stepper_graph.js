@@ -1,0 +1,58 @@
+import { Camera, drawPicture, followPointer } from "./picture.js";
+import { button, element } from "./view.js";
+
+/** @typedef {{picture: import("./picture.js").Picture, isAfter: boolean, marked: string[]}} Graph */
+
+const SMALLEST_LEGIBLE = 0.8;
+
+/** The step as a graph, in the room that the diff would take. @param {import("./view.js").Frame} frame */
+export function makeGraph(frame) {
+  const stage = element("div", "stage");
+  const viewport = element("div", "viewport", stage);
+  viewport.role = "img";
+  const camera = new Camera(viewport, stage);
+  followPointer(camera, () => {});
+  const caption = element("span", "muted spacer");
+
+  /** As large as fits, but no smaller than `least`. */
+  function fit(least = SMALLEST_LEGIBLE) {
+    const { clientWidth, clientHeight } = viewport;
+    if (!clientWidth) return;
+    const whole = Math.min((clientWidth - 16) / camera.width, (clientHeight - 16) / camera.height, 1);
+    camera.scale = Math.max(whole, least);
+    camera.x = (clientWidth - camera.width * camera.scale) / 2;
+    camera.y = Math.max((clientHeight - camera.height * camera.scale) / 2, 8);
+    camera.pan(0, 0);
+    const boxes = [...stage.querySelectorAll(".node.marked")].map((node) => node.getBoundingClientRect());
+    if (whole >= least || !boxes.length) return;
+    // The middle one of the marked ops goes to the centre.
+    const box = boxes.sort((a, b) => a.top - b.top)[boxes.length >> 1];
+    const view = viewport.getBoundingClientRect();
+    camera.pan((view.left + view.right - box.left - box.right) / 2, (view.top + view.bottom - box.top - box.bottom) / 2);
+  }
+  frame.onResize(viewport, () => fit());
+
+  /** @param {Graph} graph */
+  function show({ picture, isAfter, marked }) {
+    const svg = drawPicture(picture);
+    for (const part of svg.querySelectorAll("[data-name]")) {
+      part.classList.toggle("marked", marked.includes(part.getAttribute("data-name") ?? ""));
+    }
+    stage.replaceChildren(svg);
+    stage.dataset.kind = isAfter ? "added" : "removed";
+    const legend = isAfter ? "After this step. Bold: new or changed" : "Before this step. Dashed: erased";
+    caption.textContent = viewport.ariaLabel = marked.length ? legend : picture.summary;
+    camera.width = svg.viewBox.baseVal.width;
+    camera.height = svg.viewBox.baseVal.height;
+    fit();
+  }
+  const tools = element(
+    "div",
+    "graph-tools",
+    caption,
+    button("−", "Zoom out", () => camera.zoom(1 / 1.3)),
+    button("+", "Zoom in", () => camera.zoom(1.3)),
+    button("Fit", "Show the whole graph", () => fit(0)),
+  );
+  return { root: element("div", "step-graph", tools, viewport), show };
+}
