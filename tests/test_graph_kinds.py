@@ -178,4 +178,12 @@ def test_labels_are_drawn_beside_unconnected_functions(kind, label):
 def test_a_value_used_all_along_a_chain_loses_its_longest_edges():
     view = irkit.graph(chain(190))
     assert texts(view.svg).count("i32") == 191
-    assert "long edges not drawn" in view.fallbacks()["text/plain"]
+    assert "more edges not drawn" in view.fallbacks()["text/plain"]
+
+
+def test_a_tangle_of_calls_comes_in_smaller_pages():
+    call = "call @f{}() : () -> ()\n".format
+    bodies = ["".join(call(i * k % 199) for k in (3, 7, 31, 57)) for i in range(200)]
+    text = "".join(f"func.func @f{i}() {{ {body} return }}" for i, body in enumerate(bodies))
+    model = draw(irkit.parse(text), kind="calls").graph
+    assert len(model.edges) <= 250 and model.dropped and "more functions" in model.nodes[-1].text

@@ -31,7 +31,7 @@ def _tooltips(cluster: Cluster) -> Iterator[tuple[str, str]]:
 def summary(graph: Diagram) -> str:
     edges = sum(edge.kind != "order" for edge in graph.edges)
     hidden = f", {count(graph.hidden, 'op')} collapsed" if graph.hidden else ""
-    dropped = f", {count(graph.dropped, 'long edge')} not drawn" if graph.dropped else ""
+    dropped = f", {count(graph.dropped, 'more edge')} not drawn" if graph.dropped else ""
     return f"{count(len(graph.nodes), 'node')}, {count(edges, 'edge')}{hidden}{dropped}"
 
 

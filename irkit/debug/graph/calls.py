@@ -71,6 +71,7 @@ class CallGraph(Diagram):
                 if callee not in nodes and (callee is None or outlook.has(callee)):
                     is_full = len(nodes) >= 2 * budget
                     if is_full and callee is not None:
+                        self.dropped += 1
                         continue
                     nodes[callee] = self._add_outsider(callee)
                 label = f"{times} calls" if times > 1 and is_call else ""

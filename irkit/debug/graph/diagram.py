@@ -61,7 +61,7 @@ class Diagram:
         self.hidden = 0
         """How many ops are left out."""
         self.dropped = 0
-        """How many edges are left out for their length."""
+        """How many edges are left out to keep the layout quick."""
         self._homes: dict[Subject, str] = {}
         self._clusters = 0
 

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 Kind = Literal["data", "control", "calls"]
 
 _SMALLEST_BUDGET = 10
+_MAX_CALLS = 250
+"""Calls cross far more than data flow does, and a few hundred can take seconds."""
 
 
 class Drawing(NamedTuple):
@@ -35,7 +37,9 @@ def _diagram(
     kind: Kind, op: ir.Op, budget: int, wishes: Mapping[int, bool] | None, outlook: Outlook | None
 ) -> Diagram:
     if kind == "calls":
-        return CallGraph(op, budget, outlook)
+        while len((calls := CallGraph(op, budget, outlook)).edges) > max(_MAX_CALLS, budget):
+            budget //= 2
+        return calls
     if kind == "control":
         return ControlFlow(op, 2 * budget, wishes, outlook)  # a line costs less than a node
     return Graph(op, budget, wishes, outlook)

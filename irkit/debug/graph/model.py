@@ -8,7 +8,6 @@ from irkit import ir
 from irkit.debug.graph.nesting import NestedDiagram, headline
 
 if TYPE_CHECKING:
-
     from irkit.debug.graph.diagram import Cluster, EdgeKind, Node, NodeKind
 
 _MAX_ARGUMENT_NODES = 12
