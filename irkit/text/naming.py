@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.ir import links
+from irkit.ir.strings import to_bytes
 from irkit.text.templates import template_of
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class Names(dict["ir.Value | ir.Block", str]):
 
 
 def sanitize(hint: str) -> str:
-    hint = _UNFIT.sub(lambda m: "_" if m[0] == " " else m[0].encode().hex().upper(), hint)
+    hint = _UNFIT.sub(lambda m: "_" if m[0] == " " else to_bytes(m[0]).hex().upper(), hint)
     return "_" + hint if hint[0].isdigit() else hint
 
 
