@@ -17,7 +17,7 @@ from jupyter_lab import running_lab  # noqa: E402
 SETUP = f"""
 import sys; sys.path.append({str(HERE)!r})
 import irkit, inputs
-module = irkit.parse(inputs.arith_and_scf(OPS, seed=1))
+module = irkit.parse(inputs.arith_and_scf(PROGRAM))
 trace = irkit.trace(module, "canonicalize,cse,convert-scf-to-cf")
 irkit.graph("")  # imports the widgets and starts Graphviz
 print(len(module.walk()), "ops;", "; ".join(map(repr, trace.passes)))
@@ -40,6 +40,7 @@ SLIDE = (
 )
 SCROLL = "const p = $('.ir-listing .ir-pane'); p.scrollTop = p.scrollHeight * {}".format
 OPEN_PASS = "$('.ir-pass:nth-child({})').click()".format
+CLICK_LINE = "$('.ir-diff [data-index=\"{}\"]').click()".format
 ON_VALUE = """const p = $('.ir-listing .ir-pane'), top = p.getBoundingClientRect().top;
 const values = [...p.querySelectorAll('.ir-value:nth-child(1)')];
 values.filter((v) => v.getBoundingClientRect().top > top)[{1}]
@@ -49,11 +50,11 @@ PRESS = "$('.ir-listing [title^=\"{}\"]').click()".format
 PLACES = [0.9, 0.1, 0.7, 0.3, 0.5]
 
 
-def measure(lab, ops):
-    lab.write(
-        f"{ops}.ipynb", SETUP.replace("OPS", str(ops)), "module", "trace", "irkit.graph(module)"
-    )
-    page = lab.open(f"{ops}.ipynb")
+def start(lab, program, *cells):
+    """A page whose first cell has run, and a function that times actions in it."""
+    name = f"{lab.opened}.ipynb"
+    lab.write(name, SETUP.replace("PROGRAM", program), *cells)
+    page = lab.open(name)
 
     def report(name, selector, *actions):
         times = [page.evaluate(TIME, [action, selector]) for action in actions]
@@ -61,6 +62,27 @@ def measure(lab, ops):
 
     page.evaluate(f"async () => {{ await {RUN_CELL} }}")
     print(page.locator(".jp-OutputArea-output").inner_text().strip())
+    return page, report
+
+
+def measure_stepper(page, report):
+    report("stepper: first paint", ".ir-diff .ir-row", RUN_CELL)
+    report("stepper: next rewrite", ".ir-detail", *["$('.ir-next').click()"] * 15)
+    report("stepper: unfold", ".ir-sides", "$('.ir-diff [data-kind=fold]').click()")
+    report("stepper: jump with the slider", ".ir-detail", *map(SLIDE, PLACES))
+    report("stepper: open another pass", ".ir-detail", *map(OPEN_PASS, [3, 1, 3, 1]))
+    page.evaluate(TIME, [SLIDE(0.5), ".ir-detail"])
+    report("stepper: diff of a whole pass", ".ir-detail", SLIDE(0))
+    report("stepper: lineage", ".ir-relatives", *map(CLICK_LINE, range(2, 7)))
+
+
+def measure_one_function(lab, ops):
+    print("In one function: ", end="")
+    measure_stepper(*start(lab, f"1, seed=1, statements={ops // 4}, keeps_all=True", "trace"))
+
+
+def measure(lab, ops):
+    page, report = start(lab, f"{ops}, seed=1", "module", "trace", "irkit.graph(module)")
     report("listing: first paint", ".ir-listing .ir-row", RUN_CELL)
     report(
         "listing: scroll far", ".ir-listing .ir-row", *map(SCROLL, PLACES if ops > 1000 else [0.9])
@@ -71,12 +93,7 @@ def measure(lab, ops):
     report("listing: search", ".ir-matches", *map(SEARCH, ["addi", "scf.for", "muli"]))
     report("listing: fold all", ".ir-listing .ir-row", *[PRESS("Fold or")] * 4)
     report("listing: generic form", ".ir-listing .ir-row", *[PRESS("Generic")] * 2)
-    report("stepper: first paint", ".ir-diff .ir-row", RUN_CELL)
-    report("stepper: next rewrite", ".ir-detail", *["$('.ir-button + .ir-button').click()"] * 15)
-    report("stepper: jump with the slider", ".ir-detail", *map(SLIDE, PLACES))
-    report("stepper: open another pass", ".ir-detail", *map(OPEN_PASS, [3, 1, 3, 1]))
-    page.evaluate(TIME, [SLIDE(0.5), ".ir-detail"])
-    report("stepper: diff of a whole pass", ".ir-detail", SLIDE(0))
+    measure_stepper(page, report)
     report("graph: first paint", ".ir-graph .node", RUN_CELL)
 
 
@@ -85,3 +102,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home, running_lab(Path(home), chromium) as lab:
         for size in map(int, sys.argv[1:] or (100, 100_000)):
             measure(lab, size)
+        measure_one_function(lab, size)

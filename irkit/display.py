@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from IPython.core.interactiveshell import InteractiveShell
 
+    from irkit.debug.base_trace import BaseTrace
     from irkit.debug.blame.report import Blame
     from irkit.debug.compare import Comparison
     from irkit.debug.disassembly import Input
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from irkit.debug.graph.drawing import Kind
     from irkit.debug.leftovers import Leftovers
     from irkit.debug.plan.diff import PlanComparison
-    from irkit.debug.trace import BaseTrace
     from irkit.formats.substrait.engine import Engine
     from irkit_widgets.binary import BinaryView
     from irkit_widgets.editor import Editor
@@ -61,6 +61,12 @@ def show_trace(trace: BaseTrace[Any]) -> dict[str, Any]:
     from irkit_widgets.stepper import Stepper
 
     return Stepper(trace)._repr_mimebundle_()
+
+
+def save_trace(trace: BaseTrace[Any], path: str | os.PathLike[str], rewrites: bool) -> None:
+    from irkit_widgets.stepper_page import save_page
+
+    save_page(trace, path, rewrites)
 
 
 def show_error(error: ir.Error) -> list[str]:

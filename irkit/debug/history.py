@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 _MOVES = journal.INSERT, journal.DETACH, journal.ERASE
 _MANY_NODES = 1000
 """Of more ops and blocks than this, a diff prints only those near a change."""
-_MANY_CHANGES = 20_000
+_MANY_CHANGES = 2000
+"""So many mostly begin near the top, so a diff that may be cut tries just the first lines."""
+_MOST_CHANGES_WITH_GAPS = 50_000
 """With more, most ops are near one, so it does not pay to find out which."""
 
 
@@ -121,11 +123,13 @@ class History(Timeline):
             return None
         return one | other
 
-    def _diff_of(self, tops: set[ir.Op] | None, start: int, end: int, lens: Lens) -> Diff:
+    def _diff_of(
+        self, tops: set[ir.Op] | None, start: int, end: int, lens: Lens, has_gaps: bool
+    ) -> Diff:
         names, changes = self.names_at(end).names, self.changes[start:end]
         shown: set[Node] | None = None
         nodes = islice(descend(self._roots(tops, lens.function)), _MANY_NODES)
-        if len(changes) < _MANY_CHANGES and len(list(nodes)) == _MANY_NODES:
+        if has_gaps and len(list(nodes)) == _MANY_NODES:
             shown = set()
             for _ in self._visit(start, end):
                 shown |= self._near(changes, self._roots(tops, lens.function), lens)
@@ -138,11 +142,11 @@ class History(Timeline):
     def diff(self, start: int, end: int, lens: Lens) -> Diff:
         """From one boundary to a later one, over the functions that changed."""
         with bulk_work():
-            # So many changes mostly begin at the top, and finding all their functions is slow.
             is_long = end - start >= _MANY_CHANGES and lens.max_lines is not None
-            if is_long and (diff := self._diff_of(None, start, end, lens)).hunks():
+            if is_long and (diff := self._diff_of(None, start, end, lens, False)).hunks():
                 return diff
-            return self._diff_of(self._changed_tops(start, end), start, end, lens)
+            has_gaps = end - start < _MOST_CHANGES_WITH_GAPS
+            return self._diff_of(self._changed_tops(start, end), start, end, lens, has_gaps)
 
 
 def _compare(

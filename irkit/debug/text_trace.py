@@ -107,7 +107,7 @@ class TextPass(BaseStep):
         with bulk_work():
             return Matching(self.earlier.outline, self.later.outline, self.earlier.tags)
 
-    @property
+    @cached_property
     def diff(self) -> Diff:
         """If only one side is known, that side, with no line marked."""
         if self.matching is not None:
@@ -142,9 +142,8 @@ class TextPass(BaseStep):
         """True also where the log lacks the IR to compare with."""
         if self.earlier is None or self.later is None:
             return True
-        if self.earlier.outline.rows == self.later.outline.rows:
-            return False
-        return any(row.sign != " " for row in self.diff)
+        old, new = self.earlier.outline.rows, self.later.outline.rows
+        return len(old) != len(new) or (old != new and any(row.sign != " " for row in self.diff))
 
     @property
     def outcome(self) -> str:

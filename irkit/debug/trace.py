@@ -52,6 +52,7 @@ class Step(BaseStep):
 
     @property
     def diff(self) -> Diff:
+        """Over the functions that changed. Of large ones it has only the ops near a change."""
         return self.diff_through(Lens())
 
     def diff_through(self, lens: Lens) -> Diff:

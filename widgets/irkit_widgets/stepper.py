@@ -163,7 +163,8 @@ class Stepper(View):
         if index is not None and index not in rewrites.listed[position - 1 : position]:
             self.function = None  # which comes back here
             return
-        self._diff = diff = None if self._is_waiting else StepDiff(step, self.function)
+        if not self._is_waiting and not (self._diff and self._diff.is_of(step, self.function)):
+            self._diff = StepDiff(step, self.function)
         if isinstance(step, TextPass):  # its ops can be counted now
             self._survey()
         self._shown = {
@@ -177,7 +178,7 @@ class Stepper(View):
             "diagnostics": excerpts(step.diagnostics[:MAX_DIAGNOSTICS]),
             "rewrites": self._offer("rewrites", rewrites, position),
             "title": title(step, None, False),
-            **(self._offer_diff(diff) if diff else {}),
+            **(self._offer_diff(self._diff) if self._diff else {}),
         }
 
     def _offer_diff(self, diff: StepDiff, focus: int | None = None) -> dict[str, Any]:

@@ -30,7 +30,10 @@ function makeDiffPane(frame, label, panel) {
 function scrollTogether(a, b) {
   for (const [leader, follower] of [[a, b], [b, a]]) {
     leader.addEventListener("scroll", () => {
-      if (!a.hidden && follower.scrollTop !== leader.scrollTop) follower.scrollTop = leader.scrollTop;
+      if (a.hidden) return;
+      if (follower.scrollTop !== leader.scrollTop) follower.scrollTop = leader.scrollTop;
+      // The sides differ in width, so the narrower must not pull the other back.
+      if (leader.matches(":hover")) follower.scrollLeft = leader.scrollLeft;
     });
   }
 }

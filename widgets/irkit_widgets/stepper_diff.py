@@ -25,6 +25,9 @@ class StepDiff:
         """For each stretch that is unfolded, the change below it."""
         self._work_out()
 
+    def is_of(self, step: Step | TextPass, function: str | None) -> bool:
+        return step is self._step and function == self._lens.function
+
     def _work_out(self) -> None:
         self.diff = self._step.diff_through(self._lens)
         while self.diff.is_cut and not self.diff.hunks():

@@ -87,7 +87,7 @@ class SavedKernel {
   }
 
   _read_source() {
-    return this.saved.sources[this.traits._shown.source];
+    return this.saved.sources[this.traits._shown.code];
   }
 }
 

@@ -58,7 +58,8 @@ class _Recording:
 
     def __init__(self, has_rewrites: bool) -> None:
         self.rows: list[Row] = [BLANK]
-        self.sources: dict[str, list[Row]] = {}
+        self.sources: list[list[Row]] = []
+        self._sources: dict[str, int] = {}
         self._numbers: dict[object, int] = {}
         self._lines, self._has_rewrites = 0, has_rewrites
 
@@ -87,12 +88,14 @@ class _Recording:
             else [self._add(rows[row]), *(self._line(diff, rows, i, root_id) for i in shown)]
             for row, shown in enumerate(rows.shown)
         ]
-        if (place := source_place(step)) not in self.sources:
-            self.sources[place] = source_rows(step)
+        if (code := str(step.source)) not in self._sources:
+            self._sources[code] = len(self.sources)
+            self.sources.append(source_rows(step))
         return {
             "title": title(step, rows, False),
             "equation": step.equation,
-            "source": place,
+            "source": source_place(step),
+            "code": self._sources[code],
             "empty": "" if step.failed else "This step left the IR as it was.",
             "diagnostics": excerpts(step.diagnostics[:MAX_DIAGNOSTICS]),
             "entries": entries,
