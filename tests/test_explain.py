@@ -152,3 +152,9 @@ def test_checks_follow_values_and_not_their_names(tmp_path):
     checks = "\n".join(check_lines(text))
     assert file_check(checks, text.replace("%0", "%other"), tmp_path).returncode == 0
     assert file_check(checks, text.replace("return %1", "return %0"), tmp_path).returncode == 1
+
+
+def test_a_pass_that_crashes_does_not_stop_the_search_for_takers():
+    irkit.rewrite.define_pass("test-crash")(lambda module: 1 / 0)
+    left = irkit.leftovers('"user.op"() : () -> ()')
+    assert [(entry.name, entry.passes) for entry in left] == [("user.op", ())]

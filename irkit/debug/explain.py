@@ -88,6 +88,8 @@ class _Rehearsal:
             return False
         except ir.Error as error:
             self.error = error
+        except Exception as error:  # a pass that crashes must not hide what the others say
+            self.error = ir.Error(f"{type(error).__name__}: {error}")
         finally:
             stand_in.reset(tokens[0])
             steps.marks.reset(tokens[1])
