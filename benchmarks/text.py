@@ -32,7 +32,7 @@ def row(work, ops, ours, theirs):
 
 
 def rows():
-    for ops, runs in (100, 30), (10_000, 7), (100_000, 2):
+    for ops, runs in (100, 30), (10_000, 15), (100_000, 2):
         texts = [arith_and_scf(ops, seed) for seed in range(runs + 1)]
         size = sum(len(irkit.parse(text).walk()) for text in texts[1:]) // runs
         parsers = irkit.parse, xdsl_parse

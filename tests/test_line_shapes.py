@@ -65,8 +65,18 @@ def read(text):
 
 
 @settings(max_examples=300)
-@given(programs())
-def test_shapes_change_nothing(text):
+@given(programs(), st.booleans())
+def test_shapes_change_nothing(text, is_long):
+    text += " " * 60_000 * is_long  # in a long text a shape is learnt at first sight
     quick = read(text)
     with mock.patch.object(line_shapes, "learn", return_value=None):
         assert quick == read(text)
+
+
+def test_a_repeated_function_header_keeps_its_own_places():
+    text = "".join(
+        f"func.func @{name}(%a: i8) -> i8 {{\n  return %a : i8\n}}\n" for name in ("f", "gg")
+    )
+    module, _ = read_module(ir.Source(text))
+    places = [function.body.arguments[0].location for function in module.children()]
+    assert [(place.line, place.column) for place in places] == [(1, 14), (4, 15)]

@@ -124,8 +124,10 @@ def _check_rules(op: ir.Op) -> None:
 
 def _check_blocks(fields: Sequence[Field], op: ir.Op) -> None:
     for position, region in enumerate(op._regions):
+        if region._first is region._last is not None:
+            continue
         field = fields[min(position, len(fields) - 1)]
-        if field.blocks == "any" or region.has_one_block:
+        if field.blocks == "any":
             continue
         if field.blocks == "one" or not region.is_empty:
             count = "1" if field.blocks == "one" else "at most 1"

@@ -206,6 +206,5 @@ def declare(cls: type[ir.Op], name: str) -> None:
     for method in GENERATORS:
         provider = declaration.provider(method)
         setattr(cls, method, vars(provider)[method] if provider else _GeneratedOnFirstUse(method))
-    for method in "_initialize", "_append_read":
-        setattr(cls, method, own_copy(getattr(ir.Op, method)))
+    cls._initialize = own_copy(ir.Op._initialize)  # type: ignore[method-assign]
     registry.add_op(cls)

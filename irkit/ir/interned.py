@@ -72,14 +72,14 @@ class Interned:
             values += tuple(
                 _frozen(named[n]) if n in named else getattr(cls, n) for n in fields[len(given) :]
             )
-        if coercions := cls._coercions:
-            pairs = zip(fields, values, strict=True)
-            values = tuple([coercions[n](value) if n in coercions else value for n, value in pairs])
+        for name, coerce in cls._coercions.items():
+            if type(values[at := fields.index(name)]) is not int:
+                values = (*values[:at], coerce(values[at]), *values[at + 1 :])
         values = cls.normalize(*values)
         self: Self | None = cls._instances.get(values)
         if self is None:
             self = object.__new__(cls)
-            vars(self).update(zip(fields, values, strict=True))
+            vars(self).update(zip(fields, values))  # noqa: B905 - strict= triples the cost
             self.verify()
             cls._instances[values] = self
         if values != given and not named:

@@ -170,14 +170,25 @@ class Op(_Declared):
         attributes: Attributes,
         regions: tuple[Region, ...],
         successors: tuple[Block, ...],
+        block: Block | None = None,
+        source: Source | None = None,
+        offset: int = 0,
     ) -> None:
+        """The last three are for the parser, which appends the op to a block off the record."""
         self.id = self.origin = journal.next_id()
         self._operands = operands
         self._attributes = attributes
         self._regions = regions
         self._successors = successors
-        self._parent = self._prev = self._next = self._source = self._location = None
-        self._offset = 0
+        self._parent, self._source, self._offset = block, source, offset
+        self._prev = self._next = self._location = None
+        if block is not None:
+            self._prev = last = block._last
+            if last is None:
+                block._first = self
+            else:
+                last._next = self
+            block._last = self
         if not result_types:
             self._results = ()
         elif len(result_types) == 1:  # `Value(...)` written out, which saves a tenth of parsing
@@ -196,17 +207,6 @@ class Op(_Declared):
                 if region._parent is not None:
                     raise ValueError("the region belongs to another op: pass region.take()")
                 region._parent = self
-
-    def _append_read(self: Op, block: Block, source: Source, offset: int) -> tuple[Value, ...]:
-        """For the parser: put the op at the end of a block, and return its results."""
-        self._source, self._offset, self._parent = source, offset, block
-        self._prev = last = block._last
-        if last is None:
-            block._first = self
-        else:
-            last._next = self
-        block._last = self
-        return self._results
 
     # Reading
 

@@ -23,17 +23,18 @@ if TYPE_CHECKING:
     from irkit.text.parser import Argument
 
 _RESULT = rf"%{SUFFIX}(?::[0-9]+)?"
-_NEXT_OP = rf'(?=[}}^]|{_RESULT}(?:, {_RESULT})*+ =|"?[A-Za-z_]\w*+\.[A-Za-z_]|return\b|call @)'
+_OP_NAME = r'"?[A-Za-z_]\w*+\.[A-Za-z_]|return\b|call @'
+_NEXT_OP = rf"(?=%{SUFFIX} =|[}}^]|{_RESULT}(?:, {_RESULT})*+ =|{_OP_NAME})"
 
-whole_line = re.compile(rf"(?![}}^])([^\n]{{1,1000}}+)\n{SPACE}{_NEXT_OP}", re.ASCII).match
+whole_line = re.compile(rf"(?![}}^])([^\n]{{1,1000}}+)\n *+(?:|{SPACE}){_NEXT_OP}", re.ASCII).match
 """Matches a line that the next one cannot be a continuation of."""
 
 next_op = re.compile(rf"(?:(?<=\s)|\r?\n{SPACE}){_NEXT_OP}", re.ASCII).match
 
-split_at_values = re.compile(rf"(%{SUFFIX}(?:#[0-9]++)?+)", re.ASCII).split
+split_at_values = re.compile(r"(%[A-Za-z0-9_$.#-]++)", re.ASCII).split
 """The names of values are the odd items; the even ones make up the shape."""
 
-around_number = re.compile(rf"([^-0-9]*+)(?<=[ (])-?(?:{DIGITS})( : .*)").match
+around_number = re.compile(rf"([^-0-9]*+)(?<=[ (])(-?)({DIGITS})( : .*)").match
 """Constants differ in their number too, so it is left out of their shape."""
 
 Picks = tuple[tuple[int, ir.Type], ...]

@@ -10,14 +10,16 @@ from irkit.ir.op import Attributes
 from irkit.text import line_shapes
 from irkit.text.line_shapes import Body, RegionRead, Shape
 from irkit.text.parser import Argument
-from irkit.text.read_numbers import read_number
+from irkit.text.read_numbers import number_of_type
 from irkit.text.read_ops import GiveUp, OpReader, place_implied_terminators
 
 if TYPE_CHECKING:
     import re
     from collections.abc import Sequence
 
+_LONG_TEXT = 50_000
 _new = object.__new__
+_set_item = dict.__setitem__
 _new_tuple = tuple.__new__
 
 
@@ -84,9 +86,11 @@ class LineReader(OpReader):
                 self._in_full(block)
                 continue
             op = _new(cls)
-            op._initialize(operands, result_types, attributes, regions, ())
-            for result in op._append_read(block, source, start + len(name) + name_offset):
-                values[name], result.name = result, name
+            offset = start + len(name) + name_offset
+            op._initialize(operands, result_types, attributes, regions, (), block, source, offset)
+            if name:
+                values[name] = result = op._results[0]
+                result.name = name
             if regions and not name:
                 place_implied_terminators(op)
 
@@ -98,27 +102,31 @@ class LineReader(OpReader):
         self, block: ir.Block, line: re.Match[str], items: list[str], key: str
     ) -> Shape | None:
         """The shape of a constant, with this line's number. Any other line is read in full."""
-        shapes, late = self._shapes[self.default_dialect], len(self.late_locations)
-        found = line_shapes.around_number(items[2]) if len(items) == 3 and not items[0] else None
-        numberless = f"{found[1]}\n{found[2]}" if found else key
-        if found and (shape := shapes.get(numberless)):
-            cls, _, types, attributes, name_offset, _, _ = shape
-            self.pos = line.start() + len(items[1]) + found.end(1)
-            try:
-                value = read_number(self, attributes["value"].type)  # type: ignore[attr-defined]
-            except ir.Error:
-                self.pos = line.start()
-            else:
-                return cls, (), types, Attributes(attributes, value=value), name_offset, False, None
+        shapes, numberless = self._shapes[self.default_dialect], key
+        if len(items) == 3 and not items[0] and (found := line_shapes.around_number(items[2])):
+            before, minus, digits, after = found.groups()
+            if shape := shapes.get(numberless := f"{before}\n{after}"):
+                cls, _, types, others, name_offset, _, _ = shape
+                try:
+                    value = number_of_type(self, bool(minus), digits, others["value"].type, 0)  # type: ignore[attr-defined]
+                except ir.Error:
+                    pass  # the op's own parser will say where
+                else:
+                    attributes = Attributes(others)
+                    _set_item(attributes, "value", value)
+                    shapes[key] = shape = cls, (), types, attributes, name_offset, False, None
+                    return shape
+        late = len(self.late_locations)
         op = self._in_full(block)
         if op is None or (len(self.late_locations) > late and self.late_locations[-1][0] is op):
             return None
         if op.is_constant and not op._regions:
             if isinstance(op._attributes.get("value"), ir.IntegerAttr | ir.FloatAttr):
                 key = numberless
-        # Most shapes that occur once never occur again, so wait for a second.
+        # In a short text, most shapes that occur once never occur again, so wait for a second.
+        may_repeat = key in shapes or (len(self.text) > _LONG_TEXT and not op.is_isolated)
         details = line, items, self.pos, self._reads, self.merges_repeated_names
-        shapes[key] = line_shapes.learn(op, *details) if key in shapes else None
+        shapes[key] = line_shapes.learn(op, *details) if may_repeat else None
         return None
 
     def _regions(

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 DIGITS = r"0x[0-9A-Fa-f]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?"
 NUMBER = token(rf"(-?){SPACE}({DIGITS})")
+_INTEGER_TYPES = ir.IntegerType, ir.IndexType
 
 
 def integer_value(
@@ -49,11 +50,17 @@ def read_number(parser: Parser, type: ir.Type | None) -> ir.Attribute:
     negative, digits, at = bool(found[1]), found[2], found.start(2)
     if type is None:
         type = parser.type() if parser.accept(":") else ir.f64 if "." in digits else ir.i64
+    return number_of_type(parser, negative, digits, type, at)
+
+
+def number_of_type(
+    parser: Parser, negative: bool, digits: str, type: ir.Type, at: int
+) -> ir.Attribute:
     if isinstance(type, ir.FloatType):
         return ir.FloatAttr(type, float_bits(parser, negative, digits, type, at))
     if "." in digits:
         raise parser.error("floating point value not valid for specified type")
-    if not isinstance(type, ir.IntegerType | ir.IndexType):
+    if not isinstance(type, _INTEGER_TYPES):
         raise parser.error("integer literal not valid for specified type", at)
     if negative and isinstance(type, ir.IntegerType) and type.signedness == "u":
         raise parser.error("negative integer literal not valid for unsigned integer type", at)

@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 SPACE = r"[ \t\r\n]*+(?://[^\r\n]*+[ \t\r\n]*+)*+"
-NAME = r"[A-Za-z_][\w$.]*+"
-SUFFIX = r"[\w$.-]++"
+# Ranges are written out because they match faster than `\w`.
+NAME = r"[A-Za-z_][A-Za-z0-9_$.]*+"
+SUFFIX = r"[A-Za-z0-9_$.-]++"
 """What follows `%`, `^`, `#` or `!`."""
 STRING = r'"(?:[^"\\\n\v\f]++|\\["\\nt]|\\[0-9A-Fa-f]{2})*+"'
 MAX_DIGITS = 4000
@@ -68,9 +69,9 @@ class Scanner:
 
     def accept(self, literal: str) -> bool:
         """Take a keyword or a piece of punctuation if it comes next."""
-        text, end = self.text, self.pos + len(literal)
-        if not text.startswith(literal, self.pos):
+        if not self.text.startswith(literal, self.pos):
             return False
+        text, end = self.text, self.pos + len(literal)
         if literal[0] in _WORD_CHARACTERS and text[end : end + 1] in _WORD_CHARACTERS:
             return False
         self.pos = _skip(text, end).end()  # type: ignore[union-attr]

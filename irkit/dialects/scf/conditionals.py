@@ -36,10 +36,11 @@ class RunsOnce(RegionBranch, RecursiveEffects):
 
     def edges(self) -> Iterator[Edge]:
         for body in self._regions:
-            yield Edge(None, (), body, body.arguments)
-            for block in body:
-                if isinstance(block.last, Yield):
-                    yield Edge(block.last, block.last.operands, None, self._results)
+            if arguments := body.arguments:
+                yield Edge(None, (), body, arguments)
+            for block in body.blocks:
+                if isinstance(end := block.last, Yield):
+                    yield Edge(end, end.operands, None, self._results)
 
 
 class If(RunsOnce, ImplicitTerminator, NoRegionArguments, name="scf.if"):
