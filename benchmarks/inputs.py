@@ -9,7 +9,7 @@ TYPES = ["i32", "i64", "f32"]
 
 
 class Writer:
-    """About one op in six is a constant, with a random value, and one in fourteen has regions."""
+    """About one op in six is a constant, with a random value, and one in twelve has regions."""
 
     def __init__(self, seed, keeps_all):
         self.keeps_all = keeps_all
