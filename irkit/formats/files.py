@@ -7,6 +7,7 @@ import stat
 import sys
 
 from irkit import ir
+from irkit.ir.strings import to_bytes
 
 
 def read_bytes(path: str) -> bytes:
@@ -43,7 +44,7 @@ def _replace(path: str, data: bytes) -> None:
 
 
 def write_text(path: str, text: str) -> None:
-    write_bytes(path, text.encode("utf-8", "surrogateescape"))
+    write_bytes(path, to_bytes(text))
 
 
 def write_bytes(path: str, data: bytes) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit.interpret.errors import UndefinedBehavior
 from irkit.interpret.layouts import layout_of
+from irkit.interpret.numbers import from_bits
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -84,3 +85,8 @@ def overlay(dest: Lanes, start: int | None, value: Any) -> Lanes:
     if start is None or not 0 <= start <= len(dest) - len(lanes):
         return [None] * len(dest)
     return dest[:start] + lanes + dest[start + len(lanes) :]
+
+
+def counting(result_type: ir.VectorType) -> Lanes:
+    """0, 1, 2, ..., wrapped to the element type."""
+    return [from_bits(i, result_type.element) for i in range(result_type.size)]

@@ -28,7 +28,7 @@ from irkit.interpret.errors import Unsupported
 from irkit.ir import registry
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Mapping
 
     Kernel = Callable[..., Any]
     Function = TypeVar("Function", bound=Kernel)
@@ -49,6 +49,13 @@ def scalar(*classes: type[ir.Op] | str) -> Callable[[Function], Function]:
         return function
 
     return register
+
+
+def share_scalars(dialect: str, same_as: Mapping[str, str]) -> None:
+    """Give a dialect's ops the functions of others': `{"arith": "add:addi sub:subi"}`."""
+    for other_dialect, pairs in same_as.items():
+        for name, _, other in (pair.partition(":") for pair in pairs.split()):
+            scalar(f"{dialect}.{name}")(scalars[f"{other_dialect}.{other}"])
 
 
 def table_key(cls: type[ir.Op] | str, function: object) -> str:

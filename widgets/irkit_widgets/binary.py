@@ -10,7 +10,7 @@ from irkit import ir
 from irkit.debug.wording import count, shorten
 from irkit_lexers import SpirvLexer
 from irkit_widgets import static
-from irkit_widgets.rows import _STYLES, MAX_COLUMNS, Row
+from irkit_widgets.rows import MAX_COLUMNS, Row, style_of
 from irkit_widgets.source_rows import SourceRows, excerpts
 from irkit_widgets.view import View, assets
 
@@ -36,7 +36,7 @@ def _styled_parts(instruction: Instruction) -> list[Span]:
     parts = instruction.parts[:_MAX_PARTS]
     texts = [shorten(part.text, MAX_COLUMNS) for part in parts]
     tokens = [next(_LEXER.get_tokens_unprocessed(text))[1] for text in texts]
-    styles = [_STYLES.get(token) or _STYLES.get(token.parent or token, "") for token in tokens]
+    styles = list(map(style_of, tokens))
     spans = list(zip(styles, texts, strict=True))
     rest = len(instruction.parts) - len(parts)
     return spans + [("muted", f"… {count(rest, 'more operand')}")] * bool(rest)

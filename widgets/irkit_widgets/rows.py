@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from pygments.token import Comment, Keyword, Name, Number, String
+from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
 
 from irkit_lexers import MlirLexer
 
@@ -54,6 +54,10 @@ Mark = tuple[int, int, str]
 """A further style for the columns from one up to another."""
 
 
+def style_of(token: _TokenType) -> str:
+    return _STYLES.get(token) or _STYLES.get(token.parent or token, "")
+
+
 class Row(NamedTuple):
     spans: Sequence[Span]
     gutter: str = ""
@@ -78,7 +82,7 @@ def highlight(
     text = line[start : start + MAX_COLUMNS]
     styles: list[str] = []
     for _, token, word in lexer.get_tokens_unprocessed(text + "\n"):  # some lexers want whole lines
-        styles += [_STYLES.get(token) or _STYLES.get(token.parent or token, "")] * len(word)
+        styles += [style_of(token)] * len(word)
     styles = (styles + [""] * len(text))[: len(text)]
     for first, last, style in marks:
         for column in range(max(first - start, 0), min(last - start, len(text))):

@@ -87,6 +87,11 @@ def remsi(a: int, b: int | None) -> int:
     return -rest if a < 0 else rest
 
 
+def strict_remsi(a: int, b: int | None, *, width: int) -> int:
+    """For LLVM and SPIR-V, where the remainder is undefined if the quotient overflows."""
+    return remsi(a, signed_divisor(a, b, width))
+
+
 @scalar(arith.AndI)
 def andi(a: int, b: int) -> int:
     return a & b

@@ -14,7 +14,7 @@ from irkit.dialects.llvm.semantics.control import intrinsics
 from irkit.dialects.math import semantics as maths
 from irkit.interpret.errors import Unsupported
 from irkit.interpret.layouts import has_lanes
-from irkit.interpret.scalars import Bits, Unsigned, kernel, scalar, scalars
+from irkit.interpret.scalars import Bits, Unsigned, kernel, scalar, scalars, share_scalars
 from irkit.interpret.semantics import emits
 
 if TYPE_CHECKING:
@@ -36,16 +36,10 @@ _SAME_AS = {
 _SAME_NAME = """acos asin atan atan2 ceil copysign cos cosh ctpop exp exp2 floor fma log log10 log2
     round roundeven sin sinh sqrt tan tanh trunc"""
 
-for _dialect, _pairs in _SAME_AS.items():
-    for _name, _, _other in (pair.partition(":") for pair in _pairs.split()):
-        scalar(f"llvm.{_name}")(scalars[f"{_dialect}.{_other}"])
+share_scalars("llvm", _SAME_AS)
 for _name in _SAME_NAME.split():
     scalar(f"llvm.intr.{_name}")(scalars[f"math.{_name}"])
-
-
-@scalar(llvm.SRem)
-def srem(a: int, b: int | None, *, width: int) -> int:
-    return arith.remsi(a, arith.signed_divisor(a, b, width))
+scalar(llvm.SRem)(arith.strict_remsi)
 
 
 @scalar("llvm.intr.abs")

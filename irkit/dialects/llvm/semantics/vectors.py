@@ -21,7 +21,7 @@ from irkit.interpret.lanes import (
     store_lanes,
 )
 from irkit.interpret.layouts import layout_of
-from irkit.interpret.numbers import from_bits, to_bits
+from irkit.interpret.numbers import to_bits
 from irkit.interpret.semantics import computes
 
 if TYPE_CHECKING:
@@ -75,9 +75,7 @@ def vscale() -> int:
     return 1
 
 
-@computes("llvm.intr.stepvector")
-def step_vector(result_type: ir.VectorType) -> Lanes:
-    return [from_bits(i, result_type.element) for i in range(result_type.size)]
+computes("llvm.intr.stepvector")(lanes.counting)
 
 
 @computes("llvm.intr.get.active.lane.mask")

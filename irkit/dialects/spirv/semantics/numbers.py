@@ -10,7 +10,7 @@ from irkit.dialects import spirv
 from irkit.dialects.arith import semantics as arith
 from irkit.dialects.math import semantics as maths
 from irkit.dialects.spirv.counterparts import RELATIONS, ROUNDING_MODES
-from irkit.interpret.scalars import Unsigned, kernel, scalar, scalars
+from irkit.interpret.scalars import Unsigned, kernel, scalar, scalars, share_scalars
 from irkit.interpret.semantics import elementwise, emits
 
 if TYPE_CHECKING:
@@ -35,9 +35,8 @@ _SAME_AS = {
 for _name in (*[f"GL.{name}" for name in spirv.GL], *[f"CL.{name}" for name in spirv.CL]):
     if _function := scalars.get(f"math.{_name[3:].lower()}"):
         scalar(f"spirv.{_name}")(_function)
-for _dialect, _pairs in _SAME_AS.items():
-    for _pair in _pairs.split():
-        scalar("spirv." + _pair.split(":")[0])(scalars[f"{_dialect}.{_pair.split(':')[1]}"])
+share_scalars("spirv", _SAME_AS)
+scalar(spirv.SRem)(arith.strict_remsi)
 
 
 def _comparison(compare: Callable[..., Any], predicate: str) -> Callable[[Any, Any], Any]:
@@ -52,11 +51,6 @@ for _short, _long in RELATIONS.items():
 scalar(spirv.LogicalEqual)(_comparison(arith.cmpi, "eq"))
 scalar(spirv.Ordered)(_comparison(arith.cmpf, "ord"))
 scalar(spirv.Unordered)(_comparison(arith.cmpf, "uno"))
-
-
-@scalar(spirv.SRem)
-def signed_remainder(a: int, b: int | None, *, width: int) -> int:
-    return arith.remsi(a, arith.signed_divisor(a, b, width))
 
 
 @scalar(spirv.SMod)

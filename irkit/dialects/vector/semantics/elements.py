@@ -13,7 +13,6 @@ from irkit.dialects.arith.semantics import select
 from irkit.interpret import lanes
 from irkit.interpret.errors import Unsupported
 from irkit.interpret.layouts import dense_strides, dot, reinterpret
-from irkit.interpret.numbers import from_bits
 from irkit.interpret.scalars import kernel
 from irkit.interpret.semantics import computes, emits, forward, leave
 
@@ -86,9 +85,7 @@ def broadcast(source: Any | None, source_type: ir.Type, result_type: ir.VectorTy
     return [source[i] for i in strided(result_type.shape, tuple(strides))]
 
 
-@computes(vector.Step)
-def step(result_type: ir.VectorType) -> Lanes:
-    return [from_bits(i, result_type.element) for i in range(result_type.size)]
+computes(vector.Step)(lanes.counting)
 
 
 @computes(vector.VScale)
