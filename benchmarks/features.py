@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 import irkit
-from irkit.debug.graph import draw
 from irkit.lowerings.spirv_kernel import TO_VULKAN
+from irkit.present.graph import draw
 
 TO_LLVM = (
     "lower-affine,convert-scf-to-cf,arith-expand,convert-vector-to-llvm,convert-to-llvm,"

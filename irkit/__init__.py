@@ -1,10 +1,28 @@
-"""A debugger for compiler IR that lives in Jupyter."""
+"""A debugger for compiler IR that lives in Jupyter. A name is imported when it is first used."""
 
-from irkit import substrait
-from irkit.api import apply, diagnose, load, load_dump, parse, run, save, trace
-from irkit.debugging import blame, changes_result, diff, fails, leftovers, reduce, why_not
-from irkit.display import disassemble, edit, graph, listing, load_ipython_extension
-from irkit.ir import Diagnostic, Error
+import importlib
+from typing import TYPE_CHECKING
+
+from irkit.support import hooks
+
+if TYPE_CHECKING:
+    from irkit import substrait
+    from irkit.api.core import apply, diagnose, load, load_dump, parse, run, save, trace
+    from irkit.api.hunting import blame, changes_result, diff, fails, leftovers, reduce, why_not
+    from irkit.ir import Diagnostic, Error
+    from irkit_widgets.api import disassemble, edit, graph, listing, load_ipython_extension
+
+hooks.views.module = "irkit_widgets.display"
+hooks.explainer.module = "irkit.debug.hunt.why_not"
+
+_HOMES = {
+    "irkit.ir": "Diagnostic Error",
+    "irkit.api.core": "apply diagnose load load_dump parse run save trace",
+    "irkit.api.hunting": "blame changes_result diff fails leftovers reduce why_not",
+    "irkit_widgets.api": "disassemble edit graph listing load_ipython_extension",
+}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
+_PACKAGES = "debug define dialects formats interpret ir lowerings rewrite substrait text"
 
 __all__ = [
     "Diagnostic",
@@ -31,3 +49,16 @@ __all__ = [
     "trace",
     "why_not",
 ]
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name):
+        if name in _PACKAGES.split():
+            return importlib.import_module(f"irkit.{name}")
+        if name not in _HOME_OF:
+            raise AttributeError(f"module 'irkit' has no attribute '{name}'")
+        globals()[name] = getattr(importlib.import_module(_HOME_OF[name]), name)
+        return globals()[name]
+
+    def __dir__():
+        return __all__

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from irkit import api
-from irkit.arguments import refuse_file_name
+from irkit.api import core
+from irkit.api.arguments import refuse_file_name
+from irkit.support import hooks
 
 if TYPE_CHECKING:
     from irkit import ir
@@ -41,14 +42,14 @@ def to_bytes(module: ir.Op | str) -> bytes:
     """The plan as binary protobuf, which is what engines take."""
     from irkit.formats.substrait import export_plan
 
-    return export_plan(api.as_module(module), "binary")
+    return export_plan(core.verified(module), "binary")
 
 
 def warnings(module: ir.Op | str) -> list[ir.Diagnostic]:
     """The ways in which a plan breaks the spec."""
     from irkit.dialects.substrait import conformance
 
-    return conformance.warnings(api.as_module(module))
+    return conformance.warnings(core.verified(module))
 
 
 def engine(tables: Tables) -> Engine:
@@ -70,20 +71,21 @@ def from_sql(query: str, tables: Tables, *, optimize: bool = True) -> ir.Op:
 
 def execute(module: ir.Op | str, tables: Tables) -> Any:
     """Run a plan on DataFusion, and return an Arrow table."""
-    return engine(tables).execute(api.as_module(module))
+    return engine(tables).execute(core.verified(module))
 
 
 def explain(module: ir.Op | str, tables: Tables | None = None, *, width: int = 100) -> str:
     """The plan's tree of operators as text. With tables, each has its number of rows."""
-    from irkit.debug.plan import plan_tree, samples, text
+    from irkit.present.plan import plan_tree, samples, text
 
-    tree = plan_tree(api.as_module(module))
+    tree = plan_tree(core.verified(module))
     taken = [] if tables is None else samples.take_samples(tree, engine(tables))
     return text.as_text(text.tree_lines(tree, taken, width))
 
 
 def view(module: ir.Op | str, tables: Tables | None = None) -> PlanView:
     """What a plan displays as. With tables, it has row counts and sample rows."""
-    from irkit.display import plan_view
-
-    return plan_view(api.as_module(module), None if tables is None else engine(tables))
+    shown: PlanView = hooks.views().plan_view(
+        core.verified(module), None if tables is None else engine(tables)
+    )
+    return shown

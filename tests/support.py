@@ -12,6 +12,7 @@ import pytest
 
 from irkit.cli import opt
 
+TESTS = Path(__file__).parent
 INSTALL = "apt-get install mlir-22-tools libmlir-22-dev llvm-22 llvm-22-tools spirv-tools spirv-headers glslang-tools chromium"
 
 

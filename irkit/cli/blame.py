@@ -6,7 +6,8 @@ import shlex
 import sys
 from typing import TYPE_CHECKING, Any
 
-from irkit import debugging, ir
+from irkit import ir
+from irkit.api import hunting
 from irkit.cli.arguments import Flag, Usage, parse_flags, run_command
 from irkit.cli.run import read_value
 from irkit.formats import read_file
@@ -73,7 +74,7 @@ def _run(arguments: Sequence[str]) -> int:
         usage = parse_flags(arguments, PIPELINE_FLAGS, _SYNOPSIS)
         options = pipeline_options(usage)
         module = read_source(usage.input).text if options["tool"] else read_file(usage.input)
-        found = debugging.blame(module, **options)
+        found = hunting.blame(module, **options)
     except ir.Error as error:
         print(error, file=sys.stderr)
         return 2

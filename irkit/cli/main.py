@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.cli.arguments import print_version, run_command
-from irkit.text.suggestions import did_you_mean
+from irkit.text.read.suggestions import did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

@@ -9,7 +9,7 @@ from irkit import ir
 from irkit.cli.arguments import SPLIT_MARKER, Flag, Usage, parse_flags, run_command
 from irkit.cli.parts import SHARED_FLAGS, process_parts
 from irkit.formats.files import read_source
-from irkit.text.read_file import parse_module
+from irkit.text.read.file import parse_module
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

@@ -8,12 +8,13 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from irkit import debugging, ir
+from irkit import ir
+from irkit.api import hunting
 from irkit.cli.arguments import Flag, Usage, parse_flags, run_command
 from irkit.cli.blame import PIPELINE_FLAGS, pipeline_options, seconds_allowed, words_of
-from irkit.debug.compilers import Passes, read_foreign, tool_for
-from irkit.debug.reduce.predicates import failure
-from irkit.debug.tool import Tool
+from irkit.debug.hunt.reduce.predicates import failure
+from irkit.debug.tools.compilers import Passes, read_foreign, tool_for
+from irkit.debug.tools.tool import Tool
 from irkit.formats import read_file
 from irkit.formats.files import read_source, write_text
 
@@ -61,8 +62,8 @@ def _predicate(usage: Usage, module: ir.Op) -> Callable[[ir.Op], object]:
         message = start[0] if start else ""
     if message is not None:
         print(f"Keeping the failure: {message}", file=sys.stderr)
-        return debugging.fails(pipeline, tool, message=message, timeout=timeout)
-    changes_result = debugging.changes_result(**options)
+        return hunting.fails(pipeline, tool, message=message, timeout=timeout)
+    changes_result = hunting.changes_result(**options)
     if not changes_result(module):
         raise ir.Error("the passes neither fail nor change the result: there is nothing to keep")
     print("Keeping a changed result", file=sys.stderr)
@@ -73,7 +74,7 @@ def _run(arguments: Sequence[str]) -> int:
     usage = parse_flags(arguments, _FLAGS, _SYNOPSIS)
     is_foreign = "tool" in usage.flags or "test" in usage.flags
     module = read_foreign(read_source(usage.input)) if is_foreign else read_file(usage.input)
-    smaller = debugging.reduce(module, _predicate(usage, module))
+    smaller = hunting.reduce(module, _predicate(usage, module))
     write_text(usage.flags.get("o") or "-", f"{smaller}\n")
     return 0
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.cli.arguments import Flag, parse_flags, run_command
-from irkit.debug.blame.behavior import spell
+from irkit.debug.hunt.blame.behavior import spell
 from irkit.formats import read_file
 from irkit.interpret.running import MAX_MEMORY, MAX_STEPS, run
 

@@ -10,7 +10,7 @@ from irkit.cli.parts import SHARED_FLAGS, process_parts
 from irkit.formats import plan_encoding
 from irkit.formats.files import read_source
 from irkit.ir.strings import to_bytes
-from irkit.text.read_file import parse_module
+from irkit.text.read.file import parse_module
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence

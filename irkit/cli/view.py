@@ -6,7 +6,8 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from irkit import api, ir
+from irkit import ir
+from irkit.api import core
 from irkit.cli.arguments import Flag, Usage, parse_flags, run_command
 from irkit.cli.blame import PIPELINE_FLAGS, seconds_allowed, words_of
 from irkit.formats.files import read_source
@@ -14,7 +15,7 @@ from irkit.formats.files import read_source
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from irkit.debug.base_trace import AnyTrace
+    from irkit.debug.trace.protocol import AnyTrace
 
 _SYNOPSIS = """irkit view FILE [PIPELINE | PASS...]
 
@@ -30,7 +31,7 @@ _FLAGS = (
 def _trace(usage: Usage, pipeline: str) -> AnyTrace:
     if not pipeline:
         try:
-            return api.load_dump(usage.input)
+            return core.load_dump(usage.input)
         except ir.Error as error:
             if Path(usage.input).exists():
                 error.diagnostics[0].suggest(
@@ -38,8 +39,8 @@ def _trace(usage: Usage, pipeline: str) -> AnyTrace:
                 )
             raise
     if tool := words_of(usage, "tool"):
-        return api.trace(read_source(usage.input).text, pipeline, tool, seconds_allowed(usage))
-    return api.trace(api.load(usage.input), pipeline)
+        return core.trace(read_source(usage.input).text, pipeline, tool, seconds_allowed(usage))
+    return core.trace(core.load(usage.input), pipeline)
 
 
 def _run(arguments: Sequence[str]) -> int:

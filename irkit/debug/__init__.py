@@ -1,1 +1,1 @@
-"""Traces of pipelines, and the diffs between their steps."""
+"""Traces of pipelines, the diffs between their steps, and the hunt for a fault in them."""

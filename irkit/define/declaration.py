@@ -23,8 +23,8 @@ GENERATORS = {
     "__init__": ("irkit.define.constructor", "generate"),
     "_check": ("irkit.define.checks", "generate_check"),
     "_pass": ("irkit.define.checks", "generate_pass"),
-    "parse": ("irkit.text.generate_parser", "generate"),
-    "format": ("irkit.text.generate_printer", "generate"),
+    "parse": ("irkit.text.syntax.generate_parser", "generate"),
+    "format": ("irkit.text.syntax.generate_printer", "generate"),
 }
 """The module and the function that write each method."""
 

@@ -11,7 +11,7 @@ from irkit.ir.strings import bare_or_quoted
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Mapping
 
-    from irkit.text.parser import Parser
+    from irkit.text.read.parser import Parser
 
 
 def _unknown_case(case: object, cases: Iterable[str]) -> ir.Error:

@@ -12,7 +12,7 @@ from irkit.ir.strings import quote
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from irkit.text.parser import Parser
+    from irkit.text.read.parser import Parser
 
 
 class Kind:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from irkit import ir
 from irkit.formats.files import read_bytes, read_source, write_bytes
 from irkit.ir.strings import to_bytes
-from irkit.text.read_file import parse_module
+from irkit.text.read.file import parse_module
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -38,7 +38,7 @@ class AffineExpr(Interned):
 
     def spell(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
         """The assembly, with the given names in place of `d0` and `s0`."""
-        from irkit.text.affine_format import format_expr
+        from irkit.text.write.affine import format_expr
 
         return format_expr(self, dims, symbols)
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Literal
 
+from irkit.support import hooks
+
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
@@ -111,9 +113,7 @@ class Error(Exception):
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback."""
-        from irkit.display import show_error
-
-        return show_error(self)
+        return hooks.views().traceback(self)
 
 
 class Invalid(Error):

@@ -13,7 +13,7 @@ from irkit.ir import registry
 if TYPE_CHECKING:
     from collections.abc import Callable, MutableMapping
 
-    from irkit.text.parser import Parser
+    from irkit.text.read.parser import Parser
 
 
 # `True == 1`, so one stray `True` would otherwise be handed out wherever a 1 is asked for.
@@ -136,14 +136,14 @@ class Attribute(Interned):
 
     def spell_body(self) -> str:
         """What follows a dialect attribute's name: by default its fields, as `<a, b>`."""
-        from irkit.text.parameters import format_parameters
+        from irkit.text.syntax.parameters import format_parameters
 
         return format_parameters(self)
 
     @classmethod
     def parse_body(cls, parser: Parser) -> Attribute:
         """Read what `spell_body` writes."""
-        from irkit.text.parameters import parse_parameters
+        from irkit.text.syntax.parameters import parse_parameters
 
         return parse_parameters(cls, parser)
 

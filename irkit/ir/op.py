@@ -10,6 +10,7 @@ from irkit.ir.bulk import bulk_work
 from irkit.ir.storage import OpClass, Storage
 from irkit.ir.users import add_user, drop_user
 from irkit.ir.value import Value
+from irkit.support import hooks
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
     from irkit.ir.block import Block, Region
     from irkit.ir.interned import Attribute, Type
     from irkit.ir.symbols import SymbolTables
-    from irkit.text.parser import Parser
-    from irkit.text.printer import Printer
+    from irkit.text.read.parser import Parser
+    from irkit.text.write.printer import Printer
 
 OpT = TypeVar("OpT", bound="Op")
 
@@ -343,8 +344,8 @@ class Op(_Declared):
 
     def to_text(self, **options: Any) -> str:
         """The assembly. The keywords are those of `irkit.text.PrintOptions`."""
-        from irkit.text.layout import lay_out
-        from irkit.text.printer import PrintOptions
+        from irkit.text.write.layout import lay_out
+        from irkit.text.write.printer import PrintOptions
 
         return "\n".join(lay_out(self, PrintOptions(**options)).lines)
 
@@ -354,10 +355,7 @@ class Op(_Declared):
     def __repr__(self) -> str:
         return f"<{self.name} op>"
 
-    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        from irkit.display import show_op
-
-        return show_op(self)
+    _repr_mimebundle_ = hooks.show
 
 
 unknown_op_classes: dict[str, type[Op]] = {}

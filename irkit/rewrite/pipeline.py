@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from irkit import ir
 from irkit.ir import registry
 from irkit.rewrite.passes import Pass, find_pass, pass_names
-from irkit.text.suggestions import advise_on_op, did_you_mean
+from irkit.text.read.suggestions import advise_on_op, did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

@@ -1,9 +1,9 @@
 """MLIR's text: the parser, the printer, and syntax strings."""
 
-from irkit.text.index_lists import DynamicIndexList, merge_indices, split_indices
-from irkit.text.parser import Argument, Parser, Use
-from irkit.text.printer import Printer, PrintOptions
-from irkit.text.syntax import Directive
+from irkit.text.read.parser import Argument, Parser, Use
+from irkit.text.syntax.index_lists import DynamicIndexList, merge_indices, split_indices
+from irkit.text.syntax.language import Directive
+from irkit.text.write.printer import Printer, PrintOptions
 
 __all__ = [
     "Argument",

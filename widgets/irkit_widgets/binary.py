@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from irkit import ir
-from irkit.debug.wording import count, shorten
+from irkit.support.wording import count, shorten
 from irkit_lexers import SpirvLexer
 from irkit_widgets import static
 from irkit_widgets.rows import MAX_COLUMNS, Row, style_of
@@ -17,8 +17,8 @@ from irkit_widgets.view import View, assets
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from irkit.debug.disassembly import Disassembly
-    from irkit.debug.spirv_assembly import Instruction
+    from irkit.formats.spirv.assembly import Instruction
+    from irkit.present.disassembly import Disassembly
     from irkit_widgets.rows import Span
 
 _WORDS_IN_A_ROW = 5

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets  # type: ignore[import-untyped]
 
-from irkit.debug.text_trace import TextTrace
+from irkit.debug.trace.log.engine import TextTrace
 from irkit_widgets.lifetime import Transient
 from irkit_widgets.report import Report
 from irkit_widgets.rows import Row
@@ -14,7 +14,7 @@ from irkit_widgets.source_rows import excerpts
 from irkit_widgets.stepper import Stepper
 
 if TYPE_CHECKING:
-    from irkit.debug.blame.report import Blame
+    from irkit.debug.hunt.blame.report import Blame
 
 _MAX_DIAGNOSTICS = 3
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import traitlets
 
-from irkit.debug.diff import Diff
+from irkit.debug.diffing.diff import Diff
 from irkit_widgets import static
 from irkit_widgets.diff_rows import DiffRows
 from irkit_widgets.rows import Row
 from irkit_widgets.view import View, assets
 
 if TYPE_CHECKING:
-    from irkit.debug.compare import Comparison
+    from irkit.debug.hunt.compare import Comparison
 
 
 def _stage_rows(comparison: Comparison) -> list[Row]:

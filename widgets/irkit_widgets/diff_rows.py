@@ -7,15 +7,15 @@ from difflib import SequenceMatcher
 from itertools import accumulate, groupby, zip_longest
 from typing import TYPE_CHECKING
 
-from irkit.debug.diff import GAP, symbol_opened_by
-from irkit.debug.wording import count, shorten
+from irkit.debug.diffing.diff import GAP, symbol_opened_by
+from irkit.support.wording import count, shorten
 from irkit_widgets.rows import MAX_COLUMNS, Row, highlight
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from irkit.debug.diff import Diff
-    from irkit.debug.diff import Row as Line
+    from irkit.debug.diffing.diff import Diff
+    from irkit.debug.diffing.diff import Row as Line
     from irkit_widgets.rows import Mark
 
 _WORD = re.compile(r"[%^@#!]?[\w$.#]+|\s+|.")

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from irkit import ir
-from irkit.api import apply
-from irkit.debug.wording import count
+from irkit.api.core import apply
 from irkit.rewrite.passes import pass_names
-from irkit.text.read_file import read_module
+from irkit.support.wording import count
+from irkit.text.read.file import read_module
 from irkit_widgets import hover, static
 from irkit_widgets.folded_rows import FoldedRows
 from irkit_widgets.listing_text import Form, caveat, unverified_in, verdict

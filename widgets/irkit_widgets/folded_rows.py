@@ -7,8 +7,8 @@ from bisect import bisect_right
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from irkit.debug.braces import outermost
-from irkit.debug.wording import count
+from irkit.present.braces import outermost
+from irkit.support.wording import count
 from irkit_widgets.rows import MAX_COLUMNS
 
 if TYPE_CHECKING:

@@ -11,18 +11,18 @@ import anywidget
 import traitlets
 
 from irkit import ir
-from irkit.debug.graph import draw
-from irkit.debug.graph.calls import function_of, functions_in
-from irkit.debug.graph.diagram import Subject, op_of
-from irkit.debug.graph.drawing import Kind
-from irkit.debug.graph.nesting import LazyNames, headline
-from irkit.debug.graph.selection import Outlook, Sizes
-from irkit.debug.graph.slices import Direction, Flows, call_slice, value_slice
-from irkit.debug.wording import count, shorten
 from irkit.formats.files import write_text
 from irkit.ir.bulk import bulk_work
-from irkit.text.layout import Listing, lay_out
-from irkit.text.printer import PrintOptions
+from irkit.present.graph import draw
+from irkit.present.graph.calls import function_of, functions_in
+from irkit.present.graph.diagram import Subject, op_of
+from irkit.present.graph.drawing import Kind
+from irkit.present.graph.nesting import LazyNames, headline
+from irkit.present.graph.selection import Outlook, Sizes
+from irkit.present.graph.slices import Direction, Flows, call_slice, value_slice
+from irkit.support.wording import count, shorten
+from irkit.text.write.layout import Listing, lay_out
+from irkit.text.write.printer import PrintOptions
 from irkit_widgets.folded_rows import matching_lines
 from irkit_widgets.graph_picture import picture, summary
 from irkit_widgets.listing import ListingView

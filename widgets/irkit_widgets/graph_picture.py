@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from irkit.debug.graph.diagram import Cluster
-from irkit.debug.graph.dot import code_lines
-from irkit.debug.wording import count, shorten
+from irkit.present.graph.diagram import Cluster
+from irkit.present.graph.dot import code_lines
+from irkit.support.wording import count, shorten
 from irkit_widgets.rows import MAX_COLUMNS, highlight
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from irkit.debug.graph import Drawing
-    from irkit.debug.graph.diagram import Diagram
+    from irkit.present.graph import Drawing
+    from irkit.present.graph.diagram import Diagram
 
 
 def _tooltips(cluster: Cluster) -> Iterator[tuple[str, str]]:

@@ -6,11 +6,11 @@ from inspect import cleandoc
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
-from irkit.debug.wording import count
+from irkit.support.wording import count
 from irkit_widgets.rows import Row, highlight, prose
 
 if TYPE_CHECKING:
-    from irkit.debug.references import Reference, References, Target
+    from irkit.present.references import Reference, References, Target
     from irkit_widgets.folded_rows import FoldedRows
 
 _MAX_RESULTS = 8

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import ipywidgets  # type: ignore[import-untyped]
 from IPython.core.getipython import get_ipython
 
-from irkit.display import current_request
+from irkit.support.hooks import current_request
 
 _RUNS_OF_UNNAMED_CELLS = 10
 """Cells without ids go by their text, which several of them may share."""

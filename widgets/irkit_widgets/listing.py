@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import traitlets
 
-from irkit.debug.braces import overview
-from irkit.debug.source_map import SourceMap
-from irkit.debug.wording import count, shorten
 from irkit.ir.bulk import bulk_work
 from irkit.ir.symbols import symbol_name
-from irkit.text.printer import PrintOptions
+from irkit.present.braces import overview
+from irkit.present.source_map import SourceMap
+from irkit.support.wording import count, shorten
+from irkit.text.write.printer import PrintOptions
 from irkit_widgets import hover, static
 from irkit_widgets.folded_rows import FoldedRows, matching_lines
 from irkit_widgets.listing_text import Form, caveat, unverified_in, verdict
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from irkit import ir
-    from irkit.debug.source_map import SourceFolder
+    from irkit.present.source_map import SourceFolder
 
 
 class ListingView(View):

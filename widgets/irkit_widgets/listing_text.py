@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from irkit.debug.braces import foldable
-from irkit.debug.references import Printed, References, Written
-from irkit.debug.wording import count
+from irkit.present.braces import foldable
+from irkit.present.references import Printed, References, Written
+from irkit.support.wording import count
 from irkit_widgets.source_rows import SourceRows
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from irkit import ir
-    from irkit.text.printer import PrintOptions
+    from irkit.text.write.printer import PrintOptions
     from irkit_widgets.rows import Span
 
 

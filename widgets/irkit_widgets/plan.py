@@ -10,24 +10,24 @@ from pygments.lexers.data import JsonLexer
 from pygments.token import Keyword, Name, Number, String, is_token_subtype
 
 from irkit import ir
-from irkit.debug.plan import plan_tree
-from irkit.debug.plan.lineage import carriers, lineage, provenance
-from irkit.debug.plan.literals import type_name
-from irkit.debug.plan.phrases import Phrase, printable
-from irkit.debug.plan.samples import take_samples
-from irkit.debug.plan.text import places, plan_warnings, title, tree_lines
-from irkit.debug.wording import count
 from irkit.dialects.substrait import types
 from irkit.dialects.substrait.conformance import path_in_plan
+from irkit.present.plan import plan_tree
+from irkit.present.plan.lineage import carriers, lineage, provenance
+from irkit.present.plan.literals import type_name
+from irkit.present.plan.phrases import Phrase, printable
+from irkit.present.plan.samples import take_samples
+from irkit.present.plan.text import places, plan_warnings, title, tree_lines
+from irkit.support.wording import count
 from irkit_widgets import static
 from irkit_widgets.plan_tree import node, static_row
 from irkit_widgets.rows import MAX_COLUMNS, Row, highlight
 from irkit_widgets.view import View, assets
 
 if TYPE_CHECKING:
-    from irkit.debug.plan.details import Details
-    from irkit.debug.plan.model import Column, Operator
     from irkit.formats.substrait.engine import Engine
+    from irkit.present.plan.details import Details
+    from irkit.present.plan.model import Column, Operator
 
 _JSON_STYLES = {Name: "value", String: "string", Number: "number", Keyword: "keyword"}
 
@@ -139,7 +139,7 @@ class PlanView(View):
 
     @cached_property
     def _details(self) -> Details:
-        from irkit.debug.plan.details import Details
+        from irkit.present.plan.details import Details
 
         return Details(self.tree)
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import traitlets
 
-from irkit.debug.plan.text import title
+from irkit.present.plan.text import title
 from irkit_widgets import static
 from irkit_widgets.plan_tree import node, static_row
 from irkit_widgets.rows import Row
 from irkit_widgets.view import View, assets
 
 if TYPE_CHECKING:
-    from irkit.debug.plan.diff import Pair, PlanComparison
+    from irkit.present.plan.diff import Pair, PlanComparison
 
 _KINDS = {"-": "removed", "+": "added", " ": ""}
 

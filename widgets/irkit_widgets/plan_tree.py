@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from irkit.debug.wording import count
 from irkit.dialects import substrait as ops
+from irkit.support.wording import count
 from irkit_widgets.rows import Row
 
 if TYPE_CHECKING:
-    from irkit.debug.plan.model import Operator
-    from irkit.debug.plan.phrases import Phrase
-    from irkit.debug.plan.text import Place
+    from irkit.present.plan.model import Operator
+    from irkit.present.plan.phrases import Phrase
+    from irkit.present.plan.text import Place
 
 
 def _role(operator: Operator) -> str:

@@ -13,8 +13,8 @@ from irkit_widgets.view import View, assets
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from irkit.debug.explain import Explanation
-    from irkit.debug.leftovers import Leftovers
+    from irkit.debug.hunt.leftovers import Leftovers
+    from irkit.debug.hunt.why_not import Explanation
 
 _OUTCOMES = {"applies": ("✓", "added"), "declines": ("✗", "muted"), "raises": ("!", "error")}
 

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 from pygments.lexers import TextLexer, get_lexer_for_filename
 from pygments.util import ClassNotFound
 
-from irkit.debug.wording import count, shorten
+from irkit.support.wording import count, shorten
 from irkit_widgets.rows import Row, highlight
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
     from irkit import ir
-    from irkit.debug.source_map import SourceMap
+    from irkit.present.source_map import SourceMap
 
 _WORD = re.compile(r"\s*([\w.]+|\S)")
 _MAX_KIN = 400

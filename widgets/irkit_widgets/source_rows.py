@@ -7,8 +7,8 @@ from bisect import bisect_left, bisect_right
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from irkit.debug.wording import shorten
 from irkit.ir.source import LINE_END
+from irkit.support.wording import shorten
 from irkit_widgets.rows import Row, highlight, window_start
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from html import escape
 from typing import TYPE_CHECKING
 
-from irkit.debug.wording import count
+from irkit.support.wording import count
 from irkit_widgets.rows import COLOURS, Row
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ import traitlets
 
 from irkit import ir
 from irkit.debug import progress
-from irkit.debug.text_trace import TextPass
-from irkit.debug.trace import PassRun, Step
+from irkit.debug.trace.journal.engine import PassRun, Step
+from irkit.debug.trace.log.engine import TextPass
 from irkit.ir.bulk import bulk_work
 from irkit_widgets import static
 from irkit_widgets.diff_rows import Side
@@ -36,8 +36,8 @@ from irkit_widgets.view import View, assets
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from irkit.debug.base_trace import AnyTrace
-    from irkit.debug.trace import Rewrite
+    from irkit.debug.trace.journal.engine import Rewrite
+    from irkit.debug.trace.protocol import AnyTrace
 
 Mode = Literal["unified", "split", "graph"]
 

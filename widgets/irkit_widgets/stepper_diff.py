@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from irkit.debug.diff import Lens
-from irkit.debug.text_trace import TextPass
-from irkit.debug.trace import Rewrite
+from irkit.debug.diffing.diff import Lens
+from irkit.debug.trace.journal.engine import Rewrite
+from irkit.debug.trace.log.engine import TextPass
 from irkit_widgets.diff_rows import DiffRows
 
 if TYPE_CHECKING:
-    from irkit.debug.diff import Row as Line
-    from irkit.debug.trace import Step
+    from irkit.debug.diffing.diff import Row as Line
+    from irkit.debug.trace.journal.engine import Step
     from irkit_widgets.diff_rows import Side
 
 _FIRST_LINES = 400

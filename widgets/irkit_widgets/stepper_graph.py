@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from irkit.debug.graph import draw
-from irkit.debug.graph.selection import Outlook
+from irkit.present.graph import draw
+from irkit.present.graph.selection import Outlook
 from irkit_widgets.graph_picture import picture
 
 if TYPE_CHECKING:
-    from irkit.debug.diff import Diff
-    from irkit.debug.text_trace import TextPass
-    from irkit.debug.trace import Step
+    from irkit.debug.diffing.diff import Diff
+    from irkit.debug.trace.journal.engine import Step
+    from irkit.debug.trace.log.engine import TextPass
 
 _MAX_OPS = 80
 

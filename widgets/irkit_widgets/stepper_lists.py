@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any
 from pygments.lexers.python import PythonLexer
 
 import irkit
-from irkit.debug.trace import Rewrite, Step
-from irkit.debug.wording import count
+from irkit.debug.trace.journal.engine import Rewrite, Step
+from irkit.support.wording import count
 from irkit_widgets.rows import Row, highlight
 from irkit_widgets.source_rows import excerpts, is_cell
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Sequence
 
-    from irkit.debug.base_trace import AnyTrace
-    from irkit.debug.census import Census
-    from irkit.debug.text_trace import TextPass
-    from irkit.debug.trace import PassRun
+    from irkit.debug.trace.census import Census
+    from irkit.debug.trace.journal.engine import PassRun
+    from irkit.debug.trace.log.engine import TextPass
+    from irkit.debug.trace.protocol import AnyTrace
     from irkit_widgets.diff_rows import DiffRows
     from irkit_widgets.rows import Span
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from irkit.debug.explain import Explanation
-from irkit.debug.lineage import Fate
-from irkit.debug.trace import Step
+from irkit.debug.hunt.why_not import Explanation
+from irkit.debug.trace.journal.engine import Step
+from irkit.debug.trace.lineage import Fate
 from irkit_widgets.report import explanation_rows
 from irkit_widgets.rows import Row, highlight
 
 if TYPE_CHECKING:
-    from irkit.debug.base_trace import AnyTrace
-    from irkit.debug.lineage import Lineage, Place
-    from irkit.debug.text_trace import TextPass
+    from irkit.debug.trace.lineage import Lineage, Place
+    from irkit.debug.trace.log.engine import TextPass
+    from irkit.debug.trace.protocol import AnyTrace
 
 _Line = tuple[str, str, Fate]
 

@@ -8,8 +8,8 @@ from base64 import b64encode
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
-from irkit.debug.text_trace import TextPass
-from irkit.debug.trace import Rewrite
+from irkit.debug.trace.journal.engine import Rewrite
+from irkit.debug.trace.log.engine import TextPass
 from irkit.formats.files import write_text
 from irkit_widgets.diff_rows import BLANK, DiffRows
 from irkit_widgets.stepper_failure import rewrites_at_fault
@@ -27,9 +27,9 @@ from irkit_widgets.view import PAGE, assets
 if TYPE_CHECKING:
     import os
 
-    from irkit.debug.base_trace import AnyTrace
-    from irkit.debug.diff import Diff
-    from irkit.debug.trace import PassRun
+    from irkit.debug.diffing.diff import Diff
+    from irkit.debug.trace.journal.engine import PassRun
+    from irkit.debug.trace.protocol import AnyTrace
     from irkit_widgets.rows import Row
 
 MAX_STEPS = 5000

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
-from irkit.text.read_affine import AffineReader
+from irkit.text.read.affine import AffineReader
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence

@@ -37,7 +37,7 @@ from irkit.dialects.affine.applied import (
 )
 from irkit.dialects.affine.validity import verify_inputs
 from irkit.text import Argument, Parser, Printer
-from irkit.text.loops import bind_assignments, format_assignments, parse_assignments
+from irkit.text.syntax.loops import bind_assignments, format_assignments, parse_assignments
 
 _Set = kinds.Kind("IntegerSet attribute", ir.IntegerSet)
 _UNPAIRED_RESULTS = "mismatch between the number of loop-carried values and results"

@@ -24,7 +24,7 @@ from irkit.define import (
 from irkit.dialects.affine.applied import AppliedMap, format_call, parse_inputs, verify_input_count
 from irkit.dialects.affine.validity import Role, Roles
 from irkit.text import Directive, Parser, Printer
-from irkit.text.index_lists import merge_indices, split_indices
+from irkit.text.syntax.index_lists import merge_indices, split_indices
 
 
 class MapEvaluation(Pure):

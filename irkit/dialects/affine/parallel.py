@@ -24,7 +24,7 @@ from irkit.dialects.affine.validity import verify_inputs
 from irkit.dialects.arith.attributes import AtomicKind
 from irkit.ir.affine_expr import constant_value
 from irkit.text import Parser, Printer
-from irkit.text.read_affine import AffineReader
+from irkit.text.read.affine import AffineReader
 
 
 class _GroupSizes(kinds.Kind):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.define import AffineScope, effects_of, integer_of
 from irkit.define.stages import run_memo
-from irkit.text.index_lists import merge_indices
+from irkit.text.syntax.index_lists import merge_indices
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

@@ -26,8 +26,9 @@ from irkit.define import (
 from irkit.define.inference import quote_types
 from irkit.define.symbols import VISIBILITIES
 from irkit.ir.attributes import spell_symbol
-from irkit.text import Parser, Printer, functions
-from irkit.text.suggestions import did_you_mean
+from irkit.text import Parser, Printer
+from irkit.text.read.suggestions import did_you_mean
+from irkit.text.syntax import functions
 
 
 class _ParameterAttributes(ir.Op):

@@ -10,7 +10,8 @@ from irkit import ir
 from irkit.define import Value, kinds
 from irkit.define.accessors import SEGMENTS
 from irkit.dialects.llvm.types import void
-from irkit.text import Directive, Parser, Printer, Use, functions
+from irkit.text import Directive, Parser, Printer, Use
+from irkit.text.syntax import functions
 
 CallOp = TypeVar("CallOp", bound=ir.Op)
 

@@ -48,7 +48,7 @@ from irkit.dialects.llvm.linkage import (
 from irkit.dialects.llvm.metadata import names
 from irkit.ir.attributes import spell_symbol
 from irkit.text import Parser, Printer
-from irkit.text.functions import FunctionHeader, format_header, parse_header
+from irkit.text.syntax.functions import FunctionHeader, format_header, parse_header
 
 _CALL_ONLY = "llvm.byval", "llvm.inalloca", "noduplicate", "noinline", "returns_twice", "strictfp"
 _HINTS = {

@@ -9,7 +9,7 @@ from irkit import ir
 from irkit.define import kinds
 from irkit.ir.strings import quote
 from irkit.text import Parser
-from irkit.text.scanner import token
+from irkit.text.read.scanner import token
 
 _PIECE = token(r"([\w$.+-]++|[<>()\[\]{},=:|@*?])")
 _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}

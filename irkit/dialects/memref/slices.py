@@ -34,7 +34,7 @@ from irkit.dialects.memref.types import (
 )
 from irkit.ir.strides import add_sizes, multiply_sizes, strides_and_offset
 from irkit.text import merge_indices, split_indices
-from irkit.text.index_lists import verify_index_list
+from irkit.text.syntax.index_lists import verify_index_list
 
 Mixed = Sequence[Value | int]
 

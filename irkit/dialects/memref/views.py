@@ -35,7 +35,7 @@ from irkit.dialects.memref.types import (
 from irkit.ir.affine_simplify import simplify_map
 from irkit.ir.strides import has_identity_layout, layout_map, row_major_strides
 from irkit.text import Directive, Parser, Printer
-from irkit.text.read_affine import read_map_or_set
+from irkit.text.read.affine import read_map_or_set
 
 
 class StridedView(Pure, NamesResult):

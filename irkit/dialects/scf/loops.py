@@ -31,7 +31,7 @@ from irkit.define.interfaces import edge_mismatch, verify_carried
 from irkit.define.rules import Derived
 from irkit.dialects.scf.terminators import Condition, Yield
 from irkit.text import Argument, Parser, Printer
-from irkit.text.loops import bind_assignments, format_assignments, parse_assignments
+from irkit.text.syntax.loops import bind_assignments, format_assignments, parse_assignments
 
 _Bound = SignlessIntegerOrIndex.shared()
 

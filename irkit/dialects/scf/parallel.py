@@ -32,8 +32,8 @@ from irkit.define import (
     variadic_returns,
 )
 from irkit.text import Argument, DynamicIndexList, Parser, Printer, merge_indices
-from irkit.text.index_lists import verify_index_list
-from irkit.text.loops import bind_assignments, format_assignments, parse_assignments
+from irkit.text.syntax.index_lists import verify_index_list
+from irkit.text.syntax.loops import bind_assignments, format_assignments, parse_assignments
 
 _DeviceMapping = kinds.Kind("device mapping attribute", ir.OpaqueAttr)
 

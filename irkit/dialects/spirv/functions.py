@@ -30,7 +30,7 @@ from irkit.dialects.spirv.types import ArrayType, PointerType
 from irkit.dialects.spirv.variables import buffer_pointer_in
 from irkit.ir.attributes import spell_symbol
 from irkit.text import Parser, Printer
-from irkit.text.functions import format_header, parse_header
+from irkit.text.syntax.functions import format_header, parse_header
 
 
 class Return(InFunction, Pure, LeavesFunction, Instruction, name="spirv.Return", opcode=253):

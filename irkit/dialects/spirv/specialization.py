@@ -29,7 +29,7 @@ from irkit.dialects.spirv.structs import is_composite, is_scalar, part_count, pa
 from irkit.ir import registry
 from irkit.ir.attributes import spell_symbol
 from irkit.text import Directive, Parser, Printer
-from irkit.text.read_generic import read_generic
+from irkit.text.read.generic import read_generic
 
 
 class SpecializationConstant(InModule, Symbol, Instruction):

@@ -10,7 +10,7 @@ from irkit.dialects.spirv import enums
 from irkit.dialects.spirv.enum_kinds import Choice
 from irkit.ir import Invalid
 from irkit.text import Parser
-from irkit.text.read_types import read_shape
+from irkit.text.read.types import read_shape
 
 INTEGER_WIDTHS = (8, 16, 32, 64)
 VECTOR_LENGTHS = (2, 3, 4, 8, 16)

@@ -11,13 +11,13 @@ from irkit.dialects.substrait.base import Column, computed_by, yielded
 from irkit.dialects.substrait.functions import Call
 from irkit.dialects.substrait.relations import FROM_INPUT, Unary
 from irkit.dialects.substrait.syntax import RESULT, Encoding, Keyword
-from irkit.text.syntax import Directive
+from irkit.text.syntax.language import Directive
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from irkit.text.parser import Parser
-    from irkit.text.printer import Printer
+    from irkit.text.read.parser import Parser
+    from irkit.text.write.printer import Printer
 
     Sets = Sequence[Sequence[int]]
 

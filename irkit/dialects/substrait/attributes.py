@@ -10,7 +10,7 @@ from irkit.dialects.substrait import types
 from irkit.ir.strings import quote, to_bytes
 
 if TYPE_CHECKING:
-    from irkit.text.parser import Parser
+    from irkit.text.read.parser import Parser
 
 _DECIMAL = re.compile(r"(-?)([0-9]+)\.([0-9]+)")
 

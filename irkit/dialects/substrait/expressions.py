@@ -10,13 +10,13 @@ from irkit.dialects.substrait import types
 from irkit.dialects.substrait.attributes import type_of_constant
 from irkit.dialects.substrait.base import Expression, Yielding, check_yields_one, is_boolean
 from irkit.dialects.substrait.syntax import Keyword, signature, typed
-from irkit.text.syntax import Directive
+from irkit.text.syntax.language import Directive
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from irkit.text.parser import Parser
-    from irkit.text.printer import Printer
+    from irkit.text.read.parser import Parser
+    from irkit.text.write.printer import Printer
 
 _TYPED = " attr-dict `:` " + typed("result")
 

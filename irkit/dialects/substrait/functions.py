@@ -10,13 +10,13 @@ from irkit.dialects.substrait import types
 from irkit.dialects.substrait.base import Expression, SubstraitOp, SymbolUser, is_boolean
 from irkit.dialects.substrait.plan import ExtensionFunction
 from irkit.dialects.substrait.syntax import Encoding, Keyword, Part, signature, typed
-from irkit.text.syntax import Directive
+from irkit.text.syntax.language import Directive
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from irkit.text.parser import Parser
-    from irkit.text.printer import Printer
+    from irkit.text.read.parser import Parser
+    from irkit.text.write.printer import Printer
 
 Phase = Keyword(
     "initial_to_intermediate intermediate_to_intermediate initial_to_result intermediate_to_result"

@@ -33,13 +33,13 @@ from irkit.dialects.substrait.base import (
 )
 from irkit.dialects.substrait.names import naming_faults
 from irkit.dialects.substrait.syntax import Extension, Names, typed
-from irkit.text.syntax import Directive
+from irkit.text.syntax.language import Directive
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from irkit.text.parser import Parser
-    from irkit.text.printer import Printer
+    from irkit.text.read.parser import Parser
+    from irkit.text.write.printer import Printer
 
 
 class SubstraitVersion(Directive):

@@ -23,13 +23,13 @@ from irkit.dialects.substrait.syntax import (
     parse_relation_type,
     typed,
 )
-from irkit.text.syntax import Directive
+from irkit.text.syntax.language import Directive
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from irkit.text.parser import Parser
-    from irkit.text.printer import Printer
+    from irkit.text.read.parser import Parser
+    from irkit.text.write.printer import Printer
 
 
 def _stored(names: Sequence[str], schema: types.RelationType) -> list[Column]:

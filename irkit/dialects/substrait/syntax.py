@@ -8,13 +8,13 @@ from irkit import ir
 from irkit.define import exactly, instance_of, kinds
 from irkit.dialects.substrait import types
 from irkit.dialects.substrait.attributes import AdvancedExtension, is_packed
-from irkit.text.syntax import Directive
+from irkit.text.syntax.language import Directive
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from irkit.text.parser import Parser
-    from irkit.text.printer import Printer
+    from irkit.text.read.parser import Parser
+    from irkit.text.write.printer import Printer
 
 Rel = instance_of(types.RelationType, "relation")
 Part = exactly(types.part)

@@ -14,7 +14,7 @@ from irkit import ir
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from irkit.text.parser import Parser
+    from irkit.text.read.parser import Parser
 
 MAX_PRECISION = 38
 

@@ -33,7 +33,7 @@ from irkit.dialects.vector.shapes import (
     vector_or_scalar,
     vector_type,
 )
-from irkit.text.index_lists import merge_indices, split_indices
+from irkit.text.syntax.index_lists import merge_indices, split_indices
 
 _MOST_ELEMENTS = 1 << 20
 """Bounds the values that one short line, such as a `to_elements`, can ask for."""

@@ -14,7 +14,7 @@ from irkit.dialects.vector.shapes import (
     vector_with,
 )
 from irkit.text import Parser
-from irkit.text.parser import Use
+from irkit.text.read.parser import Use
 
 BoolArray = kinds.ArrayOf(kinds.Bool, "1-bit boolean array attribute")
 

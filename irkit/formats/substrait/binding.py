@@ -9,7 +9,7 @@ from irkit.dialects import substrait as ops
 from irkit.dialects.substrait import types
 from irkit.dialects.substrait.names import top_level_names
 from irkit.rewrite import Rewriter
-from irkit.text.suggestions import did_you_mean
+from irkit.text.read.suggestions import did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Sequence

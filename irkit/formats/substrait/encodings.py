@@ -12,7 +12,7 @@ from google.protobuf.message import DecodeError
 from irkit import ir
 from irkit.formats.substrait.descriptors import message_class
 from irkit.formats.substrait.tree import MAX_DEPTH, UNKNOWN_FIELDS, Tree, fill
-from irkit.text.suggestions import describe_character
+from irkit.text.read.suggestions import describe_character
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

@@ -11,7 +11,7 @@ from irkit.define import integer_of
 from irkit.dialects import arith
 from irkit.dialects.affine.indices import Apply, DelinearizeIndex, LinearizeIndex
 from irkit.rewrite import Declined, Rewrite, Rewriter, simplify
-from irkit.text.index_lists import split_indices
+from irkit.text.syntax.index_lists import split_indices
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

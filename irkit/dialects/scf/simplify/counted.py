@@ -10,7 +10,7 @@ from irkit.dialects import arith, scf
 from irkit.dialects.arith.matching import unsigned_of
 from irkit.dialects.scf.simplify.editing import only_op, only_yields, yielded
 from irkit.rewrite import Declined, Rewrite, Rewriter, simplify
-from irkit.text.index_lists import split_indices
+from irkit.text.syntax.index_lists import split_indices
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

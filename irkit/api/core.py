@@ -1,0 +1,118 @@
+"""The functions that `import irkit` offers. Each imports what it needs when first called."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Any, overload
+
+from irkit import ir
+from irkit.api.arguments import check_module_and_pipeline, check_path, check_text
+from irkit.debug import progress
+from irkit.ir.bulk import bulk_work
+from irkit.text.read.file import parse_module, read_module
+
+if TYPE_CHECKING:
+    from irkit.debug.tools.tool import Command
+    from irkit.debug.trace.journal.engine import Trace
+    from irkit.debug.trace.log.live import ToolTrace
+    from irkit.debug.trace.log.saved import DumpTrace
+    from irkit.interpret import Result
+
+
+def parse(text: str, *, verify: bool = True, name: str = "<input>") -> ir.Op:
+    """Read MLIR text into a module. `name` is the file name for locations and messages."""
+    return parse_module(_source(text, name), verify=verify)
+
+
+def diagnose(text: str) -> list[ir.Diagnostic]:
+    """Every independent error in the text."""
+    return read_module(_source(text))[1]
+
+
+def _source(text: str, name: str = "<input>") -> ir.Source:
+    check_text(text)
+    return ir.Source(text, name)
+
+
+def verified(module: ir.Op | str) -> ir.Op:
+    """The module that a caller gave, checked."""
+    from irkit.rewrite.apply import as_module
+
+    if not isinstance(module, ir.Op):
+        check_text(module)
+    return as_module(module)
+
+
+def load(path: str | os.PathLike[str], *, verify: bool = True) -> ir.Op:
+    """Read a file in the format that its suffix names, or else as MLIR text."""
+    from irkit.formats import read_file
+
+    check_path(path, "irkit.load(path) reads a file, and irkit.parse(text) reads text")
+    return read_file(os.fspath(path), verify)
+
+
+def save(module: ir.Op | str, path: str | os.PathLike[str]) -> None:
+    """Write a module in the format that the suffix names. A failure leaves the old file whole."""
+    from irkit.formats import write_file
+
+    check_path(path, "the call is irkit.save(module, path)")
+    write_file(module if isinstance(module, ir.Op) else parse(module), os.fspath(path))
+
+
+def apply(module: ir.Op | str, pipeline: str) -> ir.Op:
+    """Run passes on a copy of the module, and return the copy."""
+    from irkit.rewrite.apply import apply
+
+    check_module_and_pipeline(module, pipeline)
+    return apply(module, pipeline)
+
+
+@overload
+def trace(module: ir.Op | str, pipeline: str, tool: None = None) -> Trace: ...
+@overload
+def trace(module: ir.Op | str, pipeline: str, tool: Command, timeout: float = 60) -> ToolTrace: ...
+def trace(
+    module: ir.Op | str, pipeline: str, tool: Command | None = None, timeout: float = 60
+) -> Trace | ToolTrace:
+    """Run passes on a copy of the module, recording every rewrite. It displays as the stepper.
+
+    With a `tool` such as "mlir-opt", that program runs them, with `timeout` seconds for each.
+    """
+
+    check_module_and_pipeline(module, pipeline)
+    if tool is not None:
+        from irkit.debug.tools.tool import Tool
+        from irkit.debug.trace.log.live import ToolTrace
+
+        with progress.shown_under_cell("Tracing"):
+            return ToolTrace(module, pipeline, Tool(tool, timeout))
+    from irkit.debug.trace.journal.engine import Trace
+    from irkit.rewrite.pipeline import parse_pipeline
+
+    invocations = parse_pipeline(pipeline)
+    with progress.shown_under_cell("Tracing"), bulk_work():
+        return Trace(verified(module), invocations)
+
+
+def load_dump(path: str | os.PathLike[str]) -> DumpTrace:
+    """A trace from a log of `--mlir-print-ir-after-all` or its like, or a `-tree-dir` folder."""
+    from pathlib import Path
+
+    from irkit.debug.trace.log.saved import DumpTrace
+
+    check_path(path, "save the log to a file, and pass its name")
+    with progress.shown_under_cell("Reading the log"), bulk_work():
+        return DumpTrace(Path(path))
+
+
+def run(module: ir.Op | str, entry: str = "main", *arguments: Any, **options: Any) -> Result:
+    """Run a function. The options are `max_steps`, `max_memory`, `signature` and `write`."""
+    from irkit import interpret
+
+    known = interpret.run.__kwdefaults__ or {}
+    if unknown := [name for name in options if name not in known]:
+        raise TypeError(
+            f"run() has no option '{unknown[0]}', only {', '.join(known)}; "
+            'arguments follow the entry, as in run(module, "f", 1, 2)'
+        )
+    return interpret.run(verified(module), entry, *arguments, **options)

@@ -1,0 +1,171 @@
+"""What `import irkit` offers for hunting a fault. Each imports what it needs when first called."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeGuard
+
+from irkit import ir
+from irkit.api import core
+from irkit.api.arguments import (
+    check_arguments,
+    check_module_and_pipeline,
+    check_pipeline,
+    check_text,
+)
+from irkit.debug.progress import shown_under_cell
+from irkit.present import holds_plan
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Sequence
+
+    from irkit.debug.hunt.blame.report import Blame
+    from irkit.debug.hunt.compare import Comparable, Comparison
+    from irkit.debug.hunt.leftovers import Leftovers
+    from irkit.debug.hunt.reduce.progress import Progress
+    from irkit.debug.hunt.why_not import Explanation
+    from irkit.debug.tools.tool import Command
+
+    Predicate = Callable[[ir.Op], object]
+
+
+def blame(
+    module: ir.Op | str,
+    pipeline: str,
+    entry: str = "main",
+    args: Sequence[Any] = (),
+    tool: Command | None = None,
+    *,
+    lower_with: str | None = None,
+    check: Predicate | None = None,
+    tolerance: float = 0.0,
+    seed: int = 0,
+    max_steps: int | None = None,
+    timeout: float = 60,
+) -> Blame | None:
+    """The first step that changes what `entry` does, leaves invalid IR or crashes.
+
+    None means that every pass was checked and is right. With no `args`, edge cases and random ones
+    are tried. `lower_with` is a pipeline that takes each step down to IR that irkit can run, and
+    `check` judges a step's module in place of running it: true is right, and None not checked.
+    """
+    from irkit.debug.hunt.blame.examiner import Criteria
+    from irkit.debug.hunt.blame.search import find_blame
+    from irkit.debug.tools.compilers import Passes, tool_for
+
+    check_module_and_pipeline(module, pipeline)
+    check_arguments(args)
+    program = Passes(pipeline, tool_for(tool, timeout)).tool  # a misspelt pass is not to blame
+    lower = Passes(lower_with, program) if lower_with else None
+    criteria = Criteria(entry, args, lower, check, seed, tolerance, max_steps)
+    with shown_under_cell("Looking for the step at fault"):
+        if tool is None:
+            module = core.verified(module)
+            return find_blame(module, core.trace(module, pipeline), criteria)
+        return find_blame(module, core.trace(module, pipeline, tool, timeout), criteria)
+
+
+def reduce(
+    module: ir.Op | str,
+    still_fails: Predicate,
+    *,
+    progress: bool | Callable[[Progress], object] = True,
+) -> ir.Op:
+    """A smaller valid module for which `still_fails` is true. An `irkit.Error` from it is false."""
+    from irkit.debug.hunt.reduce.progress import ProgressLine
+    from irkit.debug.hunt.reduce.reducer import Reducer
+    from irkit.debug.tools.compilers import read
+
+    if not isinstance(module, ir.Op):
+        check_text(module)
+    makers: tuple[object, ...] = fails, changes_result
+    if not callable(still_fails) or still_fails in makers:
+        raise TypeError(
+            "expected a function of a module, "
+            "such as irkit.fails(pipeline) or irkit.changes_result(pipeline)"
+        )
+    if not callable(progress):
+        progress = ProgressLine() if progress else lambda _: None
+    return Reducer(read(module), still_fails, progress).run()
+
+
+def fails(
+    pipeline: str, tool: Command | None = None, *, message: str = "", timeout: float = 60
+) -> Predicate:
+    """For `reduce`: the pipeline crashes or reports an error, with `message` in it if given."""
+    from irkit.debug.hunt.reduce import predicates
+    from irkit.debug.tools.compilers import Passes, tool_for
+
+    check_pipeline(pipeline)
+    return partial(predicates.fails, Passes(pipeline, tool_for(tool, timeout)), message)
+
+
+def changes_result(
+    pipeline: str,
+    entry: str = "main",
+    args: Sequence[Any] = (),
+    tool: Command | None = None,
+    *,
+    lower_with: str | None = None,
+    tolerance: float = 0.0,
+    seed: int = 0,
+    max_steps: int | None = None,
+    timeout: float = 60,
+) -> Predicate:
+    """For `reduce`: `entry` is well defined, and does something else after the pipeline."""
+    from irkit.debug.hunt.blame.examiner import Criteria
+    from irkit.debug.hunt.reduce import predicates
+    from irkit.debug.tools.compilers import Passes, tool_for
+
+    check_pipeline(pipeline)
+    check_arguments(args)
+    program = tool_for(tool, timeout)
+    lower = Passes(lower_with, program) if lower_with else None
+    criteria = Criteria(entry, args, lower, None, seed, tolerance, max_steps)
+    return partial(predicates.changes_result, Passes(pipeline, program), criteria)
+
+
+def diff(a: Comparable, b: Comparable) -> Comparison:
+    """Line up two modules, texts or plans, or two traces at the first pass where they part."""
+    from irkit.debug.hunt.compare import compare
+
+    for side in a, b:
+        if isinstance(side, str):
+            check_text(side)
+    comparison = compare(a, b)
+    if _may_be_plan(a) and _may_be_plan(b):
+        from irkit.present.plan import plan_tree
+        from irkit.present.plan.diff import PlanComparison
+
+        with suppress(ir.Error):  # an invalid or huge plan is still compared as IR
+            trees = [plan_tree(core.verified(side)) for side in (a, b)]
+            return PlanComparison(comparison.stages, *trees)
+    return comparison
+
+
+def _may_be_plan(side: object) -> TypeGuard[ir.Op | str]:
+    if isinstance(side, str):
+        return "substrait.plan" in side
+    return isinstance(side, ir.Op) and holds_plan(side)
+
+
+def why_not(op: ir.Op, pipeline: str = "canonicalize") -> Explanation:
+    """What each fold and pattern of the passes makes of an op as it stands. Nothing is changed."""
+    from irkit.debug.hunt.why_not import explain
+    from irkit.rewrite.pipeline import parse_pipeline
+
+    if not isinstance(op, ir.Op):
+        raise TypeError(
+            f"expected an op of a module, not {type(op).__name__}; "
+            "a step of a trace also takes a name, as in step.why_not('%x')"
+        )
+    check_pipeline(pipeline)
+    return explain(op, parse_pipeline(pipeline))
+
+
+def leftovers(module: ir.Op | str, legal: Collection[str] = ("llvm",)) -> Leftovers:
+    """The ops and casts outside the `legal` dialects, and the passes that would take each."""
+    from irkit.debug.hunt.leftovers import find_leftovers
+
+    return find_leftovers(core.verified(module), [legal] if isinstance(legal, str) else legal)

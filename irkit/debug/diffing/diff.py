@@ -1,0 +1,130 @@
+"""Diffs between two listings of the same ops, lined up by identity instead of by text."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from irkit.support import hooks
+from irkit.support.sequences import longest_rising
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from irkit.text.write.layout import Listing
+
+
+GAP = "// ..."
+"""The line that stands for unchanged ops that were not printed."""
+
+_SYMBOL = re.compile(r'\s*[\w.]+ (?:\w+ )*@("[^"]*"|[\w$.-]+)')
+
+
+def symbol_opened_by(line: str) -> str | None:
+    """The name of the function whose body starts after this line."""
+    found = _SYMBOL.match(line) if line.endswith("{") else None
+    return found[1].strip('"') if found else None
+
+
+class Lens(NamedTuple):
+    """How much of a diff to work out."""
+
+    function: str | None = None
+    context: int = 4
+    """In a large function, how many ops to print on each side of a change."""
+    max_lines: int | None = None
+    """About how many lines to print of each side."""
+
+
+class Row(NamedTuple):
+    sign: Literal[" ", "-", "+"]
+    text: str
+    owner: int | None
+    """The id of the op or block that the line is part of."""
+
+
+class Lines(NamedTuple):
+    lines: Sequence[str]
+    owners: Sequence[int | None]
+
+    @classmethod
+    def of(cls, listing: Listing | Lines) -> Lines:
+        if isinstance(listing, Lines):
+            return listing
+        return cls(listing.lines, [None if x is None else x.id for x in listing.owners])
+
+
+class Diff(list[Row]):
+    """The rows of a unified diff, with unchanged lines kept or, if very many, left as `GAP`s."""
+
+    is_cut = False
+    """Whether it ends early, at a lens's `max_lines`."""
+    unverified: frozenset[int] = frozenset()
+    """The owners that are ops of unknown dialects."""
+
+    def within(self, function: str | None) -> Diff:
+        """The rows of the functions of that name."""
+        if function is None:
+            return self
+        kept = Diff()
+        kept.is_cut, kept.unverified = self.is_cut, self.unverified
+        inside: set[int | None] = set()
+        for row in self:
+            if symbol_opened_by(row.text) == function:
+                inside.add(row.owner)
+            if inside:
+                kept.append(row)
+            if row.owner in inside and not row.text.endswith("{"):
+                inside.remove(row.owner)
+        return kept
+
+    def hunks(self, context: int = 3) -> list[range]:
+        """The stretches of rows that are within `context` of a change."""
+        found: list[range] = []
+        for number, row in enumerate(self):
+            if row.sign != " ":
+                start, end = max(number - context, 0), min(number + context + 1, len(self))
+                if found and start <= found[-1].stop:
+                    start = found.pop().start
+                found.append(range(start, end))
+        return found
+
+    def __str__(self) -> str:
+        hunks = (
+            "\n".join([f"{self[i].sign} {self[i].text}" for i in hunk]) for hunk in self.hunks()
+        )
+        return "\n  ...\n".join(hunks)
+
+    __repr__ = __str__
+
+    _repr_mimebundle_ = hooks.show
+
+
+def _keys(listing: Lines) -> list[tuple[object, str, int]]:
+    """What makes a line the same line: its owner and its text, whatever its indentation."""
+    seen: dict[tuple[object, str], int] = {}
+    keys: list[tuple[object, str, int]] = []
+    for owner, line in zip(listing.owners, listing.lines, strict=True):
+        key = owner, line.lstrip()
+        seen[key] = seen.get(key, -1) + 1
+        keys.append((*key, seen[key]))
+    return keys
+
+
+def _rows(listing: Lines, sign: Literal[" ", "-", "+"], start: int, end: int) -> list[Row]:
+    pairs = zip(listing.lines[start:end], listing.owners[start:end], strict=True)
+    return [Row(sign, line, owner) for line, owner in pairs]
+
+
+def align(before: Listing | Lines, after: Listing | Lines) -> Diff:
+    """An op that moved past others shows as removed and added."""
+    before, after = Lines.of(before), Lines.of(after)
+    position = {key: number for number, key in enumerate(_keys(before))}
+    common = [(position[key], number) for number, key in enumerate(_keys(after)) if key in position]
+    diff, old, new = Diff(), 0, 0
+    for next_old, next_new in [*longest_rising(common), (len(before.lines), len(after.lines))]:
+        if next_old > old or next_new > new:
+            diff += _rows(before, "-", old, next_old) + _rows(after, "+", new, next_new)
+        diff += _rows(after, " ", next_new, next_new + 1)
+        old, new = next_old + 1, next_new + 1
+    return diff

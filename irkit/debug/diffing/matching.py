@@ -1,0 +1,216 @@
+"""Finds the ops of one dump in the next: by location where there is one, else by structure."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from functools import cached_property
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from irkit.debug.diffing.diff import Diff, Lines, align
+from irkit.support.sequences import line_up
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Hashable, Iterator, Mapping
+
+    from irkit.debug.diffing.outline import Node, Outline, Value
+
+    Earlier = Callable[[Node | None], object]
+    Keys = Callable[[Node, frozenset[str], Earlier], Iterator[Hashable]]
+
+
+def _inputs(node: Node, earlier: Earlier) -> tuple[Hashable, ...]:
+    """Blocks are left out, since a branch mostly comes before the label that it names."""
+    return tuple(
+        [(earlier(owner), owner.defines.index(name)) for owner, name in node.operands if name < "^"]
+    )
+
+
+def _with_inputs(node: Node) -> str:
+    return "".join([node.shape, *[owner.shape for owner, _ in node.mentions]])
+
+
+def _symbol_keys(node: Node, places: frozenset[str], earlier: Earlier) -> Iterator[Hashable]:
+    if node.parent is None or (node.symbol and node.has_regions):
+        yield earlier(node.parent), node.symbol, node.has_regions
+
+
+def _sure_keys(node: Node, places: frozenset[str], earlier: Earlier) -> Iterator[Hashable]:
+    yield from _symbol_keys(node, places, earlier)
+    yield earlier(node.parent), places, node.shape, _inputs(node, earlier)
+    if places:
+        yield earlier(node.scope), places, node.shape
+
+
+def _holder_keys(node: Node, places: frozenset[str], earlier: Earlier) -> Iterator[Hashable]:
+    """A loop that changed must be found before a new one around it can pass for it."""
+    if places and node.has_regions:
+        yield places, node.name
+
+
+def _likely_keys(node: Node, places: frozenset[str], earlier: Earlier) -> Iterator[Hashable]:
+    parent, scope, inputs = earlier(node.parent), earlier(node.scope), _inputs(node, earlier)
+    yield "unchanged", parent, node.shape, inputs
+    if places and not node.is_label:
+        yield "changed in place", places, node.name
+    if not node.is_label:
+        yield "moved", scope, node.shape, inputs
+    for position, value in enumerate(inputs):
+        yield "shares an operand", parent, node.shape, position, value
+    yield "alike", parent, node.shape
+    if node.has_regions or node.is_label:
+        yield "holds the same ops", parent, node.name, node.symbol
+
+
+class Matching:
+    def __init__(
+        self, before: Outline, after: Outline, tags: Mapping[Node, str] | None = None
+    ) -> None:
+        """`tags` are the locations that the ops of `before` were given for the pass."""
+        self.before, self.after = before, after
+        self._places = {
+            node: frozenset([tags[node]]) if tags and node in tags else node.places
+            for node in before.nodes
+        }
+        self.earlier: dict[Node, Node] = {}
+        self.later: dict[Node, Node] = {}
+        if any(self._places.values()) and any(node.places for node in after.nodes):
+            self._pair(_sure_keys)
+            self._pair(_holder_keys)
+        else:
+            self._pair(_symbol_keys)
+            self._pair_in_order()
+            self._pair_inputs()
+        self._pair(_likely_keys)
+
+    def _link(self, old: Node, new: Node) -> None:
+        self.earlier[new], self.later[old] = old, new
+
+    def _pair_in_order(self) -> None:
+        """Most passes keep most ops in order. Constants often move, so they go by their users."""
+        functions: dict[Node | None, tuple[list[Node], list[Node]]] = defaultdict(lambda: ([], []))
+        for old in self.before.nodes:
+            if old not in self.later and not old.is_leaf:
+                functions[old.scope][0].append(old)
+        for new in self.after.nodes:
+            if new not in self.earlier and not new.is_leaf:
+                functions[new.scope and self.earlier.get(new.scope, new.scope)][1].append(new)
+        for olds, news in functions.values():
+            plain = [old.shape for old in olds], [new.shape for new in news]
+            views = [plain]
+            if plain[0] != plain[1]:
+                views.insert(0, (list(map(_with_inputs, olds)), list(map(_with_inputs, news))))
+            for i, j in line_up(views):
+                self._link(olds[i], news[j])
+
+    def _pair_inputs(self) -> None:
+        for old, new in list(self.later.items()):
+            for (a, _), (b, _) in zip(old.mentions, new.mentions, strict=False):
+                if a not in self.later and b not in self.earlier and a.shape == b.shape:
+                    self._link(a, b)
+
+    def _pair(self, keys: Keys) -> None:
+        """Each op takes the first free one that shares its best key. Users follow their inputs."""
+        waiting: dict[Hashable, deque[Node]] = defaultdict(deque)
+        for old in self.before.nodes:
+            if old not in self.later:
+                for key in keys(old, self._places[old], lambda node: node):
+                    waiting[key].append(old)
+
+        def earlier(node: Node | None) -> object:
+            return node and self.earlier.get(node, node)
+
+        for new in self.after.nodes:
+            for key in () if new in self.earlier else keys(new, new.places, earlier):
+                queue = waiting.get(key)
+                while queue and queue[0] in self.later:
+                    queue.popleft()
+                if queue:
+                    self._link(queue[0], new)
+                    break
+
+    @cached_property
+    def parents(self) -> dict[int, frozenset[int]]:
+        """For each op, the ops before the pass that it comes from."""
+        at: dict[str, list[Node]] = defaultdict(list)
+        for old in self.before.nodes:
+            for place in self._places[old]:
+                at[place].append(old)
+        found: dict[frozenset[str], frozenset[int]] = {}
+        parents: dict[int, frozenset[int]] = {}
+        for new in self.after.nodes:
+            if new.places not in found:
+                located = [old for place in new.places for old in at.get(place, ())]
+                gone = [old for old in located if old not in self.later]
+                found[new.places] = frozenset([old.id for old in gone or located])
+            same, located_ids = self.earlier.get(new), found[new.places]
+            is_same = same and (not located_ids or self._places[same] == new.places)
+            parents[new.id] = frozenset([same.id]) if same and is_same else located_ids
+            if not parents[new.id] and new.parent and new.parent not in self.earlier:
+                parents[new.id] = parents[new.parent.id]  # it came with the op around it
+        return parents
+
+    def _successors(self) -> dict[Value, Value]:
+        """What each value is afterwards. A new value that takes over its uses counts."""
+        pairs = self.later.items()
+        values = {
+            (old, a): (new, b)
+            for old, new in pairs
+            if len(old.defines) == len(new.defines)
+            for a, b in zip(old.defines, new.defines, strict=True)
+        }
+        taken = set(values.values())
+        for old, new in pairs:
+            if old.shape == new.shape:
+                for a, b in zip(old.mentions, new.mentions, strict=False):
+                    if a not in values and b not in taken:
+                        values[a] = b
+                        taken.add(b)
+        return values
+
+    def diff(self) -> Diff:
+        """In the names of `after`. A removed op's `owner` is `~id`, to tell it from the others."""
+        values = self._successors()
+
+        def scope(node: Node) -> Node | None:
+            return node if node.symbol and node.has_regions else node.scope
+
+        taken = {(scope(old[0]), new[1]) for old, new in values.items()}
+        # Results that went to different regions may have one name there, but must not here.
+        holders: dict[tuple[int, str], list[Value]] = defaultdict(list)
+        for old, new in values.items():
+            if not (old[0].has_regions or old[0].is_label):
+                holders[old[0].region, new[1]].append(old)
+        for clashing in holders.values():
+            for old in clashing if len(clashing) > 1 else ():
+                del values[old]
+
+        def name_of(value: Value) -> str:
+            if value in values:
+                return values[value][1]
+            return value[1] + "_old" * ((scope(value[0]), value[1]) in taken)
+
+        owners = [self.later[n].id if n in self.later else ~n.id for n in self.before.owners]
+        return align(
+            Lines(self.before.renamed(name_of)[: len(owners)], owners),
+            Lines(self.after.rows[: len(self.after.owners)], [x.id for x in self.after.owners]),
+        )
+
+    def diff_of_heads(self) -> Diff:
+        """For outlines that are cut short: `diff`, as far as what follows is unlikely to alter it.
+
+        That is up to the last function's end, or, where most ops have found their match, up to a
+        common line well before the cut. Failing both, it is the constants that are new at the top.
+        """
+        diff, nodes = self.diff(), self.after.nodes
+        is_alike = 2 * len(self.later) > min(len(self.before.nodes), len(nodes))
+        common = [(i, row) for i, row in enumerate(diff) if row.sign == " "]
+        sure = [i for i, row in common if row.text.strip() == "}" and nodes[row.owner or 0].symbol]
+        if is_alike and not sure:
+            sure = [i for i, _ in common[: len(common) * 3 // 4]]
+        if not sure:
+            later = (row for row in diff if row.sign != "-")
+            top = takewhile(lambda row: row.sign == " " or nodes[row.owner or 0].is_leaf, later)
+            return Diff(top if len(nodes) < 2 * sum(x.is_leaf for x in nodes) else ())
+        del diff[sure[-1] + 1 :]
+        return diff

@@ -1,0 +1,180 @@
+"""The ops, blocks and uses of printed IR, read from its layout alone.
+
+It knows no dialect and refuses nothing, so a dump that is invalid, cut short or from another
+version of MLIR can still be compared with the one before.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from irkit.debug.diffing.printed import DEFINITION, Aliases, split_locations
+from irkit.ir.bulk import MAX_NESTING
+from irkit.text.read.scanner import STRING, SUFFIX
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+Value = tuple["Node", str]
+"""A value or block: what defines it, and its name there."""
+
+SYMBOL = rf"(?:[a-z_ ]*@({STRING}|[\w$.-]+)|\(\) <\{{[^\n]*?\bsym_name = ({STRING}))"
+"""Matches after the name of an op that defines a symbol, in custom or generic form."""
+
+_UNQUOTED_NAME = re.compile(rf"([%^]{SUFFIX})")
+_NAME = re.compile(rf"{STRING}|([%^]{SUFFIX})")
+_HEAD = re.compile(rf'\s*(%[^=]*= )?"?([\w$.^-]*)"?{SYMBOL}?')
+_COMMENT = re.compile(r"(?<!\s)\s++// (?:pred:|[0-9]+ preds:|no predecessors).*")
+
+
+class Node:
+    """An op, or the label of a block."""
+
+    def __init__(self, id: int, parent: Node | None, line: str) -> None:
+        head = _HEAD.match(line)
+        assert head is not None
+        self.id, self.parent = id, parent
+        self.indent = len(line) - len(line.lstrip())
+        self.is_label = head[2].startswith("^")
+        self.name: str = "^" if self.is_label else head[2]
+        self.symbol: str | None = None if head[1] else (head[3] or head[4] or "").strip('"')
+        self.scope: Node | None = parent and (parent if parent.symbol else parent.scope)
+        """The function that it is in."""
+        self.region = parent.rows[-1] if parent else -1
+        """The row that opens the region that it is in."""
+        self.rows: list[int] = []
+        self.has_regions = False
+        self.defines: list[str] = _split(line if self.is_label else head[1] or "")[1::2]
+        self.mentions: list[Value] = []
+        """For each name in its rows, in order, what the name means."""
+        self.shape = ""
+        """Its rows without their names."""
+        self.location = ""
+        self.places: frozenset[str] = frozenset()
+
+    @property
+    def is_leaf(self) -> bool:
+        """Whether it only defines a value, as a constant does."""
+        return len(self.mentions) == len(self.defines) == 1 and not self.is_label
+
+    @property
+    def operands(self) -> list[Value]:
+        return [value for value in self.mentions if value[0] is not self]
+
+
+def _split(line: str) -> list[str]:
+    """The odd items are the names of values and blocks."""
+    if '"' not in line:
+        return _UNQUOTED_NAME.split(line)
+    items, at = list[str](), 0
+    for found in _NAME.finditer(line):
+        if found[1]:
+            items += line[at : found.start()], found[1]
+            at = found.end()
+    return [*items, line[at:]]
+
+
+Scope = tuple[dict[str, Node], "Scope | None"]
+"""The names of a region, and the scope around it."""
+
+
+def _find(name: str, scope: Scope | None) -> Node | None:
+    while scope is not None:
+        names, scope = scope
+        if name in names:
+            return names[name]
+    return None
+
+
+class Outline:
+    def __init__(self, text: str) -> None:
+        self.rows: list[str] = []
+        """The lines, with aliases written out and locations left off."""
+        self.owners: list[Node] = []
+        self.line_numbers: list[int] = []
+        """For each row, its line in the text, from 0."""
+        self.nodes: list[Node] = []
+        self._aliases = Aliases()
+        self._uses: list[tuple[Node, list[str], Scope]] = []
+        self._read(self._body(text))
+        for node, names, scope in self._uses:
+            node.mentions += [(_find(name, scope) or node, name) for name in names]
+        del self._uses
+
+    def _body(self, text: str) -> list[tuple[int, str]]:
+        body = []
+        for number, line in enumerate(text.split("\n")):
+            if line.startswith("{-#"):
+                break
+            found = DEFINITION.match(line)
+            if line.strip() and not (found and self._aliases.define(found[1], found[2])):
+                body.append((number, line.rstrip()))
+        return body
+
+    def _read(self, body: list[tuple[int, str]]) -> None:
+        inside: list[tuple[Node, Scope]] = []
+        scope: Scope = {}, None
+        node: Node | None = None
+        shapes: dict[Node, list[str]] = defaultdict(list)
+        for number, written in body:
+            line, location = split_locations(
+                _COMMENT.sub("", written) if "//" in written else written
+            )
+            line, code = self._aliases.inline(line.rstrip()), line.lstrip()
+            if code.startswith("}") and inside:
+                node, scope = inside.pop()
+            elif node is None or node.is_label or not _continues(node, written, code):
+                node = Node(len(self.nodes), inside[-1][0] if inside else None, line)
+                self.nodes.append(node)
+                for name in node.defines:
+                    scope[0][name] = node
+            self._add_row(node, number, line, location)
+            items = _split(line.lstrip())
+            names = items[1::2]
+            shapes[node].append("%".join(items[::2]))
+            if line.endswith("{") and len(inside) < MAX_NESTING:
+                inside.append((node, scope))
+                arguments = [name for name in names if _is_argument(name, line, scope)]
+                node.has_regions = True
+                node.defines += arguments
+                scope = dict.fromkeys(arguments, node), scope
+                self._uses.append((node, names, scope))
+                scope, node = ({}, scope), None
+            else:
+                self._uses.append((node, names, scope))
+        for node, parts in shapes.items():
+            node.shape = "".join(parts)
+
+    def _add_row(self, node: Node, number: int, line: str, location: str) -> None:
+        node.rows.append(len(self.rows))
+        if location:
+            node.location, node.places = location, self._aliases.places(location)
+        self.rows.append(line)
+        self.owners.append(node)
+        self.line_numbers.append(number)
+
+    def renamed(self, name_of: Callable[[Value], str]) -> list[str]:
+        """The rows, with other names for values and blocks."""
+        rows = list(self.rows)
+        for node in self.nodes:
+            names = list(map(name_of, node.mentions))
+            if names == [name for _, name in node.mentions]:
+                continue
+            names.reverse()
+            for row in node.rows:
+                items = _split(rows[row])
+                items[1::2] = [names.pop() for _ in range(len(items) // 2)]
+                rows[row] = "".join(items)
+        return rows
+
+
+def _continues(node: Node, line: str, code: str) -> bool:
+    return code[:1] in ")]" or (not code.startswith("^") and line[: node.indent + 1].isspace())
+
+
+def _is_argument(name: str, line: str, scope: Scope) -> bool:
+    """Whether a name on a line that opens a region is declared there."""
+    is_named = name[0] == "%" and not name[1].isdigit()
+    return is_named and (f"{name}: " in line or not _find(name, scope))

@@ -1,5 +1,0 @@
-"""The graph of an op: what it contains, its DOT, and its layout."""
-
-from irkit.debug.graph.drawing import Drawing, draw
-
-__all__ = ["Drawing", "draw"]

@@ -1,0 +1,1 @@
+"""Finding a fault: blame, reduction, comparison, and why a pattern declines."""

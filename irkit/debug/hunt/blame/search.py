@@ -1,0 +1,151 @@
+"""Goes through a trace for the first pass at fault."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.debug import progress
+from irkit.debug.hunt.blame.examiner import Examiner, Unjudgeable
+from irkit.debug.hunt.blame.judges import RIGHT
+from irkit.debug.hunt.blame.narrowing import (
+    Counters,
+    invalidating_rewrites,
+    raising_rewrites,
+    wrong_rewrites,
+)
+from irkit.debug.hunt.blame.report import Blame
+from irkit.debug.trace.journal.engine import PassRun
+from irkit.debug.trace.log.engine import Snapshot, TextPass
+from irkit.debug.trace.log.live import ToolRun, ToolTrace
+from irkit.define.verifier import find_faults
+from irkit.interpret import RunError, UndefinedBehavior, Unsupported
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from irkit.debug.hunt.blame.examiner import Criteria
+    from irkit.debug.tools.tool import Outcome
+    from irkit.debug.trace.journal.engine import Trace
+
+
+def find_blame(original: ir.Op | str, trace: Trace | ToolTrace, criteria: Criteria) -> Blame | None:
+    """None only if the IR after every pass was judged, and is right."""
+    try:
+        examine = Examiner(original, criteria)
+    except (RunError, Unjudgeable) as error:
+        found = Blame("not checked", trace, diagnostics=error.diagnostics)
+        if isinstance(error, UndefinedBehavior):
+            found.kind = "undefined"
+        elif isinstance(error, Unsupported) and error.op and not criteria.lower_with:
+            error.diagnostics[0].suggest("give lower_with a pipeline that lowers this op")
+        return _failure(found) if trace.error else found
+    except ir.Error:
+        if trace.error is None:
+            raise
+        return _failure(Blame("error", trace))  # finding that needs no function to run
+    found, verdict = Blame("not checked", trace), RIGHT
+    runs: Sequence[PassRun | TextPass] = trace.passes
+    for index, run in enumerate(runs):
+        progress.report(f"Checking {run.name}", index, len(runs))
+        if trace.error and index == len(trace.passes) - 1:
+            return _failure(found)
+        if isinstance(run, TextPass):
+            verdict = examine(run.text)
+        elif run.changed or index == 0:
+            verdict = examine(run.module)
+        if verdict.status == "not checked":
+            found.unchecked[index] = verdict.diagnostics
+        elif verdict.status == "wrong":
+            found.kind, found.pass_index = "check" if criteria.check else "result", index
+            found.diagnostics, found.differences = verdict.diagnostics, verdict.differences
+            if verdict.case is not None:
+                found.args, found.expected, _ = verdict.case
+                found.actual = verdict.actual
+            return _narrowed(found, run, examine)
+    return found if found.unchecked else None
+
+
+def _narrowed(found: Blame, run: PassRun | TextPass, examine: Examiner) -> Blame:
+    found.step = run
+    if found.pass_index and found.pass_index - 1 in found.unchecked:
+        return found  # there is no state known to be right to start from
+    if isinstance(run, PassRun):
+        found.suspects = wrong_rewrites(run, examine)
+        return _at_rewrite(found, run)
+    counters = _counters(found, run)
+    found.suspects = counters.wrong_attempts(examine)
+    return _at_attempt(found, run, counters)
+
+
+def _failure(found: Blame) -> Blame:
+    """Blame the pass that ended the trace."""
+    error, run = found.trace.error, found.trace.passes[-1]
+    assert error is not None
+    found.pass_index, found.step = len(found.trace.passes) - 1, run
+    found.diagnostics, found.unchecked = run.diagnostics, {}
+    if isinstance(run, TextPass):
+        return _tool_failure(found, run)
+    if not isinstance(error, ir.Error):
+        found.kind, found.suspects = "crash", raising_rewrites(run, error)
+    elif suspects := raising_rewrites(run, error):
+        found.kind, found.suspects = "error", suspects
+    elif (message := run.diagnostics[0].message) in (f.message for f in find_faults(run.module)):
+        found.kind, found.suspects = "verifier", invalidating_rewrites(run, message)
+    else:
+        found.kind = "error"
+    return _at_rewrite(found, run)
+
+
+def _tool_failure(found: Blame, run: TextPass) -> Blame:
+    counters = _counters(found, run)
+    whole = counters.run()
+
+    def first_error(outcome: Outcome) -> str | None:
+        return next((d.message for d in outcome.diagnostics() if d.severity == "error"), None)
+
+    if whole.crashed or whole.status is None:
+        found.kind = "crash"
+    elif whole.failed and not counters.run("--verify-each=false").failed:
+        found.kind = "verifier"
+    else:
+        found.kind = "error"
+    # With patterns held back, a conversion that is merely stuck fails in the same words.
+    if found.kind != "error" and whole.status is not None:
+        found.suspects = counters.narrow(lambda each: first_error(each) == first_error(whole))
+    return _at_attempt(found, run, counters)
+
+
+def _at_rewrite(found: Blame, run: PassRun) -> Blame:
+    if found.suspects:
+        found.step = run.rewrites[found.suspects[0].number]
+    return found
+
+
+def _counters(found: Blame, run: TextPass) -> Counters:
+    assert isinstance(found.trace, ToolTrace) and isinstance(run, ToolRun)
+    return Counters(found.trace.tool, run.flag, run.before_text)
+
+
+def _at_attempt(found: Blame, run: TextPass, counters: Counters) -> Blame:
+    """Split the pass around the attempt at fault, so that the stepper can show it by itself."""
+    if len(found.suspects) != 1 or found.kind not in ("result", "check"):
+        return found
+    number, pattern, root = found.suspects[0]
+    outcomes = counters.after(number), counters.after(number + 1)
+    if any(outcome.failed for outcome in outcomes):
+        return found
+    before, after = (_Printed(outcome.output) for outcome in outcomes)
+    found.step = step = TextPass(run.name, pattern, before, after)
+    step.equation = f"Applied to `{root}`, with the folds that follow from it."
+    found.split = [
+        TextPass(run.name, f"{run.spelling}, at first", run.earlier, before),
+        step,
+        TextPass(run.name, f"{run.spelling}, the rest", after, run.later),
+    ]
+    return found
+
+
+class _Printed(Snapshot):
+    def __init__(self, text: str) -> None:
+        self.source, self.size = ir.Source(text), len(text)

@@ -1,0 +1,1 @@
+"""Running someone else's compiler, and reading its messages and logs."""

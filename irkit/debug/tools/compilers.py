@@ -1,0 +1,69 @@
+"""irkit's own passes and a tool's, behind the few calls that blame and reduction make."""
+
+from __future__ import annotations
+
+import re
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.debug.tools.pipeline import split_pipeline
+from irkit.debug.tools.tool import Tool
+from irkit.rewrite.apply import apply, as_module
+from irkit.rewrite.pipeline import parse_pipeline
+from irkit.text.read.file import parse_module
+
+if TYPE_CHECKING:
+    from irkit.debug.tools.tool import Command
+
+_UNKNOWN_PASS = re.compile("Unknown command line argument|does not refer to a|no such option")
+
+
+def read(module: ir.Op | str) -> ir.Op:
+    """A verified module. Text may be a tool's, with ops that irkit does not know."""
+    if not isinstance(module, str):
+        return as_module(module)
+    return read_foreign(ir.Source(module, "<input>"))
+
+
+def read_foreign(source: ir.Source, verify: bool = True) -> ir.Op:
+    """An op in the spelling of another version of MLIR is kept as text."""
+    try:
+        return parse_module(source, verify=verify)
+    except ir.Error:
+        return parse_module(source, verify=verify, lenient=True)
+
+
+def tool_for(command: Command | None, timeout: float) -> Tool | None:
+    return None if command is None else Tool(command, timeout)
+
+
+class Passes:
+    """A pipeline to call on IR. A misspelt pass raises at once, and a failing one when called."""
+
+    def __init__(self, pipeline: str, tool: Tool | None) -> None:
+        self.pipeline, self.tool = pipeline, tool
+        if self.tool is None:
+            parse_pipeline(pipeline)
+            return
+        for flags in self._runs():
+            if _UNKNOWN_PASS.search((outcome := self.tool.run("", *flags)).errors):
+                raise ir.Error(outcome.errors.strip())
+
+    def _runs(self) -> list[list[str]]:
+        """A tool takes any number of plain passes at once, but a nested one only by itself."""
+        runs: list[list[str]] = []
+        for is_nested, entries in groupby(split_pipeline(self.pipeline), lambda e: bool(e.path)):
+            flags = [entry.flag for entry in entries]
+            runs += [[flag] for flag in flags] if is_nested else [flags]
+        return runs or [[]]
+
+    def __call__(self, module: ir.Op | str) -> ir.Op | str:
+        if self.tool is None:
+            return apply(module, self.pipeline)
+        text = str(module)
+        for flags in self._runs():
+            if (outcome := self.tool.run(text, *flags)).failed:
+                raise ir.Error(*outcome.diagnostics({"<stdin>": ir.Source(text)}))
+            text = outcome.output
+        return text

@@ -1,0 +1,1 @@
+"""The trace of irkit's own passes, which is replayed from the journal."""

@@ -1,0 +1,182 @@
+"""Shows the states of a timeline as text, with steady names."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from itertools import islice, takewhile
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.debug import progress
+from irkit.debug.diffing.diff import Diff, Lens, align
+from irkit.debug.diffing.excerpt import Beyond, Node, descend, excerpt, surroundings
+from irkit.debug.diffing.steady_names import SteadyNames
+from irkit.debug.trace.journal.timeline import Timeline
+from irkit.ir import journal
+from irkit.ir.bulk import bulk_work
+from irkit.ir.symbols import symbol_name
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Sequence
+
+    from irkit.text.write.layout import Listing
+
+_MANY_NODES = 1000
+"""Of more ops and blocks than this, a diff prints only those near a change."""
+_MANY_CHANGES = 2000
+"""Of so many, a diff that may be cut prints only the lines from the first change on."""
+_MOST_CHANGES_WITH_GAPS = 50_000
+"""With more, most ops are near one, so it does not pay to find out which."""
+
+
+def _op_of(node: Node | ir.Value) -> ir.Op | None:
+    node = node.owner if isinstance(node, ir.Value) else node
+    return node.parent if isinstance(node, ir.Block) else node
+
+
+class History(Timeline):
+    def __init__(self, module: ir.Op) -> None:
+        super().__init__(module)
+        self.boundaries = [0]
+        """The positions between steps, rising."""
+        self._names: SteadyNames | None = None
+        self._named_until = 0
+
+    def names_at(self, position: int) -> SteadyNames:
+        """Steps are named in order, so names do not depend on which were looked at first."""
+        if self._names is None:
+            self._names = SteadyNames(self.seek(0))
+        following = bisect_right(self.boundaries, self._named_until)
+        while self._named_until < position:
+            end = self.boundaries[following]
+            self.seek(end)
+            self._names.follow(self.changes[self._named_until : end])
+            self._named_until, following = end, following + 1
+            progress.report("Naming values", end, position)
+        return self._names
+
+    def first_lines(self, position: int, ops: Iterable[ir.Op]) -> list[str]:
+        """Of ops that are in the module at a boundary."""
+        names = self.names_at(position).names
+        self.seek(position)
+        return [excerpt([op], names, max_lines=1)[0].lines[0] for op in ops]
+
+    def _tops(self, nodes: Iterable[Node | ir.Value]) -> set[ir.Op] | None:
+        """The ops at the top of the module that hold these nodes; None if it takes them all."""
+        tops: set[ir.Op] = set()
+        climbed: set[ir.Op] = set()
+        for node in nodes:
+            if (op := _op_of(node)) is self.module:
+                return None
+            while op is not None and op not in climbed:
+                climbed.add(op)
+                if op.parent is self.module:
+                    tops.add(op)
+                    break
+                op = op.parent
+        return tops
+
+    def holders(self, start: int, end: int) -> set[ir.Op]:
+        """The ops that a step changed, or changed something in."""
+        changes = self.changes[start:end]
+        nodes = {x for kind, x, _, _ in changes if kind != journal.REPLACE}
+        found: set[ir.Op] = set()
+        for _ in self._visit(start, end):
+            for node in nodes:
+                op = _op_of(node)
+                while op is not None:
+                    found.add(op)
+                    op = op.parent
+        return found
+
+    def _roots(self, tops: set[ir.Op] | None, function: str | None) -> list[ir.Op]:
+        if tops is None and function is None:
+            return [self.module]
+        ops = [op for op in self.module.children() if tops is None or op in tops]
+        if function is None:
+            return ops
+        return [op for op in ops if symbol_name(op) == function or op.is_symbol_table]
+
+    def _near(self, changes: Sequence[journal.Change], roots: list[ir.Op], lens: Lens) -> set[Node]:
+        """What has to be printed of the present state, to show these changes."""
+        moved = {subject for kind, subject, _, _ in changes if kind in journal.MOVES}
+        edited = {subject for kind, subject, _, _ in changes if kind == journal.ASSIGN}
+        nodes = [x.owner if isinstance(x, ir.Value) else x for x in edited]
+        if retyped := {x for _, x, slot, _ in changes if slot == "_type"}:
+            ops = (op for root in roots for op in root.walk())  # replay keeps no use lists
+            nodes += [op for op in ops if not retyped.isdisjoint(op._operands)]
+        inside = set(descend(moved))
+        branches = [node for node in inside if node.successors]
+        return inside | surroundings([*nodes, *moved, *branches], lens.context)
+
+    def _visit(self, start: int, end: int) -> Iterator[int]:
+        """Stand at each of two positions, the nearer first."""
+        for position in sorted([start, end], key=lambda place: abs(place - self.position)):
+            self.seek(position)
+            yield position
+
+    def _changed_tops(self, start: int, end: int) -> set[ir.Op] | None:
+        touched = {change[1] for change in self.changes[start:end] if change[0] != journal.REPLACE}
+        one, other = [self._tops(touched) for _ in self._visit(start, end)]
+        if one is None or other is None or not all(op.is_isolated for op in one | other):
+            return None
+        return one | other
+
+    def _diff_of(
+        self, tops: set[ir.Op] | None, start: int, end: int, lens: Lens, has_gaps: bool
+    ) -> Diff:
+        names, changes = self.names_at(end).names, self.changes[start:end]
+        shown: set[Node] | None = None
+        nodes = islice(descend(self._roots(tops, lens.function)), _MANY_NODES)
+        if has_gaps and len(list(nodes)) == _MANY_NODES:
+            shown = set()
+            for _ in self._visit(start, end):
+                shown |= self._near(changes, self._roots(tops, lens.function), lens)
+        sides = {
+            position: excerpt(self._roots(tops, lens.function), names, shown, lens.max_lines)
+            for position in self._visit(start, end)
+        }
+        return _compare(sides[start], sides[end], changes).within(lens.function)
+
+    def _start_of_diff(self, start: int, end: int, lens: Lens) -> Diff:
+        names, changes = self.names_at(end).names, self.changes[start:end]
+        changed, shown = {change[1] for change in changes}, None
+        sides: dict[int, tuple[Listing, bool]] = {}
+        while len(sides) < 2:
+            for position in self._visit(start, end):
+                roots = self._roots(None, lens.function)
+                here = Beyond(roots, changed, lens.context)
+                if shown is None or len(here.hidden) < len(shown.hidden):
+                    shown, sides = here, {}  # both sides must leave out the same
+                sides[position] = excerpt(roots, names, shown, lens.max_lines)
+        return _compare(sides[start], sides[end], changes).within(lens.function)
+
+    def diff(self, start: int, end: int, lens: Lens) -> Diff:
+        """From one boundary to a later one, over the functions that changed."""
+        with bulk_work(only_reads=True):
+            is_long = end - start >= _MANY_CHANGES and lens.max_lines is not None
+            if is_long and (diff := self._start_of_diff(start, end, lens)).hunks():
+                return diff
+            has_gaps = end - start < _MOST_CHANGES_WITH_GAPS
+            return self._diff_of(self._changed_tops(start, end), start, end, lens, has_gaps)
+
+
+def _compare(
+    earlier: tuple[Listing, bool], later: tuple[Listing, bool], changes: Sequence[journal.Change]
+) -> Diff:
+    (before, is_before_cut), (after, is_after_cut) = earlier, later
+    diff = align(before, after)
+    diff.is_cut = is_before_cut or is_after_cut
+    if diff.is_cut:  # a line past the last common one may have its match past the cut
+        sure = max((i + 1 for i, row in enumerate(diff) if row.sign == " "), default=0)
+        tail, diff[sure:] = diff[sure:], []
+        if not diff.hunks():
+            nodes = {subject for kind, subject, _, _ in changes if kind in journal.MOVES}
+            moved = {node.id for node in before.owners + after.owners if node and node in nodes}
+            for sign in "-+":
+                diff += takewhile(
+                    lambda row: row.owner in moved, [x for x in tail if x.sign == sign]
+                )
+    ops = (op for op in before.owners + after.owners if isinstance(op, ir.Op))
+    diff.unverified = frozenset([op.id for op in ops if not op.is_registered])
+    return diff

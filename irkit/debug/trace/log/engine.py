@@ -1,0 +1,275 @@
+"""A trace made of text that a tool printed. It has the shape of a native one, without rewrites."""
+
+from __future__ import annotations
+
+import copy
+from bisect import bisect_left
+from functools import cached_property
+from typing import TYPE_CHECKING, NoReturn
+
+from irkit import ir
+from irkit.debug import progress
+from irkit.debug.diffing.diff import Diff, Lens, Row
+from irkit.debug.diffing.matching import Matching
+from irkit.debug.diffing.outline import Node, Outline
+from irkit.debug.trace.census import Census
+from irkit.debug.trace.lineage import Relative
+from irkit.debug.trace.protocol import BaseStep, BaseTrace
+from irkit.ir.bulk import bulk_work
+from irkit.text.read.file import parse_module
+
+if TYPE_CHECKING:
+    from collections.abc import Collection, Mapping, Sequence
+
+    from irkit.debug.trace.journal.engine import Rewrite
+    from irkit.debug.trace.lineage import Family
+
+_CHARACTERS_IN_A_LINE = 60
+_LARGEST_HEAD = 1 / 3
+"""Beyond this part of the text, it pays to compare all of it."""
+
+
+class Snapshot:
+    """The whole IR at one moment. Nothing is read or parsed until it is asked for."""
+
+    size = 0
+    """About how many characters it has."""
+    tags: Mapping[Node, str] | None = None
+    """The locations that its ops were given for the next pass."""
+    source: ir.Source
+
+    @cached_property
+    def outline(self) -> Outline:
+        with bulk_work(only_reads=True):
+            return Outline(self.source.text)
+
+    @cached_property
+    def _census(self) -> Census:
+        ops = [node for node in self.outline.nodes if node.parent and not node.is_label]
+        return Census.of_names(map(_full_name, ops), [op.symbol for op in ops if op.has_regions])
+
+    def census(self) -> Census | None:
+        """None until something else has had the text read, since that can take long."""
+        return self._census if "outline" in vars(self) else None
+
+    def head(self, part: float) -> Outline:
+        """The outline of about that part of the text, with the same ids."""
+        if "outline" not in vars(self):
+            text = self.source.text
+            return Outline(text[: text.rfind("\n", 0, int(part * len(text))) + 1])
+        head = copy.copy(self.outline)
+        head.owners = head.owners[: int(part * len(head.owners))]
+        head.nodes = head.nodes[: max([node.id + 1 for node in head.owners], default=0)]
+        return head
+
+    def module(self) -> ir.Op:
+        """Not verified: the tool did that, by rules that may differ from irkit's."""
+        return parse_module(self.source, verify=False, lenient=True)
+
+    def node_of(self, op: ir.Op) -> Node:
+        """For an op of `module()`."""
+        line = self.source.position(op._offset)[0] - 1
+        return self.outline.owners[bisect_left(self.outline.line_numbers, line)]
+
+
+def _missing(when: str) -> NoReturn:
+    raise ir.Error(f"the log does not hold the IR {when}")
+
+
+class TextPass(BaseStep):
+    rewrites: Sequence[Rewrite] = ()
+    source = None
+
+    def __init__(
+        self, name: str, spelling: str, earlier: Snapshot | None, later: Snapshot | None
+    ) -> None:
+        self.name, self.spelling = name, spelling
+        self.earlier, self.later = earlier, later
+        self.equation = ""
+        """What ran, or what the log lacks."""
+        self.seconds: float | None = None
+        self.diagnostics: list[ir.Diagnostic] = []
+        """The errors, warnings and remarks of the tool."""
+        self.failed = False
+
+    @property
+    def size(self) -> int:
+        return max([side.size for side in (self.earlier, self.later) if side], default=0)
+
+    def _side(self, snapshot: Snapshot | None, when: str) -> Snapshot:
+        return snapshot or _missing(f"{when} '{self.name}'")
+
+    @property
+    def text(self) -> str:
+        """The IR after this pass, as the tool printed it."""
+        return self._side(self.later, "after").source.text
+
+    @property
+    def before_text(self) -> str:
+        return self._side(self.earlier, "before").source.text
+
+    @property
+    def module(self) -> ir.Op:
+        """The IR after this pass. Each access gives a new copy, which is free to edit."""
+        return self._side(self.later, "after").module()
+
+    @property
+    def before(self) -> ir.Op:
+        return self._side(self.earlier, "before").module()
+
+    @cached_property
+    def matching(self) -> Matching | None:
+        if self.earlier is None or self.later is None:
+            return None
+        with bulk_work(only_reads=True):
+            return Matching(self.earlier.outline, self.later.outline, self.earlier.tags)
+
+    @cached_property
+    def diff(self) -> Diff:
+        """If only one side is known, that side, with no line marked."""
+        if self.matching is not None:
+            with bulk_work(only_reads=True):
+                return self.matching.diff()
+        side = self.later or self.earlier
+        return self._unmarked(side.outline) if side else Diff()
+
+    def _unmarked(self, outline: Outline) -> Diff:
+        rows = zip(outline.rows, outline.owners, strict=False)
+        return Diff([Row(" ", row, node.id if self.later else ~node.id) for row, node in rows])
+
+    def diff_through(self, lens: Lens) -> Diff:
+        """A lens with `max_lines` has only the start of long texts compared."""
+        part = _CHARACTERS_IN_A_LINE * (lens.max_lines or self.size) / max(self.size, 1)
+        if lens.function is not None or part > _LARGEST_HEAD or "diff" in vars(self):
+            return self.diff.within(lens.function)
+        with bulk_work(only_reads=True):
+            if not (self.earlier and self.later):
+                diff = self._unmarked(self._side(self.later or self.earlier, "around").head(part))
+            elif self.text.startswith(self.before_text[: int(part * len(self.before_text))]):
+                diff = Diff()
+            else:
+                heads = self.earlier.head(part), self.later.head(part)
+                diff = Matching(*heads, self.earlier.tags).diff_of_heads()
+        diff.is_cut = True
+        return diff
+
+    def peek(self, is_after: bool) -> tuple[dict[int | None, ir.Op], None]:
+        """The ops of one side by their `owner` in `diff`, outermost first."""
+        side = self.later if is_after and self.later else self._side(self.earlier, "before")
+        module = side.module()
+        ops: dict[int | None, ir.Op] = {None: module}
+        for op in module.walk()[1:]:
+            node = side.node_of(op)
+            kept = node if side is self.later else self.matching and self.matching.later.get(node)
+            ops.setdefault(kept.id if isinstance(kept, Node) else ~node.id, op)
+        return ops, None
+
+    def read(self) -> None:
+        """Read both sides in full, so that they have a `census`."""
+        for number, side in enumerate(filter(None, [self.earlier, self.later])):
+            progress.report("Counting ops", number, 2)
+            side.outline  # noqa: B018
+
+    @property
+    def census(self) -> Census | None:
+        return self.later.census() if self.later else None
+
+    @cached_property
+    def changed(self) -> bool:
+        """True also where the log lacks the IR to compare with."""
+        if self.earlier is None or self.later is None:
+            return True
+        old, new = self.earlier.outline.rows, self.later.outline.rows
+        if len(old) != len(new) or old == new:
+            return old != new
+        return bool(self.diff_through(Lens(max_lines=400)).hunks() or self.diff.hunks())
+
+    @property
+    def outcome(self) -> str:
+        """A word or two for a list of passes; nothing if that would take long to find out."""
+        return "changed" if self.changed else "no change"
+
+    def __repr__(self) -> str:
+        outcome = "failed" if self.failed else self.outcome
+        return f"{self.spelling}: {outcome}" if outcome else self.spelling
+
+
+class TextTrace(BaseTrace[TextPass]):
+    def __init__(self, start: Snapshot | None) -> None:
+        self._start = start
+        self.passes = []
+        self.error = None
+        self._ancestry = self
+
+    def with_split(self, index: int, parts: Sequence[TextPass]) -> TextTrace:
+        """A copy in which one pass is replaced by its parts."""
+        split = copy.copy(self)
+        split.passes = [*self.passes[:index], *parts, *self.passes[index + 1 :]]
+        split._ancestry = split
+        return split
+
+    @property
+    def input(self) -> ir.Op:
+        return (self._start or _missing("before the first pass")).module()
+
+    @property
+    def result(self) -> ir.Op:
+        """The IR after the last pass. It raises `error` if there was one."""
+        if self.error is not None:
+            raise self.error
+        return self.passes[-1].module if self.passes else self.input
+
+    def input_census(self) -> Census | None:
+        return self._start.census() if self._start else None
+
+    def _stage(self, stage: int) -> Snapshot | None:
+        return self.passes[stage - 1].later if stage else self._start
+
+    def parents(self, stage: int) -> Mapping[int, Collection[int]] | None:
+        progress.report("Following ops", stage - 1, len(self.passes))
+        run, previous = self.passes[stage - 1], self._stage(stage - 1)
+        if previous is None or run.later is None:
+            return None
+        if previous is run.earlier and run.matching:
+            return run.matching.parents
+        return Matching(previous.outline, run.later.outline).parents  # the log skips passes
+
+    def _relatives(self, stage: int, ops: Collection[int]) -> list[Relative]:
+        snapshot = self._stage(stage)
+        assert snapshot is not None
+        outline = snapshot.outline
+        nodes = [outline.nodes[id] for id in sorted(ops)]
+        return [Relative(_full_name(x), outline.rows[x.rows[0]].strip(), x.id) for x in nodes]
+
+    def names(self, stage: int, ops: Collection[int]) -> list[str]:
+        return [op.name for op in self._relatives(stage, ops)]
+
+    def describe(self, family: Family) -> dict[int, list[Relative]]:
+        return {stage: self._relatives(stage, ops) for stage, ops in family.items()}
+
+    def _precedes(self, index: int) -> bool:
+        """Whether a pass starts from the stage before it, which a log may have dumped twice."""
+        stage, earlier = self._stage(index), self.passes[index].earlier
+        return bool(stage and earlier and stage.outline.rows == earlier.outline.rows)
+
+    def _find(self, op: ir.Op) -> tuple[int, int] | None:
+        stages = [(n, self._stage(n)) for n in range(len(self.passes) + 1)]
+        for stage, snapshot in stages + list(enumerate([run.earlier for run in self.passes])):
+            if snapshot and op._source and vars(snapshot).get("source") is op._source:
+                if snapshot is not self._stage(stage) and not self._precedes(stage):
+                    return None
+                return stage, snapshot.node_of(op).id
+        return None
+
+    def _find_row(self, index: int, owner: int) -> tuple[int, int] | None:
+        if owner >= 0:
+            return index + 1, owner
+        return (index, ~owner) if self._precedes(index) else None
+
+
+def _full_name(node: Node) -> str:
+    """With the prefix that an op may leave out inside another of its dialect."""
+    if "." in node.name or node.is_label:
+        return node.name
+    outer = "builtin" if node.parent is None else _full_name(node.parent).partition(".")[0]
+    return f"{outer}.{node.name}"

@@ -1,0 +1,1 @@
+"""Lowerings to `llvm`: a `from_` module for each source dialect, and what they share."""

@@ -1,0 +1,1 @@
+"""Lowerings to loops and branches."""

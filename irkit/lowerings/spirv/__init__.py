@@ -1,0 +1,1 @@
+"""Lowerings to `spirv`: a `from_` module for each source dialect, and what they share."""

@@ -1,0 +1,158 @@
+"""Control flow: a run of ops is a node, and a branch is an edge."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.define.interfaces import Loop
+from irkit.present.graph.nesting import NestedDiagram, headline
+from irkit.present.graph.region_flow import region_edges
+from irkit.support.wording import count
+
+if TYPE_CHECKING:
+    from irkit.present.graph.diagram import Cluster, EdgeKind, Node, Subject
+
+_LONGEST_RUN = 24
+_KEPT = 8
+"""How much of a longer run is shown at each end, and on each side of the pinned op."""
+
+
+def _splits(op: ir.Op) -> bool:
+    """Whether control may leave the block here for regions of the op's own."""
+    return any(not region.is_empty for region in op.regions)
+
+
+class ControlFlow(NestedDiagram):
+    """A block is cut at each op that has regions, whose blocks are drawn in a cluster."""
+
+    def _children(self, op: ir.Op) -> list[ir.Op]:
+        """Long runs lose their middle, since the branches are what this graph is for."""
+        kept: list[ir.Op] = []
+        pinned = self._outlook.path.get(op)
+        for (_, splits), members in groupby(op.children(), lambda c: (c.block, _splits(c))):
+            run = list(members)
+            if splits or len(run) <= _LONGEST_RUN:
+                kept += run
+                continue
+            at = run.index(pinned) if pinned is not None and pinned in run else 0
+            middle = run[max(at - _KEPT, 0) : at + _KEPT + 1]
+            kept += dict.fromkeys([*run[:_KEPT], *middle, *run[-_KEPT:]])
+        return kept
+
+    def _needs_head(self, op: ir.Op) -> bool:
+        return not (op.is_isolated and (op.parent is None or op.parent.is_symbol_table))
+
+    def _add_leaf(self, op: ir.Op, into: Cluster) -> None:
+        self._add_run(None, [op], into)
+
+    def _add_run(self, block: ir.Block | None, ops: list[ir.Op], into: Cluster) -> None:
+        """`block` is given if its label goes above the ops."""
+        name, names = f"n{len(self.nodes)}", self._names
+        lines: list[str] = []
+
+        def add(text: str, subject: Subject, is_itself: bool = True) -> None:
+            self.subjects[f"{name}.{len(lines)}"] = subject
+            if is_itself:
+                self._stand_for(f"{name}.{len(lines)}", subject)
+            lines.append(text.replace("\n", " "))
+
+        if block is not None:
+            listed = ", ".join([f"{names[value]}: {value.type}" for value in block.arguments])
+            add(names[block] + (listed and f"({listed})") + ":", block)
+        indent = "  " * len(lines)
+        for op, following in zip(ops, [*ops[1:], None], strict=False):
+            add(indent + headline(op, names), op)
+            gap: list[ir.Op] = []
+            while following and (skipped := (gap[-1] if gap else op).next) not in (following, None):
+                assert skipped is not None
+                gap.append(skipped)
+            if gap:
+                self.hidden += len(gap)
+                add(f"{indent}// {count(len(gap), 'more op')}", gap[0], is_itself=False)
+        node = self._node(into, "code", "\n".join(lines))
+        self._places.update(dict.fromkeys([*ops, block] if block is not None else ops, node))
+
+    def _add_block(self, block: ir.Block, ops: list[ir.Op], into: Cluster) -> None:
+        assert block.region is not None
+        has_label = ops[0].prev is None and bool(block.arguments or not block.region.has_one_block)
+        if has_label and _splits(ops[0]):
+            self._add_run(block, [], into)
+        for splits, members in groupby(ops, _splits):
+            run = list(members)
+            for op in run if splits else ():
+                self._add_op(op, into)
+            if not splits:
+                self._add_run(block if has_label and run[0] is ops[0] else None, run, into)
+        if ops[0].prev is None and ops[0] in self._places:
+            self._places.setdefault(block, self._places[ops[0]])
+
+    def _connect(self) -> None:
+        places = self._places
+        order = {block: position for position, (block, _) in enumerate(self._blocks)}
+        if self._root in self._opened and self._root in places:
+            self._leave(self._root, None)
+        for block, ops in self._blocks:
+            parent = block.parent
+            if parent is None or parent.is_symbol_table:
+                continue
+            earlier, later = self._earlier[parent], self._later[parent]
+            if (start := places.get(block, earlier)) is not places[ops[0]]:
+                self._link(start, places[ops[0]], "control")
+            ends = [*map(places.get, ops[1:]), later if ops[-1].next else None]
+            for op, following in zip(ops, ends, strict=True):
+                self._leave(op, following)
+            if ops[-1].next is not None:
+                continue
+            for position, target in enumerate(block.successors):
+                label = _branch_label(ops[-1], position)
+                if target in places:
+                    is_back = order[target] <= order[block]
+                    self._link(places[ops[-1]], places[target], _direction(is_back), label)
+                else:
+                    is_back = self._is_before(target, block)
+                    stub = earlier if is_back else later
+                    self._link(places[ops[-1]], stub, _direction(is_back), self._names[target])
+
+    def _is_before(self, block: ir.Block, other: ir.Block) -> bool:
+        return int(self._names[block][3:]) <= int(self._names[other][3:])
+
+    def _leave(self, op: ir.Op, following: Node | None) -> None:
+        """Draw the ways from an op, through its regions, to the node after it."""
+        places, node = self._places, self._places[op]
+        if op not in self._opened or not (edges := region_edges(op)):
+            if following is not node:
+                self._link(node, following, "control")
+            for region in op.regions if op in self._opened else ():
+                self._link(node, None if region.is_empty else places.get(region.entry), "far")
+            return
+        for source, _, target, _ in edges:
+            tail = node if source is None else places.get(source)
+            if target is None:
+                label = "skip" if source is None else "exit" if isinstance(op, Loop) else ""
+                self._link(tail, following, "control", label)
+            else:
+                origin = source.block.region if source and source.block else None
+                is_back = origin is not None and op.regions.index(origin) >= op.regions.index(
+                    target
+                )
+                self._link(tail, places.get(target.entry), _direction(is_back), "repeat" * is_back)
+
+
+def _direction(is_back: bool) -> EdgeKind:
+    return "back" if is_back else "control"
+
+
+def _branch_label(op: ir.Op, position: int) -> str:
+    """`true`, `default` or `unwind` from the successor's field, or the value of a case."""
+    if len(op.successors) == 1:
+        return ""
+    cases = getattr(op, "case_values", None)
+    if position and isinstance(cases, ir.DenseElementsAttr):
+        case = cases.item(position - 1)
+        return str(case.value if isinstance(case, ir.IntegerAttr) else case)
+    fields = op.declaration.with_role("successor")
+    if position < len(fields) and fields[position].arity == "one":
+        return fields[position].name.partition("_")[0]
+    return f"#{position}"

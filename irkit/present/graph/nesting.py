@@ -1,0 +1,150 @@
+"""What data flow and control flow share: regions as clusters that open and collapse."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.ir.symbols import symbol_name
+from irkit.present.graph.diagram import Diagram, op_of
+from irkit.present.graph.selection import Outlook, select
+from irkit.support.wording import count
+from irkit.text.write import naming
+from irkit.text.write.layout import lay_out
+from irkit.text.write.printer import PrintOptions
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from irkit.present.graph.diagram import Cluster, Node
+
+_HEADLINE = PrintOptions(local_scope=True, skip_regions=True, elide_elements_above=16)
+
+
+class LazyNames(naming.Names):
+    """Numbers the values of a function when the first of them is asked for."""
+
+    def __init__(self, root: ir.Op) -> None:
+        self._scope = scope = naming.scope_of(root)
+        self._numbered: set[ir.Op] = set()
+        # Numbers start afresh in each function only if the module has no values of its own.
+        self._is_divisible = scope.is_symbol_table and not (
+            any(block.arguments for region in scope.regions for block in region)
+            or any(op.results for op in scope.children())
+        )
+
+    def __missing__(self, key: ir.Value | ir.Block) -> str:
+        unit, op = self._scope, op_of(key)
+        if self._is_divisible and op:
+            unit = next((x for x in (op, *op.ancestors()) if x.parent is unit), unit)
+        if unit in self._numbered:
+            return super().__missing__(key)
+        self._numbered.add(unit)
+        self.update(naming.number(unit))
+        return self[key]
+
+
+def headline(op: ir.Op, names: naming.Names) -> str:
+    """An op on one line, without its regions."""
+    if op.regions and (name := symbol_name(op)) is not None:
+        return f"{op.name} {ir.SymbolRefAttr(name)}"
+    lines = lay_out(op, _HEADLINE, names).lines
+    line = " ".join(map(str.strip, lines)) if op.successors else lines[0]
+    return (
+        line.replace(" ({...})", "").replace(" {...}", "").removesuffix(" {").removesuffix(" else")
+    )
+
+
+class NestedDiagram(Diagram):
+    def __init__(
+        self,
+        root: ir.Op,
+        budget: int,
+        wishes: Mapping[int, bool] | None = None,
+        outlook: Outlook | None = None,
+    ) -> None:
+        self._root, self._outlook = root, outlook or Outlook()
+        super().__init__(self._outlook.sizes)
+        names = self._outlook.names
+        self._names = LazyNames(root) if names is None else names
+        self._opened = select(root, budget, wishes or {}, self._outlook.path, self._children)
+        self._places: dict[ir.Op | ir.Block | ir.Value, Node] = {}
+        """The node at which the edges of each one meet."""
+        self._tops: dict[ir.Op, Node | None] = {}
+        self._bottoms: dict[ir.Op, Node | None] = {}
+        """The first and last node in each open op."""
+        self._later: dict[ir.Op, Node | None] = {}
+        self._earlier: dict[ir.Op, Node | None] = {}
+        self._blocks: list[tuple[ir.Block, list[ir.Op]]] = []
+        if root.is_symbol_table and root in self._opened:
+            self._add_regions(root, self.top)
+        else:
+            self._add_op(root, self.top)
+        self._connect()
+
+    def _add_leaf(self, op: ir.Op, into: Cluster) -> None:
+        raise NotImplementedError
+
+    def _add_block(self, block: ir.Block, ops: list[ir.Op], into: Cluster) -> None:
+        raise NotImplementedError
+
+    def _needs_head(self, op: ir.Op) -> bool:
+        """Whether an open op has edges, and so needs a node for them to meet."""
+        raise NotImplementedError
+
+    def _connect(self) -> None:
+        raise NotImplementedError
+
+    def _children(self, op: ir.Op) -> list[ir.Op]:
+        return self._outlook.children(op)
+
+    def _add_op(self, op: ir.Op, into: Cluster) -> None:
+        if op in self._opened:
+            text, has_head = headline(op, self._names), self._needs_head(op)
+            first = len(self.nodes)
+            cluster = self._cluster(into, "regions", "" if has_head else text)
+            if has_head:
+                self._places[op] = self._node(cluster, "head", text, subject=op)
+            else:
+                self._stand_for(cluster.id, op)
+            if op is not self._root:
+                self.toggles[self._homes[op]] = op.id, True
+            self._add_regions(op, cluster)
+            self._tops[op] = self.nodes[first] if len(self.nodes) > first else None
+            self._bottoms[op] = self.nodes[-1] if self.nodes else None
+        elif op.regions and (size := self._sizes[op] - 1):
+            text, detail = headline(op, self._names), f"{count(size, 'op')} inside"
+            node = self._places[op] = self._node(into, "closed", text, detail, op)
+            self.hidden += size
+            if self._children(op):
+                self.toggles[node.id] = op.id, False
+        else:
+            self._add_leaf(op, into)
+
+    def _add_regions(self, op: ir.Op, into: Cluster) -> None:
+        shown, children = self._opened[op], self._outlook.children(op)
+        first = len(self.nodes)
+        self._earlier[op] = self._more(into, children[: children.index(shown[0])], True)
+        for region, in_region in groupby(shown, lambda child: child.block and child.block.region):
+            assert region is not None
+            outer = into
+            if len(op.regions) > 1:
+                outer = self._cluster(into, "block", _region_name(op, op.regions.index(region)))
+            for block, members in groupby(in_region, lambda child: child.block):
+                assert block is not None
+                ops = list(members)
+                self._blocks.append((block, ops))
+                self._add_block(block, ops, outer)
+        inside = self.nodes[first:]
+        self._later[op] = self._more(into, children[children.index(shown[-1]) + 1 :], False)
+        if inside and not op.is_symbol_table:
+            self._link(inside[-1], self._later[op], "order")
+            self._link(self._earlier[op], inside[:2][-1], "order")
+
+
+def _region_name(op: ir.Op, position: int) -> str:
+    fields = op.declaration.with_role("region")
+    if len(fields) == len(op.regions):
+        return fields[position].key.removesuffix("Region").removesuffix("_region")
+    return f"region {position}"

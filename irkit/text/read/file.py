@@ -1,0 +1,94 @@
+"""Reads a whole file: aliases, ops and resources."""
+
+from __future__ import annotations
+
+from irkit import ir
+from irkit.define.verifier import find_faults
+from irkit.ir import journal, links, registry
+from irkit.ir.bulk import bulk_work
+from irkit.text.read.aliases import AliasReader
+from irkit.text.read.leniently import LenientReader
+from irkit.text.read.ops import OpReader
+from irkit.text.read.resources import read_resources
+from irkit.text.read.shapes.lines import LineReader
+from irkit.text.read.suggestions import identify_other_format
+
+
+def _resolve_late_locations(reader: OpReader) -> None:
+    for target, (name, at) in reader.late_locations:
+        location = reader.aliases.get(name)
+        if location is None:
+            raise reader.error("operation location alias was never defined", at)
+        if not isinstance(location, ir.Location):
+            raise reader.error(f"expected location, but found '{location}'", at)
+        target._location = location
+
+
+def _top_level(reader: OpReader, aliases: AliasReader) -> ir.Op:
+    block, mark = ir.Block(), reader.scopes.enter()
+    while not reader.at_end:
+        if reader.peek(("#", "!")):
+            aliases.read()
+        elif reader.peek("{-#"):
+            read_resources(reader)
+        else:
+            reader.ops_into(block, ("#", "!", "{-#"))
+    reader.errors += reader.scopes.leave(mark)
+    _resolve_late_locations(reader)
+    only = block.first
+    if only is not None and only is block.last and only.name == "builtin.module":
+        links.unlink(only)
+        return only
+    module_class = registry.find_op("builtin.module")
+    assert module_class is not None
+    module = module_class.create(regions=[ir.Region(block)])
+    module._source = reader.source
+    module._location = ir.FileLocation(reader.source.name, 0, 0)
+    return module
+
+
+def read_module(
+    source: ir.Source,
+    *,
+    verify: bool = True,
+    allow_unregistered: bool = True,
+    lenient: bool = False,
+) -> tuple[ir.Op | None, list[ir.Diagnostic]]:
+    """The module, unless the text has syntax errors, and every error that was found."""
+    reader = (LenientReader if lenient else LineReader)(source, allow_unregistered)
+    if reader.peek("\ufeff"):
+        reader.skip_to(1)
+    module, undefined, aliases = None, [], AliasReader(reader)
+    with bulk_work(), journal.recording(None):
+        try:
+            module = _top_level(reader, aliases)
+            undefined = sorted(reader.scopes.undefined_values(), key=lambda error: error.span or ())
+        except ir.Error as error:
+            reader.errors += error.diagnostics
+        if reader.errors and (said := identify_other_format(source.text)):
+            fault = ir.Diagnostic(said, source)
+            fault.source = None  # so that no binary is quoted
+            return None, [fault]
+        reader.errors = [error for error in reader.errors if not aliases.caused(error)]
+        # MLIR stops at the first syntax error, but does list every undefined value.
+        for later in reader.errors[1:] + (undefined if reader.errors else []):
+            later.beyond_mlir = True
+        errors = reader.errors + undefined
+        unread = [*reader.unread, reader.scopes.stand_in] if errors else []
+        faults = find_faults(module, unread) if module is not None and verify else []
+    return None if errors else module, errors + faults
+
+
+def parse_module(
+    source: ir.Source,
+    *,
+    verify: bool = True,
+    allow_unregistered: bool = True,
+    lenient: bool = False,
+) -> ir.Op:
+    module, errors = read_module(
+        source, verify=verify, allow_unregistered=allow_unregistered, lenient=lenient
+    )
+    if module is None or errors:
+        raise ir.Error(*errors)
+    return module

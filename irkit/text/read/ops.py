@@ -1,0 +1,294 @@
+"""Reads ops, blocks and regions."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.ir import links, registry
+from irkit.ir.bulk import MAX_NESTING
+from irkit.ir.op import unknown_op_class
+from irkit.ir.strings import unquote
+from irkit.text.read.generic import read_generic
+from irkit.text.read.parser import Argument, Parser
+from irkit.text.read.scanner import NAME, SPACE, STRING, SUFFIX, token
+from irkit.text.read.suggestions import advise_on_op, is_mistaken_dialect, is_mistaken_op
+from irkit.text.read.template import read_template
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+MAX_ERRORS = 100
+"""After this many syntax errors the rest of the text is not read."""
+MAX_UNTYPED_RESULTS = 10_000
+"""No list of types bounds `%r:N` on an op whose syntax is not known."""
+
+_RESULT = token(rf"(%{SUFFIX}){SPACE}(?::{SPACE}([0-9]{{1,9}}))?")
+_ONE_RESULT = token(rf"(%{SUFFIX}) =")
+OP_NAME = token(f"(?:({NAME})|({STRING}))")
+_NESTING = re.compile(rf"{STRING}|//[^\r\n]*|[{{}}]|\n{SPACE}")
+_OP_START = re.compile(
+    rf'[}}^]|%[^=\n()]*=|[#!]{SUFFIX} *=|"?\w+\.\w|(?:return|call|func|module)\b|\Z'
+)
+
+_BLOCK_ENDS = "}", "^"
+
+ResultGroup = tuple[str, int, int]
+"""A name, how many results it stands for, and its offset."""
+
+
+def place_implied_terminators(op: ir.Op) -> None:
+    for region in op._regions:
+        if (block := region._last) and (end := block._last) and end._source is None:
+            end.locate_at(op)
+
+
+class OpReader(Parser):
+    def __init__(self, source: ir.Source, allow_unregistered: bool) -> None:
+        super().__init__(source)
+        self.allow_unregistered = allow_unregistered
+        self.default_dialect = "builtin"
+        self.op_end = 0
+        """Where the last op that was read in full ends, without its location."""
+        self.errors: list[ir.Diagnostic] = []
+        self.unread: list[ir.Op] = []
+        """Stand-ins for the ops that did not parse."""
+
+    def region(self, arguments: Sequence[Argument] = ()) -> ir.Region:
+        self.expect("{", "to begin a region")
+        region, scopes, text = ir.Region(), self.scopes, self.text
+        if not arguments and text.startswith("}", self.pos):
+            self.skip_to(self.pos + 1)
+            return region
+        self.descend()
+        custom_op, op_offset, errors = self.custom_op, self.op_offset, len(self.errors)
+        mark = scopes.enter()
+        try:
+            if not text.startswith("^", self.pos):
+                block = ir.Block()
+                if arguments:
+                    self._add_arguments(block, arguments, scopes.define_argument)
+            elif arguments:
+                raise self.error("invalid block name in region with named arguments")
+            else:
+                block = self._labelled_block()
+            while True:
+                links.link(block, region, None)
+                self.ops_into(block, _BLOCK_ENDS)
+                if text.startswith("}", self.pos):
+                    break
+                block = self._labelled_block()
+        finally:
+            self.depth -= 1
+            self.custom_op, self.op_offset = custom_op, op_offset
+            undefined = scopes.leave(mark)
+        self.skip_to(self.pos + 1)
+        if undefined and errors == len(self.errors):
+            raise ir.Error(*undefined)
+        return region
+
+    def _add_arguments(
+        self,
+        block: ir.Block,
+        arguments: Sequence[Argument],
+        define: Callable[[str, int, ir.BlockArgument], None],
+    ) -> None:
+        added = []
+        for name, offset, type, location in arguments:
+            argument: ir.BlockArgument = ir.BlockArgument(type, block)
+            argument._source, argument._offset = self.source, offset
+            if location is not None:
+                self.locate(argument, location)
+            define(name, offset, argument)
+            added.append(argument)
+        block._arguments = tuple(added)
+
+    def _labelled_block(self) -> ir.Block:
+        block = self.scopes.define_block(self.block_name())
+        if self.peek("("):
+            self._add_arguments(block, self.bracketed("(", self.argument, ")"), self.scopes.define)
+        self.expect(":", "after block name")
+        return block
+
+    def ops_into(self, block: ir.Block, ends: tuple[str, ...]) -> None:
+        """Read up to one of `ends`."""
+        raise NotImplementedError
+
+    def op_into(self, block: ir.Block) -> ir.Op | None:
+        """Read one op. After an error, note it, skip the op and return None."""
+        start, depth, dialect = self.pos, self.depth, self.default_dialect
+        groups: list[ResultGroup] = []
+        try:
+            self._results(groups)
+            op = self._op(sum([group[1] for group in groups]))
+            self._bind(op, groups)
+        except ir.Error as error:
+            is_final = self.at_end or len(self.errors) >= MAX_ERRORS or self.depth > MAX_NESTING
+            if isinstance(error, ir.Invalid):
+                error = self.error(error.message, self.op_offset)
+            if is_final or isinstance(error, GiveUp):
+                raise GiveUp(*error.diagnostics) from None
+            self.errors += error.diagnostics
+            self.depth, self.default_dialect, self.custom_op = depth, dialect, ""
+            self._skip(start, block, groups)
+            return None
+        links.link(op, block, None)
+        return op
+
+    def _results(self, groups: list[ResultGroup]) -> None:
+        if found := self.match(_ONE_RESULT):
+            groups.append((found[1], 1, found.start()))
+            return
+        while self.peek("%") if not groups else self.accept(","):
+            if not (found := self.match(_RESULT)):
+                raise self.unexpected("expected valid ssa identifier")
+            if not found[2] and self.accept(":"):
+                raise self.unexpected("expected integer number of results")
+            if found[2] and not int(found[2]):
+                raise self.error(
+                    "expected named operation to have at least 1 result", found.start(2)
+                )
+            groups.append((found[1], int(found[2] or 1), found.start()))
+        if groups:
+            self.expect("=", "after SSA name")
+
+    def _op(self, result_count: int) -> ir.Op:
+        self.op_offset = start = self.pos
+        self.custom_op = ""
+        if not (found := self.match(OP_NAME)):
+            if self.peek('"'):
+                self.string()
+            raise self.unexpected("expected operation name in quotes")
+        if not found[1]:
+            op = read_generic(self, self._generic_class(unquote(found[2])))
+        elif cls := self._custom_class(found[1]):
+            dialect = self.default_dialect
+            self.custom_op, self.default_dialect = cls.name, cls.default_dialect
+            op = cls.parse(self)
+            self.custom_op, self.default_dialect = "", dialect
+        else:
+            op = self._kept(self._full_name(found[1]), found[1], result_count)
+        return self._placed(op, start)
+
+    def _placed(self, op: ir.Op, start: int) -> ir.Op:
+        op._source, op._offset, self.op_end = self.source, start, self.pos
+        if op._regions:
+            place_implied_terminators(op)
+        if self.text.startswith("loc", self.pos):
+            self.locate(op, self.trailing_location())
+        return op
+
+    def _kept(self, name: str, written: str, result_count: int) -> ir.Op:
+        """An op whose syntax is not known. Those inside it may leave out the same prefix."""
+        if result_count > MAX_UNTYPED_RESULTS:
+            raise self.error(f"more than {MAX_UNTYPED_RESULTS} results", self.op_offset)
+        outer = self.default_dialect
+        self.custom_op, self.default_dialect = name, registry.dialect_of(name)
+        op = read_template(self, name, written, result_count)
+        self.custom_op, self.default_dialect = "", outer
+        return op
+
+    def _full_name(self, written: str) -> str:
+        return written if "." in written else f"{self.default_dialect}.{written}"
+
+    def _custom_class(self, written: str) -> type[ir.Op] | None:
+        """None for an op of an unknown dialect, unless it looks like a mistake."""
+        name = self._full_name(written)
+        if (cls := registry.find_op(name)) is not None:
+            if not cls.declaration.has_custom_form:
+                raise self.error(f"custom op '{name}' has no custom assembly form", self.op_offset)
+            return cls
+        dialect, also = registry.dialect_of(name), f" (tried '{name}' as well)" * (name != written)
+        if self.is_lenient:
+            return None
+        if registry.load_dialect(dialect):
+            is_open = self.allow_unregistered and dialect not in registry.shipped_dialects()
+            if is_open and not is_mistaken_op(name):
+                return None  # a user need not declare all of a dialect
+            message = f"custom op '{written}' is unknown{also}"
+            raise self.error(message, self.op_offset, advise_on_op(written))
+        if is_mistaken_dialect(name):
+            advice = advise_on_op(written) or "if this is no mistake, write the op in generic form"
+        elif self.allow_unregistered:
+            return None
+        else:
+            advice = "--allow-unregistered-dialect keeps ops of unknown dialects as written"
+        message = f"Dialect `{dialect}' not found for custom op '{written}' {also}"
+        error = self.error(message, self.op_offset, advice)
+        known = f"Available dialects: {', '.join(sorted(registry.shipped_dialects()))}"
+        error.diagnostics[0].notes.append(
+            ir.Diagnostic(known, self.source, self.op_offset, severity="note")
+        )
+        raise error
+
+    def _generic_class(self, name: str) -> type[ir.Op]:
+        if cls := registry.find_op(name):
+            return cls
+        if not name or "\0" in name:
+            message = (
+                "null character not allowed in operation name"
+                if name
+                else "empty operation name is invalid"
+            )
+            raise self.error(message, self.op_offset)
+        dialect = registry.dialect_of(name)
+        if "." in name and dialect in registry.shipped_dialects():
+            message = (
+                f"unregistered operation '{name}' found in dialect ('{dialect}') "
+                "that does not allow unknown operations"
+            )
+        elif self.allow_unregistered:
+            return unknown_op_class(name)
+        else:
+            message = (
+                "operation being parsed with an unregistered dialect. If this is intended, "
+                "please use -allow-unregistered-dialect with the MLIR tool used"
+            )
+        raise self.error(message, self.op_offset, advise_on_op(name))
+
+    def _bind(self, op: ir.Op, groups: list[ResultGroup]) -> None:
+        results = op._results
+        if len(groups) == 1 == len(results) == groups[0][1]:
+            self.scopes.define(groups[0][0], groups[0][2], results[0])
+            return
+        if groups and not results:
+            raise self.error("cannot name an operation with no results", groups[0][2])
+        if groups and (count := sum(group[1] for group in groups)) != len(results):
+            message = f"operation defines {len(results)} results but was provided {count} to bind"
+            raise self.error(message, groups[0][2])
+        remaining = iter(results)
+        for name, count, offset in groups:
+            for number in range(count):
+                self.scopes.define(f"{name}#{number}" if number else name, offset, next(remaining))
+            if count > 1:  # as it is printed, so that lines which use it can be read by shape
+                self.scopes.values[name + "#0"] = self.scopes.values[name]
+
+    def _skip(self, start: int, block: ir.Block, groups: list[ResultGroup]) -> None:
+        """Move past an op that did not parse, and let its results pass for anything."""
+        depth, failed_at, self.pos = 0, self.pos, len(self.text)
+        for found in _NESTING.finditer(self.text, start):
+            depth += (found[0] == "{") - (found[0] == "}")
+            if depth < 0 and found.start() > start:
+                self.pos = found.start()
+                break
+            if depth <= 0 and found[0][0] == "\n" and found.end() >= failed_at:
+                if _OP_START.match(self.text, found.end()):
+                    self.pos = found.end()
+                    break
+        stand_in = unknown_op_class("").create()
+        stand_in._source, stand_in._offset = self.source, start
+        links.link(stand_in, block, None)
+        self.unread.append(stand_in)
+        for name, count, offset in groups:
+            for number in range(min(count, MAX_ERRORS)):
+                result = ir.Value(ir.NoneType(), stand_in)
+                self.scopes.untyped.add(result)
+                if (full := f"{name}#{number}" if number else name) not in self.scopes.values:
+                    self.scopes.define(full, offset, result)
+        if self.at_end and len(self.scopes.blocks) > 1:
+            raise GiveUp
+
+
+class GiveUp(ir.Error):
+    """An error after which reading cannot go on."""

@@ -1,0 +1,149 @@
+"""The parser's hot loop: reads an op by the shape of its line where it can, else in full."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from irkit import ir
+from irkit.ir import registry
+from irkit.ir.op import Attributes
+from irkit.text.read.memory import Memory
+from irkit.text.read.ops import place_implied_terminators
+from irkit.text.read.shapes import holes as line_holes
+from irkit.text.read.shapes import shape as line_shapes
+from irkit.text.read.shapes.ahead import AheadReader
+from irkit.text.read.shapes.holes import VALUE
+from irkit.text.read.shapes.shape import Shape, repeats, split_at_values, whole_line
+
+if TYPE_CHECKING:
+    import re
+
+    from irkit.text.read.shapes.holes import Holes
+
+_new = object.__new__
+_set_item = dict.__setitem__
+
+
+class LineReader(AheadReader):
+    def __init__(self, source: ir.Source, allow_unregistered: bool) -> None:
+        super().__init__(source, allow_unregistered)
+        self._memories: dict[str, Memory[Shape]] = {}
+        """By default dialect."""
+        self._spellings: dict[str, str] = {}
+        """Each function of printed IR uses the same names, which then share one string."""
+        self._misfits: set[int] = set()
+        """Where ops of a dump failed, so that one inside another that fails is not tried again."""
+
+    def ops_into(self, block: ir.Block, ends: tuple[str, ...]) -> None:
+        text, source, dialect = self.text, self.source, self.default_dialect
+        if (memory := self._memories.get(dialect)) is None:
+            memory = self._memories[dialect] = Memory(
+                dialect, self.allow_unregistered, self.is_lenient
+            )
+        shapes, values, undefined = memory.lasting, self.scopes.values, self.scopes.undefined
+        misfits, spellings = self._misfits, self._spellings
+        while True:
+            start = self.pos
+            if (line := whole_line(text, start)) is None:
+                if text.startswith(ends, start) or (start == len(text) and not self.depth):
+                    return
+                self._in_full(block)
+                continue
+            items = split_at_values(line[1])
+            key = VALUE.join(items[::2])
+            shape = shapes.get(key) or self._find(memory, line, items, key)
+            if shape is None:
+                self._learn(memory, block, line, items, key)
+                continue
+            cls, picks, types, attributes, name_offset, body, successors, location = shape
+            name = items[1] if types else ""
+            offset = start + len(name) + name_offset
+            operands: tuple[ir.Value, ...] = ()
+            regions: Any = ()
+            for item, wanted in picks:
+                if (value := values.get(items[item])) is None or value._type is not wanted:
+                    regions = None
+                    break
+                operands += (value,)
+            if name in values or "#" in name or name in undefined or offset in misfits:
+                regions = None
+            elif body is None:
+                self.pos = line.end()
+            elif regions is not None:
+                regions, location = self._regions(cls, body, line, items)
+            if regions is None:
+                self.pos = start
+                self._in_full(block)
+                continue
+            op = _new(cls)
+            op._initialize(operands, types, attributes, regions, successors, block, source, offset)
+            if name:
+                values[name] = result = op._results[0]
+                result.name = spellings.setdefault(name, name)
+            if regions:
+                place_implied_terminators(op)
+            if location is not None:
+                self.locate(op, location)
+
+    def _in_full(self, block: ir.Block) -> ir.Op | None:
+        self._reads, self.merges_repeated_names = [], False
+        return self.op_into(block)
+
+    def _find(
+        self, memory: Memory[Shape], line: re.Match[str], items: list[str], key: str
+    ) -> Shape | None:
+        """A shape that holds only in this text, or only for these repeats, or that has holes."""
+        if shape := memory.own.get(key):
+            return shape
+        holes = line_holes.find_holes(key)
+        if (shape := memory.find(holes.rest) or memory.find((holes.rest, repeats(items)))) is None:
+            return None
+        try:
+            shape = self._fill(shape, holes, line)
+        except ir.Error:  # the op's own parser will say where
+            return None
+        if holes.number and not holes.location:
+            memory.own[key] = shape  # equal constants then share their attributes
+        return shape
+
+    def _fill(self, shape: Shape, holes: Holes, line: re.Match[str]) -> Shape:
+        cls, picks, types, attributes, name_offset, body, successors, varying = shape
+        if varying:
+            attributes = Attributes(attributes)
+            _set_item(attributes, varying, line_holes.vary(self, attributes[varying], holes))
+        location = holes.location and self._location(line.end(1) - holes.location, line.end())
+        if successors:
+            names = list(line_holes.BLOCK.finditer(self.text, *line.span(1)))
+            refer = self.scopes.refer_to_block
+            blocks = [refer((name[0], name.start())) for name in names]
+            successors = tuple([blocks[position] for position in successors])
+        return cls, picks, types, attributes, name_offset, body, successors, location or None
+
+    def _learn(
+        self,
+        memory: Memory[Shape],
+        block: ir.Block,
+        line: re.Match[str],
+        items: list[str],
+        key: str,
+    ) -> None:
+        """Read a line in full, and remember what came of it."""
+        self.pos = line.start()
+        op, holes = self._in_full(block), line_holes.find_holes(key)
+        if op is not None and (holes.number or holes.symbol):
+            if not line_holes.varying_attribute(op, holes):
+                holes = line_holes.Holes(key, 0, None, None, False)
+        # Most lines that occur once never occur again, so learning waits for a second.
+        if op is None or not memory.has_met(holes.rest):
+            return
+        if (shape := line_shapes.learn(self, op, line, items, holes, self._reads)) is None:
+            return
+        pattern, body = repeats(items), shape[5]
+        is_general = not self.merges_repeated_names and len(set(pattern)) == len(pattern)
+        written = holes.rest + "".join([then for _, then, _ in body.regions] if body else [])
+        lasts = registry.is_shipped(type(op)) and op.is_registered
+        memory.keep(
+            holes.rest if is_general else (holes.rest, pattern),
+            shape,
+            lasts and self.holds_in_any_text(written),
+        )

@@ -1,0 +1,193 @@
+"""Reading a line by its shape must give just what reading it in full does."""
+
+from unittest import mock
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import irkit
+from irkit import define, ir
+from irkit.text.read import memory
+from irkit.text.read.file import read_module
+from irkit.text.read.shapes import shape as line_shapes
+
+LINES = [
+    "{r} = arith.addi {a}, {b} : i32",
+    "{r} = arith.addi {a}, {b} : i64",
+    '{r} = "arith.subi"({a}, {b}) : (i32, i32) -> i32',
+    "{r} = arith.constant {n} : i8",
+    "{r} = arith.constant {n}.5 : f32",
+    '{r} = "arith.constant"() <{{value = {n} : i32}}> : () -> i32',
+    "{r} = llvm.mlir.constant({n} : i32) : i32",
+    "{r} = arith.addi {a}, {b} : i32 // uses {a}",
+    '{r} = arith.addi {a}, {b} {{note = "{b}"}} : i32',
+    '{r} = arith.addi {a}, {b} : i32\n  loc("here")',
+    "{r} = arith.addi {a}, {b} : i32 loc(#late)",
+    "{r} = affine.load %m[{i}, {j}] : memref<4x4xi32>",
+    "memref.store {a}, %m[{i}, {j}] : memref<4x4xi32>",
+    "{r} = arith.addi {a}, {b} : i32 loc({place})",
+    "{r} = arith.constant {n} : i8 loc({place})",
+    "{r} = arith.constant {{size = {n} : i32}} 1 : i32",
+    "{r} = arith.constant true // {n} : i32",
+    "{r} = arith.addi {a}, {b} : !number",
+    "{r} = memref.alloc() {{alignment = {n} : i64}} : memref<4xi8>",
+    "{r} = call {f}({a}) : (i32) -> i32",
+    "{r} = call {f}({a}) : (i32) -> i32 loc({place})",
+    "{r} = call @f0({a}) {{other = {f}}} : (i32) -> i32",
+    "{r}:2 = arith.mului_extended {a}, {b} : i32\n{r}x = arith.addi {r}#0, {r}#1 : i32",
+    "cf.br {to}({a} : i32)\n{label}",
+    "cf.br {to}({a} : i32) loc({place})\n{label}",
+    "cf.cond_br %c, {to}({a} : i32), ^bb0({b} : i32)\n{label}",
+    '"cf.br"({a})[{to}] {{note = "^bb0"}} : (i32) -> ()\n{label}',
+    "return",
+    "scf.if %c {{\n  {inner}\n}} loc({place})",
+    "scf.if %c {{\n  {inner}\n}}",
+    "scf.if %c {{\n  {inner}\n  scf.yield\n}}",
+    "scf.if %c {{\n  {inner}\n}} else {{\n  {inner}\n}}",
+    "scf.if %c {{\n  {inner}\n}}\nelse {{\n}}",
+    "scf.if %c {{\n  {inner}\n}} {{tag = {n}}}",
+    "scf.if %c {{\n  cf.br ^nowhere\n}}",
+    "scf.for {r} = {i} to {j} step %k {{\n  {inner}\n}}",
+    "{r} = scf.for %n = {i} to {j} step %k iter_args(%s = {a}) -> (i32) {{\n  scf.yield {b} : i32\n}}",
+    '{r} = "x.wrap"({a}) ({{\n  {inner}\n}}) : (i32) -> i32',
+    '{r} = "x.wrap"({a}) ({{\n  {inner}\n}}) : (i32) -> i3',
+]
+HEADER = (
+    "func.func @f(%a: i32, %b: i32, %i: index, %j: index, %k: index, %c: i1, %m: memref<4x4xi32>) {"
+)
+
+
+@st.composite
+def programs(draw):
+    forms = draw(st.lists(st.sampled_from(LINES), min_size=1, max_size=4))
+    strays = draw(st.sampled_from([[], [], ["%v1", "%v5", "%c", "%missing", "%", "%a#0", "%z#1"]]))
+    lines = [
+        draw(st.sampled_from(forms)).format(
+            r=draw(st.sampled_from([f"%v{number}"] * 9 + strays)),
+            n=draw(st.sampled_from([0, 1, -7, 100, *[300] * len(strays)])),
+            place=draw(
+                st.sampled_from(["#late", "#early", '"a":1:2', *["#no", "1"] * len(strays)])
+            ),
+            f=draw(st.sampled_from(["@f0", "@f1", "@f2", *["@no"] * len(strays)])),
+            to=draw(st.sampled_from(["^bb0", "^end", *["^no"] * len(strays)])),
+            label=f"^next{number}(%n{number}: i32):",
+            inner=draw(
+                st.sampled_from(['"x.use"(%a) : (i32) -> ()', "%t = arith.muli %b, %a : i32"])
+            ),
+            **{key: draw(st.sampled_from(["%a", "%b", "%a", "%b", *strays])) for key in "ab"},
+            **{key: draw(st.sampled_from(["%i", "%j"])) for key in "ij"},
+        )
+        for number in range(draw(st.integers(6, 24)))
+    ]
+    text = "\n".join(
+        [
+            f"!number = {draw(st.sampled_from(['i32', 'i32', 'i64']))}",
+            '#early = loc("early")',
+            *[f"func.func @f{n}(%x: i32) -> i32 {{\n  return %x : i32\n}}" for n in range(3)],
+            HEADER,
+            "cf.br ^bb0(%a : i32)\n^bb0(%first: i32):",
+            *lines,
+            "cf.br ^end(%a : i32)\n^end(%last: i32):\nreturn\n}",
+            '#late = loc("late")',
+        ]
+    )
+    return text.replace("\n", draw(st.sampled_from(["\n", "\r\n"])))
+
+
+def read(text, lenient):
+    module, errors = read_module(ir.Source(text), lenient=lenient)
+    return module and module.to_text(generic=True, debug_info=True), list(map(str, errors))
+
+
+def assert_memory_changes_nothing(text, lenient):
+    with (
+        mock.patch.object(memory, "_lasting", lambda *context: ({}, set())),
+        mock.patch.object(memory.Memory, "keep"),
+        mock.patch.object(line_shapes, "learn", return_value=None),
+    ):
+        in_full = read(text, lenient)
+    # The first reading has the shapes of other texts, and the last those of this one too.
+    assert [read(text, lenient) for _ in range(3)] == [in_full] * 3
+
+
+@settings(max_examples=300)
+@given(programs(), st.booleans())
+def test_shapes_change_nothing(text, lenient):
+    assert_memory_changes_nothing(text, lenient)
+
+
+LOOP = "scf.for %n = %i to %j step %k {\n  %t = arith.addi %a, %b : i32\n}\n"
+MASKED = "%r = vector.mask %m {\n  vector.reduction <add>, %v : vector<4xi8> into i8\n} : vector<4xi1> -> i8\n"
+STRUCT = '!llvm.struct<"s", (struct<(!llvm.struct<"s">)>)>'
+
+
+@pytest.mark.parametrize("lenient", [False, True])
+@pytest.mark.parametrize(
+    "body",
+    [
+        LOOP * 3 + LOOP.replace("%n", "%n#1"),
+        LOOP * 3
+        + LOOP.replace("%n", "%n#0").replace(
+            "%t = arith.addi %a, %b : i32", '"x.use"(%n) : (index) -> ()'
+        ),
+        LOOP * 3 + LOOP.replace("%b", "%"),
+        LOOP * 3
+        + LOOP.replace("%b", "%gone").replace("}", "} {tag = }")
+        + LOOP.replace("%n", "%gone"),
+        LOOP * 3
+        + LOOP.replace("%b", "%gone").replace("}", "} {tag}")
+        + LOOP.replace("%n", "%gone"),
+        LOOP * 3 + LOOP.replace(": i32\n}", ": i32\n  ]\n} {tag = }"),
+        "%v = ub.poison : vector<4xi8>\n%w = ub.poison : vector<4xi1>\n"
+        + "".join(MASKED.replace("%r", f"%r{n}").replace("%m", "%w") for n in range(4)),
+        f'%s = llvm.mlir.undef : {STRUCT}\n%t = llvm.mlir.undef : !llvm.struct<"s">\n',
+    ],
+    ids=[
+        "numbered argument",
+        "argument #0",
+        "bare sign",
+        "undefined in a misfit",
+        "undefined before attributes",
+        "error in a body",
+        "implied yield",
+        "back reference",
+    ],
+)
+def test_what_was_read_before_changes_nothing(body, lenient):
+    assert_memory_changes_nothing(f"{HEADER}\n{body}return\n}}", lenient)
+
+
+def test_a_dump_with_a_function_kept_as_text_verifies():
+    text = "func.func @f(%a: i8) newer_syntax {\n  return\n}"
+    module, errors = read_module(ir.Source(text), lenient=True)
+    assert not errors
+    assert [op.is_registered for op in module.walk()] == [True, False, True]
+
+
+def test_a_line_is_read_and_checked_by_the_latest_declaration():
+    text = "func.func @f(%a: i8) {\n" + "  latest.use %a : i8\n" * 4 + "  return\n}"
+    assert not irkit.diagnose(text)  # an unknown op so far
+    widths = [8]
+
+    class Use(define.Op, name="latest.use"):
+        value: ir.Value = define.operand()
+        syntax = "$value attr-dict `:` type($value)"
+
+        @define.signature_only
+        def verify(self):
+            if self.value.type.width not in widths:
+                raise define.Invalid("has the wrong width")
+
+    assert [type(op) for op in irkit.parse(text).walk()[2:6]] == [Use] * 4
+    widths.clear()
+    assert len(irkit.diagnose(text)) == 4
+
+
+def test_a_repeated_function_header_keeps_its_own_places():
+    text = "".join(
+        f"func.func @{name}(%a: i8) -> i8 {{\n  return %a : i8\n}}\n" for name in ("f", "gg")
+    )
+    module, _ = read_module(ir.Source(text))
+    places = [function.body.arguments[0].location for function in module.children()]
+    assert [(place.line, place.column) for place in places] == [(1, 14), (4, 15)]
