@@ -9,7 +9,7 @@ import irkit
 from irkit import substrait
 from irkit.present.plan import plan_tree
 from irkit.present.plan.lineage import carriers, provenance
-from irkit_widgets.plan_diff import PlanDiffView
+from irkit_widgets.plan.diff import PlanDiffView
 from shop import REVENUE, TABLES
 from support import TESTS
 

@@ -9,8 +9,8 @@ from irkit.present.references import Printed, Written
 from irkit.present.source_map import SourceFolder
 from irkit.text.read.file import read_module
 from irkit.text.write.printer import PrintOptions
+from irkit_widgets.base.source_rows import underlines
 from irkit_widgets.listing import ListingView
-from irkit_widgets.source_rows import underlines
 
 TEXT = """#twice = affine_map<(d0) -> (d0 * 2)>
 func.func @f(%n: index, %c: i1) -> index {

@@ -13,9 +13,8 @@ from irkit.debug.diffing.diff import GAP, Lens
 from irkit.debug.trace.journal import ancestry as journal_ancestry
 from irkit.debug.trace.journal import history
 from irkit.rewrite.steps import step
-from irkit_widgets import stepper, stepper_diff, stepper_page
 from irkit_widgets.stepper import Stepper
-from irkit_widgets.stepper_diff import StepDiff
+from irkit_widgets.stepper.diff import StepDiff
 
 TO_LLVM = "lower-affine,canonicalize,convert-scf-to-cf,cse,canonicalize,convert-to-llvm"
 LOOPS = "affine-loop-unroll{unroll-factor=2},lower-affine,loop-invariant-code-motion,cse"
@@ -60,7 +59,7 @@ def test_a_large_function_is_printed_as_it_is_unfolded():
 
 @pytest.mark.parametrize("many_changes", [1, 10**6])
 def test_a_long_diff_comes_in_parts(many_changes, monkeypatch):
-    monkeypatch.setattr(stepper_diff, "_FIRST_LINES", 10)
+    monkeypatch.setattr("irkit_widgets.stepper.diff._FIRST_LINES", 10)
     monkeypatch.setattr(history, "_MANY_CHANGES", many_changes)
     text = "".join(MATMUL.replace("@", f"@copy{i}_") for i in range(5))
     run = irkit.trace(text, "lower-affine").passes[0]
@@ -89,7 +88,7 @@ def test_skipping_to_the_first_change_misses_none(pipeline, monkeypatch):
 @pytest.mark.parametrize("kind", ["tool", "dump"])
 @pytest.mark.parametrize("shape", ["many functions", "one function"])
 def test_the_start_of_a_long_text_diff_is_that_of_the_whole(kind, shape, tmp_path, monkeypatch):
-    monkeypatch.setattr(stepper_diff, "_FIRST_LINES", 50)
+    monkeypatch.setattr("irkit_widgets.stepper.diff._FIRST_LINES", 50)
     text = "".join(chain(9).replace("@f", f"@f{i}") for i in range(100))
     if shape == "one function":
         text = chain(1200).replace("0 = arith.muli", "0 = arith.andi")
@@ -213,7 +212,7 @@ def test_the_view_command(tmp_path, monkeypatch, capsys):
     assert capsys.readouterr().out.split() == ["k.html", "flags.html", "log.html"]
     assert (tmp_path / "log.html").read_text().startswith("<!doctype html>")
 
-    monkeypatch.setattr(stepper_page, "MAX_STEPS", 3)
+    monkeypatch.setattr("irkit_widgets.stepper.page.MAX_STEPS", 3)
     assert main(["view", "k.mlir", "lower-affine", "--passes-only"]) == 0
     for arguments, message in [
         (["k.mlir", "lower-affine"], "holds up to 3 steps"),
@@ -235,7 +234,7 @@ def test_working_ahead_for_any_time_changes_no_answer(moments, monkeypatch):
             list(map(str, changes(x))) for x in diffs
         ]
 
-    monkeypatch.setattr(stepper, "_MOMENT", -1)
+    monkeypatch.setattr("irkit_widgets.stepper.view._MOMENT", -1)
     monkeypatch.setattr(journal_ancestry, "_STEPS_AT_ONCE", 2)
     expected, view = (
         answers(Stepper(irkit.trace(MATMUL, TO_LLVM))),

@@ -13,9 +13,9 @@ from irkit import ir
 from irkit.debug.diffing.diff import Diff, Row
 from irkit.rewrite.passes import define_pass
 from irkit.rewrite.steps import step
-from irkit_widgets.diff_rows import DiffRows
+from irkit_widgets.base.diff_rows import DiffRows
+from irkit_widgets.base.rows import highlight
 from irkit_widgets.listing import ListingView
-from irkit_widgets.rows import highlight
 from irkit_widgets.stepper import Stepper
 
 COPY = """func.func @copy(%m: memref<4xf32>) {

@@ -1,1 +1,1 @@
-"""irkit's notebook views. Each is a module with its `.js` and `.css` beside it."""
+"""irkit's notebook views. Each is a folder, with its `.py`, `.js` and `.css`."""

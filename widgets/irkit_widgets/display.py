@@ -14,23 +14,23 @@ from irkit.debug.hunt.leftovers import Leftovers
 from irkit.debug.hunt.why_not import Explanation
 from irkit.debug.trace.protocol import BaseTrace
 from irkit.present import holds_plan
-from irkit_widgets import static
+from irkit_widgets.base import static
+from irkit_widgets.base.cell_progress import progress_bar
+from irkit_widgets.base.diff_rows import DiffRows
 from irkit_widgets.blame import BlameView
-from irkit_widgets.cell_progress import progress_bar
 from irkit_widgets.comparison import ComparisonView
-from irkit_widgets.diff_rows import DiffRows
-from irkit_widgets.errors import render_error as traceback
 from irkit_widgets.listing import ListingView
+from irkit_widgets.listing.errors import render_error as traceback
 from irkit_widgets.report import Report
 from irkit_widgets.stepper import Stepper
-from irkit_widgets.stepper_page import save_page
+from irkit_widgets.stepper.page import save_page
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from irkit.formats.substrait.engine import Engine
     from irkit.present.plan.diff import PlanComparison
-    from irkit_widgets.lifetime import Transient
+    from irkit_widgets.base.lifetime import Transient
     from irkit_widgets.plan import PlanView
 
 __all__ = ["bundle", "plan_view", "progress_bar", "save_page", "traceback"]
@@ -57,7 +57,7 @@ def _trace_view(trace: BaseTrace[Any]) -> Transient:
 def _comparison_view(comparison: Comparison) -> Transient:
     if not getattr(comparison, "operators_differ", False):
         return ComparisonView(comparison)
-    from irkit_widgets.plan_diff import PlanDiffView
+    from irkit_widgets.plan.diff import PlanDiffView
 
     return PlanDiffView(cast("PlanComparison", comparison))
 

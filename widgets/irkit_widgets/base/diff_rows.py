@@ -1,0 +1,182 @@
+"""A unified diff as rows: unchanged stretches folded, and changed words marked."""
+
+from __future__ import annotations
+
+import re
+from difflib import SequenceMatcher
+from itertools import accumulate, groupby, zip_longest
+from typing import TYPE_CHECKING
+
+from irkit.debug.diffing.diff import GAP, symbol_opened_by
+from irkit.support.wording import count, shorten
+from irkit_widgets.base.rows import MAX_COLUMNS, Row, highlight
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from irkit.debug.diffing.diff import Diff
+    from irkit.debug.diffing.diff import Row as Line
+    from irkit_widgets.base.rows import Mark
+
+_WORD = re.compile(r"[%^@#!]?[\w$.#]+|\s+|.")
+_RESULTS = re.compile(r"\s*(?:[\w.]+ )?(%[^=]{1,200})=")
+"""Or a loop's variable."""
+_KINDS = {"+": "added", "-": "removed", " ": ""}
+_SHORTEST_FOLD = 4
+BLANK = Row([], kind="blank")
+
+
+def changed_words(line: str, other: str) -> list[Mark]:
+    """The parts of `line` that `other` lacks; none if the two have too little in common."""
+    indent = len(line) - len(line.lstrip())
+    ours, theirs = (_WORD.findall(text[:MAX_COLUMNS].lstrip()) for text in (line, other))
+    matcher = SequenceMatcher(str.isspace, ours, theirs, autojunk=False)
+    if matcher.ratio() < 0.5:
+        return []
+    columns = list(accumulate(map(len, ours), initial=indent))
+    return [
+        (columns[first], columns[last], "changed")
+        for tag, first, last, _, _ in matcher.get_opcodes()
+        if tag != "equal" and last > first
+    ]
+
+
+class DiffRows:
+    def __init__(self, diff: Diff, root_id: int | None = None, is_whole: bool = False) -> None:
+        """With `is_whole`, a diff that marks no line is not folded."""
+        self._diff, self._root_id = diff, root_id
+        self._partners: dict[int, int | None] = {}
+        self.shown: list[int | range] = []
+        """For each row, its line of the diff, or the lines that it hides."""
+        end = 0
+        for hunk in [*(diff.hunks() or [range(len(diff) * is_whole)]), range(len(diff), len(diff))]:
+            gap = range(end, hunk.start)
+            self.shown += [gap] if len(gap) >= _SHORTEST_FOLD else self._opened(gap)
+            self.shown += self._opened(hunk)
+            end = hunk.stop
+        self.shown += [range(len(diff), len(diff))] * diff.is_cut
+        signs = [row.sign for row in diff]
+        self.added, self.removed = signs.count("+"), signs.count("-")
+
+    def _is_gap(self, index: int) -> bool:
+        return self._diff[index].text.lstrip() == GAP
+
+    def _opened(self, lines: range) -> list[int | range]:
+        return [range(i, i + 1) if self._is_gap(i) else i for i in lines]
+
+    def hidden(self, row: int) -> range | None:
+        """The lines under a fold. The last row of a diff that is cut is a fold of no lines."""
+        return shown if isinstance(shown := self.shown[row], range) else None
+
+    def has_gap(self, row: int) -> bool:
+        return any(map(self._is_gap, self.hidden(row) or ()))
+
+    def change_below(self, row: int) -> Line | None:
+        """It tells a fold from the others, even in the same diff with more context."""
+        lines = range((self.hidden(row) or range(0)).stop, len(self._diff))
+        return next((self._diff[i] for i in lines if self._diff[i].sign != " "), None)
+
+    def unfold(self, row: int) -> None:
+        if hidden := self.hidden(row):
+            self.shown[row : row + 1] = self._opened(hidden)
+
+    def owner(self, row: int) -> int | None:
+        index = self.shown[row]
+        return None if isinstance(index, range) else self._diff[index].owner
+
+    def __len__(self) -> int:
+        return len(self.shown)
+
+    def __getitem__(self, row: int) -> Row:
+        index = self.shown[row]
+        return self._fold(row, index) if isinstance(index, range) else self.line(index)
+
+    def line(self, index: int) -> Row:
+        sign, text, owner = self._diff[index]
+        partner = None if sign == " " else self._partner(index)
+        marks = [] if partner is None else changed_words(text, self._diff[partner].text)
+        kind = _KINDS[sign] + " root" * (owner is not None and owner == self._root_id)
+        kind += " unverified" * (owner in self._diff.unverified)
+        return Row(highlight(text, marks), sign, kind)
+
+    def _fold(self, row: int, hidden: range) -> Row:
+        """It names the function that the next lines are in, if it hides that function's start."""
+        if not hidden:
+            return Row([("strong", "show more of this diff")], "⋯", "fold")
+        size = "unchanged lines" if self.has_gap(row) else count(len(hidden), "unchanged line")
+        spans = [("", size)]
+        starts = (symbol_opened_by(self._diff[index].text) for index in reversed(hidden))
+        if hidden.stop < len(self._diff) and (symbol := next(filter(None, starts), None)):
+            spans += [("", " · in "), ("symbol", shorten(f"@{symbol}", 60))]
+        return Row(spans, "⋯", "fold")
+
+    def sides(self) -> tuple[Side, Side]:
+        """The same rows as two columns, before and after."""
+        pairs: list[tuple[int | None, int | None]] = []
+        changed = {
+            row: index
+            for row, index in enumerate(self.shown)
+            if isinstance(index, int) and self._diff[index].sign != " "
+        }
+        for is_changed, rows in groupby(range(len(self)), key=changed.__contains__):
+            if is_changed:
+                pairs += self._abreast({changed[row]: row for row in rows})
+            else:
+                pairs += [(row, row) for row in rows]
+        return Side(self, [old for old, _ in pairs]), Side(self, [new for _, new in pairs])
+
+    def _abreast(self, rows: dict[int, int]) -> Iterator[tuple[int | None, int | None]]:
+        """Partners go side by side where their order allows. `rows` has the row of each line."""
+        olds, news = ([rows[i] for i in rows if self._diff[i].sign == sign] for sign in "-+")
+        places = {row: place for side in (olds, news) for place, row in enumerate(side)}
+        old = new = 0
+        for index, row in rows.items():
+            partner = self._partner(index) if self._diff[index].sign == "-" else None
+            if partner in rows and places[rows[partner]] >= new:
+                yield from zip_longest(olds[old : places[row]], news[new : places[rows[partner]]])
+                old, new = places[row] + 1, places[rows[partner]] + 1
+                yield row, rows[partner]
+        yield from zip_longest(olds[old:], news[new:])
+
+    def _partner(self, index: int) -> int | None:
+        if index not in self._partners:
+            diff, start, end = self._diff, index, index
+            while start > 0 and diff[start - 1].sign != " ":
+                start -= 1
+            while end < len(diff) and diff[end].sign != " ":
+                end += 1
+            self._pair(range(start, end))
+        return self._partners[index]
+
+    def _pair(self, run: range) -> None:
+        """Match old lines with new ones: of the same op, of the same results, or the last left."""
+        diff, partners = self._diff, self._partners
+        partners.update(dict.fromkeys(run))
+
+        def unpaired(sign: str) -> list[int]:
+            return [i for i in run if diff[i].sign == sign and partners[i] is None]
+
+        keys: list[Callable[[int], object]] = [
+            lambda i: diff[i].owner,
+            lambda i: (found := _RESULTS.match(diff[i].text)) and found[1],
+        ]
+        for key in keys:
+            removed = {key(i): i for i in reversed(unpaired("-"))}
+            removed.pop(None, None)
+            for new in unpaired("+"):
+                if (old := removed.pop(key(new), None)) is not None:
+                    partners[old], partners[new] = new, old
+        if len(olds := unpaired("-")) == len(news := unpaired("+")):
+            partners.update(zip(olds + news, news + olds, strict=True))
+
+
+class Side:
+    def __init__(self, unified: DiffRows, rows: list[int | None]) -> None:
+        self._unified, self.rows = unified, rows
+        """For each row, that of the unified diff, or None where only the other side has one."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, row: int) -> Row:
+        return BLANK if (index := self.rows[row]) is None else self._unified[index]

@@ -1,0 +1,83 @@
+"""Rows as HTML and as text, for notebooks that have no kernel.
+
+An untrusted notebook keeps inline styles but drops style sheets, so all styles are inline.
+"""
+
+from __future__ import annotations
+
+from html import escape
+from typing import TYPE_CHECKING
+
+from irkit.support.wording import count
+from irkit_widgets.base.rows import COLOURS, Row
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from irkit_widgets.base.rows import Rows, Span
+
+MAX_ROWS = 120
+_MAX_INDENT = 24
+"""A message under a later column would have no room."""
+_PRE_STYLE = "line-height:1.45;white-space:pre;word-break:normal;overflow-x:auto"
+
+
+def _tint(name: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(COLOURS[name][1:])
+    return f"background-color:rgba({red},{green},{blue},{opacity})"
+
+
+_SPAN_STYLES = {
+    **{name: f"color:{colour}" for name, colour in COLOURS.items()},
+    **{f"under-{n}": f"border-bottom:2px solid {COLOURS[n]}" for n in ("error", "warning", "note")},
+    "link": f"color:{COLOURS['muted']}",
+    "strong": "font-weight:bold",
+    "changed": "font-weight:bold;text-decoration:underline",
+}
+_ROW_STYLES = {name: _tint(name, 0.13) for name in ("added", "removed", "error", "warning", "note")}
+_ROW_STYLES["message"] = _ROW_STYLES["heading"] = "white-space:pre-wrap"
+_ROW_STYLES["fold"] = _SPAN_STYLES["muted"]
+
+
+def excerpt(rows: Rows, focus: int = 0, limit: int = MAX_ROWS) -> list[Row]:
+    """At most `limit` rows, among them row `focus`."""
+    start = max(focus - 10, 0) if focus >= limit else 0
+    end = min(start + limit, len(rows))
+
+    def omitted(number: int) -> list[Row]:
+        return [Row([("", count(number, "more line"))], "⋯", "fold")] if number else []
+
+    return [*omitted(start), *(rows[i] for i in range(start, end)), *omitted(len(rows) - end)]
+
+
+def _styled(names: str, styles: dict[str, str], content: str) -> str:
+    style = ";".join([styles[name] for name in names.split() if name in styles])
+    return f'<span style="{style}">{content}</span>' if style else content
+
+
+def _lines(rows: Sequence[Row]) -> Iterable[tuple[Row, list[Span]]]:
+    width = max((len(row.gutter) for row in rows), default=0)
+    for row in rows:
+        gutter = "" if row.kind == "heading" else row.gutter.rjust(width) + "  "
+        yield row, [("muted", gutter + " " * min(row.indent, _MAX_INDENT)), *row.spans]
+
+
+def to_html(rows: Sequence[Row]) -> str:
+    lines = []
+    for row, spans in _lines(rows):
+        line = "".join([_styled(names, _SPAN_STYLES, escape(text)) for names, text in spans])
+        lines.append(_styled(row.kind, _ROW_STYLES, line))
+    return f'<pre style="{_PRE_STYLE}">' + "\n".join(lines) + "</pre>"
+
+
+def to_text(rows: Sequence[Row]) -> str:
+    lines = []
+    for _, spans in _lines(rows):
+        lines.append("".join([text for _, text in spans]).rstrip())
+        carets = "".join([("^" if "under-" in names else " ") * len(text) for names, text in spans])
+        lines += [carets.rstrip()] if "^" in carets else []
+    return "\n".join(lines)
+
+
+def fallbacks(rows: Sequence[Row]) -> dict[str, str]:
+    return {"text/plain": to_text(rows), "text/html": to_html(rows)}

@@ -1,0 +1,56 @@
+"""The text of a listing in one of its forms, with what its names mean and where it folds."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from irkit.present.braces import foldable
+from irkit.present.references import Printed, References, Written
+from irkit.support.wording import count
+from irkit_widgets.base.source_rows import SourceRows
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from irkit import ir
+    from irkit.text.write.printer import PrintOptions
+    from irkit_widgets.base.rows import Span
+
+
+class Form(NamedTuple):
+    lines: SourceRows
+    references: References | None
+    ends: dict[int, int]
+
+    @classmethod
+    def printed(cls, root: ir.Op, options: PrintOptions) -> Form:
+        references = Printed(root, options)
+        return cls(SourceRows(references.lines), references, foldable(references.lines))
+
+    @classmethod
+    def written(
+        cls, source: ir.Source, diagnostics: Sequence[ir.Diagnostic], root: ir.Op | None
+    ) -> Form:
+        """`root` is what the text parses to, if it does."""
+        rows = SourceRows.annotated(source, diagnostics)
+        references = None if root is None else Written(root, source, rows.lines)
+        return cls(rows, references, foldable(rows.lines))
+
+    def mark_unverified(self, ops: Sequence[ir.Op]) -> None:
+        if self.references:
+            self.lines.unverified = {self.references.line_of(op) or 0 for op in ops}
+
+
+def verdict(diagnostics: Sequence[ir.Diagnostic]) -> list[Span]:
+    if diagnostics:
+        return [("error strong", f"✗ {count(len(diagnostics), 'error')}")]
+    return [("added strong", "✓ valid")]
+
+
+def unverified_in(root: ir.Op | None) -> list[ir.Op]:
+    return [op for op in root.walk() if not op.is_registered] if root else []
+
+
+def caveat(unverified: Sequence[ir.Op]) -> list[Span]:
+    words = f"{count(len(unverified), 'op')} of unknown dialects, not verified"
+    return [("muted", " · "), ("warning", words)] if unverified else []

@@ -1,0 +1,276 @@
+"""Highlighted assembly to fold, search and follow names in, with diagnostics under their lines."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from typing import TYPE_CHECKING, Any
+
+import traitlets
+
+from irkit.ir.bulk import bulk_work
+from irkit.ir.symbols import symbol_name
+from irkit.present.braces import overview
+from irkit.present.source_map import SourceMap
+from irkit.support.wording import count, shorten
+from irkit.text.write.printer import PrintOptions
+from irkit_widgets.base import static
+from irkit_widgets.base.rows import Row, Span
+from irkit_widgets.base.view import View, assets
+from irkit_widgets.listing import hover
+from irkit_widgets.listing.folded_rows import FoldedRows, matching_lines
+from irkit_widgets.listing.source_link import SourceLink
+from irkit_widgets.listing.text import Form, caveat, unverified_in, verdict
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from irkit import ir
+    from irkit.present.source_map import SourceFolder
+
+
+class ListingView(View):
+    """In its methods a line is a line of text and a row is one on show. Both count from 0."""
+
+    _esm, _css = assets("listing/view")
+    requests = (
+        *View.requests,
+        *("_set", "_click", "_move", "_fold", "_fold_all", "_next_match", "_next_error"),
+        *("_explain", "_step_name", "_follow", "_back", "_click_source", "_move_in_source"),
+    )
+
+    selected = traitlets.Int(None, allow_none=True, help="The `op.id` of the chosen op.")
+    generic = traitlets.Bool(False, help="Print ops in generic form.").tag(sync=True)
+    locations = traitlets.Bool(False, help="Print each `loc(...)`.").tag(sync=True)
+    query = traitlets.Unicode(help="The text to search for.").tag(sync=True)
+    _shown = traitlets.Dict().tag(sync=True)
+
+    def __init__(
+        self,
+        root: ir.Op | None,
+        sources: SourceFolder | None = None,
+        written: Form | None = None,
+        title: Sequence[Span] = (),
+    ) -> None:
+        super().__init__()
+        self._root, self._title = root, list(title)
+        self._forms = {PrintOptions(): written} if written else {}
+        self._history: list[int] = []
+        self._cursor: int | None = None
+        self._placed: int | None = None
+        """The value of `selected` that the cursor already reflects."""
+        with bulk_work(only_reads=True):
+            self._unverified = unverified_in(root)
+            self._link = SourceLink(SourceMap(root.walk(), sources)) if root and sources else None
+            self._lay_out()
+        self._show(next(iter(self._lines.error_lines), 0))
+
+    @classmethod
+    def of_source(
+        cls,
+        source: ir.Source,
+        diagnostics: Sequence[ir.Diagnostic],
+        name: str = "",
+        module: ir.Op | None = None,
+    ) -> ListingView:
+        """Text as it was written. `name` is the variable that holds it if it is valid."""
+        if diagnostics:
+            outcome = [("muted", " · "), ("", name), ("muted", " is not defined")]
+        else:
+            outcome = [("muted", " · bound to "), ("", name)]
+        title = verdict(diagnostics) + outcome * bool(name)
+        return cls(module, None, Form.written(source, diagnostics, module), title)
+
+    def _lay_out(self) -> None:
+        options = PrintOptions(self.generic, self.locations) if self._root else PrintOptions()
+        if self._root and options not in self._forms:
+            self._forms[options] = Form.printed(self._root, options)
+        self._forms[options].mark_unverified(self._unverified)
+        self._lines, self._references, self._ends = self._forms[options]
+        self._closed: set[int] = set()
+        self._matches = matching_lines(self._lines.lines, self.query)
+        self._refold()
+
+    def _refold(self) -> None:
+        self._rows = FoldedRows(self._lines, self._ends, self._closed, self.query)
+
+    def _heading(self) -> list[Span]:
+        if self._title or not self._root:
+            return self._title + caveat(self._unverified)
+        name = symbol_name(self._root)
+        symbol = [("symbol", f" @{shorten(name, 60)}")] if name else []
+        size = ("muted", f" · {count(len(self._lines.lines), 'line')}")
+        return [("op", self._root.name), *symbol, size, *caveat(self._unverified)]
+
+    def _show(self, line: int) -> None:
+        """Tell the browser, which brings `line` into sight."""
+        rows, cursor, matches = self._rows, self._cursor, self._matches
+        place = bisect_left(matches, cursor or 0)
+        at_match = f"{place + 1:,} of " if matches[place : place + 1] == [cursor] else ""
+        self._focus = self._lines.row_of(line)
+        offer = self._offer("listing", rows, rows.row_of(line))
+        self._shown = {
+            "title": self._heading(),
+            "rows": {**offer, "keepsPlace": True, "lastNumber": len(self._lines.lines) + 1},
+            "cursor": None if cursor is None else rows.row_of(cursor),
+            "matches": f"{at_match}{count(len(matches), 'line')}" if self.query else "",
+            "errors": len(self._lines.error_lines),
+            "hasOps": self._root is not None,
+            "folds": "closed" if self._closed else "open" if self._ends else "",
+            "source": self._source_pane(),
+            "serial": self._shown.get("serial", 0) + 1,
+        }
+
+    def _source_pane(self) -> dict[str, Any] | None:
+        if not self._link or not self._references:
+            return None
+        pane, kin = self._link.describe(self._selected_op())
+        if file := self._link.rows:
+            pane["rows"] = {**self._offer("source", file, file.place.line - 1), "keepsPlace": True}
+        lines = map(self._references.line_of, kin)
+        return {**pane, "kin": [self._rows.row_of(line or 0) for line in lines]}
+
+    def _op_at(self, line: int | None) -> ir.Op | None:
+        return self._references.op_at(line) if self._references and line is not None else None
+
+    def _selected_op(self) -> ir.Op | None:
+        op = self._op_at(self._cursor)
+        if self.selected is None or not self._references:
+            return None
+        return op if op and op.id == self.selected else self._references.ops.get(self.selected)
+
+    def _go(self, line: int, op: ir.Op | None = None, place: tuple[str, int] | None = None) -> None:
+        """Put the cursor on a line, opening the folds that hide it."""
+        if hiding := {start for start in self._closed if start < line < self._ends[start]}:
+            self._closed -= hiding
+            self._refold()
+        self._cursor, op = line, op or self._op_at(line)
+        if op and self._link:
+            self._link.follow(op, place)
+        self.selected = self._placed = op.id if op else None
+        self._show(line)
+
+    @traitlets.observe("selected")
+    def _on_selected(self, _: object) -> None:
+        if self.selected != self._placed:
+            self._reveal_selected(self._lines.line_at(self._focus))
+
+    def _reveal_selected(self, otherwise: int) -> None:
+        self._cursor, self._placed = None, self.selected
+        if self._references and (op := self._selected_op()):
+            self._go(self._references.line_of(op) or 0, op)
+        else:
+            self._show(otherwise)
+
+    @traitlets.observe("generic", "locations")
+    def _on_form(self, _: object) -> None:
+        anchor = self._op_at(self._lines.line_at(self._focus))
+        closed = [op for start in self._closed if (op := self._op_at(start))]
+        with bulk_work(only_reads=True):
+            self._lay_out()
+        self._history.clear()
+        if references := self._references:
+            self._closed = {references.line_of(op) or 0 for op in closed} & self._ends.keys()
+            self._refold()
+        self._reveal_selected((references and anchor and references.line_of(anchor)) or 0)
+
+    @traitlets.observe("query")
+    def _on_query(self, _: object) -> None:
+        self._matches = matching_lines(self._lines.lines, self.query)
+        self._refold()
+        here = self._lines.line_at(self._focus)
+        if self._matches:
+            self._go(_next(self._matches, here - 1, 1))
+        else:
+            self._show(here)
+
+    def _set(self, trait: str, value: str | bool, row: int) -> None:
+        """`row` is at the top of the pane, and stays in sight."""
+        if trait in ("generic", "locations", "query"):
+            if trait != "query" or self._cursor is None:
+                self._focus = self._lines.row_of(self._rows.line_at(row))
+            setattr(self, trait, value)
+
+    def _click(self, row: int, column: int | None) -> None:
+        line = self._rows.line_at(row)
+        references, home = self._references, None
+        if references and column is not None and (reference := references.at(line, column)):
+            home = references.line_of(reference.targets[0])
+        if home not in (None, line):
+            self._history.append(line)
+        self._go(line if home is None else home)
+
+    def _follow(self, row: int, number: int) -> None:
+        self._history.append(self._rows.line_at(row))
+        self._go(number - self._lines.first_line)
+
+    def _back(self) -> None:
+        if self._history:
+            self._go(self._history.pop())
+
+    def _move(self, rows: int, start: int) -> None:
+        """Without a cursor, it appears at row `start`."""
+        if self._cursor is None:
+            self._go(self._rows.line_at(start))
+            return
+        row = self._rows.row_of(self._cursor) + rows
+        while rows > 0 and row < len(self._rows) - 1 and self._rows.line_at(row) == self._cursor:
+            row += 1  # past the messages
+        self._go(self._rows.line_at(row))
+
+    def _fold(self, row: int) -> None:
+        """Open or close the innermost region at a row."""
+        line = self._rows.line_at(row)
+        around = (start for start, end in self._ends.items() if start <= line <= end)
+        if (start := line if line in self._ends else max(around, default=None)) is not None:
+            self._closed ^= {start}
+            self._refold()
+            self._go(start)
+
+    def _fold_all(self) -> None:
+        self._closed = set() if self._closed else set(overview(self._ends, self._lines.lines))
+        self._refold()
+        self._show(self._cursor or 0)
+
+    def _next_match(self, step: int) -> None:
+        if self._matches:
+            self._go(_next(self._matches, self._cursor, step))
+
+    def _next_error(self) -> None:
+        if self._lines.error_lines:
+            self._go(_next(self._lines.error_lines, self._cursor, 1))
+
+    def _click_source(self, row: int) -> None:
+        """Go to the ops of a source line, one for each click."""
+        found = self._link.next_op(row, self._selected_op()) if self._link else None
+        if found and self._references:
+            self._go(self._references.line_of(found[0]) or 0, *found)
+
+    def _move_in_source(self, step: int) -> None:
+        if self._link and (row := self._link.neighbour(step)) is not None:
+            self._click_source(row)
+
+    def _explain(self, row: int, column: int) -> dict[str, Any] | None:
+        if not self._references:
+            return None
+        return hover.explain(self._references, self._rows, row, column, self._lines.first_line)
+
+    def _step_name(self, column: int, step: int) -> dict[str, Any] | None:
+        """`_explain` for the next name on the cursor's line."""
+        if self._cursor is None or not self._references:
+            return None
+        starts = [reference.start for reference in self._references.on_line(self._cursor)]
+        row = self._rows.row_of(self._cursor)
+        return self._explain(row, _next(starts, column, step)) if starts else None
+
+    def fallbacks(self) -> dict[str, str]:
+        lines = self._lines
+        rows = static.excerpt(lines, lines.message_rows[0] if lines.message_rows else self._focus)
+        has_verdict = lines.message_rows or lines.unverified
+        return static.fallbacks([Row(self._heading(), kind="heading")] * bool(has_verdict) + rows)
+
+
+def _next(rising: Sequence[int], here: int | None, step: int) -> int:
+    """The entry after or before `here`, going round at the ends."""
+    here = -1 if here is None else here
+    place = bisect_right(rising, here) if step > 0 else bisect_left(rising, here) - 1
+    return rising[place % len(rising)]

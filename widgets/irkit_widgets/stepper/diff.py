@@ -1,0 +1,63 @@
+"""The diff on show in the stepper, worked out only as far as the user unfolds it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from irkit.debug.diffing.diff import Lens
+from irkit.debug.trace.journal.engine import Rewrite
+from irkit.debug.trace.log.engine import TextPass
+from irkit_widgets.base.diff_rows import DiffRows
+
+if TYPE_CHECKING:
+    from irkit.debug.diffing.diff import Row as Line
+    from irkit.debug.trace.journal.engine import Step
+    from irkit_widgets.base.diff_rows import Side
+
+_FIRST_LINES = 400
+_LINES_UNFOLDED = 200
+
+
+class StepDiff:
+    def __init__(self, step: Step | TextPass, function: str | None) -> None:
+        self._step, self._lens = step, Lens(function, max_lines=_FIRST_LINES)
+        self._opened: set[Line | None] = set()
+        """For each stretch that is unfolded, the change below it."""
+        self._is_one_sided = isinstance(step, TextPass) and not (step.earlier and step.later)
+        self._work_out()
+
+    def is_of(self, step: Step | TextPass, function: str | None) -> bool:
+        return step is self._step and function == self._lens.function
+
+    def _work_out(self) -> None:
+        self.diff = self._step.diff_through(self._lens)
+        while self.diff.is_cut and not (self.diff.hunks() or (self._is_one_sided and self.diff)):
+            self._lengthen()
+            self.diff = self._step.diff_through(self._lens)
+        root_id = self._step.root_id if isinstance(self._step, Rewrite) else None
+        rows = self.rows = DiffRows(self.diff, root_id, is_whole=isinstance(self._step, TextPass))
+        for row in reversed(range(len(rows))) if self._opened else ():
+            if rows.hidden(row) and rows.change_below(row) in self._opened:
+                rows.unfold(row)
+
+    def _lengthen(self) -> None:
+        self._lens = self._lens._replace(max_lines=4 * (self._lens.max_lines or 0))
+
+    def unfold(self, row: int) -> None:
+        if (hidden := self.rows.hidden(row)) is None:
+            return
+        if not hidden:
+            self._lengthen()
+        else:
+            self._opened.add(self.rows.change_below(row))
+            if not self.rows.has_gap(row):
+                self.rows.unfold(row)
+                return
+            self._lens = self._lens._replace(context=max(2 * self._lens.context, _LINES_UNFOLDED))
+            self._lengthen()
+        self._work_out()
+
+    def panes(self, is_split: bool) -> dict[str, DiffRows | Side]:
+        if not is_split:
+            return {"diff": self.rows}
+        return dict(zip(("before", "diff"), self.rows.sides(), strict=True))

@@ -1,0 +1,150 @@
+"""The stepper as one HTML file. Every step is worked out here, and a script plays the kernel."""
+
+from __future__ import annotations
+
+import gzip
+import json
+from base64 import b64encode
+from typing import TYPE_CHECKING, Any
+
+from irkit import ir
+from irkit.debug.trace.journal.engine import Rewrite
+from irkit.debug.trace.log.engine import TextPass
+from irkit.formats.files import write_text
+from irkit_widgets.base.diff_rows import BLANK, DiffRows
+from irkit_widgets.base.view import PAGE, assets
+from irkit_widgets.stepper.failure import rewrites_at_fault
+from irkit_widgets.stepper.lists import (
+    RewriteRows,
+    first_pass,
+    source_place,
+    source_rows,
+    survey,
+    title,
+    why_empty,
+)
+
+if TYPE_CHECKING:
+    import os
+
+    from irkit.debug.diffing.diff import Diff
+    from irkit.debug.trace.journal.engine import PassRun
+    from irkit.debug.trace.protocol import AnyTrace
+    from irkit_widgets.base.rows import Row
+
+MAX_STEPS = 5000
+MAX_LINES = 1_000_000
+"""In all diffs together, folded lines included."""
+_LINES_PER_CHARACTER = 1 / 200
+"""At least, in any likely dump. It lets a huge log be refused without reading it."""
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline' blob:">
+<title>irkit trace</title>
+<style>{style}</style>
+<body>
+<noscript>This page needs JavaScript to step through the trace.</noscript>
+<script id="trace" type="text/plain">{data}</script>
+<script type="module">{script}</script>
+"""
+
+
+class _Recording:
+    """Rows go by number, since most are in many diffs."""
+
+    def __init__(self, has_rewrites: bool) -> None:
+        self.rows: list[Row] = [BLANK]
+        self.sources: list[list[Row]] = []
+        self._sources: dict[str, int] = {}
+        self._numbers: dict[object, int] = {}
+        self._lines, self._has_rewrites = 0, has_rewrites
+
+    def _add(self, row: Row) -> int:
+        self.rows.append(row)
+        return len(self.rows) - 1
+
+    def _line(self, diff: Diff, rows: DiffRows, index: int, root_id: int | None) -> int:
+        line = diff[index]
+        if line.sign != " " or line.owner == root_id:
+            return self._add(rows.line(index))
+        if line.text not in self._numbers:
+            self._numbers[line.text] = self._add(rows.line(index))
+        return self._numbers[line.text]
+
+    def step(self, listed: RewriteRows, index: int | None) -> dict[str, Any]:
+        """An entry is a row's number, or for a fold, its number and then those that it hides."""
+        step = listed.run if index is None else listed.run.rewrites[index]
+        diff, root_id = step.diff, step.root_id if isinstance(step, Rewrite) else None
+        self._lines += len(diff)
+        if self._lines > MAX_LINES:
+            raise _too_large(f"{MAX_LINES:,} lines of diffs", self._has_rewrites)
+        rows = DiffRows(diff, root_id, is_whole=isinstance(step, TextPass))
+        entries = [
+            self._line(diff, rows, shown, root_id)
+            if isinstance(shown, int)
+            else [self._add(rows[row]), *(self._line(diff, rows, i, root_id) for i in shown)]
+            for row, shown in enumerate(rows.shown)
+        ]
+        if (code := str(step.source)) not in self._sources:
+            self._sources[code] = len(self.sources)
+            self.sources.append(source_rows(step))
+        return {
+            "title": title(step, rows, False),
+            "equation": step.equation,
+            "source": source_place(step),
+            "code": self._sources[code],
+            "empty": why_empty(step),
+            "diagnostics": listed.diagnostics(index),
+            "isFlagged": index in listed.flagged,
+            "entries": entries,
+            "sides": [side.rows for side in rows.sides()],
+        }
+
+
+def _too_large(limit: str, has_rewrites: bool) -> ir.Error:
+    advice = "trace fewer passes or a smaller module: irkit.reduce can shrink one"
+    if has_rewrites:
+        advice = "save only the passes, with rewrites=False or --passes-only"
+    error = ir.Diagnostic(f"this trace is too large for a page, which holds up to {limit}")
+    return ir.Error(error.suggest(advice))
+
+
+def _record(trace: AnyTrace, rewrites: bool) -> dict[str, Any]:
+    runs: list[PassRun | TextPass] = list(trace.passes)
+    lists = [RewriteRows(run, range(len(run.rewrites) * rewrites), ()) for run in runs]
+    if lists and rewrites:
+        lists[-1].flagged = rewrites_at_fault(trace)
+    has_rewrites = any(rows.listed for rows in lists)
+    if sum(map(len, lists)) > MAX_STEPS:
+        raise _too_large(f"{MAX_STEPS:,} steps", has_rewrites)
+    if (
+        sum(run.size for run in runs if isinstance(run, TextPass)) * _LINES_PER_CHARACTER
+        > MAX_LINES
+    ):
+        raise _too_large(f"{MAX_LINES:,} lines of diffs", has_rewrites)
+    recording = _Recording(has_rewrites)
+    steps = [[recording.step(rows, index) for index in (None, *rows.listed)] for rows in lists]
+    overview = survey(trace, lists) | {"hasRewrites": has_rewrites}
+    first = first_pass(overview, runs)
+    return {
+        "overview": overview,
+        "start": [first, lists[first].opening() if lists else 0],
+        "steps": steps,
+        "rewrites": [[rows[row] for row in range(len(rows))] for rows in lists],
+        "rows": recording.rows,
+        "sources": recording.sources,
+        "pageSize": PAGE,
+    }
+
+
+def save_page(trace: AnyTrace, path: str | os.PathLike[str], rewrites: bool) -> None:
+    """The IR is in the page only as base64, so nothing in it can be taken for markup."""
+    script, style = assets("stepper/view")
+    kernel, page_style = assets("stepper/page")
+    data = json.dumps({**_record(trace, rewrites), "script": script}, separators=(",", ":"))
+    packed = b64encode(gzip.compress(data.encode(), 6, mtime=0)).decode()
+    write_text(path, _PAGE.format(style=style + page_style, data=packed, script=kernel))

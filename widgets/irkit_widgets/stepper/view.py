@@ -1,0 +1,305 @@
+"""Steps through a trace, pass by pass and rewrite by rewrite."""
+
+from __future__ import annotations
+
+import time
+from bisect import bisect_left
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+import traitlets
+
+from irkit import ir
+from irkit.debug import progress
+from irkit.debug.trace.journal.engine import PassRun, Step
+from irkit.debug.trace.log.engine import TextPass
+from irkit.ir.bulk import bulk_work
+from irkit_widgets.base import static
+from irkit_widgets.base.diff_rows import Side
+from irkit_widgets.base.rows import Row
+from irkit_widgets.base.source_rows import excerpts
+from irkit_widgets.base.view import View, assets
+from irkit_widgets.stepper.diff import StepDiff
+from irkit_widgets.stepper.failure import rewrites_at_fault
+from irkit_widgets.stepper.lists import (
+    MAX_DIAGNOSTICS,
+    RewriteRows,
+    first_pass,
+    pass_table,
+    source_place,
+    source_rows,
+    survey,
+    title,
+    why_empty,
+)
+from irkit_widgets.stepper.op import lineage_entries, why_not_rows
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from irkit.debug.trace.journal.engine import Rewrite
+    from irkit.debug.trace.protocol import AnyTrace
+
+Mode = Literal["unified", "split", "graph"]
+
+_MOMENT = 0.03
+"""Seconds of working ahead, which is the most that a click should have to wait for."""
+_PASSES_AHEAD = 20
+
+
+class Stepper(View):
+    """Setting the traits moves the view, and moving the view sets them."""
+
+    _esm, _css = assets("stepper/view")
+    requests = (
+        *View.requests,
+        *("go_to", "_go", "_choose", "_unfold", "_read_source", "_lineage", "_why_not"),
+        *("_pass_names", "_rest_of_pipeline", "_run", "_back", "_count", "_work_ahead"),
+    )
+
+    pass_index = traitlets.Int(0, help="An index into `trace.passes`.")
+    rewrite_index = traitlets.Int(
+        None, allow_none=True, help="An index into the pass's rewrites, or None for the whole pass."
+    )
+    function = traitlets.Unicode(None, allow_none=True, help="Show only this one, named without @.")
+    mode = traitlets.Enum[Mode](get_args(Mode), "unified")
+    _overview = traitlets.Dict().tag(sync=True)
+    _shown = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, trace: AnyTrace) -> None:
+        self._is_moving = False
+        self._diff: StepDiff | None = None
+        self._flagged: dict[int, Sequence[int | None]] = {}
+        self._earlier: list[tuple[AnyTrace, int, int | None, str]] = []
+        """The traces that `run` replaced, each with its place and `_start`."""
+        super().__init__()
+        self._load(trace, "")
+
+    @property
+    def step(self) -> PassRun | TextPass | Rewrite:
+        """The pass or rewrite on show."""
+        run = self._runs[self.pass_index]
+        return run if self.rewrite_index is None else run.rewrites[self.rewrite_index]
+
+    def go_to(self, pass_index: int, rewrite_index: int | None = None) -> None:
+        """Set both indices, and work out only the diff that they end at."""
+        self._is_moving = True
+        try:
+            self.pass_index = pass_index
+            self.rewrite_index = rewrite_index
+        finally:
+            self._is_moving = False
+            self._show()
+
+    def flag(self, pass_index: int, rewrites: Sequence[int] = ()) -> None:
+        """Mark a pass, or some of its rewrites, as at fault, and go there."""
+        self._flagged = {pass_index: rewrites or [None]}
+        self._list()
+        self.go_to(pass_index, self._flagged[pass_index][0])
+
+    def run(self, pipeline: str, from_here: bool = False) -> None:
+        """Replace `trace` with one of this pipeline, on the input or after the step on show."""
+        trace = self.trace.rerun(pipeline, self.step if from_here else None)
+        self._earlier.append((self.trace, self.pass_index, self.rewrite_index, self._start))
+        self._load(trace, self._place() if from_here else self._start)
+
+    def _load(self, trace: AnyTrace, start: str) -> None:
+        """`start` says what the trace's input came after, if it is from another trace."""
+        self.trace, self._start = trace, start
+        self._runs: Sequence[PassRun | TextPass] = trace.passes
+        self._flagged = {len(self._runs) - 1: rewrites_at_fault(trace)}
+        self._pass_diffs: dict[tuple[int, str | None], StepDiff] = {}
+        self._ahead = self._plan_ahead()
+        self._is_moving, self.function, self._is_moving = True, None, False
+        with self.hold_sync():
+            self._shown = {}
+            self._list()
+            if self._runs:
+                self._go(first_pass(self._overview, self._runs), None)
+
+    def _list(self) -> None:
+        def listed(run: PassRun | TextPass) -> Sequence[int]:
+            if self.function is None or isinstance(run, TextPass):
+                return range(len(run.rewrites))
+            return run.rewrites_in(self.function)
+
+        self._lists = [
+            RewriteRows(run, listed(run), self._flagged.get(index, ()))
+            for index, run in enumerate(self._runs)
+        ]
+        self._survey()
+
+    def _survey(self) -> None:
+        state = {"function": self.function, "start": self._start, "depth": len(self._earlier)}
+        self._overview = survey(self.trace, self._lists, self.function is not None) | state
+
+    @traitlets.validate("pass_index", "rewrite_index")
+    def _check_index(self, proposal: Any) -> int | None:
+        index: int | None = proposal.value
+        name, passes = proposal.trait.name, self._runs
+        size = len(passes if name == "pass_index" else passes[self.pass_index].rewrites)
+        if index is not None and not 0 <= index < size:
+            raise traitlets.TraitError(f"{name} must be in range({size}), but is {index}")
+        return index
+
+    @traitlets.observe("pass_index", "rewrite_index", "function", "mode")
+    def _follow(self, change: Any) -> None:
+        if change.name == "pass_index" and self.rewrite_index is not None:
+            self.rewrite_index = None  # which comes back here
+        elif self._is_moving or not self._runs:
+            return
+        elif change.name == "function":
+            with self.hold_sync():
+                self._list()
+                is_listed = self.rewrite_index in self._lists[self.pass_index].listed
+                self.go_to(self.pass_index, self.rewrite_index if is_listed else None)
+        else:
+            self._show()
+
+    def _show(self) -> None:
+        step, rewrites, index = self.step, self._lists[self.pass_index], self.rewrite_index
+        position = 0 if index is None else bisect_left(rewrites.listed, index) + 1
+        if index is not None and index not in rewrites.listed[position - 1 : position]:
+            self.function = None  # which comes back here
+            return
+        if not (self._diff and self._diff.is_of(step, self.function)):
+            self._diff = self._work_out_diff()
+        if isinstance(step, TextPass):  # its ops may have been counted now
+            self._survey()
+        self._shown = {
+            "pass": self.pass_index,
+            "position": position,
+            "mode": self.mode,
+            "isFlagged": index in self._flagged.get(self.pass_index, ()),
+            "equation": step.equation,
+            "source": source_place(step),
+            "empty": why_empty(step, self.function),
+            "diagnostics": rewrites.diagnostics(index),
+            "rewrites": self._offer("rewrites", rewrites, position),
+            "isUncounted": isinstance(step, TextPass) and bool(step.later) and not step.census,
+            **self._offer_diff(self._diff),
+        }
+
+    def _work_out_diff(self) -> StepDiff:
+        """Those of whole passes are kept, since each takes replaying the pass."""
+        if self.rewrite_index is not None:
+            return StepDiff(self.step, self.function)
+        return self._pass_diff(self.pass_index)
+
+    def _pass_diff(self, index: int) -> StepDiff:
+        if (key := (index, self.function)) not in self._pass_diffs:
+            self._pass_diffs[key] = StepDiff(self._runs[index], self.function)
+        return self._pass_diffs[key]
+
+    def _offer_diff(self, diff: StepDiff, focus: int | None = None) -> dict[str, Any]:
+        offers: dict[str, Any] = {"title": title(self.step, diff.rows, diff.diff.is_cut)}
+        if self.mode == "graph":
+            from irkit_widgets.stepper.graph import graph_of  # Graphviz is slow to import
+
+            return {**offers, "graph": graph_of(self.step, diff.diff)}
+        for name, rows in diff.panes(self.mode == "split").items():
+            self._panes.pop(name, None)
+            offers[name] = {**self._offer(name, rows, focus or 0), "keepsPlace": focus is not None}
+        return offers
+
+    def _place(self) -> str:
+        name = self._runs[self.pass_index].name
+        return name if self.rewrite_index is None else f"rewrite {self.rewrite_index + 1} of {name}"
+
+    # What the browser asks for
+
+    def _go(self, index: int, position: int | None) -> None:
+        """Position 0 is the whole pass, 1 its first listed rewrite, and None the best to open."""
+        rows = self._lists[index]
+        position = rows.opening() if position is None else position
+        self.go_to(index, rows.listed[position - 1] if position else None)
+
+    def _choose(self, trait: str, value: str | None) -> None:
+        if trait in ("function", "mode"):
+            setattr(self, trait, value)
+
+    def _unified_row(self, pane: str, version: int, row: int) -> int | None:
+        current, rows = self._panes[pane]
+        if version != current:
+            return None
+        return rows.rows[row] if isinstance(rows, Side) else row
+
+    def _unfold(self, pane: str, version: int, row: int) -> None:
+        if self._diff and (unified := self._unified_row(pane, version, row)) is not None:
+            self._diff.unfold(unified)
+            self._shown = {**self._shown, **self._offer_diff(self._diff, row)}
+
+    def _count(self) -> None:
+        """The diff has read only the start of a large dump."""
+        if isinstance(step := self.step, TextPass):
+            step.read()
+            self._survey()
+
+    def _plan_ahead(self) -> Iterator[object]:
+        yield from self.trace.work_ahead()
+        for index, run in enumerate(self._runs[:_PASSES_AHEAD]):
+            if isinstance(run, PassRun):
+                yield from run.approach()
+                yield self._pass_diff(index)
+        if self._runs and isinstance(step := self.step, Step):
+            yield from step.approach()
+
+    def _work_ahead(self) -> bool:
+        """For a moment, while the reader is idle. Whether there is more to do."""
+        until = time.monotonic() + _MOMENT
+        with bulk_work(only_reads=True), progress.reporting_to(lambda work, part: None):
+            return any(time.monotonic() > until for _ in self._ahead)
+
+    def _read_source(self) -> list[Row]:
+        return source_rows(self.step)
+
+    def _lineage(self, pane: str, version: int, row: int) -> dict[str, Any] | None:
+        """Where the op on a row of the diff came from, and what it became."""
+        if not self._diff or (unified := self._unified_row(pane, version, row)) is None:
+            return None
+        if (owner := self._diff.rows.owner(unified)) is None:
+            return None
+        text = "".join([text for _, text in self._diff.rows[unified].spans]).strip()
+        return {
+            "owner": owner,
+            "entries": lineage_entries(self.trace, self.pass_index, owner, text),
+            "hasPatterns": not isinstance(self.step, TextPass),
+        }
+
+    def _why_not(self, owner: int) -> list[Row]:
+        return why_not_rows(self.step, owner)
+
+    def _pass_names(self) -> list[str]:
+        return self.trace.pass_names()
+
+    def _rest_of_pipeline(self) -> tuple[str, str]:
+        """The step on show, and what is left to run: its pass too, if that is under way."""
+        is_done = self.rewrite_index in (None, len(self._runs[self.pass_index].rewrites) - 1)
+        return self._place(), self.trace.pipeline(self.pass_index + is_done)
+
+    def _run(self, pipeline: str, from_here: bool) -> list[Row]:
+        """What is wrong, if the pipeline could not start."""
+        try:
+            self.run(pipeline, from_here)
+        except ir.Error as error:
+            return excerpts(error.diagnostics[:MAX_DIAGNOSTICS])
+        return []
+
+    def _back(self) -> None:
+        trace, pass_index, rewrite_index, start = self._earlier.pop()
+        with self.hold_sync():
+            self._load(trace, start)
+            if trace.passes:
+                self.go_to(pass_index, rewrite_index)
+
+    def fallbacks(self) -> dict[str, str]:
+        """The passes, and the step on show. Times and line numbers would go stale, so none."""
+        if not self._runs:
+            return static.fallbacks([Row([("muted", "no passes")], kind="heading")])
+        rows = pass_table(self._overview, self.pass_index)
+        rows += [Row([], kind="heading"), Row(self._shown["title"], kind="heading")]
+        if self.step.equation:
+            rows.append(Row([("muted", self.step.equation.replace("`", ""))], kind="heading"))
+        rows += self._shown["diagnostics"]
+        return static.fallbacks(
+            rows + static.excerpt(self._diff.rows if self._diff else [], limit=60)
+        )
