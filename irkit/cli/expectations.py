@@ -7,6 +7,7 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
+from irkit.support import posix_regex
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -27,7 +28,9 @@ class _Expectation(NamedTuple):
 
 def _pattern(text: str, has_regexes: bool) -> re.Pattern[str]:
     pieces = re.split(r"\{\{(.*?)\}\}", text) if has_regexes else [text]
-    return re.compile("".join(f"(?:{p})" if i % 2 else re.escape(p) for i, p in enumerate(pieces)))
+    pieces[::2] = map(re.escape, pieces[::2])
+    pieces[1::2] = [f"(?:{posix_regex.translate(piece)})" for piece in pieces[1::2]]
+    return re.compile("".join(pieces))
 
 
 def _expectations(source: ir.Source) -> Iterator[_Expectation]:

@@ -105,7 +105,7 @@ def _descriptor(machine: Machine, memref: MemRef, type: ir.Type) -> tuple[Any, .
 
 
 def load_unranked(machine: Machine, rank: int, address: int) -> MemRef | None:
-    machine.memory.read(address, 8 * (3 + 2 * rank))  # a wild rank must fail before it is used
+    machine.memory.require_bytes(address, 8 * (3 + 2 * rank), "reads")  # before the rank is used
     memref: MemRef | None = machine.memory.load(address, ranked(max(rank, 0)))
     return memref
 

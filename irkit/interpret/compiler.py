@@ -93,7 +93,7 @@ class Compiler(Code):
 
     def forbid_poison(self, operands: Sequence[Operand], verb: str = "uses") -> None:
         if test := self.is_poison(operands):
-            self.undefined_if(test, f"{verb} poison")
+            self.add(f"if {test}: raise UsesPoison({verb + ' poison'!r})")
 
     def load(self, address: str, type: ir.Type) -> str:
         """The expression that reads memory."""

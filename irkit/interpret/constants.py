@@ -64,4 +64,4 @@ def store_elements(memory: Memory, address: int, constant: ir.ElementsAttr) -> N
     for position, number in enumerate(numbers):
         memory.store(address + position * size, element, number)
     if len(numbers) < count:
-        memory.write(address, (memory.read(address, size) or b"") * count)
+        memory.write(address, memory.read_marked(address, size)[0] * count)

@@ -24,6 +24,10 @@ class UndefinedBehavior(RunError):
     """The program did something that has no defined result, such as dividing by zero."""
 
 
+class UsesPoison(UndefinedBehavior):
+    """It branched on poison, or did something else that needs a value."""
+
+
 class Unsupported(RunError):
     """The program may be fine, but irkit does not know what one of its ops computes."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from irkit.interpret.errors import UndefinedBehavior
+from irkit.interpret.errors import UsesPoison
 from irkit.interpret.layouts import layout_of
 from irkit.interpret.numbers import from_bits
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def check_mask(mask: Lanes) -> Lanes:
     if None in mask:
-        raise UndefinedBehavior("has poison in its mask")
+        raise UsesPoison("has poison in its mask")
     return mask
 
 
@@ -29,7 +29,7 @@ def masked(addresses: Iterable[int | None], mask: Lanes) -> Addresses:
     found = []
     for address, is_on in zip(addresses, check_mask(mask), strict=False):
         if is_on and address is None:
-            raise UndefinedBehavior("uses poison as an address")
+            raise UsesPoison("uses poison as an address")
         found.append(address if is_on else None)
     return found
 

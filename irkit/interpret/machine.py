@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from irkit import ir
 from irkit.define import Function
 from irkit.interpret.compiler import Compiler
-from irkit.interpret.errors import BudgetExceeded, RunError, UndefinedBehavior
+from irkit.interpret.errors import BudgetExceeded, RunError, UndefinedBehavior, UsesPoison
 from irkit.interpret.memory import Memory
+from irkit.interpret.provenance import unwritten_behind
 from irkit.interpret.runtime import external
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ class Machine:
         self.symbols = ir.SymbolTables()
         self.globals: dict[object, Any] = {}
         """Where each global and function lies, once the program has asked."""
+        self.caller: ir.Op | None = None
+        """The last call of a function that may have no body."""
         self.output = io.StringIO()
         self.names: dict[ir.Value, str] = {}
         """What stands for each value in generated code: a variable, or a constant."""
@@ -44,6 +47,7 @@ class Machine:
             "stack": self.memory.stack,
             "unwind": self.memory.unwind,
             "UndefinedBehavior": UndefinedBehavior,
+            "UsesPoison": UsesPoison,
         }
         """The globals of all generated code."""
         self._write = write
@@ -152,6 +156,8 @@ class Machine:
                 error = BudgetExceeded(f"nests calls more than {MAX_CALL_DEPTH:,} deep")
                 del ops[max(len(ops) - 1, 1) :]  # the call is to blame, not what its callee was at
             error.locate(ops[-1])
+            if isinstance(error, UsesPoison):
+                error.diagnostics[0].notes = unwritten_behind(ops[-1], self.memory.read_unwritten)
             error.output = self.output.getvalue()
             self._forget_sources()
             raise error.with_traceback(None) from None

@@ -10,7 +10,7 @@ import struct
 from typing import TYPE_CHECKING, Any, Literal
 
 from irkit import ir
-from irkit.interpret.errors import BudgetExceeded, UndefinedBehavior
+from irkit.interpret.errors import BudgetExceeded, UndefinedBehavior, UsesPoison
 from irkit.interpret.layouts import MemRef, layout_of, reinterpret, row_length
 from irkit.interpret.numbers import from_bits, to_bits, width_of
 
@@ -28,7 +28,9 @@ _LARGEST = _OFFSET // 2
 """Offsets past this are taken to lie before the next allocation."""
 _BOOKKEEPING = 200
 """The bytes that an allocation costs beyond its data."""
-_POISON_COST = 100
+_STORED, _UNWRITTEN = b"\1", b"\2"
+"""The two ways in which a byte can be poison."""
+_AS_STORED = bytes.maketrans(_UNWRITTEN, _STORED)
 _CODES: dict[ir.Type, str] = {
     ir.i8: "<b",
     ir.i16: "<h",
@@ -42,14 +44,25 @@ _CODES: dict[ir.Type, str] = {
 
 
 class Allocation:
-    __slots__ = ("data", "is_constant", "kind", "poison")
+    __slots__ = ("data", "is_constant", "is_plain", "kind", "poison", "site", "watcher")
 
     def __init__(self, data: bytearray | memoryview, kind: Kind) -> None:
         self.data = data
         self.kind = kind
+        self.poison: bytearray | None = None
+        """For each byte, zero unless it holds poison."""
+        self.site: ir.Op | None = None
         self.is_constant = False
-        self.poison: set[int] | None = None
-        """The offsets of the bytes that hold poison."""
+        self.watcher: Callable[[int, int], None] | None = None
+        self.is_plain = True
+        """Neither constant nor watched."""
+
+    def put(self, start: int, data: bytes, poison: bytes | bytearray | None) -> None:
+        self.data[start : start + len(data)] = data
+        if poison and self.poison is None:
+            self.poison = bytearray(len(self.data))
+        if self.poison is not None:
+            self.poison[start : start + len(data)] = poison or bytes(len(data))
 
 
 class Memory:
@@ -58,6 +71,10 @@ class Memory:
         self.used = 0
         self.stack: list[int] = []
         """The addresses of the live stack allocations, oldest first."""
+        self.twins: dict[int, list[int]] = {}
+        """The addresses that stand for one element of the caller's, under each of them."""
+        self.read_unwritten: dict[ir.Op, None] = {}
+        """The ops whose memory was read before it was written, the last such read last."""
         self._live: dict[int, Allocation] = {}
         self._count = 0
         self._accessors: dict[ir.Type, tuple[Load, Store]] = {}
@@ -67,6 +84,8 @@ class Memory:
         self.used = self._count = 0
         self.stack.clear()
         self._live.clear()
+        self.twins.clear()
+        self.read_unwritten.clear()
 
     def require(self, size: int) -> None:
         if self.used + size > self.budget or size > _LARGEST:
@@ -77,12 +96,16 @@ class Memory:
         self.require(size)
         self.used += size
 
-    def allocate(self, size: int, kind: Kind) -> int:
-        """The address of `size` bytes of zeros."""
+    def allocate(self, size: int, kind: Kind, site: ir.Op | None = None) -> int:
+        """The address of `size` bytes. Those of an op are poison until written; others are zero."""
         if size < 0:
             raise UndefinedBehavior(f"allocates {size} bytes")
         self.reserve(size + _BOOKKEEPING)
-        return self.adopt(bytearray(size), kind)
+        address = self.adopt(bytearray(size), kind)
+        if site is not None:
+            allocation = self._live[self._count]
+            allocation.site, allocation.poison = site, bytearray(_UNWRITTEN) * size
+        return address
 
     def adopt(self, data: bytearray | memoryview, kind: Kind) -> int:
         self._count += 1
@@ -93,14 +116,19 @@ class Memory:
         return address
 
     def protect(self, address: int) -> None:
-        self._live[address >> _OFFSET_BITS].is_constant = True
+        allocation = self._live[address >> _OFFSET_BITS]
+        allocation.is_constant, allocation.is_plain = True, False
+
+    def watch(self, address: int, watcher: Callable[[int, int], None]) -> None:
+        """It is told the address and size of each write to the allocation, just after it."""
+        allocation = self._live[address >> _OFFSET_BITS]
+        allocation.watcher, allocation.is_plain = watcher, False
 
     def is_live(self, address: int) -> bool:
         return address >> _OFFSET_BITS in self._live
 
-    def poison_in(self, address: int) -> set[int]:
-        """The offsets of the bytes that hold poison, in the allocation that starts here."""
-        return self._find(address, 0, "uses")[0].poison or set()
+    def may_hold_poison(self, address: int) -> bool:
+        return self._live[address >> _OFFSET_BITS].poison is not None
 
     def size_at(self, address: int) -> int:
         """The bytes from here to the end of the allocation."""
@@ -113,7 +141,6 @@ class Memory:
             raise UndefinedBehavior(f"frees {allocation.kind} memory")
         if offset:
             raise UndefinedBehavior(f"frees an address {offset} bytes into its allocation")
-        self._mark(allocation, 0, len(allocation.data), set())
         if allocation.kind == kind:
             self.used -= len(allocation.data) + _BOOKKEEPING
         del self._live[address >> _OFFSET_BITS]
@@ -138,37 +165,46 @@ class Memory:
             )
         return allocation, offset
 
-    def _mark(self, allocation: Allocation, start: int, size: int, poison: set[int]) -> None:
-        """Within a range of bytes, make exactly those in `poison` hold poison."""
-        if allocation.poison or poison:
-            marked = allocation.poison or set()
-            before = len(marked)
-            marked.difference_update(range(start, start + size))
-            marked |= poison
-            allocation.poison = marked
-            self.reserve((len(marked) - before) * _POISON_COST)
+    def _poison(self, allocation: Allocation, start: int, size: int) -> bytearray | None:
+        """Which of these bytes hold poison, if any does."""
+        if allocation.poison is None or allocation.poison.count(0, start, start + size) == size:
+            return None
+        marks = allocation.poison[start : start + size]
+        if allocation.site is not None and _UNWRITTEN in marks:
+            self.read_unwritten.pop(allocation.site, None)
+            self.read_unwritten[allocation.site] = None
+        return marks.translate(_AS_STORED)
+
+    def require_bytes(self, address: int, size: int, verb: str) -> None:
+        self._find(address, size, verb)
 
     def read(self, address: int, size: int) -> bytes | None:
         """None if any of the bytes is poison."""
-        allocation, start = self._find(address, size, "reads")
-        if allocation.poison and not allocation.poison.isdisjoint(range(start, start + size)):
-            return None
-        return bytes(allocation.data[start : start + size])
+        data, poison = self.read_marked(address, size)
+        return None if poison else data
 
-    def write(self, address: int, data: bytes, poison: list[int] | range = range(0)) -> None:
-        """`poison` lists positions in `data`."""
+    def read_marked(self, address: int, size: int) -> tuple[bytes, bytearray | None]:
+        allocation, start = self._find(address, size, "reads")
+        return bytes(allocation.data[start : start + size]), self._poison(allocation, start, size)
+
+    def write(self, address: int, data: bytes, poison: bytes | bytearray | None = None) -> None:
         allocation, start = self._find(address, len(data), "writes")
         if allocation.is_constant:
             raise UndefinedBehavior("writes to constant memory")
-        allocation.data[start : start + len(data)] = data
-        self._mark(allocation, start, len(data), {start + position for position in poison})
+        allocation.put(start, data, poison)
+        if allocation.watcher is not None:
+            allocation.watcher(address, len(data))
 
     def copy(self, target: int, source: int, size: int) -> None:
         if size:
-            allocation, start = self._find(source, size, "reads")
-            marked = allocation.poison
-            poison = [i for i in range(size) if start + i in marked] if marked else []
-            self.write(target, bytes(allocation.data[start : start + size]), poison)
+            self.write(target, *self.read_marked(source, size))
+
+    def mirror(self, twin: int, address: int, size: int) -> None:
+        """Bring a twin up to date, unwatched."""
+        if self.is_live(twin):
+            allocation, start = self._find(twin, size, "writes")
+            if isinstance(allocation.data, bytearray) or not allocation.is_constant:
+                allocation.put(start, *self.read_marked(address, size))
 
     def string(self, address: int) -> str:
         """The C string at an address."""
@@ -176,6 +212,8 @@ class Memory:
         text, terminator, _ = bytes(allocation.data[start:]).partition(b"\0")
         if not terminator:
             raise UndefinedBehavior("reads out of bounds: the string has no end")
+        if self._poison(allocation, start, len(text) + 1):
+            raise UsesPoison("reads a string that holds poison")
         return text.decode(errors="replace")
 
     def accessors(self, type: ir.Type) -> tuple[Load, Store]:
@@ -206,7 +244,7 @@ class Memory:
 
         def store(address: int, value: Any) -> None:
             if value is None:
-                self.write(address, bytes(size), range(size))
+                self.write(address, bytes(size), _STORED * size)
             else:
                 self.write(address, to_bits(value, type).to_bytes(size, "little"))
 
@@ -216,6 +254,8 @@ class Memory:
         """Quick accessors for the common case. Faults, poison and NaNs take the general ones."""
         live, packing = self._live, struct.Struct(code)
         unpack_from, pack_into = packing.unpack_from, packing.pack_into
+        marks = struct.Struct({1: "B", 2: "H", 4: "I", 8: "Q"}[packing.size])
+        read_marks, write_marks = marks.unpack_from, marks.pack_into
 
         def quick_load(address: int) -> Any:
             try:
@@ -223,13 +263,19 @@ class Memory:
                 (value,) = unpack_from(allocation.data, address & _OFFSET)
             except (KeyError, struct.error):
                 return load(address)
-            return load(address) if allocation.poison or value != value else value
+            poison = allocation.poison
+            if value != value or (poison is not None and read_marks(poison, address & _OFFSET)[0]):
+                return load(address)
+            return value
 
         def quick_store(address: int, value: Any) -> None:
             try:
                 allocation = live[address >> _OFFSET_BITS]
-                if value == value and not (allocation.poison or allocation.is_constant):
-                    return pack_into(allocation.data, address & _OFFSET, value)
+                if value is not None and value == value and allocation.is_plain:
+                    pack_into(allocation.data, address & _OFFSET, value)
+                    if allocation.poison is not None:
+                        write_marks(allocation.poison, address & _OFFSET, 0)
+                    return None
             except (KeyError, struct.error):
                 pass
             return store(address, value)

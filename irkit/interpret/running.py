@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from irkit import ir
 from irkit.define import Function
 from irkit.define.symbols import AroundMain
-from irkit.interpret.boundary import Boundary, Mismatch
+from irkit.interpret.boundary import Boundary
 from irkit.interpret.casts import convert_all, convert_results, field_count
 from irkit.interpret.machine import Machine
+from irkit.interpret.numpy_values import Mismatch
 from irkit.ir import registry
 from irkit.ir.symbols import symbol_name
 
@@ -85,12 +86,11 @@ def _call(
     outer: ir.FunctionType,
     args: Sequence[Any],
 ) -> tuple[Any, ...]:
-    machine, arguments = boundary.machine, []
-    for position, (given, type) in enumerate(zip(args, outer.inputs, strict=True), 1):
-        try:
-            arguments.append(boundary.take(given, type))
-        except Mismatch as mismatch:
-            raise _misuse(function, f"argument {position} {mismatch}") from None
+    machine = boundary.machine
+    try:
+        arguments = boundary.take_all(args, outer.inputs)
+    except Mismatch as mismatch:
+        raise _misuse(function, str(mismatch)) from None
     arguments = _lower_arguments(machine, arguments, outer.inputs, launch.signature.inputs)
     types = function.signature.results
     module = function.parent or function

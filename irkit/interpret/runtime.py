@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.interpret.casts import load_unranked
-from irkit.interpret.errors import AssertionFailed, UndefinedBehavior, Unsupported
+from irkit.interpret.errors import AssertionFailed, UndefinedBehavior, Unsupported, UsesPoison
 from irkit.interpret.layouts import MemRef, layout_of
 from irkit.interpret.numbers import from_bits, signed
 from irkit.interpret.scalars import kernel, scalars
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
     from irkit.define import Function
     from irkit.interpret.machine import Machine
+    from irkit.interpret.memory import Kind
 
 _UNSIGNED = 1 << 64
 _BYTES_PER_STEP = 64
@@ -46,7 +47,7 @@ def copy_disjoint(machine: Machine, target: int, source: int, size: int) -> int:
 
 def set_bytes(machine: Machine, target: int, byte: int, size: int) -> int:
     if size:
-        machine.memory.read(target, size)  # a wild size must fail before the bytes are made
+        machine.memory.require_bytes(target, size, "writes")  # before the bytes are made
         machine.memory.write(target, bytes([byte & 255]) * size)
         machine.charge(size // _BYTES_PER_STEP)
     return target
@@ -60,8 +61,8 @@ def copy_elements(machine: Machine, size: int, source: MemRef, target: MemRef) -
         machine.memory.copy(to, start, size)
 
 
-def allocate(machine: Machine, size: int, kind: Any = "heap") -> int:
-    address = machine.memory.allocate(size, kind)
+def allocate(machine: Machine, size: int, site: ir.Op | None, kind: Kind = "heap") -> int:
+    address = machine.memory.allocate(size, kind, site)
     machine.charge(8 + size // (16 * _BYTES_PER_STEP))
     return address
 
@@ -72,7 +73,7 @@ def _free(machine: Machine, address: int) -> None:
 
 
 def _realloc(machine: Machine, address: int, size: int) -> int:
-    moved = allocate(machine, size)
+    moved = allocate(machine, size, machine.caller)
     if address:
         copy_bytes(machine, moved, address, min(size, machine.memory.size_at(address)))
         machine.memory.free(address)
@@ -90,7 +91,7 @@ def _unranked(machine: Machine, *fields: Any) -> MemRef:
     if len(fields) == 1:
         fields = tuple([machine.memory.load(fields[0] + at, ir.i64) for at in (0, 8)])
     if None in fields or (memref := load_unranked(machine, *fields)) is None:
-        raise UndefinedBehavior("passes a memref that is poison")
+        raise UsesPoison("passes a memref that is poison")
     return memref
 
 
@@ -100,7 +101,7 @@ def _print_memref(element: ir.Type, machine: Machine, *fields: Any) -> None:
     rows = []
     for address in memref.addresses(layout_of(element).size):
         if (value := machine.memory.load(address, element)) is None:
-            raise UndefinedBehavior("prints poison")
+            raise UsesPoison("prints poison")
         if isinstance(value, float):
             rows.append(spell_float(value))
         else:
@@ -153,9 +154,9 @@ def _spell_bits(type: ir.Type, value: Any) -> str:
 
 
 externals: dict[str, Callable[..., Any]] = {
-    "malloc": lambda machine, size: allocate(machine, size),
-    "calloc": lambda machine, count, size: allocate(machine, count * size),
-    "aligned_alloc": lambda machine, alignment, size: allocate(machine, size),
+    "malloc": lambda machine, size: allocate(machine, size, machine.caller),
+    "calloc": lambda machine, count, size: allocate(machine, count * size, None),
+    "aligned_alloc": lambda machine, alignment, size: allocate(machine, size, machine.caller),
     "realloc": _realloc,
     "free": _free,
     "memcpy": copy_disjoint,
@@ -215,7 +216,7 @@ def external(machine: Machine, declaration: Function) -> Callable[..., Any]:
 
     def call(*arguments: Any) -> Any:
         if None in arguments:
-            raise UndefinedBehavior(f"passes poison to @{symbol}")
+            raise UsesPoison(f"passes poison to @{symbol}")
         try:
             result = function(machine, *arguments)
         except (TypeError, IndexError, AttributeError) as error:

@@ -176,4 +176,6 @@ def call(op: Call, code: Compiler) -> None:
         code.forbid_poison([target], "calls")
         find = code.bind("function_at", code.machine.function_at)
         callee = f"{find}({code[target]}, {len(arguments)}, {results})"
+    if not isinstance(target, str) or function.regions[0].is_empty:
+        code.add(f"{code.bind('machine', code.machine)}.caller = {code.bind('call', op)}")
     code.give(f"{callee}({code.join(arguments)})")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import irkit
-from support import irkit_opt
+from support import irkit_opt, run_tool
 
 GOOD = "func.func @f(%a: i32) -> i32 {\n  %b = arith.addi %a, %a : i32\n  return %a : i32\n}\n"
 BAD = GOOD.replace("%a, %a", "%a, %z")
@@ -106,3 +106,21 @@ def test_saving_keeps_written_locations(tmp_path):
 def test_importing_loads_nothing_heavy():
     code = "import irkit, sys; print([m for m in sys.modules if m.startswith(('numpy', 'irkit_', 'irkit.dialects.', 'IPython', 'pygments'))])"
     assert command(Path(sys.executable).name, "-c", code).stdout == "[]\n"
+
+
+@pytest.mark.parametrize(
+    ("regex", "matches"),
+    [
+        ("[[:digit:]]+", True),
+        ("[[:alpha:]]+", False),
+        ("[^[:space:][:upper:]]+", True),
+        ("[]1[:punct:]]2[[.3.]]", True),
+        ("[[:xdigit:]-]+[[:>:]]", True),
+        (r"[\d]+", False),
+        ("[[:nothing:]]", False),
+    ],
+)
+def test_expected_errors_take_posix_classes(regex, matches):
+    text = f"// expected-error-re@+1 {{{{alias id 'a{{{{{regex}}}}}'}}}}\n#b = #a123\n"
+    assert (run_tool("mlir-opt-22", text, "--verify-diagnostics").returncode == 0) == matches
+    assert (irkit_opt(text, "--verify-diagnostics").returncode == 0) == matches

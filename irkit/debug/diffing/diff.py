@@ -59,6 +59,8 @@ class Diff(list[Row]):
 
     is_cut = False
     """Whether it ends early, at a lens's `max_lines`."""
+    lacks_contents = False
+    """Whether a side names a constant whose elements it does not hold."""
     unverified: frozenset[int] = frozenset()
     """The owners that are ops of unknown dialects."""
 

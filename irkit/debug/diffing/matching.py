@@ -191,10 +191,12 @@ class Matching:
             return value[1] + "_old" * ((scope(value[0]), value[1]) in taken)
 
         owners = [self.later[n].id if n in self.later else ~n.id for n in self.before.owners]
-        return align(
+        diff = align(
             Lines(self.before.renamed(name_of)[: len(owners)], owners),
             Lines(self.after.rows[: len(self.after.owners)], [x.id for x in self.after.owners]),
         )
+        diff.lacks_contents = self.before.lacks_contents or self.after.lacks_contents
+        return diff
 
     def diff_of_heads(self) -> Diff:
         """For outlines that are cut short: `diff`, as far as what follows is unlikely to alter it.

@@ -6,11 +6,12 @@ version of MLIR can still be compared with the one before.
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from irkit.debug.diffing.printed import DEFINITION, Aliases, split_locations
+from irkit.debug.diffing.printed import DEFINITION, Aliases, split_locations, split_resources
 from irkit.ir.bulk import MAX_NESTING
 from irkit.text.read.scanner import STRING, SUFFIX
 
@@ -27,6 +28,10 @@ _UNQUOTED_NAME = re.compile(rf"([%^]{SUFFIX})")
 _NAME = re.compile(rf"{STRING}|([%^]{SUFFIX})")
 _HEAD = re.compile(rf'\s*(%[^=]*= )?"?([\w$.^-]*)"?{SYMBOL}?')
 _COMMENT = re.compile(r"(?<!\s)\s++// (?:pred:|[0-9]+ preds:|no predecessors).*")
+_RESOURCE_USE = re.compile(rf"dense_resource<({STRING}|[\w$.-]+)>")
+_SECTION = re.compile(r"\s*(dialect|external)_resources:")
+_BLOB = re.compile(rf'\s*({STRING}|[\w$.-]+): (?=")')
+_LONGEST_BLOB = 80
 
 
 class Node:
@@ -98,7 +103,11 @@ class Outline:
         self.nodes: list[Node] = []
         self._aliases = Aliases()
         self._uses: list[tuple[Node, list[str], Scope]] = []
-        self._read(self._body(text))
+        code, resources = split_resources(text)
+        self._read(self._body(code))
+        blobs = self._read_resources(resources, code.count("\n") + 1)
+        self.lacks_contents = not blobs.issuperset(_RESOURCE_USE.findall(code))
+        """Whether it names a constant whose elements it does not hold."""
         for node, names, scope in self._uses:
             node.mentions += [(_find(name, scope) or node, name) for name in names]
         del self._uses
@@ -106,8 +115,6 @@ class Outline:
     def _body(self, text: str) -> list[tuple[int, str]]:
         body = []
         for number, line in enumerate(text.split("\n")):
-            if line.startswith("{-#"):
-                break
             found = DEFINITION.match(line)
             if line.strip() and not (found and self._aliases.define(found[1], found[2])):
                 body.append((number, line.rstrip()))
@@ -147,6 +154,20 @@ class Outline:
         for node, parts in shapes.items():
             node.shape = "".join(parts)
 
+    def _read_resources(self, text: str, first_line: int) -> set[str]:
+        """Each blob of a dialect is one more row. The settings of tools are no part of the IR."""
+        keys, is_ir = set(), True
+        for number, line in enumerate(text.split("\n"), first_line):
+            if section := _SECTION.match(line):
+                is_ir = section[1] == "dialect"
+            elif is_ir and (entry := _BLOB.match(line)):
+                row = f"{{-# {entry[1]}: {_fingerprint(line[entry.end() :].rstrip(', '))} #-}}"
+                self.nodes.append(node := Node(len(self.nodes), None, row))
+                node.shape = row
+                self._add_row(node, number, row, "")
+                keys.add(entry[1])
+        return keys
+
     def _add_row(self, node: Node, number: int, line: str, location: str) -> None:
         node.rows.append(len(self.rows))
         if location:
@@ -168,6 +189,13 @@ class Outline:
                 items[1::2] = [names.pop() for _ in range(len(items) // 2)]
                 rows[row] = "".join(items)
         return rows
+
+
+def _fingerprint(blob: str) -> str:
+    if len(blob) <= _LONGEST_BLOB:
+        return blob
+    digest = hashlib.sha256(blob.encode("utf-8", "surrogateescape")).hexdigest()
+    return f'{blob[:24]}..." (sha256 {digest[:24]})'
 
 
 def _continues(node: Node, line: str, code: str) -> bool:

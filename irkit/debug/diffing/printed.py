@@ -17,6 +17,12 @@ _PLACE = re.compile(rf"{STRING}(?::[0-9]+:[0-9]+)?|#[\w$-]+")
 _LONGEST_INLINED = 500
 
 
+def split_resources(text: str) -> tuple[str, str]:
+    """The ops with their aliases, and the `{-# ... #-}` section."""
+    at = text.find("\n{-#")
+    return (text, "") if at < 0 else (text[:at], text[at + 1 :])
+
+
 def split_locations(line: str) -> tuple[str, str]:
     """The line without the locations of its op and arguments, and the one that ends it."""
     kept, at, last = [], 0, ""

@@ -33,7 +33,8 @@ if TYPE_CHECKING:
 def _outline(side: ir.Op | Outline, by_origin: bool) -> Outline:
     if isinstance(side, Outline):
         return side
-    listing = lay_out(side, PrintOptions(), SteadyNames(side).names if not side.parent else None)
+    names = None if side.parent else SteadyNames(side).names
+    listing = lay_out(side, PrintOptions(), names, as_file=True)
     outline = Outline("\n".join(listing.lines))
     for node in outline.nodes if by_origin else ():
         if isinstance(op := listing.owners[outline.line_numbers[node.rows[0]]], ir.Op):
@@ -136,7 +137,10 @@ class Comparison:
     @property
     def headline(self) -> str:
         if self.parting is None:
-            return "No differences" if len(self.stages) == 1 else "The same after every pass"
+            same = "No differences" if len(self.stages) == 1 else "The same after every pass"
+            if any(stage.diff.lacks_contents for stage in self.stages):
+                return f"{same} in the text, but elided constants cannot be compared"
+            return same
         if self.parting == 0:
             return "The modules differ" if len(self.stages) == 1 else "The inputs differ"
         given = ", from inputs that differ" * self.stages[0].differs

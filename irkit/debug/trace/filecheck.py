@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.debug.diffing.outline import Outline
+from irkit.debug.diffing.printed import split_resources
 from irkit.debug.trace.journal.engine import Rewrite
 from irkit.debug.trace.log.engine import TextPass
 from irkit.debug.trace.log.live import ToolRun
@@ -103,8 +104,8 @@ def _test(command: list[str], about: str, given: str, outcome: str | ir.Diagnost
 
 def _export_text(step: TextPass) -> str:
     if not isinstance(step, ToolRun):
-        texts = (Outline(text).rows for text in (step.before_text, step.text))
-        given, printed = ("\n".join(rows) for rows in texts)
+        (old, resources), (new, _) = map(split_resources, (step.before_text, step.text))
+        given, printed = "\n".join([*Outline(old).rows, resources]), "\n".join(Outline(new).rows)
         command = ["mlir-opt", f"--{step.name}", "--mlir-print-local-scope"]
         return _test(command, "From a log, which names neither tool nor options.", given, printed)
     given = step.tool.run(step.before_text).output

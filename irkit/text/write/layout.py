@@ -189,8 +189,10 @@ def finish_lines(layout: Layout, late: LateSpelling) -> list[str]:
     return [late.fill(line) if "\x01" in line else line for line in lines]
 
 
-def lay_out(op: ir.Op, options: PrintOptions, names: naming.Names | None = None) -> Listing:
-    """The lines of an op. One that is inside another is printed without aliases."""
+def lay_out(
+    op: ir.Op, options: PrintOptions, names: naming.Names | None = None, as_file: bool = False
+) -> Listing:
+    """The lines of an op. One inside another has no aliases or resources, unless `as_file`."""
     with bulk_work(only_reads=True):
         if names is None:
             names = naming.number(naming.scope_of(op), options.generic)
@@ -198,7 +200,7 @@ def lay_out(op: ir.Op, options: PrintOptions, names: naming.Names | None = None)
         parent = op.parent
         layout.op(op, "", "builtin" if parent is None else parent.default_dialect)
         forget_provisional()
-        if options.local_scope or parent is not None:
+        if options.local_scope or (parent is not None and not as_file):
             return Listing(finish_lines(layout, late), layout.owners)
         late.choose_aliases(layout.mentions)
         above, lines = late.definitions(early=True), finish_lines(layout, late)

@@ -86,9 +86,12 @@ func.func @main(%x: i32) -> i32 {
   return %new : i32
 }
 memref.global "private" @total : memref<i32> = dense<0>"""
+ZEROED = """memref.alloc() : memref<i32>
+  %zero = arith.constant 0 : i32
+  memref.store %zero, %cell[]"""
 
 
-@pytest.mark.parametrize("place", ["memref.alloc()", "memref.get_global @total"])
+@pytest.mark.parametrize("place", [ZEROED, "memref.get_global @total"])
 def test_each_set_of_arguments_gets_a_fresh_run(place):
     module = irkit.parse(COUNTER.replace("PLACE", place))
     observe = Observer(module, "main", module.children()[0].signature)

@@ -102,3 +102,44 @@ def test_a_tiled_loop_keeps_its_names_on_the_old_side():
         "- affine.for %i = 0 to 8 {",
         "- affine.for %j = 0 to 8 {",
     ]
+
+
+def weights(blob):
+    text = """func.func @f() -> tensor<?xi8> {
+      %c = "toy.load"() {from = dense_resource<w> : tensor<1xi8>} : () -> tensor<?xi8>
+      return %c : tensor<?xi8>
+    }"""
+    return text + f'{{-# dialect_resources: {{ builtin: {{ w: "0x01000000{blob}" }} }} #-}}' * bool(
+        blob
+    )
+
+
+@pytest.mark.parametrize("padding", ["", "00" * 5000])
+@pytest.mark.parametrize(
+    "make",
+    [
+        str,
+        irkit.parse,
+        lambda text: irkit.parse(text).children()[0],
+        lambda text: irkit.trace(text, "cse"),
+    ],
+)
+def test_the_contents_of_resources_count(make, padding):
+    one, two = weights(padding + "01"), weights(padding + "02")
+    assert not irkit.diff(make(one), make(one))
+    removed, added = changes(irkit.diff(make(one), make(two)))
+    assert removed.startswith('- {-# w: "0x01') and added[1:] != removed[1:] and len(added) < 120
+
+
+def test_elided_constants_are_not_called_the_same():
+    assert repr(irkit.diff(weights(""), weights(""))).endswith("cannot be compared")
+
+
+def test_a_step_shows_that_it_changed_a_large_constant():
+    @irkit.rewrite.define_pass("reverse")
+    def reverse(module):
+        op = module.children()[0]
+        op.value = op.value.replace(data=op.value.data[::-1])
+
+    text = f"%c = arith.constant dense<{list(range(2000))}> : vector<2000xi32>"
+    assert changes(irkit.trace(text, "reverse").passes[0])[1].endswith("// other elements")

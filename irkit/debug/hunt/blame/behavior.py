@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irkit import ir
 from irkit.interpret import AssertionFailed, RunError
-from irkit.interpret.boundary import Boundary, dtype_of
+from irkit.interpret.boundary import Boundary
 from irkit.interpret.layouts import is_pointer
 from irkit.interpret.machine import Machine
+from irkit.interpret.numpy_values import dtype_of
 from irkit.interpret.running import MAX_MEMORY, find_entry, run_on
 from irkit.support.wording import shorten
 

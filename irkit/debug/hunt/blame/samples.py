@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.interpret import Unsupported
-from irkit.interpret.boundary import dtype_of
+from irkit.interpret.numpy_values import dtype_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence

@@ -161,10 +161,21 @@ class History(Timeline):
             return self._diff_of(self._changed_tops(start, end), start, end, lens, has_gaps)
 
 
+def _mark_hidden_changes(after: Listing, changes: Sequence[journal.Change]) -> None:
+    """A large constant prints the same whatever its elements are."""
+    hiding = {after.owners[i]: i for i, line in enumerate(after.lines) if "dense_resource<" in line}
+    for _, op, slot, versions in changes if hiding else ():
+        if slot == "_attributes" and op in hiding:
+            old, new = ([x for x in v.values() if isinstance(x, ir.ElementsAttr)] for v in versions)
+            if set(old) != set(new):
+                after.lines[hiding.pop(op)] += "  // other elements"
+
+
 def _compare(
     earlier: tuple[Listing, bool], later: tuple[Listing, bool], changes: Sequence[journal.Change]
 ) -> Diff:
     (before, is_before_cut), (after, is_after_cut) = earlier, later
+    _mark_hidden_changes(after, changes)
     diff = align(before, after)
     diff.is_cut = is_before_cut or is_after_cut
     if diff.is_cut:  # a line past the last common one may have its match past the cut

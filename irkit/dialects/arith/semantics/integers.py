@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit.dialects import arith
 from irkit.interpret.constants import value_of
-from irkit.interpret.errors import UndefinedBehavior
+from irkit.interpret.errors import UndefinedBehavior, UsesPoison
 from irkit.interpret.scalars import Unsigned, scalar
 from irkit.interpret.semantics import emits
 
@@ -39,7 +39,7 @@ def muli(a: int, b: int) -> int:
 
 def _divisor(b: int | None) -> int:
     if not b:
-        raise UndefinedBehavior("divides by poison" if b is None else "divides by zero")
+        raise UsesPoison("divides by poison") if b is None else UndefinedBehavior("divides by zero")
     return b
 
 

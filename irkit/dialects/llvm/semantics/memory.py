@@ -11,7 +11,7 @@ from irkit.dialects.llvm.semantics.control import intrinsics
 from irkit.dialects.llvm.semantics.values import constant_value, innermost
 from irkit.interpret import runtime
 from irkit.interpret.constants import store_elements
-from irkit.interpret.errors import Unsupported
+from irkit.interpret.errors import Unsupported, UsesPoison
 from irkit.interpret.layouts import dot, has_lanes, layout_of, word_count
 from irkit.interpret.numbers import signed
 from irkit.interpret.scalars import Unsigned, kernel
@@ -27,8 +27,8 @@ _BYTES_PER_MEMBER = 200
 
 
 @computes(llvm.Alloca)
-def alloca(machine: Machine, size: int, element: ir.Type) -> int:
-    return runtime.allocate(machine, size * layout_of(element).size, "stack")
+def alloca(machine: Machine, op: ir.Op, size: int, element: ir.Type) -> int:
+    return runtime.allocate(machine, size * layout_of(element).size, op, "stack")
 
 
 @computes("llvm.intr.stacksave")
@@ -125,18 +125,28 @@ def address_of(machine: Machine, op: ir.Op, global_name: str) -> int:
     return int(machine.globals[symbol])
 
 
+def _is_undefined(op: llvm.Global) -> bool:
+    if op.initializer.is_empty:
+        return op.value is None or isinstance(op.value, llvm.UndefAttr)
+    return isinstance(op.initializer.entry.first, llvm.Undef) and len(op.initializer.entry.ops) == 2
+
+
 def _create(machine: Machine, op: llvm.Global) -> None:
     memory, type, value = machine.memory, op.global_type, op.value
     if value is None and op.initializer.is_empty and op.linkage in ("external", "extern_weak"):
         raise Unsupported(f"refers to @{op.sym_name}, which is defined elsewhere")
     # The address is known first, as an initializer may refer to its own global.
-    machine.globals[op] = address = runtime.allocate(machine, layout_of(type).size, "global")
+    is_undefined = _is_undefined(op)
+    address = runtime.allocate(
+        machine, layout_of(type).size, op if is_undefined else None, "global"
+    )
+    machine.globals[op] = address
     if isinstance(value, ir.ElementsAttr) and _is_laid_out_as(value, type):
         store_elements(memory, address, value)
-    elif value is not None:
+    elif value is not None and not is_undefined:
         memory.require(_BYTES_PER_MEMBER * word_count(type))
         memory.store(address, type, constant_value(value, type))
-    elif not op.initializer.is_empty:
+    elif not is_undefined:
         initial = machine.scope[machine.function_name(op, 1)]()
         memory.store(address, type, initial)
     if op.constant:
@@ -215,6 +225,8 @@ def cmpxchg(
     machine: Machine, address: int, expected: int, value: int | None, value_type: ir.Type
 ) -> tuple[Any, int]:
     old = machine.memory.load(address, value_type)
+    if old is None:
+        raise UsesPoison("compares with memory that holds poison")
     if old == expected:
         machine.memory.store(address, value_type, value)
     return old, -(old == expected)

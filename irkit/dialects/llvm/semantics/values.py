@@ -1,4 +1,4 @@
-"""Types, constants and aggregates. `undef` is zero, which is one of the things it may be."""
+"""Types, constants and aggregates. `undef` is taken for poison, so that a use of it shows."""
 
 from __future__ import annotations
 
@@ -31,10 +31,10 @@ layouts["llvm.ptr"] = lambda type: POINTER
 layouts["llvm.array"] = lambda type: Layout.of_array(type.element, type.size)
 layouts["llvm.struct"] = lambda type: Layout.of_struct(type.members, type.is_packed)
 
-emits(llvm.Poison)(poison)
+emits(llvm.Poison, llvm.Undef)(poison)
 
 
-@emits(llvm.Zero, llvm.Undef)
+@emits(llvm.Zero)
 def zero(op: ir.Op, code: Compiler) -> None:
     code.give_constant(filled(op.results[0].type, poison=False))
 
@@ -48,7 +48,7 @@ def innermost(type: ir.Type) -> ir.Type:
 def constant_value(constant: ir.Attribute, type: ir.Type) -> Any:
     """The attribute's own type need not be the one wanted."""
     if isinstance(constant, llvm.ZeroAttr | llvm.UndefAttr | llvm.PoisonAttr):
-        return filled(type, isinstance(constant, llvm.PoisonAttr))
+        return filled(type, not isinstance(constant, llvm.ZeroAttr))
     if isinstance(constant, ir.StringAttr):
         return tuple([from_bits(b, ir.i8) for b in constant.value.encode(errors="surrogateescape")])
     if isinstance(constant, ir.ArrayAttr):

@@ -1,4 +1,4 @@
-"""Allocations and globals. New memory holds zeros."""
+"""Allocations and globals."""
 
 from __future__ import annotations
 
@@ -33,21 +33,25 @@ def checked_shape(sizes: Sequence[int]) -> tuple[int, ...]:
     return tuple(sizes)
 
 
-def _new(machine: Machine, type: ir.MemRefType, sizes: Sequence[int], kind: Kind) -> MemRef:
+def _new(
+    machine: Machine, site: ir.Op | None, type: ir.MemRefType, sizes: Sequence[int], kind: Kind
+) -> MemRef:
     shape = shape_of(type, sizes)
     strides, offset = placement(type, shape)
-    address = allocate(machine, extent(shape, strides, offset) * layout_of(type.element).size, kind)
+    address = allocate(
+        machine, extent(shape, strides, offset) * layout_of(type.element).size, site, kind
+    )
     return MemRef(address, address, offset, shape, strides)
 
 
 @computes(memref.Alloc)
-def alloc(machine: Machine, result_type: ir.MemRefType, sizes: Sequence[int]) -> MemRef:
-    return _new(machine, result_type, sizes, "heap")
+def alloc(machine: Machine, op: ir.Op, result_type: ir.MemRefType, sizes: Sequence[int]) -> MemRef:
+    return _new(machine, op, result_type, sizes, "heap")
 
 
 @computes(memref.Alloca)
-def alloca(machine: Machine, result_type: ir.MemRefType, sizes: Sequence[int]) -> MemRef:
-    return _new(machine, result_type, sizes, "stack")
+def alloca(machine: Machine, op: ir.Op, result_type: ir.MemRefType, sizes: Sequence[int]) -> MemRef:
+    return _new(machine, op, result_type, sizes, "stack")
 
 
 @computes(memref.Dealloc)
@@ -56,8 +60,10 @@ def dealloc(machine: Machine, memref: MemRef) -> None:
 
 
 @computes(memref.Realloc)
-def realloc(machine: Machine, source: MemRef, size: int, result_type: ir.MemRefType) -> MemRef:
-    moved = _new(machine, result_type, [size], "heap")
+def realloc(
+    machine: Machine, op: ir.Op, source: MemRef, size: int, result_type: ir.MemRefType
+) -> MemRef:
+    moved = _new(machine, op, result_type, [size], "heap")
     kept = min(source.sizes[0], moved.sizes[0]) * layout_of(result_type.element).size
     copy_bytes(machine, moved.aligned, source.aligned, kept)
     machine.memory.free(source.allocated)
@@ -89,7 +95,8 @@ def get_global(op: memref.GetGlobal, code: Compiler) -> None:
     if symbol not in machine.globals:
         if symbol.initial_value is None:
             raise Unsupported(f"refers to @{op.symbol}, which is defined elsewhere")
-        made = _new(machine, symbol.type, (), "global")
+        is_given = isinstance(symbol.initial_value, ir.ElementsAttr)
+        made = _new(machine, None if is_given else symbol, symbol.type, (), "global")
         if isinstance(symbol.initial_value, ir.ElementsAttr):
             _initialize(machine, made, symbol.type, symbol.initial_value)
         if symbol.constant:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from irkit import ir
 from irkit.dialects import memref
 from irkit.dialects.memref.semantics.storage import checked_shape, shape_of
-from irkit.interpret.errors import UndefinedBehavior
+from irkit.interpret.errors import UndefinedBehavior, UsesPoison
 from irkit.interpret.layouts import MemRef, dense_strides, dot, layout_of
 from irkit.interpret.semantics import computes, emits, forward
 from irkit.ir.shaped import compatible_sizes
@@ -105,7 +105,7 @@ def reshape(machine: Machine, source: MemRef, shape: MemRef, shape_type: ir.MemR
     element = shape_type.element
     sizes = [machine.memory.load(at, element) for at in shape.addresses(layout_of(element).size)]
     if None in sizes:
-        raise UndefinedBehavior("has a size that is poison")
+        raise UsesPoison("has a size that is poison")
     _require_same_count(source.sizes, sizes)
     return _viewed(source, source.offset, sizes, dense_strides(sizes))
 

@@ -1,4 +1,4 @@
-"""Layouts, variables, pointers and atomics. New memory is zero."""
+"""Layouts, variables, pointers and atomics."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def initialize(variable: spirv.GlobalVariable, machine: Machine) -> None:
 def address_of(variable: spirv.GlobalVariable, machine: Machine) -> int:
     if variable not in machine.globals:
         size = layout_of(variable.type.pointee).size
-        machine.globals[variable] = machine.memory.allocate(size, "global")
+        machine.globals[variable] = machine.memory.allocate(size, "global", variable)
         initialize(variable, machine)
     return int(machine.globals[variable])
 
@@ -71,7 +71,8 @@ def local_variable(op: spirv.Variable, code: Compiler) -> None:
     type, allocate = op.result.type.pointee, code.bind("allocate", code.machine.memory.allocate)
     # One in a loop is still made once a call: the Python variable is unbound only the first time.
     code.add(f"try: {code[op.result]}")
-    code.add(f"except NameError: {code[op.result]} = {allocate}({layout_of(type).size}, 'stack')")
+    made = f"{allocate}({layout_of(type).size}, 'stack', {code.bind('site', op)})"
+    code.add(f"except NameError: {code[op.result]} = {made}")
     if op.initializer is not None:
         code.store(code[op.result], type, op.initializer)
 
@@ -145,6 +146,10 @@ def update(op: ir.Op, machine: Machine, pointer: int, value: Any | None) -> Any:
     if isinstance(op, spirv.AtomicISub | spirv.AtomicIDecrement):
         value = value and -value
     old = machine.memory.load(pointer, element)
+    if old is None and isinstance(op, spirv.AtomicAnd) and value is not None:
+        # This is how a narrow element of a shared word is stored. The other bits may be anything.
+        machine.memory.store(pointer, element, 0)
+        return None
     machine.memory.store(
         pointer, element, combiner(_UPDATES.get(type(op), "add"), element)(old, value)
     )

@@ -1,4 +1,4 @@
-"""Constants, composites, and arithmetic that is not lane by lane. `Undef` is zero."""
+"""Constants, composites, and arithmetic that is not lane by lane. `Undef` is poison."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def constant(op: spirv.Constant, code: Compiler) -> None:
 
 @emits(spirv.Undef)
 def undefined(op: spirv.Undef, code: Compiler) -> None:
-    code.give_constant(filled(op.result.type, poison=False))
+    code.give_constant(filled(op.result.type, poison=True))
 
 
 def specialized(name: ir.SymbolRefAttr | str, user: ir.Op, machine: Machine) -> Any:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.dialects import vector
-from irkit.interpret.errors import UndefinedBehavior, Unsupported
+from irkit.interpret.errors import Unsupported, UsesPoison
 from irkit.interpret.numbers import is_wide_float, to_bits, width_of
 from irkit.interpret.runtime import spell_float
 from irkit.interpret.semantics import computes
@@ -20,7 +20,7 @@ _WIDEST = 4096
 
 def _spell_scalar(value: Any, type: ir.Type) -> str:
     if value is None:
-        raise UndefinedBehavior("prints poison")
+        raise UsesPoison("prints poison")
     if is_wide_float(type) or width_of(type) > _WIDEST:
         raise Unsupported(f"cannot print '{type}'")
     if isinstance(type, ir.FloatType):
