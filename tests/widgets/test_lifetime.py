@@ -17,6 +17,7 @@ text = "func.func @main() -> i8 {{ %x = arith.constant 1 : i8  return %x : i8 }}
 shader = "spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {{}}"
 plan = "substrait.plan version 0 : 42 : 1 {{}}"
 def census():
+    get_ipython().drop_by_id({{f'_{{n}}': Out.pop(n) for n in list(Out)}})
     gc.collect()
     kinds = irkit.ir.Op, ipywidgets.Widget
     return [sum(issubclass(type(x), kind) for x in gc.get_objects()) for kind in kinds]
@@ -63,7 +64,7 @@ def of_type(kind, messages):
 
 
 @pytest.mark.parametrize("code", CELLS)
-def test_the_kernel_does_not_grow(run, code):
+def test_only_out_keeps_what_a_cell_showed_before(run, code):
     def census_after(runs):
         for _ in range(runs):
             assert bool(of_type("comm_open", run(code, code))) == ("None" not in code)
@@ -72,11 +73,14 @@ def test_the_kernel_does_not_grow(run, code):
     assert census_after(7) == census_after(3)
 
 
-def test_the_last_few_results_of_a_cell_stay_in_out(run):
-    results = [of_type("execute_result", run("irkit.parse(text)", "again"))[0] for _ in range(8)]
-    numbers = [result["execution_count"] for result in results]
-    [said] = of_type("stream", run(f"print([n in Out for n in {numbers}], end='')", "look"))
-    assert said["text"] == str([False] * 2 + [True] * 6)
+def test_the_history_of_results_is_left_alone(run):
+    runs = [run("irkit.parse(text)", "again") for _ in range(8)]
+    assert all(of_type("comm_close", messages) for messages in runs[1:])
+    numbers = [of_type("execute_result", messages)[0]["execution_count"] for messages in runs]
+    history = "get_ipython().history_manager.output_hist_reprs"
+    is_kept = f"n in Out and globals().get(f'_{{n}}') is Out[n] and n in {history}"
+    [said] = of_type("stream", run(f"print([{is_kept} for n in {numbers}], end='')", "look"))
+    assert said["text"] == str([True] * 8)
 
 
 def test_a_view_lasts_while_any_cell_shows_it_and_can_come_back(run):

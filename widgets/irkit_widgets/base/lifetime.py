@@ -9,53 +9,32 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 import ipywidgets  # type: ignore[import-untyped]
-from IPython.core.getipython import get_ipython
 
 from irkit.support.hooks import current_request
 
 _RUNS_OF_UNNAMED_CELLS = 10
 """Cells without ids go by their text, which several of them may share."""
-_RESULTS_KEPT = 5
-"""Of a cell's earlier runs, so that `Out[n]` still serves to look back."""
 
 
 class _Run(NamedTuple):
     request: str
-    number: int
-    """The `n` of `Out[n]`."""
     widgets: list[Transient]
 
 
 _runs: defaultdict[str, list[_Run]] = defaultdict(list)
-_replaced: defaultdict[str, list[int]] = defaultdict(list)
-"""For each cell, the numbers of the earlier runs whose results IPython still has."""
-
-
-def _forget_output(shell: Any, number: int) -> None:
-    """IPython keeps a cell's last value and its HTML, even once another run has replaced them."""
-    if (value := shell.user_ns.get("_oh", {}).pop(number, None)) is not None:
-        shell.drop_by_id({f"_{number}": value})
-    for history in "outputs", "output_hist_reprs":
-        getattr(shell.history_manager, history, {}).pop(number, None)
 
 
 def _hold(widget: Transient, request: dict[str, Any]) -> None:
     """Tie a widget to the running cell, and let go of what that cell showed before."""
-    shell: Any = get_ipython()
     cell, content = request["metadata"].get("cellId"), request["content"]
     key = cell or content.get("code") or content.get("comm_id", "")
-    runs, numbers = _runs[key], _replaced[key]
+    runs = _runs[key]
     if not runs or runs[-1].request != request["header"]["msg_id"]:
-        runs.append(_Run(request["header"]["msg_id"], shell.displayhook.prompt_count, []))
+        runs.append(_Run(request["header"]["msg_id"], []))
     runs[-1].widgets.append(widget)
     widget._outputs += 1
     if len(runs) > (1 if cell else _RUNS_OF_UNNAMED_CELLS):
-        replaced = runs.pop(0)
-        if "code" in content:
-            numbers.append(replaced.number)
-        if len(numbers) > _RESULTS_KEPT:
-            _forget_output(shell, numbers.pop(0))
-        for earlier in replaced.widgets:
+        for earlier in runs.pop(0).widgets:
             earlier._outputs -= 1
             if not earlier._outputs:
                 earlier.close()
