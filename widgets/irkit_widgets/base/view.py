@@ -1,19 +1,15 @@
-"""What the views share: their scripts, their requests to the kernel, and their fallbacks."""
+"""What the views share: rows on offer, and requests to the kernel."""
 
 from __future__ import annotations
 
-import posixpath
-import re
 import time
 from itertools import count
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import anywidget
 
 from irkit.debug import progress
 from irkit_widgets.base.lifetime import Transient
-from irkit_widgets.base.rows import COLOURS
 
 if TYPE_CHECKING:
     from irkit_widgets.base.rows import Row, Rows
@@ -23,35 +19,8 @@ PAGE = 40
 
 _ROWS_IN_SIGHT = 38
 """At most, on one side of a pane's focus, with those that it draws ahead."""
-_HERE = Path(__file__).parents[1]
-_IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./]+)\.js";\n', re.MULTILINE)
-_COMMENT = re.compile(r"^ */\*\*.*?\*/\n", re.MULTILINE | re.DOTALL)
 _SECONDS_BETWEEN_REPORTS = 0.2
 _versions = count()
-
-
-def assets(name: str) -> tuple[str, str]:
-    """A view's script and style sheet, joined with those of the modules that it imports.
-
-    anywidget loads a script from a string, where a relative import has nothing to resolve against.
-    """
-    scripts: dict[str, str] = {}
-
-    def add(module: str) -> None:
-        text = (_HERE / f"{module}.js").read_text(encoding="utf-8")
-        for imported in _IMPORT.findall(text):
-            add(posixpath.normpath(posixpath.join(module, "..", imported)))
-        scripts.setdefault(module, _COMMENT.sub("", _IMPORT.sub("", text)))
-
-    add(name)
-    palette = [
-        f".irkit {{ --{style}: color-mix(in oklab, {colour} 85%, var(--ink)); "
-        f"--pure-{style}: {colour}; .ir-{style} {{ color: var(--{style}); }} }}\n"
-        for style, colour in COLOURS.items()
-    ]
-    files = filter(Path.exists, [_HERE / f"{module}.css" for module in scripts])
-    sheets = [file.read_text(encoding="utf-8") for file in files]
-    return "".join(scripts.values()), "".join(palette + sheets)
 
 
 def _page(rows: Rows, number: int) -> list[Row]:

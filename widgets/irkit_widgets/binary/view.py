@@ -10,9 +10,10 @@ from irkit import ir
 from irkit.support.wording import count, shorten
 from irkit_lexers import SpirvLexer
 from irkit_widgets.base import static
+from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import MAX_COLUMNS, Row, style_of
 from irkit_widgets.base.source_rows import SourceRows, excerpts
-from irkit_widgets.base.view import View, assets
+from irkit_widgets.base.view import View
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -100,7 +101,7 @@ def _operands(instruction: Instruction) -> list[list[Span]]:
 
 
 class BinaryView(View):
-    _esm, _css = assets("binary/view")
+    _esm, _css = assets("binary/view.js")
     requests = (*View.requests, "_choose")
 
     offset = traitlets.Int(None, allow_none=True, help="The selected instruction's word offset.")

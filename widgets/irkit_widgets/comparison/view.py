@@ -8,9 +8,10 @@ import traitlets
 
 from irkit.debug.diffing.diff import Diff
 from irkit_widgets.base import static
+from irkit_widgets.base.assets import assets
 from irkit_widgets.base.diff_rows import DiffRows
 from irkit_widgets.base.rows import Row
-from irkit_widgets.base.view import View, assets
+from irkit_widgets.base.view import View
 
 if TYPE_CHECKING:
     from irkit.debug.hunt.compare import Comparison
@@ -31,7 +32,7 @@ def _stage_rows(comparison: Comparison) -> list[Row]:
 
 
 class ComparisonView(View):
-    _esm, _css = assets("comparison/view")
+    _esm, _css = assets("comparison/view.js")
     requests = (*View.requests, "go_to", "_unfold")
 
     _headline = traitlets.Unicode().tag(sync=True)

@@ -12,9 +12,10 @@ from irkit.rewrite.passes import pass_names
 from irkit.support.wording import count
 from irkit.text.read.file import read_module
 from irkit_widgets.base import static
+from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import Row, highlight
 from irkit_widgets.base.source_rows import SourceRows, excerpts, underlines, with_notes
-from irkit_widgets.base.view import View, assets
+from irkit_widgets.base.view import View
 from irkit_widgets.listing import hover
 from irkit_widgets.listing.folded_rows import FoldedRows
 from irkit_widgets.listing.text import Form, caveat, unverified_in, verdict
@@ -28,7 +29,7 @@ _MAX_PROBLEMS = 100
 
 
 class Editor(View):
-    _esm, _css = assets("editor/view")
+    _esm, _css = assets("editor/view.js")
     requests = (*View.requests, "_highlight", "_explain", "_pass_names")
 
     text = traitlets.Unicode().tag(sync=True)

@@ -23,7 +23,8 @@ from irkit.present.graph.slices import Direction, Flows, call_slice, value_slice
 from irkit.support.wording import count, shorten
 from irkit.text.write.layout import Listing, lay_out
 from irkit.text.write.printer import PrintOptions
-from irkit_widgets.base.view import View, assets
+from irkit_widgets.base.assets import assets
+from irkit_widgets.base.view import View
 from irkit_widgets.graph.picture import picture, summary
 from irkit_widgets.listing import ListingView
 from irkit_widgets.listing.folded_rows import matching_lines
@@ -39,7 +40,7 @@ _SEARCHED = PrintOptions(local_scope=True, elide_elements_above=16)
 class GraphView(View):
     """The browser knows nodes, clusters and lines by the names that a `Diagram` gives them."""
 
-    _esm, _css = assets("graph/view")
+    _esm, _css = assets("graph/view.js")
     requests = ("_set", "_click", "_toggle", "_move", "_next_match", "_slice", "_escape")
 
     kind = traitlets.Enum[Kind](get_args(Kind), "data").tag(sync=True)

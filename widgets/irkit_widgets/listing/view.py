@@ -14,8 +14,9 @@ from irkit.present.source_map import SourceMap
 from irkit.support.wording import count, shorten
 from irkit.text.write.printer import PrintOptions
 from irkit_widgets.base import static
+from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import Row, Span
-from irkit_widgets.base.view import View, assets
+from irkit_widgets.base.view import View
 from irkit_widgets.listing import hover
 from irkit_widgets.listing.folded_rows import FoldedRows, matching_lines
 from irkit_widgets.listing.source_link import SourceLink
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 class ListingView(View):
     """In its methods a line is a line of text and a row is one on show. Both count from 0."""
 
-    _esm, _css = assets("listing/view")
+    _esm, _css = assets("listing/view.js")
     requests = (
         *View.requests,
         *("_set", "_click", "_move", "_fold", "_fold_all", "_next_match", "_next_error"),

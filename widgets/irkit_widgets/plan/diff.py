@@ -9,8 +9,9 @@ import traitlets
 
 from irkit.present.plan.text import title
 from irkit_widgets.base import static
+from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import Row
-from irkit_widgets.base.view import View, assets
+from irkit_widgets.base.view import View
 from irkit_widgets.plan.tree import node, static_row
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def _sides(pair: Pair) -> dict[str, Any]:
 
 
 class PlanDiffView(View):
-    _esm, _css = assets("plan/diff")
+    _esm, _css = assets("plan/diff.js")
     _diff = traitlets.Dict().tag(sync=True)
 
     def __init__(self, comparison: PlanComparison) -> None:

@@ -20,8 +20,9 @@ from irkit.present.plan.samples import take_samples
 from irkit.present.plan.text import places, plan_warnings, title, tree_lines
 from irkit.support.wording import count
 from irkit_widgets.base import static
+from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import MAX_COLUMNS, Row, highlight
-from irkit_widgets.base.view import View, assets
+from irkit_widgets.base.view import View
 from irkit_widgets.plan.tree import node, static_row
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ class _Lines:
 class PlanView(View):
     """Setting `operator_index`, `column_index` and `tab` moves the view, and the reverse."""
 
-    _esm, _css = assets("plan/view")
+    _esm, _css = assets("plan/view.js")
     requests = (*View.requests, "select", "_open_tab", "_next_operator", "_next_column")
 
     operator_index = traitlets.Int(None, allow_none=True, help="An index into `tree.operators`.")

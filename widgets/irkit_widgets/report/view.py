@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import traitlets
 
 from irkit_widgets.base import static
+from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import Row, Span, highlight, prose
-from irkit_widgets.base.view import View, assets
+from irkit_widgets.base.view import View
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -30,7 +31,7 @@ def explanation_rows(explanation: Explanation) -> list[Row]:
 
 
 class Report(View):
-    _esm, _css = assets("report/view")
+    _esm, _css = assets("report/view.js")
     _title = traitlets.List[Span]().tag(sync=True)
     _rows = traitlets.List[Row]().tag(sync=True)
 

@@ -1,4 +1,7 @@
-/** Where the user is. It runs ahead of the kernel, which is told only the latest place. */
+/**
+ * Where the user is, and every way to move, among the places that `navigation.py` lists. It runs
+ * ahead of the kernel, which is told only the latest place.
+ */
 export class Cursor {
   /** @param {import("../base/view.js").Frame} frame @param {() => void} onMove */
   constructor(frame, onMove) {
@@ -9,12 +12,12 @@ export class Cursor {
     this.pass = this.position = 0;
   }
 
-  /** @param {number} pass @param {number} [position] Left out, the kernel chooses. */
+  /** @param {number} pass @param {number} [position] Left out, it is where the pass opens. */
   go(pass, position) {
     if (!this.passes[pass]) return;
     this.pass = pass;
-    this.position = position ?? 0;
-    this.tell(pass, position ?? null);
+    this.position = position ?? this.passes[pass].opening;
+    this.tell(pass, this.position);
     this.onMove();
   }
 
@@ -45,4 +48,13 @@ export class Cursor {
     const place = this.passes[this.pass] && this.neighbour(direction);
     if (place) this.go(...place);
   }
+
+  keys = {
+    ArrowLeft: () => this.step(-1),
+    ArrowRight: () => this.step(1),
+    ArrowUp: () => this.go(this.pass - 1),
+    ArrowDown: () => this.go(this.pass + 1),
+    Home: () => this.go(this.pass, 0),
+    End: () => this.go(this.pass, this.passes[this.pass]?.rewrites),
+  };
 }

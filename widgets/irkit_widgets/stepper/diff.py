@@ -26,9 +26,6 @@ class StepDiff:
         self._is_one_sided = isinstance(step, TextPass) and not (step.earlier and step.later)
         self._work_out()
 
-    def is_of(self, step: Step | TextPass, function: str | None) -> bool:
-        return step is self._step and function == self._lens.function
-
     def _work_out(self) -> None:
         self.diff = self._step.diff_through(self._lens)
         while self.diff.is_cut and not (self.diff.hunks() or (self._is_one_sided and self.diff)):

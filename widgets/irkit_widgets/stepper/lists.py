@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from irkit_widgets.base.rows import Span
 
 MAX_DIAGNOSTICS = 50
-_MOST_REWRITES_AT_ONCE = 5000
-"""A longer pass opens at its first rewrite, since even replaying all of it takes a while."""
 _PYTHON = PythonLexer()
 
 
@@ -48,15 +46,6 @@ class RewriteRows:
         is_marked = index in self.flagged
         name = ("error", f"✗ {rewrite.pattern}") if is_marked else ("", rewrite.pattern)
         return Row([name, ("muted", f" {rewrite.root or ''}")], str(index + 1), "item")
-
-    def opening(self) -> int:
-        """The row to show first."""
-        if at_fault := [
-            index for index in self.flagged if index is not None and index in self.listed
-        ]:
-            return self.listed.index(at_fault[0]) + 1
-        is_long = len(self.run.rewrites) > _MOST_REWRITES_AT_ONCE and not self.run.failed
-        return int(bool(self.listed) and is_long)
 
     def diagnostics(self, index: int | None) -> list[Row]:
         """The pass's, for the whole of it and for a rewrite that is at fault."""
@@ -100,12 +89,6 @@ def survey(
         "hasRewrites": any(rows.run.rewrites for rows in lists),
         "pipeline": trace.pipeline(),
     }
-
-
-def first_pass(overview: dict[str, Any], runs: Sequence[PassRun | TextPass]) -> int:
-    """The one that failed, or else the first that did something."""
-    busy = (index for index, listed in enumerate(overview["passes"]) if not listed["isIdle"])
-    return next((index for index, run in enumerate(runs) if run.failed), next(busy, 0))
 
 
 def why_empty(step: Step | TextPass, function: str | None = None) -> str:

@@ -11,18 +11,12 @@ from irkit import ir
 from irkit.debug.trace.journal.engine import Rewrite
 from irkit.debug.trace.log.engine import TextPass
 from irkit.formats.files import write_text
+from irkit_widgets.base.assets import assets
 from irkit_widgets.base.diff_rows import BLANK, DiffRows
-from irkit_widgets.base.view import PAGE, assets
+from irkit_widgets.base.view import PAGE
 from irkit_widgets.stepper.failure import rewrites_at_fault
-from irkit_widgets.stepper.lists import (
-    RewriteRows,
-    first_pass,
-    source_place,
-    source_rows,
-    survey,
-    title,
-    why_empty,
-)
+from irkit_widgets.stepper.lists import source_rows, title
+from irkit_widgets.stepper.navigation import Navigation
 
 if TYPE_CHECKING:
     import os
@@ -75,9 +69,9 @@ class _Recording:
             self._numbers[line.text] = self._add(rows.line(index))
         return self._numbers[line.text]
 
-    def step(self, listed: RewriteRows, index: int | None) -> dict[str, Any]:
+    def step(self, navigation: Navigation, number: int, position: int) -> dict[str, Any]:
         """An entry is a row's number, or for a fold, its number and then those that it hides."""
-        step = listed.run if index is None else listed.run.rewrites[index]
+        step = navigation.step_at(number, position)
         diff, root_id = step.diff, step.root_id if isinstance(step, Rewrite) else None
         self._lines += len(diff)
         if self._lines > MAX_LINES:
@@ -93,13 +87,8 @@ class _Recording:
             self._sources[code] = len(self.sources)
             self.sources.append(source_rows(step))
         return {
-            "title": title(step, rows, False),
-            "equation": step.equation,
-            "source": source_place(step),
+            "shown": navigation.describe(number, position) | {"title": title(step, rows, False)},
             "code": self._sources[code],
-            "empty": why_empty(step),
-            "diagnostics": listed.diagnostics(index),
-            "isFlagged": index in listed.flagged,
             "entries": entries,
             "sides": [side.rows for side in rows.sides()],
         }
@@ -115,9 +104,9 @@ def _too_large(limit: str, has_rewrites: bool) -> ir.Error:
 
 def _record(trace: AnyTrace, rewrites: bool) -> dict[str, Any]:
     runs: list[PassRun | TextPass] = list(trace.passes)
-    lists = [RewriteRows(run, range(len(run.rewrites) * rewrites), ()) for run in runs]
-    if lists and rewrites:
-        lists[-1].flagged = rewrites_at_fault(trace)
+    flagged = {len(runs) - 1: rewrites_at_fault(trace)} if rewrites else {}
+    navigation = Navigation(trace, lambda run: range(len(run.rewrites) * rewrites), flagged)
+    lists = navigation.lists
     has_rewrites = any(rows.listed for rows in lists)
     if sum(map(len, lists)) > MAX_STEPS:
         raise _too_large(f"{MAX_STEPS:,} steps", has_rewrites)
@@ -127,12 +116,12 @@ def _record(trace: AnyTrace, rewrites: bool) -> dict[str, Any]:
     ):
         raise _too_large(f"{MAX_LINES:,} lines of diffs", has_rewrites)
     recording = _Recording(has_rewrites)
-    steps = [[recording.step(rows, index) for index in (None, *rows.listed)] for rows in lists]
-    overview = survey(trace, lists) | {"hasRewrites": has_rewrites}
-    first = first_pass(overview, runs)
+    steps = [
+        [recording.step(navigation, number, position) for position in range(len(rows))]
+        for number, rows in enumerate(lists)
+    ]
     return {
-        "overview": overview,
-        "start": [first, lists[first].opening() if lists else 0],
+        "overview": navigation.overview() | {"hasRewrites": has_rewrites},
         "steps": steps,
         "rewrites": [[rows[row] for row in range(len(rows))] for rows in lists],
         "rows": recording.rows,
@@ -143,8 +132,7 @@ def _record(trace: AnyTrace, rewrites: bool) -> dict[str, Any]:
 
 def save_page(trace: AnyTrace, path: str | os.PathLike[str], rewrites: bool) -> None:
     """The IR is in the page only as base64, so nothing in it can be taken for markup."""
-    script, style = assets("stepper/view")
-    kernel, page_style = assets("stepper/page")
-    data = json.dumps({**_record(trace, rewrites), "script": script}, separators=(",", ":"))
+    script, style = assets("stepper/page.js")
+    data = json.dumps(_record(trace, rewrites), separators=(",", ":"))
     packed = b64encode(gzip.compress(data.encode(), 6, mtime=0)).decode()
-    write_text(path, _PAGE.format(style=style + page_style, data=packed, script=kernel))
+    write_text(path, _PAGE.format(style=style, data=packed, script=script))

@@ -13,11 +13,13 @@ import { makeTransport } from "./transport.js";
  * @property {string} name
  * @property {import("../base/view.js").Span} outcome
  * @property {number} rewrites How many are listed.
+ * @property {number} opening The position to show first.
  * @property {boolean} isIdle
  * @property {number | null} seconds
  * @property {Dialects} dialects
  * @typedef {object} Overview
  * @property {Pass[]} passes
+ * @property {[pass: number, position: number] | null} firstPlace
  * @property {Dialects} input
  * @property {string[]} functions
  * @property {string | null} function
@@ -109,12 +111,7 @@ function render(context) {
   }
 
   bindKeys(frame.root, {
-    ArrowLeft: () => cursor.step(-1),
-    ArrowRight: () => cursor.step(1),
-    ArrowUp: () => cursor.go(cursor.pass - 1),
-    ArrowDown: () => cursor.go(cursor.pass + 1),
-    Home: () => cursor.go(cursor.pass, 0),
-    End: () => cursor.go(cursor.pass, cursor.passes[cursor.pass]?.rewrites),
+    ...cursor.keys,
     d: () => choose(shown().mode === "unified" ? "split" : "unified"),
     g: () => hasKernel && choose(shown().mode === "graph" ? "unified" : "graph"),
     ...detail.keys,

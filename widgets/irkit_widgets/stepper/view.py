@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from bisect import bisect_left
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import traitlets
@@ -14,23 +13,15 @@ from irkit.debug.trace.journal.engine import PassRun, Step
 from irkit.debug.trace.log.engine import TextPass
 from irkit.ir.bulk import bulk_work
 from irkit_widgets.base import static
+from irkit_widgets.base.assets import assets
 from irkit_widgets.base.diff_rows import Side
 from irkit_widgets.base.rows import Row
 from irkit_widgets.base.source_rows import excerpts
-from irkit_widgets.base.view import View, assets
+from irkit_widgets.base.view import View
 from irkit_widgets.stepper.diff import StepDiff
 from irkit_widgets.stepper.failure import rewrites_at_fault
-from irkit_widgets.stepper.lists import (
-    MAX_DIAGNOSTICS,
-    RewriteRows,
-    first_pass,
-    pass_table,
-    source_place,
-    source_rows,
-    survey,
-    title,
-    why_empty,
-)
+from irkit_widgets.stepper.lists import MAX_DIAGNOSTICS, pass_table, source_rows, title
+from irkit_widgets.stepper.navigation import Navigation
 from irkit_widgets.stepper.op import lineage_entries, why_not_rows
 
 if TYPE_CHECKING:
@@ -40,6 +31,8 @@ if TYPE_CHECKING:
     from irkit.debug.trace.protocol import AnyTrace
 
 Mode = Literal["unified", "split", "graph"]
+_DiffKey = tuple[int, int | None, str | None]
+"""A pass, a rewrite and a function."""
 
 _MOMENT = 0.03
 """Seconds of working ahead, which is the most that a click should have to wait for."""
@@ -49,7 +42,7 @@ _PASSES_AHEAD = 20
 class Stepper(View):
     """Setting the traits moves the view, and moving the view sets them."""
 
-    _esm, _css = assets("stepper/view")
+    _esm, _css = assets("stepper/view.js")
     requests = (
         *View.requests,
         *("go_to", "_go", "_choose", "_unfold", "_read_source", "_lineage", "_why_not"),
@@ -67,7 +60,6 @@ class Stepper(View):
 
     def __init__(self, trace: AnyTrace) -> None:
         self._is_moving = False
-        self._diff: StepDiff | None = None
         self._flagged: dict[int, Sequence[int | None]] = {}
         self._earlier: list[tuple[AnyTrace, int, int | None, str]] = []
         """The traces that `run` replaced, each with its place and `_start`."""
@@ -107,14 +99,17 @@ class Stepper(View):
         self.trace, self._start = trace, start
         self._runs: Sequence[PassRun | TextPass] = trace.passes
         self._flagged = {len(self._runs) - 1: rewrites_at_fault(trace)}
-        self._pass_diffs: dict[tuple[int, str | None], StepDiff] = {}
+        self._diffs: dict[_DiffKey, StepDiff] = {}
+        """Those of whole passes, which each take replaying the pass, and those with a fold open."""
+        self._diff: StepDiff | None = None
+        self._diff_key: _DiffKey | None = None
         self._ahead = self._plan_ahead()
         self._is_moving, self.function, self._is_moving = True, None, False
         with self.hold_sync():
             self._shown = {}
             self._list()
-            if self._runs:
-                self._go(first_pass(self._overview, self._runs), None)
+            if place := self._overview["firstPlace"]:
+                self._go(*place)
 
     def _list(self) -> None:
         def listed(run: PassRun | TextPass) -> Sequence[int]:
@@ -122,15 +117,12 @@ class Stepper(View):
                 return range(len(run.rewrites))
             return run.rewrites_in(self.function)
 
-        self._lists = [
-            RewriteRows(run, listed(run), self._flagged.get(index, ()))
-            for index, run in enumerate(self._runs)
-        ]
+        self._navigation = Navigation(self.trace, listed, self._flagged, self.function)
         self._survey()
 
     def _survey(self) -> None:
-        state = {"function": self.function, "start": self._start, "depth": len(self._earlier)}
-        self._overview = survey(self.trace, self._lists, self.function is not None) | state
+        history = {"start": self._start, "depth": len(self._earlier)}
+        self._overview = self._navigation.overview() | history
 
     @traitlets.validate("pass_index", "rewrite_index")
     def _check_index(self, proposal: Any) -> int | None:
@@ -150,45 +142,37 @@ class Stepper(View):
         elif change.name == "function":
             with self.hold_sync():
                 self._list()
-                is_listed = self.rewrite_index in self._lists[self.pass_index].listed
-                self.go_to(self.pass_index, self.rewrite_index if is_listed else None)
+                position = self._navigation.position_of(self.pass_index, self.rewrite_index)
+                self._go(self.pass_index, position or 0)
         else:
             self._show()
 
     def _show(self) -> None:
-        step, rewrites, index = self.step, self._lists[self.pass_index], self.rewrite_index
-        position = 0 if index is None else bisect_left(rewrites.listed, index) + 1
-        if index is not None and index not in rewrites.listed[position - 1 : position]:
+        step, navigation = self.step, self._navigation
+        if (position := navigation.position_of(self.pass_index, self.rewrite_index)) is None:
             self.function = None  # which comes back here
             return
-        if not (self._diff and self._diff.is_of(step, self.function)):
-            self._diff = self._work_out_diff()
+        key = self.pass_index, self.rewrite_index, self.function
+        if self._diff is None or key != self._diff_key:
+            self._diff, self._diff_key = self._diff_at(key), key
         if isinstance(step, TextPass):  # its ops may have been counted now
             self._survey()
         self._shown = {
-            "pass": self.pass_index,
-            "position": position,
+            **navigation.describe(self.pass_index, position),
             "mode": self.mode,
-            "isFlagged": index in self._flagged.get(self.pass_index, ()),
-            "equation": step.equation,
-            "source": source_place(step),
-            "empty": why_empty(step, self.function),
-            "diagnostics": rewrites.diagnostics(index),
-            "rewrites": self._offer("rewrites", rewrites, position),
+            "rewrites": self._offer("rewrites", navigation.lists[self.pass_index], position),
             "isUncounted": isinstance(step, TextPass) and bool(step.later) and not step.census,
             **self._offer_diff(self._diff),
         }
 
-    def _work_out_diff(self) -> StepDiff:
-        """Those of whole passes are kept, since each takes replaying the pass."""
-        if self.rewrite_index is not None:
-            return StepDiff(self.step, self.function)
-        return self._pass_diff(self.pass_index)
-
-    def _pass_diff(self, index: int) -> StepDiff:
-        if (key := (index, self.function)) not in self._pass_diffs:
-            self._pass_diffs[key] = StepDiff(self._runs[index], self.function)
-        return self._pass_diffs[key]
+    def _diff_at(self, key: _DiffKey) -> StepDiff:
+        pass_index, rewrite_index, function = key
+        if key in self._diffs:
+            return self._diffs[key]
+        run = self._runs[pass_index]
+        if rewrite_index is not None:
+            return StepDiff(run.rewrites[rewrite_index], function)
+        return self._diffs.setdefault(key, StepDiff(run, function))
 
     def _offer_diff(self, diff: StepDiff, focus: int | None = None) -> dict[str, Any]:
         offers: dict[str, Any] = {"title": title(self.step, diff.rows, diff.diff.is_cut)}
@@ -207,11 +191,8 @@ class Stepper(View):
 
     # What the browser asks for
 
-    def _go(self, index: int, position: int | None) -> None:
-        """Position 0 is the whole pass, 1 its first listed rewrite, and None the best to open."""
-        rows = self._lists[index]
-        position = rows.opening() if position is None else position
-        self.go_to(index, rows.listed[position - 1] if position else None)
+    def _go(self, pass_index: int, position: int) -> None:
+        self.go_to(pass_index, self._navigation.rewrite_at(pass_index, position))
 
     def _choose(self, trait: str, value: str | None) -> None:
         if trait in ("function", "mode"):
@@ -226,6 +207,7 @@ class Stepper(View):
     def _unfold(self, pane: str, version: int, row: int) -> None:
         if self._diff and (unified := self._unified_row(pane, version, row)) is not None:
             self._diff.unfold(unified)
+            self._diffs[self.pass_index, self.rewrite_index, self.function] = self._diff
             self._shown = {**self._shown, **self._offer_diff(self._diff, row)}
 
     def _count(self) -> None:
@@ -239,7 +221,7 @@ class Stepper(View):
         for index, run in enumerate(self._runs[:_PASSES_AHEAD]):
             if isinstance(run, PassRun):
                 yield from run.approach()
-                yield self._pass_diff(index)
+                yield self._diff_at((index, None, self.function))
         if self._runs and isinstance(step := self.step, Step):
             yield from step.approach()
 

@@ -1,0 +1,88 @@
+"""The places of a trace: which there are, which to open, and what to say at each.
+
+A place is a pass and a position in it, where 0 is the whole pass and 1 its first listed rewrite.
+`cursor.js` moves between places. The live stepper and the saved page only show the one it names.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from typing import TYPE_CHECKING, Any
+
+from irkit_widgets.stepper.lists import RewriteRows, source_place, survey, why_empty
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping, Sequence
+
+    from irkit.debug.trace.journal.engine import PassRun, Rewrite
+    from irkit.debug.trace.log.engine import TextPass
+    from irkit.debug.trace.protocol import AnyTrace
+
+_MOST_REWRITES_AT_ONCE = 5000
+"""A longer pass opens at its first rewrite, since even replaying all of it takes a while."""
+
+
+class Navigation:
+    def __init__(
+        self,
+        trace: AnyTrace,
+        listed: Callable[[PassRun | TextPass], Sequence[int]],
+        flagged: Mapping[int, Sequence[int | None]],
+        function: str | None = None,
+    ) -> None:
+        """`listed` picks a pass's rewrites, in order, and `flagged` has those at fault by pass."""
+        self._trace, self._function = trace, function
+        runs: Sequence[PassRun | TextPass] = trace.passes
+        self.lists = [
+            RewriteRows(run, listed(run), flagged.get(number, ()))
+            for number, run in enumerate(runs)
+        ]
+
+    def rewrite_at(self, pass_index: int, position: int) -> int | None:
+        return self.lists[pass_index].listed[position - 1] if position else None
+
+    def step_at(self, pass_index: int, position: int) -> PassRun | TextPass | Rewrite:
+        run, index = self.lists[pass_index].run, self.rewrite_at(pass_index, position)
+        return run if index is None else run.rewrites[index]
+
+    def position_of(self, pass_index: int, rewrite_index: int | None) -> int | None:
+        """None for a rewrite that is not listed."""
+        if rewrite_index is None:
+            return 0
+        listed = self.lists[pass_index].listed
+        below = bisect_left(listed, rewrite_index)
+        return below + 1 if rewrite_index in listed[below : below + 1] else None
+
+    def overview(self) -> dict[str, Any]:
+        """The `Overview` of `view.js`."""
+        overview = survey(self._trace, self.lists, self._function is not None)
+        passes = overview["passes"]
+        for number, listed in enumerate(passes):
+            listed["opening"] = self._opening(number)
+        failed = (number for number, rows in enumerate(self.lists) if rows.run.failed)
+        busy = (number for number, listed in enumerate(passes) if not listed["isIdle"])
+        first = next(failed, next(busy, 0))
+        place = [first, passes[first]["opening"]] if passes else None
+        return overview | {"function": self._function, "firstPlace": place}
+
+    def _opening(self, pass_index: int) -> int:
+        rows = self.lists[pass_index]
+        for suspect in rows.flagged:
+            if position := self.position_of(pass_index, suspect):
+                return position
+        is_long = len(rows.run.rewrites) > _MOST_REWRITES_AT_ONCE and not rows.run.failed
+        return int(bool(rows.listed) and is_long)
+
+    def describe(self, pass_index: int, position: int) -> dict[str, Any]:
+        """The `Shown` of `view.js`, but for what comes of the step's diff."""
+        rows, index = self.lists[pass_index], self.rewrite_at(pass_index, position)
+        step = self.step_at(pass_index, position)
+        return {
+            "pass": pass_index,
+            "position": position,
+            "isFlagged": index in rows.flagged,
+            "equation": step.equation,
+            "source": source_place(step),
+            "empty": why_empty(step, self._function),
+            "diagnostics": rows.diagnostics(index),
+        }
