@@ -32,7 +32,7 @@ def defined_pass(function):
     try:
         yield
     finally:
-        del passes._passes[function.__name__]
+        del passes.passes[function.__name__]
 
 
 def haystack(functions=12):

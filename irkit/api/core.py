@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, overload
 from irkit import ir
 from irkit.api.arguments import check_module_and_pipeline, check_path, check_text
 from irkit.debug import progress
-from irkit.ir.bulk import bulk_work
 from irkit.text.read.file import parse_module, read_module
 
 if TYPE_CHECKING:
@@ -90,7 +89,7 @@ def trace(
     from irkit.rewrite.pipeline import parse_pipeline
 
     invocations = parse_pipeline(pipeline)
-    with progress.shown_under_cell("Tracing"), bulk_work():
+    with progress.shown_under_cell("Tracing"):
         return Trace(verified(module), invocations)
 
 
@@ -101,7 +100,7 @@ def load_dump(path: str | os.PathLike[str]) -> DumpTrace:
     from irkit.debug.trace.log.saved import DumpTrace
 
     check_path(path, "save the log to a file, and pass its name")
-    with progress.shown_under_cell("Reading the log"), bulk_work():
+    with progress.shown_under_cell("Reading the log"):
         return DumpTrace(Path(path))
 
 

@@ -98,7 +98,8 @@ def parse_flags(
 
 def run_command(command: Callable[[Sequence[str]], int], arguments: Sequence[str] | None) -> int:
     """Run a command, and turn what the user can cause into a message and an exit status."""
-    if arguments is None:
+    if arguments is None:  # the process is irkit's own
+        gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)  # else collecting the IR at exit adds a tenth to the time
     try:
         status = command(sys.argv[1:] if arguments is None else arguments)

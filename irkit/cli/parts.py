@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.cli.arguments import SPLIT_MARKER, Flag, Usage
 from irkit.formats.files import write_text
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -46,7 +46,7 @@ def process_parts(
     for part in parts:
         output, diagnostics = "", []
         try:
-            with bulk_work():
+            with deep_recursion():
                 output = process(part)
         except ir.Error as error:
             diagnostics = error.diagnostics

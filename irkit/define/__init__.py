@@ -34,7 +34,7 @@ from irkit.define.constraints import (
     vector_of,
 )
 from irkit.define.effects import effects_of, is_dead, is_removable
-from irkit.define.enums import Enum, EnumAttr, Flags, FlagsAttr, IntEnum
+from irkit.define.enums import Enum, EnumAttr, Flags, FlagsAttr, IntEnum, Promises
 from irkit.define.fields import (
     attribute,
     operand,
@@ -136,6 +136,7 @@ __all__ = [
     "NoRegionArguments",
     "NoTerminator",
     "Op",
+    "Promises",
     "Pure",
     "RankedOrUnrankedMemRef",
     "RankedTensor",

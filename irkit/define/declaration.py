@@ -11,7 +11,6 @@ from irkit.define import accessors
 from irkit.define.codegen import own_copy
 from irkit.define.fields import Field, Role
 from irkit.define.rules import Derivation, Rule, SameType
-from irkit.ir import registry
 from irkit.ir.op import Attributes
 
 if TYPE_CHECKING:
@@ -212,4 +211,3 @@ def declare(cls: type[ir.Op], name: str) -> None:
         provider = declaration.provider(method)
         setattr(cls, method, vars(provider)[method] if provider else _GeneratedOnFirstUse(method))
     cls._initialize = own_copy(ir.Op._initialize)  # type: ignore[method-assign]
-    registry.add_op(cls)

@@ -136,6 +136,15 @@ class FlagsAttr(ir.Attribute):
         return cls.of(words)
 
 
+class Promises(FlagsAttr):
+    """Flags such as `nsw` and `nnan`, whose op gives poison where they do not hold."""
+
+
+def promises_of(op: ir.Op) -> frozenset[str]:
+    found = (op.attributes.get(field.key) for field in op.declaration.attributes)
+    return frozenset().union(*[flags.flags for flags in found if isinstance(flags, Promises)])
+
+
 class Enum(Stripped):
     """A field that holds an `EnumAttr`. It is written `<case>`, or `case` if `bare`."""
 

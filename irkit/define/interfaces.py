@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from irkit import ir
 from irkit.define.inference import quote_types
@@ -15,9 +15,16 @@ if TYPE_CHECKING:
 
 
 class ConstantLike(Pure):
-    """Produces the value of its attribute `value`."""
+    """Produces the value of its one attribute. If it has several, `value_key` says which."""
 
     is_constant = True
+    value_key = "value"
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        is_said = any("value_key" in vars(x) for x in cls.__mro__ if x is not ConstantLike)
+        if cls.name and not is_said and len(fields := cls.declaration.attributes) == 1:
+            cls.value_key = fields[0].key
 
     @classmethod
     def materialize(cls, value: ir.Attribute, type: ir.Type) -> Self | None:
@@ -28,14 +35,14 @@ class ConstantLike(Pure):
 def constant_of(value: ir.Value) -> ir.Attribute | None:
     """The attribute that a value is known to equal."""
     op = value.op
-    return op._attributes.get("value") if op is not None and op.is_constant else None
+    return op._attributes.get(op.value_key) if op is not None and op.is_constant else None
 
 
 def scalar_of(value: ir.Value) -> ir.IntegerAttr | ir.FloatAttr | None:
     """The number that a value, or each of its elements, is known to equal."""
     if (op := value.op) is None or not op.is_constant:
         return None
-    constant = op._attributes.get("value")
+    constant = op._attributes.get(op.value_key)
     if isinstance(constant, ir.DenseElementsAttr):
         is_number = isinstance(constant.type.element, ir.IntegerType | ir.IndexType | ir.FloatType)
         return constant.item() if constant.is_splat and is_number else None
@@ -144,6 +151,10 @@ def edge_mismatch(op: ir.Op, edge: Edge) -> ir.Invalid:
 
 class Loop(ir.Op):
     """Runs its regions repeatedly, so that what does not vary may be hoisted out."""
+
+    def carries(self) -> tuple[Sequence[ir.Value], Sequence[ir.Value]]:
+        """The first values of what passes from trip to trip, and the arguments that receive it."""
+        return (), ()
 
 
 def verify_carried(

@@ -9,7 +9,7 @@ from irkit.define.reporting import describe, describe_bad_use
 from irkit.define.signatures import forget_provisional
 from irkit.define.stages import run_memo
 from irkit.ir import links, registry
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.ir.dominance import Dominance
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def find_faults(root: ir.Op, unread: Collection[ir.Op] = ()) -> list[ir.Diagnost
     """`unread` are stand-ins for ops that did not parse; faults that involve them are left out."""
     token = run_memo.set({})
     try:
-        with bulk_work(only_reads=True):
+        with deep_recursion():
             return _Verifier(root, set(unread)).run()
     finally:
         run_memo.reset(token)

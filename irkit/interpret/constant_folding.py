@@ -6,10 +6,12 @@ from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
+from irkit.define import constant_of
 from irkit.interpret.constants import elements_of
 from irkit.interpret.errors import RunError
 from irkit.interpret.numbers import to_bits
-from irkit.interpret.scalars import kernel_of, scalar_function
+from irkit.interpret.scalars import kernel_of, scalars
+from irkit.interpret.views import operand_views
 from irkit.ir.elements import NUMBER_TYPES
 
 if TYPE_CHECKING:
@@ -20,17 +22,14 @@ if TYPE_CHECKING:
 
 def fold_constants(op: ir.Op) -> Folded:
     """op(c1, c2, ...) -> c"""
-    constants = []
-    for operand in op.operands:
-        source = operand.op
-        if source is not None and source.is_constant:
-            constants.append(source.attributes.get("value"))
-    if not constants or scalar_function(op) is None:
+    constants = list(map(constant_of, op.operands))
+    if not any(constants) or (function := scalars.find(op.name)) is None:
         return None
-    for constant in constants:
-        if constant is not None and constant.mnemonic == "ub.poison":
-            return [constant] * len(op.results) if _spreads_poison(op) else None
-    if len(constants) != len(op.operands):
+    if poison := [c for c in constants if c is not None and c.mnemonic == "ub.poison"]:
+        views = zip(constants, operand_views(function, len(constants)), strict=True)
+        spreads = any(constant in poison and not view.takes_poison for constant, view in views)
+        return poison[:1] * len(op.results) if spreads else None
+    if None in constants:
         return None
     columns = []
     for constant, operand in zip(constants, op.operands, strict=True):
@@ -49,11 +48,6 @@ def fold_constants(op: ir.Op) -> Folded:
     results = [rows] if len(op.results) == 1 else list(zip(*rows, strict=True))
     folded = [_attribute(r.type, values) for r, values in zip(op.results, results, strict=True)]
     return None if None in folded else [attribute for attribute in folded if attribute is not None]
-
-
-def _spreads_poison(op: ir.Op) -> bool:
-    """A selection may not pick its poison, and MLIR leaves comparisons of poison alone."""
-    return not (hasattr(op, "condition") or hasattr(op, "predicate"))
 
 
 def _attribute(type: ir.Type, values: Sequence[Any]) -> ir.Attribute | None:

@@ -7,7 +7,7 @@ memref a `MemRef`. None of them is changed once made.
 from __future__ import annotations
 
 import math
-from functools import cache
+from functools import lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -17,6 +17,7 @@ from irkit.interpret.numbers import from_bits, to_bits, width_of
 from irkit.ir import registry
 from irkit.ir.elements import NUMBER_TYPES
 from irkit.ir.strides import strides_and_offset
+from irkit.ir.tables import Table
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -123,7 +124,7 @@ class Layout(NamedTuple):
 
 POINTER = Layout(8, 8)
 
-layouts: dict[str, Callable[[Any], Layout]] = {}
+layouts: Table[str, Callable[[Any], Layout]] = registry.semantics_table()
 """For a dialect's types, by name: `layouts["llvm.ptr"] = lambda type: POINTER`."""
 
 
@@ -131,7 +132,7 @@ def _bytes_for(bits: int) -> int:
     return 1 << (max(bits - 1, 0) >> 3).bit_length()
 
 
-@cache
+@lru_cache(maxsize=4096)
 def layout_of(type: ir.Type) -> Layout:
     if isinstance(type, NUMBER_TYPES):
         size = _bytes_for(type.width) if type.width <= 128 else -(-type.width // 128) * 16
@@ -145,8 +146,7 @@ def layout_of(type: ir.Type) -> Layout:
         return Layout.of_struct([type.element] * 2)
     if isinstance(type, ir.FunctionType):
         return POINTER
-    registry.load_part(registry.dialect_of(type.mnemonic), "semantics")
-    if type.mnemonic not in layouts:
+    if layouts.find(type.mnemonic) is None:
         raise Unsupported(f"needs to know how '{type}' is laid out")
     return layouts[type.mnemonic](type)
 
@@ -163,8 +163,7 @@ def member_types(type: ir.Type) -> list[ir.Type] | None:
 
 
 def _is_aggregate(type: ir.Type) -> bool:
-    registry.load_part(registry.dialect_of(type.mnemonic), "semantics")
-    has_layout = type.mnemonic in layouts or isinstance(type, ir.ComplexType)
+    has_layout = layouts.find(type.mnemonic) is not None or isinstance(type, ir.ComplexType)
     return has_layout and layout_of(type).members is not None
 
 
@@ -176,7 +175,7 @@ def has_lanes(type: ir.Type) -> bool:
     return isinstance(type, ir.VectorType | ir.BaseTensorType)
 
 
-@cache
+@lru_cache(maxsize=4096)
 def word_count(type: ir.Type) -> int:
     """About how many machine words a value takes, which is what making one is charged."""
     if isinstance(type, ir.VectorType | ir.TensorType):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import linecache
-import sys
 from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -15,6 +14,7 @@ from irkit.interpret.errors import BudgetExceeded, RunError, UndefinedBehavior, 
 from irkit.interpret.memory import Memory
 from irkit.interpret.provenance import unwritten_behind
 from irkit.interpret.runtime import external
+from irkit.ir.bulk import deep_recursion
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -142,10 +142,9 @@ class Machine:
 
     def supervise(self, entry: ir.Op, work: Callable[[], T]) -> T:
         """Allow deep calls, and locate errors at the op whose line raised them."""
-        limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(limit + MAX_CALL_DEPTH)
         try:
-            result = work()
+            with deep_recursion(more=MAX_CALL_DEPTH):
+                result = work()
         except (RunError, RecursionError, MemoryError) as caught:
             ops = [entry, *self._running_ops(caught.__traceback__)]
             if isinstance(caught, RunError):
@@ -161,8 +160,6 @@ class Machine:
             error.output = self.output.getvalue()
             self._forget_sources()
             raise error.with_traceback(None) from None
-        finally:
-            sys.setrecursionlimit(limit)
         self._forget_sources()
         return result
 

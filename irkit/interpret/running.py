@@ -13,6 +13,7 @@ from irkit.interpret.machine import Machine
 from irkit.interpret.numpy_values import Mismatch
 from irkit.ir import registry
 from irkit.ir.symbols import symbol_name
+from irkit.ir.tables import Table
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -35,7 +36,7 @@ class Launch(NamedTuple):
     start: Callable[[Machine, Sequence[Any]], Any]
 
 
-launchers: dict[str, Callable[[Any, Sequence[Any]], Launch | None]] = {}
+launchers: Table[str, Callable[[Any, Sequence[Any]], Launch | None]] = registry.semantics_table()
 """By the name of a function op. Each gets the entry and the caller's arguments."""
 
 
@@ -44,8 +45,7 @@ def _launch_of(function: Function, args: Sequence[Any]) -> Launch:
         name = machine.function_name(function, len(function.signature.results))
         return machine.scope[name](*arguments)
 
-    registry.load_part(function.dialect, "semantics")
-    launcher = launchers.get(function.name)
+    launcher = launchers.find(function.name)
     return (launcher and launcher(function, args)) or Launch(function.signature, call)
 
 

@@ -14,8 +14,8 @@ from irkit.interpret.errors import AssertionFailed, UndefinedBehavior, Unsupport
 from irkit.interpret.layouts import MemRef, layout_of
 from irkit.interpret.numbers import from_bits, signed
 from irkit.interpret.scalars import kernel, scalars
-from irkit.ir import registry
 from irkit.ir.symbols import symbol_name
+from irkit.ir.tables import Table
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -153,7 +153,10 @@ def _spell_bits(type: ir.Type, value: Any) -> str:
     return spell_float(value if isinstance(value, float) else from_bits(value & 0xFFFF, type))
 
 
-externals: dict[str, Callable[..., Any]] = {
+externals: Table[str, Callable[..., Any]] = Table()
+"""By symbol. Each is called with the machine, then the arguments."""
+
+externals |= {
     "malloc": lambda machine, size: allocate(machine, size, machine.caller),
     "calloc": lambda machine, count, size: allocate(machine, count * size, None),
     "aligned_alloc": lambda machine, alignment, size: allocate(machine, size, machine.caller),
@@ -188,7 +191,6 @@ externals: dict[str, Callable[..., Any]] = {
         for type in (ir.i8, ir.i16, ir.i32, ir.i64, ir.index, ir.f16, ir.bf16, ir.f32, ir.f64)
     },
 }
-"""By symbol. Each is called with the machine, then the arguments."""
 
 _GENERIC_PREFIX = "_mlir_memref_to_llvm_"
 _LIBM_NAMES = {"pow": "powf", "fabs": "absf"}
@@ -199,8 +201,7 @@ def _from_libm(name: str, signature: ir.FunctionType) -> Callable[..., Any] | No
     if set(signature.inputs + signature.results) not in ({ir.f32}, {ir.f64}):
         return None
     stem = name.removesuffix("f") if ir.f32 in signature.inputs else name
-    registry.load_part("math", "semantics")
-    function = scalars.get(f"math.{_LIBM_NAMES.get(stem, stem)}")
+    function = scalars.find(f"math.{_LIBM_NAMES.get(stem, stem)}")
     if function is None or len(signature.results) != 1:
         return None
     compute = kernel(function, signature.inputs, signature.results)

@@ -18,34 +18,37 @@ of the op, with or without `is_` before it.
 from __future__ import annotations
 
 import math
+import sys
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from irkit import ir
 from irkit.define.codegen import Code
+from irkit.define.enums import promises_of
 from irkit.interpret import numbers
 from irkit.interpret.errors import Unsupported
+from irkit.interpret.views import Bits, Reading, Unsigned, View, operand_views, views_of
 from irkit.ir import registry
+from irkit.ir.tables import Table
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable, Mapping, Sequence
 
     Kernel = Callable[..., Any]
     Function = TypeVar("Function", bound=Kernel)
 
-Unsigned = Annotated[int, "Unsigned"]
-Bits = Annotated[int, "Bits"]
+__all__ = ["Bits", "Unsigned", "kernel", "kernel_of", "scalar", "scalars", "share_scalars"]
 
-scalars: dict[str, Kernel] = {}
-"""By op name, so that an entry outlives a notebook cell that declares the op again."""
+scalars: Table[str, Kernel] = registry.semantics_table()
 
 
 def scalar(*classes: type[ir.Op] | str) -> Callable[[Function], Function]:
     """Say what ops compute on one element of each operand."""
 
     def register(function: Function) -> Function:
+        note_scope(function)
         for cls in classes:
-            scalars[table_key(cls, function)] = function
+            scalars[name_of(cls)] = function
         return function
 
     return register
@@ -58,28 +61,23 @@ def share_scalars(dialect: str, same_as: Mapping[str, str]) -> None:
             scalar(f"{dialect}.{name}")(scalars[f"{other_dialect}.{other}"])
 
 
-def table_key(cls: type[ir.Op] | str, function: object) -> str:
-    name = cls if isinstance(cls, str) else cls.name
-    if not getattr(function, "__module__", "").startswith("irkit."):
-        # Now, or a later import would replace the user's entry.
-        registry.load_part(registry.dialect_of(name), "semantics")
-    return name
+def name_of(cls: type[ir.Op] | str) -> str:
+    return cls if isinstance(cls, str) else cls.name
 
 
-def scalar_function(op: ir.Op) -> Kernel | None:
-    registry.load_part(op.dialect, "semantics")
-    return scalars.get(op.name)
+def note_scope(function: Kernel) -> None:
+    """For a decorator: the annotations of a nested function may use names that will be gone."""
+    caller = sys._getframe(2)
+    if "<locals>" in function.__qualname__ and caller.f_globals is function.__globals__:
+        views_of(function, caller.f_locals)
 
 
 def kernel_of(op: ir.Op, *, trust_flags: bool = False) -> Kernel:
     """What the op computes on one element. `trust_flags` ignores `nsw`, `nnan` and the like."""
-    function = scalar_function(op)
+    function = scalars.find(op.name)
     if function is None:
         raise Unsupported("has no semantics")
-    flags: frozenset[str] = frozenset()
-    for field in () if trust_flags else ("overflow", "fastmath"):
-        if isinstance(found := getattr(op, field, None), frozenset):
-            flags |= found
+    flags = frozenset[str]() if trust_flags else promises_of(op)
     fields = [
         (name, getattr(op, field))
         for name in _keywords(function)
@@ -109,12 +107,13 @@ def kernel(
     fields: tuple[tuple[str, Any], ...] = (),
 ) -> Kernel:
     """A scalar function, specialised to element types."""
-    notes = {name: str(note) for name, note in function.__annotations__.items()}
-    parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
-    wanted = [notes.get(name, "") for name in parameters] + [""] * len(inputs)
-    returned = notes.get("return", "")
-    for type, note in (*zip(inputs, wanted, strict=False), *((t, returned) for t in outputs)):
-        if numbers.is_wide_float(type) and "Bits" not in note and "Any" not in note:
+    wanted, returned = operand_views(function, len(inputs)), views_of(function)["return"]
+    for type, view in (*zip(inputs, wanted, strict=True), *((t, returned) for t in outputs)):
+        if view.unbound:
+            raise Unsupported(
+                f"has semantics annotated with `{view.unbound}`, which is not defined"
+            )
+        if numbers.is_wide_float(type) and view.reading not in (Reading.BITS, Reading.UNTOUCHED):
             raise Unsupported(f"cannot be computed exactly in '{type}'")
 
     code = Code()
@@ -125,9 +124,8 @@ def kernel(
     poison = ", ".join(["None"] * len(outputs))
     results = [f"r{i}" for i in range(len(outputs))]
 
-    def call(force: str = "") -> str:
-        views = zip(names, inputs, wanted, strict=False)
-        arguments = [_view(code, name, type, note + force) for name, type, note in views]
+    def call(views: Sequence[View] = wanted) -> str:
+        arguments = [_view(code, *each) for each in zip(names, inputs, views, strict=True)]
         return f"{code.bind('function', function)}({', '.join(arguments + keywords)})"
 
     def poison_if(conditions: list[str]) -> None:
@@ -135,7 +133,7 @@ def kernel(
             code.add(f"if {' or '.join(conditions)}: return {poison}")
 
     with code.block(f"def kernel({', '.join(names)})"):
-        strict = [name for name, note in zip(names, wanted, strict=False) if not is_lenient(note)]
+        strict = [name for name, view in zip(names, wanted, strict=True) if not view.takes_poison]
         poison_if([f"{name} is None" for name in strict])
         code.add(f"{', '.join(results)} = {call()}")
         poison_if(["r0 is None"])
@@ -143,7 +141,8 @@ def kernel(
             half = 1 << numbers.width_of(outputs[0]) >> 1
             poison_if([f"not {-half:#x} <= r0 < {half:#x}"])
         if "nuw" in flags:
-            poison_if([f"{call('Unsigned')} >> {numbers.width_of(outputs[0])}"])
+            unsigned = [view._replace(reading=Reading.UNSIGNED) for view in wanted]
+            poison_if([f"{call(unsigned)} >> {numbers.width_of(outputs[0])}"])
         for result, type in zip(results, outputs, strict=True):
             _fit(code, result, type, returned, names if isinstance(type, ir.FloatType) else [])
         typed = zip(names + results, inputs + outputs, strict=True)
@@ -156,25 +155,21 @@ def kernel(
     return code.build("kernel")
 
 
-def is_lenient(note: str) -> bool:
-    return "None" in note or "Optional" in note
-
-
-def _view(code: Code, name: str, type: ir.Type, note: str) -> str:
-    if "Bits" in note:
+def _view(code: Code, name: str, type: ir.Type, view: View) -> str:
+    if view.reading is Reading.BITS:
         return f"{code.bind('to_bits', numbers.to_bits)}({name}, {code.bind('type', type)})"
-    if "Unsigned" in note:
+    if view.reading is Reading.UNSIGNED:
         masked = f"{name} & {(1 << numbers.width_of(type)) - 1:#x}"
-        return f"{name} and {masked}" if is_lenient(note) else masked
+        return f"{name} and {masked}" if view.takes_poison else masked
     return name
 
 
-def _fit(code: Code, name: str, type: ir.Type, note: str, operands: list[str]) -> None:
+def _fit(code: Code, name: str, type: ir.Type, view: View, operands: list[str]) -> None:
     """Bring an exact result into its type."""
-    if "Bits" in note:
+    if view.reading is Reading.BITS:
         bound = code.bind("type", type)
         code.add(f"{name} = {code.bind('from_bits', numbers.from_bits)}({name}, {bound})")
-    elif "Any" in note:
+    elif view.reading is Reading.UNTOUCHED:
         return
     elif isinstance(type, ir.FloatType):
         # The sign of a fresh NaN depends on the host's processor; a run must not.

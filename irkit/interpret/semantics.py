@@ -13,8 +13,11 @@ from irkit import ir
 from irkit.define import Branch, Call, Function
 from irkit.interpret.errors import UndefinedBehavior, Unsupported
 from irkit.interpret.layouts import DynamicTensor, has_lanes
-from irkit.interpret.scalars import is_lenient, kernel_of, scalar_function, table_key
+from irkit.interpret.scalars import kernel_of, name_of, note_scope, scalars
+from irkit.interpret.views import views_of
+from irkit.ir import registry
 from irkit.ir.operands import ManyOperands
+from irkit.ir.tables import Table
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
     Emitter = Callable[[Any, Compiler], None]
     Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
-emitters: dict[str, Emitter] = {}
+emitters: Table[str, Emitter] = registry.semantics_table()
 
 
 def emits(*classes: type[ir.Op] | str) -> Callable[[Decorated], Decorated]:
@@ -32,7 +35,7 @@ def emits(*classes: type[ir.Op] | str) -> Callable[[Decorated], Decorated]:
 
     def register(function: Decorated) -> Decorated:
         for cls in classes:
-            emitters[table_key(cls, function)] = function
+            emitters[name_of(cls)] = function
         return function
 
     return register
@@ -49,6 +52,7 @@ def computes(
     """
 
     def register(function: Decorated) -> Decorated:
+        note_scope(function)
         parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
 
         def emit(op: ir.Op, code: Compiler) -> None:
@@ -57,12 +61,12 @@ def computes(
                 operands: list[ir.Value] = []
                 given = derived[name](op) if name in derived else _field(op, name, code)
                 arguments.append(_argument(code, name, given, operands))
-                if not is_lenient(str(function.__annotations__.get(name))):
+                if not views_of(function)[name].takes_poison:
                     code.forbid_poison([v for v in operands if not has_lanes(v.type)])
             code.give(f"{code.bind('compute', function)}({', '.join(arguments)})")
 
         for cls in classes:
-            emitters[table_key(cls, function)] = emit
+            emitters[name_of(cls)] = emit
         return function
 
     return register
@@ -87,10 +91,9 @@ def _argument(code: Compiler, name: str, given: Any, operands: list[ir.Value]) -
 
 
 def emitter_for(op: ir.Op) -> Emitter:
-    has_scalar = scalar_function(op) is not None
-    if op.name in emitters:
-        return emitters[op.name]
-    if has_scalar:
+    if emitter := emitters.find(op.name):
+        return emitter
+    if op.name in scalars:
         return elementwise
     raise Unsupported("has no semantics, so it cannot be run")
 

@@ -39,6 +39,7 @@ def _spell_integer(raw: int) -> str:
 class IntegerAttr(TypedAttribute):
     """`IntegerAttr(i8, 255).value` is -1: signless bits are read as signed, `true` included."""
 
+    _most_kept = 65_536
     type: IntegerType | IndexType
     value: int
 
@@ -60,6 +61,7 @@ class IntegerAttr(TypedAttribute):
 class FloatAttr(TypedAttribute):
     """A float, held as its bits so that NaNs and signed zeros stay distinct. See `of`."""
 
+    _most_kept = 65_536
     type: FloatType
     bits: int
 

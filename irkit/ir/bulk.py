@@ -1,7 +1,11 @@
-"""Interpreter settings for building or walking a lot of IR at once."""
+"""The interpreter settings that irkit borrows for large IR. Each is put back by its last user."""
+
+from __future__ import annotations
 
 import gc
 import sys
+from _thread import RLock
+from typing import ClassVar
 
 MAX_NESTING = 1000
 """How deep regions, types and attributes may nest in text."""
@@ -9,6 +13,37 @@ MAX_NESTING = 1000
 _FRAMES_PER_LEVEL = 20
 _FRAMES = 1000 + MAX_NESTING * _FRAMES_PER_LEVEL
 _MANY_OBJECTS = 10_000
+_lock = RLock()
+
+
+class deep_recursion:
+    """Allows the recursion that `MAX_NESTING` needs, or so many frames more than the host does."""
+
+    _needs: ClassVar[dict[deep_recursion, int]] = {}
+    _hosts = _ours = 0
+    """The limit that the host process chose, and the one that was last set here."""
+
+    def __init__(self, more: int = 0) -> None:
+        self._more = more
+
+    def _settle(self, is_entering: bool) -> None:
+        shared = deep_recursion
+        with _lock:
+            if (limit := sys.getrecursionlimit()) != shared._ours or not shared._needs:
+                shared._hosts = limit
+            if is_entering:
+                shared._needs[self] = shared._hosts + self._more if self._more else _FRAMES
+            else:
+                del shared._needs[self]
+            shared._ours = max([shared._hosts, *shared._needs.values()])
+            if shared._ours != limit:
+                sys.setrecursionlimit(shared._ours)
+
+    def __enter__(self) -> None:
+        self._settle(True)
+
+    def __exit__(self, *_: object) -> None:
+        self._settle(False)
 
 
 class _Promotions:
@@ -44,30 +79,23 @@ def _collect_if_due() -> None:
     _Promotions.count, _Promotions.full_collections = 0, collections
 
 
-class bulk_work:
-    """Pauses the cyclic collector, which would rescan the growing IR again and again, and allows
-    the recursion that `MAX_NESTING` needs. Only the block that changed a setting puts it back, so
-    that blocks may overlap, as those of two threads do.
-
-    Work that `only_reads` IR leaves little garbage, so it is not made to wait for a collection.
+class building(deep_recursion):
+    """For parsing and cloning: also pauses the cyclic collector, which would rescan the growing
+    IR again and again. Only the block that paused it starts it again, so that blocks may overlap.
     """
 
-    def __init__(self, only_reads: bool = False) -> None:
-        self._only_reads = only_reads
-
     def __enter__(self) -> None:
-        self._was_collecting, self._limit = gc.isenabled(), sys.getrecursionlimit()
-        if self._was_collecting and not self._only_reads:
+        if gc.isenabled():
             _collect_if_due()
-        if self._limit < _FRAMES:
-            sys.setrecursionlimit(_FRAMES)
-        if self._was_collecting:
-            gc.disable()
+        with _lock:
+            super().__enter__()
+            self._was_collecting = gc.isenabled()
+            if self._was_collecting:
+                gc.disable()
 
     def __exit__(self, *_: object) -> None:
         try:
-            if self._limit < _FRAMES:
-                sys.setrecursionlimit(self._limit)
+            super().__exit__()
             if self._was_collecting:
                 _skip_young_collections()
         finally:

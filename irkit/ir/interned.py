@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
+from _thread import RLock
 from functools import cached_property
 from operator import index
-from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast, dataclass_transform
 from weakref import WeakValueDictionary
 
 from irkit.ir import registry
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, MutableMapping
+    from collections.abc import Callable, Collection
 
     from irkit.text.read.parser import Parser
 
@@ -27,6 +28,25 @@ def _frozen(value: object) -> object:
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
+_lock = RLock()
+
+
+def _is_small(values: Collection[Any]) -> bool:
+    for value in values:
+        if isinstance(value, Interned):
+            if value.is_weak:
+                return False
+        elif isinstance(value, str | bytes):
+            if len(value) > 200:
+                return False
+        elif type(value) is tuple:
+            if len(value) > 64 or not _is_small(value):
+                return False
+        elif type(value) is int and value.bit_length() > 1000:
+            return False
+    return True
+
+
 @dataclass_transform(frozen_default=True, eq_default=False)
 class Interned:
     """A record, declared like a dataclass, of which equal ones are the same object."""
@@ -34,10 +54,13 @@ class Interned:
     _fields: ClassVar[tuple[str, ...]] = ()
     _coercions: ClassVar[tuple[tuple[int, Callable[[Any], Any]], ...]] = ()
     is_weak: ClassVar[bool]
-    _instances: ClassVar[MutableMapping[tuple[Any, ...], Any]]
+    """Whether it is freed with its last user. All are, but for a class's first few small values."""
+    _most_kept: ClassVar[int] = 8192
+    _instances: ClassVar[dict[tuple[Any, ...], Any]]
+    _weak_instances: ClassVar[WeakValueDictionary[tuple[Any, ...], Any]]
 
     def __init_subclass__(cls, weak: bool = False) -> None:
-        """`weak` suits bulky or ever-new values, which must not outlive their users."""
+        """`weak` suits values that are mostly bulky or ever new."""
         own = {
             name: "int" if annotation is int else str(annotation)
             for name, annotation in cls.__annotations__.items()
@@ -51,7 +74,7 @@ class Interned:
             }.items()
         )
         setattr(cls, "__match_args__", cls._fields)  # noqa: B010 - mypy forbids assigning it
-        cls.is_weak, cls._instances = weak, WeakValueDictionary() if weak else {}
+        cls.is_weak, cls._instances, cls._weak_instances = weak, {}, WeakValueDictionary()
 
     if not TYPE_CHECKING:
 
@@ -59,6 +82,8 @@ class Interned:
             if not named:
                 try:
                     if (self := cls._instances.get(values)) is not None:
+                        return self
+                    if (self := cls._weak_instances.get(values)) is not None:
                         return self
                 except TypeError:  # lists stand for tuples
                     values = tuple(map(_frozen, values))
@@ -78,14 +103,29 @@ class Interned:
             if type(values[at]) is not int:
                 values = (*values[:at], coerce(values[at]), *values[at + 1 :])
         values = cls.normalize(*values)
-        self: Self = cls._instances.get(values)  # type: ignore[assignment]
+        self: Self | None = cls._instances.get(values) if values is not given else None
+        if self is None:
+            self = cls._find_or_make(values)
+        if values != given and not named:
+            is_kept = not self.is_weak and len(cls._instances) < cls._most_kept and _is_small(given)
+            (cls._instances if is_kept else cls._weak_instances)[given] = self
+        return self
+
+    @classmethod
+    def _find_or_make(cls, values: tuple[Any, ...]) -> Self:
+        self: Self | None = cls._weak_instances.get(values) if cls._weak_instances else None
         if self is None:
             self = object.__new__(cls)
-            vars(self).update(zip(fields, values))  # noqa: B905 - strict= triples the cost
+            vars(self).update(zip(cls._fields, values))  # noqa: B905 - strict= triples the cost
             self.verify()
-            self = cls._instances.setdefault(values, self)  # another thread may have been first
-        if values != given and not named:
-            cls._instances[given] = self
+            with _lock:  # another thread may have been first
+                if (first := cls._instances.get(values)) is not None:
+                    self = cast("Self", first)
+                elif cls.is_weak or len(cls._instances) >= cls._most_kept or not _is_small(values):
+                    vars(self)["is_weak"] = True
+                    self = cast("Self", cls._weak_instances.setdefault(values, self))
+                else:
+                    cls._instances[values] = self
         return self
 
     @classmethod
@@ -118,6 +158,22 @@ def inline_markers(text: str) -> str:
     return MARKER.sub(lambda m: inline_markers(marked[m[1]].spell()), text)
 
 
+_last_declared: dict[str, type[Attribute]] = {}
+
+
+def _take_over(cls: type[Attribute]) -> None:
+    """Notebook cells get re-run: what was built with the old class must match the new one."""
+    old, _last_declared[cls.sigil + cls.mnemonic] = (
+        _last_declared.get(cls.sigil + cls.mnemonic),
+        cls,
+    )
+    if old is not None and old._fields == cls._fields:
+        cls._instances, cls._weak_instances = old._instances, old._weak_instances
+        for instance in [*old._instances.values(), *old._weak_instances.values()]:
+            object.__setattr__(instance, "__class__", cls)
+            vars(instance).pop("asm", None)
+
+
 class Attribute(Interned):
     """Compile-time data. A dialect's own passes `name="dialect.mnemonic"` to be parseable."""
 
@@ -128,7 +184,8 @@ class Attribute(Interned):
         super().__init_subclass__(weak)
         if name:
             cls.mnemonic = name
-            registry.add_attribute(cls.sigil + name, cls)
+            _take_over(cls)
+            registry.attributes[cls.sigil + name] = cls
 
     def spell(self) -> str:
         """The assembly. Nested attributes and types appear through their `asm`."""

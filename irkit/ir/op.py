@@ -6,8 +6,9 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, Self, TypeVar
 
 from irkit.ir import journal, links
-from irkit.ir.bulk import bulk_work
-from irkit.ir.storage import OpClass, Storage
+from irkit.ir.bulk import building
+from irkit.ir.op_class import OpClass
+from irkit.ir.storage import Storage
 from irkit.ir.users import add_user, drop_user
 from irkit.ir.value import Value
 from irkit.support import hooks
@@ -93,6 +94,7 @@ class Op(_Declared):
     is_terminator: ClassVar[bool] = False
     is_isolated: ClassVar[bool] = False
     is_constant: ClassVar[bool] = False
+    value_key: ClassVar[str] = ""
     is_commutative: ClassVar[bool] = False
     is_symbol_table: ClassVar[bool] = False
     needs_terminators: ClassVar[bool] = True
@@ -291,7 +293,7 @@ class Op(_Declared):
         """A deep copy. `mapping` redirects values and blocks, and gains each one copied."""
         from irkit.ir.clone import clone_ops
 
-        with bulk_work() if self._regions else nullcontext():
+        with building() if self._regions else nullcontext():
             return clone_ops([self], {} if mapping is None else mapping)[0]  # type: ignore[return-value]
 
     # What a declaration may define

@@ -1,12 +1,17 @@
-"""Finds ops, types and attributes by name, importing a dialect when its prefix is first seen."""
+"""Finds what is defined by name, and imports what irkit ships when it is first asked for.
+
+Ops, types and attributes have their tables here. Passes, patterns, directives and semantics have
+theirs beside the code that reads them, and all share one `version`.
+"""
 
 from __future__ import annotations
 
-import gc
 import importlib
 import os
-from functools import cache
-from typing import TYPE_CHECKING
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from irkit.ir.tables import Table
 
 if TYPE_CHECKING:
     from irkit.ir.interned import Attribute
@@ -14,12 +19,10 @@ if TYPE_CHECKING:
 
 _DIALECTS = os.path.join(os.path.dirname(os.path.dirname(__file__)), "dialects")
 
-ops: dict[str, type[Op]] = {}
-attributes: dict[str, type[Attribute]] = {}
-"""Keyed with the sigil: `!llvm.ptr`, `#arith.fastmath`."""
-user_definitions = 0
-"""How many ops, types and attributes users have defined. Each may change what a text means."""
-_defined_dialects: set[str] = set()
+
+def version() -> int:
+    """Grows whenever anything is defined or taken back."""
+    return Table.version
 
 
 @cache
@@ -27,15 +30,25 @@ def shipped_dialects() -> frozenset[str]:
     return frozenset(name for name in os.listdir(_DIALECTS) if not name.startswith(("_", ".")))
 
 
+def is_shipped(cls: type) -> bool:
+    return cls.__module__.startswith("irkit.")
+
+
 def dialect_of(name: str) -> str:
     return name.lstrip("#!").partition(".")[0]
+
+
+@lru_cache(maxsize=1)
+def _declared_dialects(version: int) -> frozenset[str]:
+    return frozenset(map(dialect_of, [*ops, *attributes]))
 
 
 def load_dialect(dialect: str) -> bool:
     """Import the dialect if irkit ships it. True if it is shipped or a user has defined it."""
     if dialect in shipped_dialects():
         importlib.import_module(f"irkit.dialects.{dialect}")
-    return dialect in _defined_dialects
+        return True
+    return dialect in _declared_dialects(syntax_version())
 
 
 @cache
@@ -52,53 +65,26 @@ def load_all() -> None:
         load_dialect(dialect)
 
 
-def find_op(name: str) -> type[Op] | None:
-    if name not in ops:
+def _load_owner(name: str) -> None:
+    if dialect_of(name) in shipped_dialects():
         load_dialect(dialect_of(name))
-    return ops.get(name)
 
 
-def find_attribute(name: str) -> type[Attribute] | None:
-    if name not in attributes:
-        load_dialect(dialect_of(name))
-    return attributes.get(name)
+def _retire_op(cls: type[Op]) -> None:
+    cls.is_registered = False  # so IR that was built with it holds an unknown op
 
 
-def _adopt_instances(old: type, new: type) -> None:
-    """Notebook cells get re-run: what was built with the old class must match the new one."""
-    for holder in gc.get_referrers(old):
-        if type(holder) is old:
-            object.__setattr__(holder, "__class__", new)
+def semantics_table() -> Table[str, Any]:
+    """By the name of an op or type, to be filled by its dialect's `semantics` module."""
+    return Table(lambda name: load_part(dialect_of(name), "semantics"))
 
 
-def is_shipped(cls: type) -> bool:
-    return cls.__module__.startswith("irkit.")
+ops: Table[str, type[Op]] = Table(_load_owner, _retire_op)
+attributes: Table[str, type[Attribute]] = Table(_load_owner)
+"""Keyed with the sigil: `!llvm.ptr`, `#arith.fastmath`."""
+find_op, find_attribute = ops.find, attributes.find
 
 
-def _note_dialect(name: str, owner: type) -> None:
-    global user_definitions
-    dialect = dialect_of(name)
-    if not is_shipped(owner):
-        user_definitions += 1
-        load_dialect(dialect)  # now, or a later import would replace the user's definition
-    _defined_dialects.add(dialect)
-
-
-def add_op(cls: type[Op]) -> None:
-    from irkit.ir.op import unknown_op_classes
-
-    _note_dialect(cls.name, cls)
-    for old in ops.get(cls.name), unknown_op_classes.pop(cls.name, None):
-        if old is not None:
-            _adopt_instances(old, cls)
-    ops[cls.name] = cls
-
-
-def add_attribute(name: str, cls: type[Attribute]) -> None:
-    _note_dialect(name, cls)
-    old = attributes.get(name)
-    if old is not None and old._fields == cls._fields:
-        cls._instances = old._instances
-        for instance in old._instances.values():
-            object.__setattr__(instance, "__class__", cls)
-    attributes[name] = cls
+def syntax_version() -> int:
+    """The `version` at which a user last changed what a text may mean."""
+    return max(ops.edited_at, attributes.edited_at)

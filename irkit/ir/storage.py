@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit.ir import journal
 from irkit.ir.locations import Located
+from irkit.ir.op_class import OpClass
 from irkit.ir.users import add_user
 from irkit.ir.value import Value
 
@@ -20,15 +21,6 @@ if TYPE_CHECKING:
     from irkit.ir.source import Source
 
 _new = object.__new__
-
-
-class OpClass(type):
-    """Gives subclasses no slots or dictionary, which `__init_subclass__` is too late to do."""
-
-    def __new__(
-        cls, class_name: str, bases: tuple[type, ...], body: dict[str, Any], /, **keywords: Any
-    ) -> OpClass:
-        return super().__new__(cls, class_name, bases, {"__slots__": (), **body}, **keywords)
 
 
 class Storage(Located, metaclass=OpClass):

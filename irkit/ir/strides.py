@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from irkit.ir.affine_expr import (
@@ -41,7 +41,7 @@ def row_major_strides(shape: Sequence[int]) -> tuple[int, ...]:
     return tuple(reversed(strides))
 
 
-@cache
+@lru_cache(maxsize=4096)
 def strides_and_offset(type: MemRefType) -> tuple[tuple[int, ...], int] | None:
     """Each is `DYNAMIC` where the type does not say. None if the layout is not strided."""
     layout = type.layout
@@ -78,7 +78,7 @@ def _size_of(expr: AffineExpr) -> int:
     return DYNAMIC if value is None else value
 
 
-@cache
+@lru_cache(maxsize=4096)
 def layout_map(type: MemRefType) -> AffineMap:
     """The layout as a map. A dynamic offset and then the dynamic strides are its symbols."""
     layout = type.layout

@@ -2,12 +2,34 @@
 
 from __future__ import annotations
 
+import warnings
+
 from irkit import ir
-from irkit.ir import journal
+from irkit.ir import journal, registry
 from irkit.rewrite import steps
 from irkit.rewrite.manager import run_pass
 from irkit.rewrite.pipeline import parse_pipeline
 from irkit.text.read.file import parse_module
+from irkit.text.syntax.templates import template_of
+
+
+def _is_outdated(op: ir.Op) -> bool:
+    declared = registry.ops.get(op.name, type(op))
+    return declared is not type(op) and not (registry.is_shipped(declared) and template_of(op))
+
+
+def _up_to_date(module: ir.Op) -> ir.Op:
+    """Read a module again if some of its ops have been declared since, so that patterns match."""
+    if module.parent is not None or not (outdated := list(filter(_is_outdated, module.walk()))):
+        return module
+    try:
+        return parse_module(ir.Source(module.to_text(debug_info=True)))
+    except ir.Error as error:
+        name, reason = outdated[0].name, error.diagnostics[0].message
+        warnings.warn(
+            f"'{name}' was read before it was declared, and does not fit: {reason}", stacklevel=1
+        )
+        return module
 
 
 def as_module(module: ir.Op | str) -> ir.Op:
@@ -15,7 +37,7 @@ def as_module(module: ir.Op | str) -> ir.Op:
     if isinstance(module, str):
         return parse_module(ir.Source(module))
     module.verify()
-    return module
+    return _up_to_date(module) if registry.syntax_version() else module
 
 
 def apply(module: ir.Op | str, pipeline: str) -> ir.Op:

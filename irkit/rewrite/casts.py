@@ -7,7 +7,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.dialects.builtin import UnrealizedConversionCast as Cast
+from irkit.ir import registry
 from irkit.ir.journal import ASSIGN, ERASE, REPLACE, Change
 
 if TYPE_CHECKING:
@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 Key = tuple[ir.Value, ir.Type]
 Rank = tuple[int, int]
 """The `position` of the op that asked for a cast, and then the order of asking."""
+
+_CAST = "builtin.unrealized_conversion_cast"
+
 
 _NEVER = sys.maxsize, 0
 _MANY_ARGUMENTS = 32
@@ -28,11 +31,23 @@ def uncast(value: ir.Value, wanted: ir.Type) -> ir.Value | None:
     for _ in range(_LONGEST_CHAIN):
         if value._type is wanted:
             return value
-        cast = value.owner
-        if type(cast) is not Cast or len(cast._operands) != 1 or len(cast._results) != 1:
+        cast = value.op
+        if (
+            cast is None
+            or cast.name != _CAST
+            or len(cast._operands) != 1
+            or len(cast._results) != 1
+        ):
             return None
         value = cast._operands[0]
     return None
+
+
+def _cast_class() -> type[ir.Op]:
+    """By name, since dialects lie above this layer."""
+    cls = registry.find_op(_CAST)
+    assert cls is not None
+    return cls
 
 
 class Casts:
@@ -83,7 +98,7 @@ class Casts:
     def _cast(self, value: ir.Value, type: ir.Type) -> ir.Value:
         key = value, type
         if key not in self._ops:
-            cast = Cast.create((value,), (type,))
+            cast = _cast_class().create((value,), (type,))
             cast.locate_at(value.op or value)  # type: ignore[arg-type]
             self._ops[key], self.keys[cast] = (cast,), key
             self._place(key)
@@ -138,7 +153,7 @@ class Casts:
                 continue
             last = self._ops[key][-1]
             source, result = last._operands[0], last._results[0]
-            if result._users and source is not key[0] and type(last) is Cast:
+            if result._users and source is not key[0] and last is not None and last.name == _CAST:
                 rank = self.requests.get(key, _NEVER)
                 result.replace_uses(self.request(source, result._type, rank))
             if not result._users:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.ir import journal
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.ir.journal import ERASE, INSERT
 from irkit.rewrite.conversion_rewriter import ConversionRewriter
 from irkit.rewrite.folding import Fold, materialize, try_folds
@@ -214,7 +214,7 @@ def convert(
     """
     changes = journal.active.get()
     changes = [] if changes is None else changes
-    with bulk_work(), journal.recording(changes):
+    with deep_recursion(), journal.recording(changes):
         if order is None:
             order = root.walk("post")[-2::-1] if last_first else _definitions_first(root)
         driver = _Driver(rewriter or ConversionRewriter(root, types), patterns, target, changes)

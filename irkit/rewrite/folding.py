@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from irkit import ir
@@ -12,7 +13,6 @@ from irkit.rewrite.patterns import Folded, Pattern, folds
 from irkit.rewrite.steps import mark
 
 _COMMON_CONSTANTS = ("arith.constant", "ub.poison")
-_own_constants: dict[tuple[str, int], list[str]] = {}
 
 
 class Fold(NamedTuple):
@@ -78,15 +78,14 @@ def first_fold(
     return None
 
 
+@lru_cache(maxsize=64)
+def _own_constants(dialect: str, version: int) -> list[str]:
+    return [n for n, cls in registry.ops.items() if cls.is_constant and n.startswith(dialect + ".")]
+
+
 def make_constant(value: ir.Attribute, type: ir.Type, dialect: str = "arith") -> ir.Op | None:
     """An op, in no block, for a constant: one of the dialect's own if it has one that fits."""
-    key = dialect, len(registry.ops)
-    if key not in _own_constants:
-        ops = registry.ops.items()
-        _own_constants[key] = [
-            n for n, cls in ops if cls.is_constant and n.startswith(dialect + ".")
-        ]
-    for name in (*_own_constants[key], *_COMMON_CONSTANTS):
+    for name in (*_own_constants(dialect, registry.version()), *_COMMON_CONSTANTS):
         cls = registry.find_op(name)
         if cls and issubclass(cls, ConstantLike) and (op := cls.materialize(value, type)):
             return op

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from irkit import ir
 from irkit.define import is_dead
 from irkit.ir import journal
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.ir.journal import DETACH, ERASE, MOVES, REPLACE
 from irkit.rewrite.block_merging import merge_blocks
 from irkit.rewrite.constants import ConstantPool
@@ -239,7 +239,7 @@ def apply_greedily(
         return True
     changes = journal.active.get()
     changes = [] if changes is None else changes
-    with bulk_work(), journal.recording(changes):
+    with deep_recursion(), journal.recording(changes):
         driver = _Driver(root, patterns, changes, may_loop)
         while max_sweeps:
             max_sweeps, began = max_sweeps - 1, len(changes)

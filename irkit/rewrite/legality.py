@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from irkit import ir
+from irkit.ir.op_class import identity
 
 Selector = str | type[ir.Op]
 """A dialect's name, an op's name, or an op class, which may be a family."""
@@ -35,9 +36,8 @@ class Target:
 
     def verdict_on_class(self, cls: type[ir.Op]) -> bool | Callable[..., bool] | None:
         if cls not in self._by_class:
-            # By name as well as by class, so that defining an op again does not lose its verdict.
-            known = {getattr(key, "name", None) or key: v for key, v in self._verdicts.items()}
-            selectors = (cls.name, *cls.__mro__, cls.name.partition(".")[0])
+            known = {k if isinstance(k, str) else identity(k): v for k, v in self._verdicts.items()}
+            selectors = (cls.name, *map(identity, cls.__mro__), cls.name.partition(".")[0])
             self._by_class[cls] = next((known[s] for s in selectors if s in known), self._others)
         return self._by_class[cls]
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.define.verifier import find_faults
 from irkit.ir import journal
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 
 if TYPE_CHECKING:
     from irkit.rewrite.pipeline import Invocation
@@ -34,7 +34,7 @@ def run_pass(
     """
     changes = [] if changes is None else changes
     start = len(changes)
-    with bulk_work(), journal.recording(changes):
+    with deep_recursion(), journal.recording(changes):
         for op in _anchors(module, invocation.path):
             invocation.definition.function(op, **invocation.options)
     if verify and len(changes) > start and (faults := find_faults(module)):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from irkit import ir
+from irkit.ir.tables import Table
 from irkit.rewrite.steps import Label
 from irkit.text.read.suggestions import did_you_mean
 
@@ -96,7 +97,13 @@ def _read_option(text: str, default: object) -> object:
     return type(default)(text) if isinstance(default, int | float) else text
 
 
-_passes: dict[str, Pass] = {}
+def _load(name: str) -> None:
+    if name in SHIPPED:
+        importlib.import_module(f"irkit.{SHIPPED[name]}")
+
+
+passes: Table[str, Pass] = Table(_load)
+find_pass = passes.find
 
 
 def define_pass(name: str, anchor: str | None = None) -> Callable[[Function], Function]:
@@ -108,22 +115,14 @@ def define_pass(name: str, anchor: str | None = None) -> Callable[[Function], Fu
         raise TypeError('a pass needs a name, as in @define_pass("my-pass")')
 
     def register(function: Function) -> Function:
-        if name in SHIPPED and not function.__module__.startswith("irkit."):
-            find_pass(name)  # now, or a later import would replace the user's pass
-        _passes[name] = Pass(function, name, anchor)
+        passes[name] = Pass(function, name, anchor)
         return function
 
     return register
 
 
 def pass_names() -> list[str]:
-    return sorted({*SHIPPED, *_passes})
-
-
-def find_pass(name: str) -> Pass | None:
-    if name not in _passes and name in SHIPPED:
-        importlib.import_module(f"irkit.{SHIPPED[name]}")
-    return _passes.get(name)
+    return sorted({*SHIPPED, *passes})
 
 
 def describe_passes() -> str:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar, get_args, overload
+from typing import Any, NamedTuple, TypeVar, overload
 
 from irkit import ir
 from irkit.ir import registry
+from irkit.ir.op_class import identity
+from irkit.ir.tables import Table
 from irkit.rewrite.steps import Label
+from irkit.support.hints import alternatives
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,23 +37,13 @@ but may change its own in place and return None."""
 def _annotated_roots(function: Callable[..., Any]) -> tuple[type[ir.Op], ...]:
     code = function.__code__
     annotation = function.__annotations__.get(code.co_varnames[0] if code.co_argcount else "")
-    if isinstance(annotation, str):
-        try:
-            annotation = eval(annotation, function.__globals__)
-        except NameError:
-            annotation = None
-    roots = get_args(annotation) or (annotation,)
+    roots = tuple(alternatives(annotation, function.__globals__))
     if not all(isinstance(root, type) and issubclass(root, ir.Op) for root in roots):
         raise ir.Error(
             f"cannot tell which ops `{function.__name__}` matches: annotate its first parameter "
             "with an op class, or pass root="
         )
     return roots
-
-
-def _identity(cls: type) -> object:
-    """What stays the same when a notebook cell defines the class again."""
-    return vars(cls).get("name") or (cls.__module__, cls.__qualname__)
 
 
 class Pattern(Label):
@@ -62,7 +55,7 @@ class Pattern(Label):
         name: str | None,
     ) -> None:
         super().__init__(function, name)
-        self.roots = frozenset(map(_identity, roots))
+        self.roots = tuple(roots)
         self.benefit = benefit
 
 
@@ -71,14 +64,11 @@ class PatternSet:
 
     def __init__(self, *included: PatternSet, part: str | None = None) -> None:
         """`part` names the module of each dialect that adds to this set when first needed."""
-        self._own: dict[tuple[str, str, object], Pattern] = {}
+        self._own: Table[tuple[str, str, object], Pattern] = Table()
         self._included = included
         self._part = part
         self._index: dict[type[ir.Op], tuple[Pattern, ...]] = {}
         self._indexed_at = 0
-
-    _additions = 0
-    """To any set. An index is stale once this moves, since sets include one another."""
 
     @overload
     def add(self, function: Function, /) -> Function: ...
@@ -105,10 +95,10 @@ class PatternSet:
         """A decorator. Adding a function of the same module, name and `root` replaces it."""
         if function is None:
             return lambda decorated: self.add(decorated, root=root, benefit=benefit, name=name)  # type: ignore[call-overload]
-        roots = (root,) if isinstance(root, type) else root or _annotated_roots(function)
+        roots: Any = (root,) if isinstance(root, type) else root or _annotated_roots(function)
         pattern = Pattern(function, roots, benefit, name)
-        self._own[function.__module__, pattern.name, root and pattern.roots] = pattern
-        PatternSet._additions += 1
+        key = function.__module__, pattern.name, root and frozenset(map(identity, roots))
+        self._own.define(key, pattern, about=[cls.name for cls in roots])
         return function
 
     def remove(self, name: str) -> None:
@@ -118,18 +108,19 @@ class PatternSet:
             raise ir.Error(f"no pattern is called '{name}'")
         for key in keys:
             del self._own[key]
-        PatternSet._additions += 1
 
     def matching(self, cls: type[ir.Op]) -> tuple[Pattern, ...]:
-        if self._indexed_at == PatternSet._additions and cls in self._index:
+        if self._indexed_at == Table.version and cls in self._index:
             return self._index[cls]
         if self._part:
             registry.load_part(registry.dialect_of(cls.name), self._part)
-        identities = set(map(_identity, cls.__mro__))
+        identities = set(map(identity, cls.__mro__ if cls.is_registered else [ir.Op]))
         found = [pattern for included in self._included for pattern in included.matching(cls)]
-        found += [p for p in self._own.values() if not identities.isdisjoint(p.roots)]
-        if self._indexed_at != PatternSet._additions:
-            self._index, self._indexed_at = {}, PatternSet._additions
+        found += [
+            p for p in self._own.values() if not identities.isdisjoint(map(identity, p.roots))
+        ]
+        if self._indexed_at != Table.version:
+            self._index, self._indexed_at = {}, Table.version
         self._index[cls] = tuple(sorted(dict.fromkeys(found), key=lambda p: -p.benefit))
         return self._index[cls]
 

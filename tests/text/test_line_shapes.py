@@ -10,7 +10,6 @@ import irkit
 from irkit import define, ir
 from irkit.text.read import memory
 from irkit.text.read.file import read_module
-from irkit.text.read.shapes import shape as line_shapes
 
 LINES = [
     "{r} = arith.addi {a}, {b} : i32",
@@ -95,8 +94,8 @@ def programs(draw):
     return text.replace("\n", draw(st.sampled_from(["\n", "\r\n"])))
 
 
-def read(text, lenient):
-    module, errors = read_module(ir.Source(text), lenient=lenient)
+def read(text, lenient, by_shapes=True):
+    module, errors = read_module(ir.Source(text), lenient=lenient, by_shapes=by_shapes)
     return module and module.to_text(generic=True, debug_info=True), list(map(str, errors))
 
 
@@ -104,9 +103,8 @@ def assert_memory_changes_nothing(text, lenient):
     with (
         mock.patch.object(memory, "_lasting", lambda *context: ({}, set())),
         mock.patch.object(memory.Memory, "keep"),
-        mock.patch.object(line_shapes, "learn", return_value=None),
     ):
-        in_full = read(text, lenient)
+        in_full = read(text, lenient, by_shapes=False)
     # The first reading has the shapes of other texts, and the last those of this one too.
     assert [read(text, lenient) for _ in range(3)] == [in_full] * 3
 

@@ -15,7 +15,7 @@ from irkit.debug.tools.compilers import read_foreign
 from irkit.debug.trace.journal.engine import PassRun
 from irkit.debug.trace.log.engine import TextPass
 from irkit.debug.trace.protocol import BaseTrace
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.support import hooks
 from irkit.text.write.layout import lay_out
 from irkit.text.write.printer import PrintOptions
@@ -45,7 +45,7 @@ def _outline(side: ir.Op | Outline, by_origin: bool) -> Outline:
 def diff_modules(a: ir.Op | Outline, b: ir.Op | Outline) -> Diff:
     """Ops are paired by origin if the two are related, and the rest by structure."""
     by_origin = isinstance(a, ir.Op) and isinstance(b, ir.Op) and a.origin == b.origin
-    with bulk_work():
+    with deep_recursion():
         return Matching(_outline(a, by_origin), _outline(b, by_origin)).diff()
 
 

@@ -11,7 +11,7 @@ from irkit.debug.hunt.why_not import explain, first_line
 from irkit.define import Function
 from irkit.dialects.builtin import UnrealizedConversionCast
 from irkit.ir import types_of
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.rewrite import folds, simplify, steps
 from irkit.rewrite.manager import run_pass
 from irkit.rewrite.passes import pass_names
@@ -175,7 +175,7 @@ def find_leftovers(module: ir.Op, legal: Collection[str]) -> Leftovers:
         for op in left
     }
     groups: dict[tuple[str, tuple[str, ...]], list[ir.Op]] = defaultdict(list)
-    with bulk_work():
+    with deep_recursion():
         sample, sampled = _sample(module, kinds)
         takers, examples = _takers(sample, sampled, passes), {k: op for op, k in sampled.items()}
         for op, kind in kinds.items():

@@ -10,7 +10,7 @@ from irkit.debug.diffing.steady_names import SteadyNames
 from irkit.debug.hunt.guards import exit_lines, failed_guard
 from irkit.define import is_dead
 from irkit.ir import journal
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.rewrite import folds, steps
 from irkit.rewrite.manager import run_pass
 from irkit.rewrite.pipeline import parse_pipeline
@@ -166,7 +166,7 @@ def first_line(op: ir.Op) -> str:
 
 def explain(op: ir.Op, pipeline: Pipeline) -> Explanation:
     """Each pass sees the op as it stands, not as the passes before would leave it."""
-    with bulk_work():
+    with deep_recursion():
         rehearsals = [_Rehearsal(op, invocation) for invocation in pipeline]
     attempts = [attempt for each in rehearsals for attempt in each.attempts.values()]
     return Explanation(first_line(op), attempts, [n for each in rehearsals for n in each.notes()])

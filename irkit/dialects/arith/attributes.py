@@ -1,17 +1,17 @@
 """The flags and predicates that arithmetic ops carry."""
 
 from irkit import ir
-from irkit.define import Flags, FlagsAttr, IntEnum
+from irkit.define import Flags, IntEnum, Promises
 
 
-class FastMathAttr(FlagsAttr, name="arith.fastmath"):
+class FastMathAttr(Promises, name="arith.fastmath"):
     cases = ("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn")
     mlir_name = "::mlir::arith::FastMathFlags"
     everything = "fast"
     separator = ","
 
 
-class OverflowAttr(FlagsAttr, name="arith.overflow"):
+class OverflowAttr(Promises, name="arith.overflow"):
     cases = ("nsw", "nuw")
     mlir_name = "::mlir::arith::IntegerOverflowFlags"
 

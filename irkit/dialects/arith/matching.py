@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from irkit import ir
 from irkit.define import constant_of, integer_of, scalar_of
+from irkit.define.enums import promises_of
 from irkit.dialects.arith.casts import FloatToInteger, TruncI, element_width
 from irkit.dialects.arith.constant import Constant
 from irkit.dialects.arith.integers import MayBeExact, MayOverflow, ShLI, ShRSI, ShRUI, XOrI
@@ -75,6 +76,6 @@ def may_make_poison(value: ir.Value) -> bool:
         return bool(op.overflow)
     if isinstance(op, MayBeExact):
         return op.exact
-    if not {"nnan", "ninf"}.isdisjoint(getattr(op, "fastmath", None) or ()):
+    if op is not None and not promises_of(op).isdisjoint(("nnan", "ninf")):
         return True
     return isinstance(op, FloatToInteger) or is_poison(value)

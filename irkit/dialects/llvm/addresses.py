@@ -14,6 +14,7 @@ from irkit.dialects.llvm.types import PointerType
 
 
 class _Address(ConstantLike):
+    value_key = ""  # no attribute is an address
     result: Value[PointerType] = returns(Pointer, key="res")
 
 

@@ -10,10 +10,10 @@ from irkit.define import (
     Enum,
     EnumAttr,
     Flags,
-    FlagsAttr,
     IntEnum,
     Invalid,
     Op,
+    Promises,
     attribute,
     kinds,
     runs_first,
@@ -26,12 +26,12 @@ from irkit.ir.op import NO_ATTRIBUTES
 from irkit.text import Parser
 
 
-class FastMathAttr(FlagsAttr, name="llvm.fastmath"):
+class FastMathAttr(Promises, name="llvm.fastmath"):
     cases = ("nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc")
     everything = "fast"
 
 
-class OverflowAttr(FlagsAttr, name="llvm.overflow"):
+class OverflowAttr(Promises, name="llvm.overflow"):
     cases = ("nsw", "nuw")
 
 

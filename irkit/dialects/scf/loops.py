@@ -59,6 +59,9 @@ class For(AllocationScope, Loop, ImplicitTerminator, RecursiveEffects, name="scf
     def counter(self) -> ir.BlockArgument:
         return self.body.arguments[0]
 
+    def carries(self) -> tuple[Sequence[Value], Sequence[Value]]:
+        return self.inits, self.carried
+
     @property
     def carried(self) -> Sequence[ir.BlockArgument]:
         return self.body.arguments[1:]

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.dialects.substrait import types
 from irkit.dialects.substrait.base import Column, Relation
 from irkit.dialects.substrait.references import FieldReference
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
 
-@cache
+@lru_cache(maxsize=4096)
 def count_names(type: ir.Type) -> int:
     """How many names the structs in a type take."""
     inner = types.members(type)
@@ -91,7 +91,7 @@ class ColumnNames:
             assert isinstance(relation.type, types.RelationType)
             self._known[relation] = [None] * len(relation.type.fields)  # ends a cycle of references
             if isinstance(op := relation.op, Relation):
-                with bulk_work():
+                with deep_recursion():
                     self._known[relation] = list(map(self.of_column, op.columns()))
         return self._known[relation]
 

@@ -13,7 +13,7 @@ from irkit.formats.llvm_ir.instructions import address_parts, opcode
 from irkit.formats.llvm_ir.writer import Writer
 from irkit.interpret.errors import RunError
 from irkit.interpret.numbers import from_bits, to_bits
-from irkit.interpret.scalars import kernel_of, scalar_function
+from irkit.interpret.scalars import kernel_of, scalars
 
 _POISON = llvm.PoisonAttr()
 
@@ -134,7 +134,7 @@ class _Evaluator:
         return None
 
     def computed(self, op: ir.Op) -> Constant | None:
-        if scalar_function(op) is None:
+        if scalars.find(op.name) is None:
             return None
         shapes = {getattr(value.type, "shape", None) for value in (*op.operands, *op.results)}
         if shapes == {None}:

@@ -13,7 +13,7 @@ from irkit.formats.llvm_ir.definitions import definition
 from irkit.formats.llvm_ir.errors import located, refuse_target_attributes, unsupported
 from irkit.formats.llvm_ir.spelling import symbol
 from irkit.formats.llvm_ir.writer import Writer
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.ir.strings import quote
 
 _STRING_LISTS = {
@@ -124,7 +124,7 @@ def to_llvm_ir(module: ir.Op) -> str:
         if not (module.is_symbol_table and module.is_isolated):
             raise ir.Invalid("cannot be translated to LLVM IR on its own: pass its module")
         refuse_target_attributes(module)
-        with bulk_work():
+        with deep_recursion():
             output = _Module(module)
             for op in module.children():
                 output.add(op)

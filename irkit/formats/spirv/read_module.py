@@ -16,7 +16,7 @@ from irkit.formats.spirv.read_functions import FunctionReader
 from irkit.formats.spirv.read_types import TYPE_OPCODES, TypeReader, claim_name, look_up
 from irkit.formats.spirv.words import HEADER_WORDS, Binary, BinaryError, Cursor, split
 from irkit.ir import journal
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import building
 from irkit.ir.symbols import symbol_name
 
 _TRUTHS: dict[int, ir.Attribute] = {
@@ -288,7 +288,7 @@ def deserialize(data: bytes, file: str = "<input>") -> Binary:
     version, instructions = split(data, file)
     if version not in enums.Version.cases:
         raise BinaryError(f"SPIR-V {version} is not supported", file, 1)
-    with bulk_work(), journal.recording(None):
+    with building(), journal.recording(None):
         reader = ModuleReader()
         module = reader.read(version, instructions, file)
         _verify(module, reader.sources)

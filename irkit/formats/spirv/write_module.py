@@ -11,7 +11,7 @@ from irkit.formats.spirv.opcodes import Opcode
 from irkit.formats.spirv.words import Binary, Encoded, join, number_words, string_words
 from irkit.formats.spirv.write_functions import FunctionWriter, blaming
 from irkit.formats.spirv.write_globals import GlobalsWriter
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.ir.symbols import symbol_name
 
 _BUFFERS = ("StorageBuffer", "Uniform", "PushConstant")
@@ -124,7 +124,7 @@ class ModuleWriter(GlobalsWriter):
 def serialize(root: ir.Op) -> Binary:
     """The little-endian binary of a `spirv.module`, or of the only one inside `root`."""
     root.verify()
-    with bulk_work(), blaming(root):
+    with deep_recursion(), blaming(root):
         modules = [op for op in root.walk() if isinstance(op, spirv.Module)]
         if len(modules) != 1:
             raise ir.Invalid(f"expected one 'spirv.module', but found {len(modules)}", bare=True)

@@ -10,7 +10,7 @@ from irkit.formats.substrait import encodings
 from irkit.formats.substrait.conventions import usual_encoding
 from irkit.formats.substrait.read_plan import read_plan, read_plan_version
 from irkit.formats.substrait.write_plan import write_plan, write_version
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import building, deep_recursion
 
 
 def _check_encoding(encoding: str) -> None:
@@ -24,7 +24,7 @@ def import_plan(
     """A module that holds the plan. `name` is the file name for locations and messages."""
     _check_encoding(encoding)
     kind, read = ("PlanVersion", read_plan_version) if only_version else ("Plan", read_plan)
-    with bulk_work():
+    with building():
         try:
             plan = read(encodings.decode(data, encoding, kind, name, first_line), name)
         except RecursionError:
@@ -41,7 +41,7 @@ def export_plan(module: ir.Op, encoding: str) -> bytes:
     if len(found) != 1 or not isinstance(op := found[0], ops.Versioned):
         raise ir.Error("expected a module that holds one 'substrait.plan' and nothing else")
     join_names = "old" if usual_encoding("join names", op.version) == "retired" else "new"
-    with bulk_work():
+    with deep_recursion():
         try:
             if isinstance(op, ops.Plan):
                 return encodings.encode(write_plan(op), encoding, "Plan", join_names)

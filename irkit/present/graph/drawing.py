@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.present.graph.calls import CallGraph
 from irkit.present.graph.control import ControlFlow
 from irkit.present.graph.diagram import MAX_CROSSED_RANKS
@@ -63,7 +63,7 @@ def draw(
 ) -> Drawing:
     """Draw about `budget` ops. If that takes more than `seconds`, draw a quarter as many."""
     while True:
-        with bulk_work(only_reads=True):
+        with deep_recursion():
             graph = _diagram(kind, op, budget, wishes, outlook)
             digraph = to_digraph(graph)
         try:

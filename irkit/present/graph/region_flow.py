@@ -25,10 +25,10 @@ def region_edges(op: ir.Op) -> list[Edge]:
     if not isinstance(op, Loop) or len(op.regions) != 1 or not op.regions[0].has_one_block:
         return []
     body = op.regions[0]
-    end, carried = body.entry.last, getattr(op, "carried", ())
+    end, (inits, carried) = body.entry.last, op.carries()
     if end is None:
         return []
-    inits, yielded = (getattr(op, "inits", ()), end.operands) if carried else ((), ())
+    yielded = end.operands if carried else ()
     return [
         Edge(source, values, target, receivers)
         for source, values in ((None, inits), (end, yielded))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.present.plan.building import build_tree
 from irkit.present.plan.clauses import describe_operators
 from irkit.present.plan.naming import name_columns
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def plan_tree(module: ir.Op) -> PlanTree:
     """Of a `substrait.plan`, or of a module that holds one and nothing else."""
-    with bulk_work():
+    with deep_recursion():
         try:
             tree = build_tree(module)
             name_columns(tree)

@@ -11,7 +11,7 @@ from irkit.dialects import substrait as ops
 from irkit.formats.substrait import encodings
 from irkit.formats.substrait.conventions import usual_encoding
 from irkit.formats.substrait.write_relations import RelationWriter
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.text.write.layout import lay_out
 from irkit.text.write.printer import PrintOptions
 
@@ -73,7 +73,7 @@ class Details:
     @cached_property
     def _messages(self) -> dict[ir.Value, Tree]:
         writer = _ShallowWriter(self.tree.plan)
-        with bulk_work():
+        with deep_recursion():
             for head in self.tree.roots:
                 writer.relation(head.relation)
         return writer.written
@@ -89,7 +89,7 @@ class Details:
             else:
                 kind, message = "PlanRel", {"root": {"input": {}, "names": op.field_names}}
             is_old = usual_encoding("join names", self.tree.plan.version) == "retired"
-            with bulk_work():
+            with deep_recursion():
                 data = encodings.encode(message, "json", kind, "old" if is_old else "new")
                 return _json_lines(json.loads(data))
         except ir.Invalid as fault:

@@ -5,13 +5,25 @@ from __future__ import annotations
 from irkit import ir
 from irkit.define.verifier import find_faults
 from irkit.ir import journal, links, registry
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import building
 from irkit.text.read.aliases import AliasReader
 from irkit.text.read.leniently import LenientReader
 from irkit.text.read.ops import OpReader
 from irkit.text.read.resources import read_resources
 from irkit.text.read.shapes.lines import LineReader
 from irkit.text.read.suggestions import identify_other_format
+
+
+class _LenientLineReader(LenientReader, LineReader): ...
+
+
+_READERS: dict[tuple[bool, bool], type[OpReader]] = {
+    (False, False): OpReader,
+    (False, True): LineReader,
+    (True, False): LenientReader,
+    (True, True): _LenientLineReader,
+}
+"""By whether they are lenient, and whether they use line shapes."""
 
 
 def _resolve_late_locations(reader: OpReader) -> None:
@@ -53,13 +65,17 @@ def read_module(
     verify: bool = True,
     allow_unregistered: bool = True,
     lenient: bool = False,
+    by_shapes: bool = True,
 ) -> tuple[ir.Op | None, list[ir.Diagnostic]]:
-    """The module, unless the text has syntax errors, and every error that was found."""
-    reader = (LenientReader if lenient else LineReader)(source, allow_unregistered)
+    """The module, unless the text has syntax errors, and every error that was found.
+
+    Reading `by_shapes` is several times as fast, and must give the same.
+    """
+    reader = _READERS[lenient, by_shapes](source, allow_unregistered)
     if reader.peek("\ufeff"):
         reader.skip_to(1)
     module, undefined, aliases = None, [], AliasReader(reader)
-    with bulk_work(), journal.recording(None):
+    with building(), journal.recording(None):
         try:
             module = _top_level(reader, aliases)
             undefined = sorted(reader.scopes.undefined_values(), key=lambda error: error.span or ())

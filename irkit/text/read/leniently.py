@@ -3,22 +3,37 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from irkit import ir
 from irkit.ir.strings import unquote
-from irkit.text.read.ops import OP_NAME, GiveUp
-from irkit.text.read.shapes.lines import LineReader
+from irkit.text.read.ops import OP_NAME, GiveUp, OpReader
+from irkit.text.read.parser import Argument
 
 _ENDS_LINE = re.compile(r"\n[ \t]*\Z").search
 
 
-class LenientReader(LineReader):
+class LenientReader(OpReader):
     is_lenient = True
 
+    def __init__(self, source: ir.Source, allow_unregistered: bool) -> None:
+        super().__init__(source, allow_unregistered)
+        self._regions_read: list[ir.Region] = []
+        """Those of the ops that are being read, outermost first."""
+
+    def region(self, arguments: Sequence[Argument] = ()) -> ir.Region:
+        outer = len(self._regions_read)
+        try:
+            region = super().region(arguments)
+        finally:
+            del self._regions_read[outer:]
+        self._regions_read.append(region)
+        return region
+
     def _op(self, result_count: int) -> ir.Op:
-        start, reads, undefined = self.pos, self._reads, self.scopes.undefined
+        start, outer, undefined = self.pos, len(self._regions_read), self.scopes.undefined
         state = self.depth, self.default_dialect, len(undefined), len(self.errors)
-        if start not in self._misfits:
+        if start not in self.misfits:
             try:
                 op = super()._op(result_count)
                 if self._fits(op, result_count):
@@ -27,8 +42,8 @@ class LenientReader(LineReader):
             except ir.Error as error:
                 if isinstance(error, GiveUp) or not OP_NAME.match(self.text, start):
                     raise
-            self._misfits.add(start)
-        for nested in (op for read in reads for block in read.region for op in block):
+            self.misfits.add(start)
+        for nested in (op for read in self._regions_read[outer:] for block in read for op in block):
             nested.drop_uses()
         self.depth, self.default_dialect, known, errors = state
         while len(undefined) > known:

@@ -36,7 +36,7 @@ class Memory(Generic[Meaning]):
     def __init__(self, *context: Hashable) -> None:
         """`context` is all else that decides what text means, such as the default dialect."""
         self.lasting: dict[Hashable, Meaning]
-        self.lasting, self._met = _lasting(registry.user_definitions, *context)
+        self.lasting, self._met = _lasting(registry.syntax_version(), *context)
         self.own: dict[Hashable, Meaning] = {}
         """What holds only in this text."""
 

@@ -54,6 +54,8 @@ class OpReader(Parser):
         self.errors: list[ir.Diagnostic] = []
         self.unread: list[ir.Op] = []
         """Stand-ins for the ops that did not parse."""
+        self.misfits: set[int] = set()
+        """Where ops of a dump failed, so that one inside another that fails is not tried again."""
 
     def region(self, arguments: Sequence[Argument] = ()) -> ir.Region:
         self.expect("{", "to begin a region")
@@ -113,7 +115,13 @@ class OpReader(Parser):
 
     def ops_into(self, block: ir.Block, ends: tuple[str, ...]) -> None:
         """Read up to one of `ends`."""
-        raise NotImplementedError
+        while not self._is_at(ends):
+            self.op_into(block)
+
+    def _is_at(self, ends: tuple[str, ...]) -> bool:
+        return self.text.startswith(ends, self.pos) or (
+            self.pos == len(self.text) and not self.depth
+        )
 
     def op_into(self, block: ir.Block) -> ir.Op | None:
         """Read one op. After an error, note it, skip the op and return None."""

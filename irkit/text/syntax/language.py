@@ -6,6 +6,9 @@ import re
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from irkit import ir
+from irkit.ir import registry
+from irkit.ir.op_class import refresh
+from irkit.ir.tables import Table
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
@@ -21,12 +24,29 @@ class Directive:
     `format(printer, *arguments)` gets all of them and returns the text. Both are static methods.
     """
 
-    by_name: ClassVar[dict[str, type[Directive]]] = {}
     parse: ClassVar[Callable[..., Any]]
     format: ClassVar[Callable[..., str]]
 
     def __init_subclass__(cls) -> None:
-        Directive.by_name[cls.__name__] = cls
+        _directives[cls.__module__, cls.__name__] = cls
+        for op in list(registry.ops.values()) if not registry.is_shipped(cls) else ():
+            if not registry.is_shipped(op) and cls.__name__ in (op.syntax or ""):
+                refresh(op)
+
+
+_directives: Table[tuple[str, str], type[Directive]] = Table()
+
+
+def _find_directive(name: str, op: type[ir.Op]) -> type[Directive] | None:
+    """That of the module that wrote the syntax, if it has one. irkit's ops see only irkit's."""
+    owner = next(base for base in op.__mro__ if "syntax" in vars(base))
+
+    def nearness(cls: type) -> tuple[bool, bool]:
+        is_alike = registry.is_shipped(cls) == registry.is_shipped(owner)
+        return cls.__module__ == owner.__module__, is_alike
+
+    named = [cls for cls in reversed(_directives.values()) if cls.__name__ == name]
+    return max(named, key=nearness, default=None)
 
 
 class Literal(NamedTuple):
@@ -158,12 +178,10 @@ class _Reader:
 
     def custom(self) -> Custom:
         self.expect("<")
-        if (name := self.tokens.pop()) not in Directive.by_name:
+        if (directive := _find_directive(name := self.tokens.pop(), self.cls)) is None:
             raise self.error(f"no Directive is called '{name}'")
         self.expect(">")
-        return Custom(
-            Directive.by_name[name], self.enclosed(lambda: self.separated(self.element, ","))
-        )
+        return Custom(directive, self.enclosed(lambda: self.separated(self.element, ",")))
 
     def group(self) -> Group:
         outer, self.anchor = self.anchor, None

@@ -9,7 +9,7 @@ from irkit import ir
 from irkit.define.signatures import forget_provisional
 from irkit.define.verifier import find_faults
 from irkit.ir.attributes import spell_entries
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.ir.op import UNKNOWN_PROPERTIES
 from irkit.ir.strings import quote
 from irkit.text.syntax import templates
@@ -193,7 +193,7 @@ def lay_out(
     op: ir.Op, options: PrintOptions, names: naming.Names | None = None, as_file: bool = False
 ) -> Listing:
     """The lines of an op. One inside another has no aliases or resources, unless `as_file`."""
-    with bulk_work(only_reads=True):
+    with deep_recursion():
         if names is None:
             names = naming.number(naming.scope_of(op), options.generic)
         layout, late = Layout(names, options), LateSpelling(options)

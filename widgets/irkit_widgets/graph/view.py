@@ -12,7 +12,7 @@ import traitlets
 
 from irkit import ir
 from irkit.formats.files import write_text
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.present.graph import draw
 from irkit.present.graph.calls import function_of, functions_in
 from irkit.present.graph.diagram import Subject, op_of
@@ -186,7 +186,7 @@ class GraphView(View):
 
     def _on_scope(self, change: Any) -> None:
         self._only = None
-        with bulk_work(only_reads=True):
+        with deep_recursion():
             if self.focus is not None and self.kind == "calls":
                 self._only = call_slice(self._root, self.focus, self.direction)
             elif self.focus is not None and self.kind == "data":
@@ -215,7 +215,7 @@ class GraphView(View):
 
     @traitlets.observe("query")
     def _on_query(self, _: object) -> None:
-        with bulk_work(only_reads=True):
+        with deep_recursion():
             self._search()
         self._next_match(0)
 

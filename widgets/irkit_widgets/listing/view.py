@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import traitlets
 
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.ir.symbols import symbol_name
 from irkit.present.braces import overview
 from irkit.present.source_map import SourceMap
@@ -59,7 +59,7 @@ class ListingView(View):
         self._cursor: int | None = None
         self._placed: int | None = None
         """The value of `selected` that the cursor already reflects."""
-        with bulk_work(only_reads=True):
+        with deep_recursion():
             self._unverified = unverified_in(root)
             self._link = SourceLink(SourceMap(root.walk(), sources)) if root and sources else None
             self._lay_out()
@@ -166,7 +166,7 @@ class ListingView(View):
     def _on_form(self, _: object) -> None:
         anchor = self._op_at(self._lines.line_at(self._focus))
         closed = [op for start in self._closed if (op := self._op_at(start))]
-        with bulk_work(only_reads=True):
+        with deep_recursion():
             self._lay_out()
         self._history.clear()
         if references := self._references:

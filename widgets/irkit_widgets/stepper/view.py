@@ -11,7 +11,7 @@ from irkit import ir
 from irkit.debug import progress
 from irkit.debug.trace.journal.engine import PassRun, Step
 from irkit.debug.trace.log.engine import TextPass
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit_widgets.base import static
 from irkit_widgets.base.assets import assets
 from irkit_widgets.base.diff_rows import Side
@@ -228,7 +228,7 @@ class Stepper(View):
     def _work_ahead(self) -> bool:
         """For a moment, while the reader is idle. Whether there is more to do."""
         until = time.monotonic() + _MOMENT
-        with bulk_work(only_reads=True), progress.reporting_to(lambda work, part: None):
+        with deep_recursion(), progress.reporting_to(lambda work, part: None):
             return any(time.monotonic() > until for _ in self._ahead)
 
     def _read_source(self) -> list[Row]:

@@ -9,7 +9,7 @@ from irkit.debug.hunt.reduce.edits import EDITS, erase_unused, unreferenced_symb
 from irkit.debug.hunt.reduce.progress import Progress
 from irkit.define.verifier import find_faults
 from irkit.ir import journal
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.ir.symbols import symbol_name
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ class Reducer:
         return candidate if is_smaller and not find_faults(candidate) else None
 
     def _try(self, ops: Sequence[ir.Op], edit: Edit) -> bool:
-        with bulk_work():
+        with deep_recursion():
             candidate = self._edited(ops, edit)
             if candidate is None or (key := hash(str(candidate))) in self._refused:
                 return False

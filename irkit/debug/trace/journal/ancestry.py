@@ -11,7 +11,7 @@ from irkit import ir
 from irkit.debug import progress
 from irkit.debug.trace.lineage import Fate, Relative
 from irkit.ir import journal
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterator, Sequence
@@ -60,7 +60,7 @@ class JournalAncestry:
         return self._by_id(stage).values()
 
     def parents(self, stage: int) -> Parents:
-        with bulk_work(only_reads=True):
+        with deep_recursion():
             for position in self._following(stage):
                 progress.report("Following ops", position, self.positions[-1])
         return self._parents[stage]

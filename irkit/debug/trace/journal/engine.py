@@ -14,7 +14,7 @@ from irkit.debug.trace.census import Census
 from irkit.debug.trace.journal.ancestry import JournalAncestry
 from irkit.debug.trace.journal.history import History
 from irkit.debug.trace.protocol import BaseStep, BaseTrace
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.ir.symbols import symbol_name
 from irkit.rewrite import steps
 from irkit.rewrite.manager import run_pass
@@ -138,7 +138,7 @@ class PassRun(Step):
 
     @cached_property
     def rewrites(self) -> list[Rewrite]:
-        with bulk_work(only_reads=True):
+        with deep_recursion():
             rewrites = [Rewrite(self._history, mark, self.pipeline) for mark in self._marks]
         if rewrites:
             rewrites[-1].diagnostics = self.diagnostics
@@ -155,7 +155,7 @@ class PassRun(Step):
 
     def rewrites_in(self, function: str) -> list[int]:
         """The indices of the rewrites that changed a function of this name."""
-        with bulk_work(only_reads=True):
+        with deep_recursion():
             return self._rewrites_by_function.get(function, [])
 
     @property

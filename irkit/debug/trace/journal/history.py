@@ -13,7 +13,7 @@ from irkit.debug.diffing.excerpt import Beyond, Node, descend, excerpt, surround
 from irkit.debug.diffing.steady_names import SteadyNames
 from irkit.debug.trace.journal.timeline import Timeline
 from irkit.ir import journal
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import deep_recursion
 from irkit.ir.symbols import symbol_name
 
 if TYPE_CHECKING:
@@ -153,7 +153,7 @@ class History(Timeline):
 
     def diff(self, start: int, end: int, lens: Lens) -> Diff:
         """From one boundary to a later one, over the functions that changed."""
-        with bulk_work(only_reads=True):
+        with deep_recursion():
             is_long = end - start >= _MANY_CHANGES and lens.max_lines is not None
             if is_long and (diff := self._start_of_diff(start, end, lens)).hunks():
                 return diff

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.ir import journal, links
-from irkit.ir.bulk import bulk_work
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -40,8 +39,7 @@ class Timeline:
 
     def __init__(self, module: ir.Op) -> None:
         self._first_id = journal.next_id()
-        with bulk_work():
-            self.module = module.clone()
+        self.module = module.clone()
         self.changes: list[journal.Change] = []
         self.position = 0
         self._copies: list[tuple[range, int]] = []
@@ -59,8 +57,7 @@ class Timeline:
 
     def snapshot(self, position: int) -> ir.Op:
         first = journal.next_id()
-        with bulk_work():
-            copy = self.seek(position).clone()
+        copy = self.seek(position).clone()
         self._copies.append((range(first, journal.next_id()), position))
         return copy
 

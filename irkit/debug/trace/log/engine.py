@@ -15,7 +15,7 @@ from irkit.debug.diffing.outline import Node, Outline
 from irkit.debug.trace.census import Census
 from irkit.debug.trace.lineage import Relative
 from irkit.debug.trace.protocol import BaseStep, BaseTrace
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import building, deep_recursion
 from irkit.text.read.file import parse_module
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Snapshot:
 
     @cached_property
     def outline(self) -> Outline:
-        with bulk_work(only_reads=True):
+        with building():
             return Outline(self.source.text)
 
     @cached_property
@@ -121,14 +121,14 @@ class TextPass(BaseStep):
     def matching(self) -> Matching | None:
         if self.earlier is None or self.later is None:
             return None
-        with bulk_work(only_reads=True):
+        with deep_recursion():
             return Matching(self.earlier.outline, self.later.outline, self.earlier.tags)
 
     @cached_property
     def diff(self) -> Diff:
         """If only one side is known, that side, with no line marked."""
         if self.matching is not None:
-            with bulk_work(only_reads=True):
+            with deep_recursion():
                 return self.matching.diff()
         side = self.later or self.earlier
         return self._unmarked(side.outline) if side else Diff()
@@ -142,7 +142,7 @@ class TextPass(BaseStep):
         part = _CHARACTERS_IN_A_LINE * (lens.max_lines or self.size) / max(self.size, 1)
         if lens.function is not None or part > _LARGEST_HEAD or "diff" in vars(self):
             return self.diff.within(lens.function)
-        with bulk_work(only_reads=True):
+        with deep_recursion():
             if not (self.earlier and self.later):
                 diff = self._unmarked(self._side(self.later or self.earlier, "around").head(part))
             elif self.text.startswith(self.before_text[: int(part * len(self.before_text))]):

@@ -18,7 +18,7 @@ from irkit.debug.diffing.outline import Outline
 from irkit.debug.diffing.printed import TAG, split_locations
 from irkit.debug.tools.pipeline import plan
 from irkit.debug.trace.log.engine import Snapshot, TextPass, TextTrace
-from irkit.ir.bulk import bulk_work
+from irkit.ir.bulk import building
 
 if TYPE_CHECKING:
     from irkit.debug.tools.pipeline import ToolPass
@@ -38,7 +38,7 @@ class _Output(Snapshot):
 
     @cached_property
     def outline(self) -> Outline:
-        with bulk_work():
+        with building():
             return Outline(self._printed)
 
     def tagged(self) -> str:

@@ -20,9 +20,12 @@ def ops_of(dialect: str, but: tuple[type[ir.Op], ...]) -> list[type[ir.Op]]:
     return [cls for cls in members if not issubclass(cls, but)]
 
 
-@folds.add
-def fold_shift(op: arith.ShLI | arith.ShRUI | arith.ShRSI) -> Folded:
-    """c1 << c2 -> c, c1 >> c2 -> c"""
+_LEFT_IF_POISON = arith.ShLI, arith.ShRUI, arith.ShRSI, arith.CmpI, arith.CmpF
+
+
+@folds.add(root=_LEFT_IF_POISON)
+def fold_unless_poison(op: ir.Op) -> Folded:
+    """c1 << c2 -> c, c1 < c2 -> c"""
     return None if any(map(is_poison, op.operands)) else fold_constants(op)
 
 
@@ -39,5 +42,5 @@ def fold_exact_truncation(op: arith.TruncF) -> Folded:
     return folded if is_exact else None
 
 
-_SPECIAL = arith.Constant, arith.Scaled, arith.ShLI, arith.ShRUI, arith.ShRSI, arith.TruncF
+_SPECIAL = arith.Constant, arith.Scaled, arith.TruncF, *_LEFT_IF_POISON
 folds.add(root=ops_of("arith", but=_SPECIAL))(fold_constants)

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any
 from irkit import ir
 from irkit.text.read.ops import GiveUp, OpReader
 from irkit.text.read.parser import Argument
-from irkit.text.read.shapes import shape as line_shapes
-from irkit.text.read.shapes.shape import Body, RegionRead
+from irkit.text.read.shapes.shape import Body, RegionRead, next_op
 
 if TYPE_CHECKING:
     import re
@@ -93,11 +92,11 @@ class AheadReader(OpReader):
             regions += (region,)
             self.pos += len(then)
         self.default_dialect, location = outer, None
-        end = line_shapes.next_op(text, self.pos)
+        end = next_op(text, self.pos)
         if not end and text.startswith(("loc(", " loc("), self.pos):
             with suppress(ir.Error):
                 location = self._location(text.index("l", self.pos))
-                end = line_shapes.next_op(text, self.pos)
+                end = next_op(text, self.pos)
         uses_own_result = len(items) > 1 and items[1] in self.scopes.undefined
         if not end or len(regions) != len(body.regions) or uses_own_result:
             self._set_aside(read, errors, undefined)

@@ -48,8 +48,8 @@ def find_holes(line: str) -> Holes:
 def varying_attribute(op: ir.Op, holes: Holes) -> str | None:
     """The key of the attribute that the line's number or symbol went into, if that is certain."""
     if holes.number:
-        is_number = isinstance(op._attributes.get("value"), ir.IntegerAttr | ir.FloatAttr)
-        return "value" if op.is_constant and is_number and len(op._attributes) == 1 else None
+        is_number = isinstance(op._attributes.get(op.value_key), ir.IntegerAttr | ir.FloatAttr)
+        return op.value_key if op.is_constant and is_number and len(op._attributes) == 1 else None
     if holes.symbol is None or not op.is_registered:
         return None
     spellings = ir.SymbolRefAttr(holes.symbol), ir.StringAttr(holes.symbol)

@@ -9,16 +9,12 @@ from irkit.ir import registry
 from irkit.ir.op import Attributes
 from irkit.text.read.memory import Memory
 from irkit.text.read.ops import place_implied_terminators
-from irkit.text.read.shapes import holes as line_holes
-from irkit.text.read.shapes import shape as line_shapes
 from irkit.text.read.shapes.ahead import AheadReader
-from irkit.text.read.shapes.holes import VALUE
-from irkit.text.read.shapes.shape import Shape, repeats, split_at_values, whole_line
+from irkit.text.read.shapes.holes import BLOCK, VALUE, Holes, find_holes, vary, varying_attribute
+from irkit.text.read.shapes.shape import Shape, learn, repeats, split_at_values, whole_line
 
 if TYPE_CHECKING:
     import re
-
-    from irkit.text.read.shapes.holes import Holes
 
 _new = object.__new__
 _set_item = dict.__setitem__
@@ -31,8 +27,6 @@ class LineReader(AheadReader):
         """By default dialect."""
         self._spellings: dict[str, str] = {}
         """Each function of printed IR uses the same names, which then share one string."""
-        self._misfits: set[int] = set()
-        """Where ops of a dump failed, so that one inside another that fails is not tried again."""
 
     def ops_into(self, block: ir.Block, ends: tuple[str, ...]) -> None:
         text, source, dialect = self.text, self.source, self.default_dialect
@@ -41,11 +35,11 @@ class LineReader(AheadReader):
                 dialect, self.allow_unregistered, self.is_lenient
             )
         shapes, values, undefined = memory.lasting, self.scopes.values, self.scopes.undefined
-        misfits, spellings = self._misfits, self._spellings
+        misfits, spellings = self.misfits, self._spellings
         while True:
             start = self.pos
             if (line := whole_line(text, start)) is None:
-                if text.startswith(ends, start) or (start == len(text) and not self.depth):
+                if self._is_at(ends):
                     return
                 self._in_full(block)
                 continue
@@ -55,12 +49,12 @@ class LineReader(AheadReader):
             if shape is None:
                 self._learn(memory, block, line, items, key)
                 continue
-            cls, picks, types, attributes, name_offset, body, successors, location = shape
+            types, body, location = shape.result_types, shape.body, shape.location
             name = items[1] if types else ""
-            offset = start + len(name) + name_offset
+            offset = start + len(name) + shape.name_offset
             operands: tuple[ir.Value, ...] = ()
             regions: Any = ()
-            for item, wanted in picks:
+            for item, wanted in shape.operands:
                 if (value := values.get(items[item])) is None or value._type is not wanted:
                     regions = None
                     break
@@ -70,13 +64,15 @@ class LineReader(AheadReader):
             elif body is None:
                 self.pos = line.end()
             elif regions is not None:
-                regions, location = self._regions(cls, body, line, items)
+                regions, location = self._regions(shape.cls, body, line, items)
             if regions is None:
                 self.pos = start
                 self._in_full(block)
                 continue
-            op = _new(cls)
-            op._initialize(operands, types, attributes, regions, successors, block, source, offset)
+            op = _new(shape.cls)
+            op._initialize(
+                operands, types, shape.attributes, regions, shape.successors, block, source, offset
+            )
             if name:
                 values[name] = result = op._results[0]
                 result.name = spellings.setdefault(name, name)
@@ -95,7 +91,7 @@ class LineReader(AheadReader):
         """A shape that holds only in this text, or only for these repeats, or that has holes."""
         if shape := memory.own.get(key):
             return shape
-        holes = line_holes.find_holes(key)
+        holes = find_holes(key)
         if (shape := memory.find(holes.rest) or memory.find((holes.rest, repeats(items)))) is None:
             return None
         try:
@@ -107,17 +103,29 @@ class LineReader(AheadReader):
         return shape
 
     def _fill(self, shape: Shape, holes: Holes, line: re.Match[str]) -> Shape:
-        cls, picks, types, attributes, name_offset, body, successors, varying = shape
-        if varying:
+        attributes = shape.attributes
+        if varying := shape.varying:
             attributes = Attributes(attributes)
-            _set_item(attributes, varying, line_holes.vary(self, attributes[varying], holes))
+            _set_item(attributes, varying, vary(self, attributes[varying], holes))
         location = holes.location and self._location(line.end(1) - holes.location, line.end())
-        if successors:
-            names = list(line_holes.BLOCK.finditer(self.text, *line.span(1)))
+        successors: tuple[ir.Block, ...] = ()
+        if shape.successor_places:
+            names = list(BLOCK.finditer(self.text, *line.span(1)))
             refer = self.scopes.refer_to_block
             blocks = [refer((name[0], name.start())) for name in names]
-            successors = tuple([blocks[position] for position in successors])
-        return cls, picks, types, attributes, name_offset, body, successors, location or None
+            successors = tuple([blocks[position] for position in shape.successor_places])
+        return Shape(
+            shape.cls,
+            shape.operands,
+            shape.result_types,
+            attributes,
+            shape.name_offset,
+            shape.body,
+            (),
+            None,
+            successors,
+            location or None,
+        )
 
     def _learn(
         self,
@@ -129,16 +137,16 @@ class LineReader(AheadReader):
     ) -> None:
         """Read a line in full, and remember what came of it."""
         self.pos = line.start()
-        op, holes = self._in_full(block), line_holes.find_holes(key)
+        op, holes = self._in_full(block), find_holes(key)
         if op is not None and (holes.number or holes.symbol):
-            if not line_holes.varying_attribute(op, holes):
-                holes = line_holes.Holes(key, 0, None, None, False)
+            if not varying_attribute(op, holes):
+                holes = Holes(key, 0, None, None, False)
         # Most lines that occur once never occur again, so learning waits for a second.
         if op is None or not memory.has_met(holes.rest):
             return
-        if (shape := line_shapes.learn(self, op, line, items, holes, self._reads)) is None:
+        if (shape := learn(self, op, line, items, holes, self._reads)) is None:
             return
-        pattern, body = repeats(items), shape[5]
+        pattern, body = repeats(items), shape.body
         is_general = not self.merges_repeated_names and len(set(pattern)) == len(pattern)
         written = holes.rest + "".join([then for _, then, _ in body.regions] if body else [])
         lasts = registry.is_shipped(type(op)) and op.is_registered

@@ -8,6 +8,7 @@ that a `parse` depends on nothing but the text and the operands' types.
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irkit import ir
@@ -53,12 +54,22 @@ class Body(NamedTuple):
     """How many more the op has, which the text leaves out."""
 
 
-Shape = tuple[type[ir.Op], Picks, tuple[ir.Type, ...], Attributes, int, Body | None, Any, Any]
-"""The class, operands, result types and attributes; the distance from the result's name to the
-op's; the regions; and two for holes. As learned, those are the place of each successor among the
-line's blocks, and the attribute that varies. Filled in, they are the successors and the location.
-
-A plain tuple, because those unpack fastest."""
+@dataclass(slots=True)
+class Shape:
+    cls: type[ir.Op]
+    operands: Picks
+    result_types: tuple[ir.Type, ...]
+    attributes: Attributes
+    name_offset: int
+    """The distance from the result's name to the op's."""
+    body: Body | None
+    successor_places: tuple[int, ...] = ()
+    """Of each successor, among the blocks that the line names."""
+    varying: str | None = None
+    """The key of the attribute that the line's number or symbol goes into."""
+    successors: tuple[ir.Block, ...] = ()
+    location: Any = None
+    """This and `successors` are those of one line, once its holes are filled."""
 
 
 class RegionRead(NamedTuple):
@@ -144,10 +155,10 @@ def learn(
         return None
     if body is None and ":" not in line[1] and not op._successors and not reader.peek("%"):
         return None  # a bare `return` would take the next line's result for its operand
-    successors = _successor_places(reader, op, line[1]) if holes.has_blocks else op._successors
-    if successors is None:
+    successors = _successor_places(reader, op, line[1]) if holes.has_blocks else ()
+    if successors is None or len(successors) != len(op._successors):
         return None
-    return (
+    return Shape(
         type(op),
         tuple([(position[operand.name or ""], operand._type) for operand in op._operands]),
         tuple([result._type for result in op._results]),
