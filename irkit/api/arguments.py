@@ -13,11 +13,11 @@ _FIRST_WORD = re.compile(r"\s*-*([\w.-]*)")
 
 
 def _advice(given: object) -> str:
-    from irkit.debug.trace.protocol import BaseStep, BaseTrace
+    from irkit.debug.trace.protocol import Step, Trace
 
-    if isinstance(given, BaseTrace):
+    if isinstance(given, Trace):
         return "; its .input and .result are modules"
-    if isinstance(given, BaseStep):
+    if isinstance(given, Step):
         return "; its .before and .module are modules"
     if isinstance(given, ir.Op):
         return "; str() gives its text"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.api.arguments import check_module_and_pipeline, check_path, check_text
@@ -12,9 +12,7 @@ from irkit.text.read.file import parse_module, read_module
 
 if TYPE_CHECKING:
     from irkit.debug.tools.tool import Command
-    from irkit.debug.trace.journal.engine import Trace
-    from irkit.debug.trace.log.live import ToolTrace
-    from irkit.debug.trace.log.saved import DumpTrace
+    from irkit.debug.trace.protocol import Trace
     from irkit.interpret import Result
 
 
@@ -66,13 +64,9 @@ def apply(module: ir.Op | str, pipeline: str) -> ir.Op:
     return apply(module, pipeline)
 
 
-@overload
-def trace(module: ir.Op | str, pipeline: str, tool: None = None) -> Trace: ...
-@overload
-def trace(module: ir.Op | str, pipeline: str, tool: Command, timeout: float = 60) -> ToolTrace: ...
 def trace(
     module: ir.Op | str, pipeline: str, tool: Command | None = None, timeout: float = 60
-) -> Trace | ToolTrace:
+) -> Trace:
     """Run passes on a copy of the module, recording every rewrite. It displays as the stepper.
 
     With a `tool` such as "mlir-opt", that program runs them, with `timeout` seconds for each.
@@ -85,15 +79,15 @@ def trace(
 
         with progress.shown_under_cell("Tracing"):
             return ToolTrace(module, pipeline, Tool(tool, timeout))
-    from irkit.debug.trace.journal.engine import Trace
+    from irkit.debug.trace.journal.engine import JournalTrace
     from irkit.rewrite.pipeline import parse_pipeline
 
     invocations = parse_pipeline(pipeline)
     with progress.shown_under_cell("Tracing"):
-        return Trace(verified(module), invocations)
+        return JournalTrace(verified(module), invocations)
 
 
-def load_dump(path: str | os.PathLike[str]) -> DumpTrace:
+def load_dump(path: str | os.PathLike[str]) -> Trace:
     """A trace from a log of `--mlir-print-ir-after-all` or its like, or a `-tree-dir` folder."""
     from pathlib import Path
 

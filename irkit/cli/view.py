@@ -15,7 +15,7 @@ from irkit.formats.files import read_source
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from irkit.debug.trace.protocol import AnyTrace
+    from irkit.debug.trace.protocol import Trace
 
 _SYNOPSIS = """irkit view FILE [PIPELINE | PASS...]
 
@@ -28,7 +28,7 @@ _FLAGS = (
 )
 
 
-def _trace(usage: Usage, pipeline: str) -> AnyTrace:
+def _trace(usage: Usage, pipeline: str) -> Trace:
     if not pipeline:
         try:
             return core.load_dump(usage.input)

@@ -22,7 +22,7 @@ class ConstantLike(Pure):
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
-        is_said = any("value_key" in vars(x) for x in cls.__mro__ if x is not ConstantLike)
+        is_said = any("value_key" in vars(x) for x in cls.__mro__ if x not in ConstantLike.__mro__)
         if cls.name and not is_said and len(fields := cls.declaration.attributes) == 1:
             cls.value_key = fields[0].key
 

@@ -47,7 +47,9 @@ class Cells:
     def _end(self, result: Any) -> None:
         if result is None:  # the cell was cancelled
             name = None
-        elif (name := result.info.cell_id) and self.running is not None:
+        elif (name := result.info.cell_id) and self.running is None:
+            self._begin(result.info)  # IPython does not announce a cell that is empty
+        elif name and self.running is not None:
             self.running.id, self._by_id[name] = name, self.running
         if self._outer or name or result is None or result.info.store_history:
             self.running = self._outer.pop() if self._outer else None

@@ -12,7 +12,7 @@ from irkit.debug.hunt.blame.report import Blame
 from irkit.debug.hunt.compare import Comparison
 from irkit.debug.hunt.leftovers import Leftovers
 from irkit.debug.hunt.why_not import Explanation
-from irkit.debug.trace.protocol import BaseTrace
+from irkit.debug.trace.protocol import Trace
 from irkit.present import holds_plan
 from irkit_widgets.base import static
 from irkit_widgets.base.cell_progress import progress_bar
@@ -49,7 +49,7 @@ def _op_view(op: ir.Op) -> Transient:
     return ListingView(op)
 
 
-def _trace_view(trace: BaseTrace[Any]) -> Transient:
+def _trace_view(trace: Trace) -> Transient:
     with progress.shown_under_cell("Working out the first diff"):
         return Stepper(trace)
 
@@ -64,7 +64,7 @@ def _comparison_view(comparison: Comparison) -> Transient:
 
 _VIEWS: dict[type, Callable[[Any], Transient]] = {
     ir.Op: _op_view,
-    BaseTrace: _trace_view,
+    Trace: _trace_view,
     Blame: BlameView,
     Comparison: _comparison_view,
     Explanation: Report.of_explanation,

@@ -5,16 +5,14 @@ from __future__ import annotations
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.debug.diffing.matching import Matching
 from irkit.debug.diffing.outline import Outline
 from irkit.debug.diffing.steady_names import SteadyNames
 from irkit.debug.tools.compilers import read_foreign
-from irkit.debug.trace.journal.engine import PassRun
-from irkit.debug.trace.log.engine import TextPass
-from irkit.debug.trace.protocol import BaseTrace
+from irkit.debug.trace.protocol import Step, Trace
 from irkit.ir.bulk import deep_recursion
 from irkit.support import hooks
 from irkit.text.write.layout import lay_out
@@ -25,8 +23,7 @@ if TYPE_CHECKING:
 
     from irkit.debug.diffing.diff import Diff
 
-    Comparable = ir.Op | str | BaseTrace[Any]
-    Run = PassRun | TextPass
+    Comparable = ir.Op | str | Trace
     State = Callable[[], ir.Op | Outline]
 
 
@@ -53,7 +50,7 @@ class Stage:
     """The two sides at one point. Of traces, either may have no pass there."""
 
     def __init__(
-        self, title: str, states: Sequence[State], runs: Sequence[Run | None] = (None, None)
+        self, title: str, states: Sequence[State], runs: Sequence[Step | None] = (None, None)
     ) -> None:
         self.title, self._states = title, states
         self.a, self.b = runs
@@ -73,7 +70,7 @@ class Stage:
     @cached_property
     def rewrite_index(self) -> int | None:
         """The first rewrite at which the two runs of this pass part, if both are irkit's own."""
-        if not (isinstance(self.a, PassRun) and isinstance(self.b, PassRun)):
+        if not (self.a and self.b) or self.a.is_printed or self.b.is_printed:
             return None
         pairs = zip_longest(map(repr, self.a.rewrites), map(repr, self.b.rewrites))
         return next((index for index, (a, b) in enumerate(pairs) if a != b), None)
@@ -157,7 +154,7 @@ class Comparison:
     _repr_mimebundle_ = hooks.show
 
 
-def _pairs(a: Sequence[Run], b: Sequence[Run]) -> Iterator[tuple[Run | None, Run | None]]:
+def _pairs(a: Sequence[Step], b: Sequence[Step]) -> Iterator[tuple[Step | None, Step | None]]:
     names = [run.name for run in a], [run.name for run in b]
     for tag, i, j, k, m in SequenceMatcher(None, *names, autojunk=False).get_opcodes():
         if tag == "equal":
@@ -166,24 +163,24 @@ def _pairs(a: Sequence[Run], b: Sequence[Run]) -> Iterator[tuple[Run | None, Run
             yield from [(run, None) for run in a[i:j]] + [(None, run) for run in b[k:m]]
 
 
-def _after(run: Run) -> State:
-    return lambda: Outline(run.text) if isinstance(run, TextPass) else run.module
+def _after(run: Step) -> State:
+    return lambda: Outline(run.text) if run.is_printed else run.module
 
 
-def _input(trace: BaseTrace[Any]) -> State | None:
+def _input(trace: Trace) -> State | None:
     """None for a log that starts after its first pass."""
-    if not trace.passes or not isinstance(first := trace.passes[0], TextPass):
+    if not trace.passes or not (first := trace.passes[0]).is_printed:
         return lambda: trace.input
-    return (lambda: Outline(first.before_text)) if first.earlier else None
+    return (lambda: Outline(first.before_text)) if first.has_before else None
 
 
-def _stages(a: BaseTrace[Any], b: BaseTrace[Any]) -> Iterator[Stage]:
+def _stages(a: Trace, b: Trace) -> Iterator[Stage]:
     inputs = _input(a), _input(b)
     states = [state if all(inputs) and state else lambda: Outline("") for state in inputs]
     yield Stage("input", states)
     for runs in _pairs(a.passes, b.passes):
         states = [
-            state if run is None or (isinstance(run, TextPass) and not run.later) else _after(run)
+            state if run is None or not run.has_after else _after(run)
             for run, state in zip(runs, states, strict=True)
         ]
         title = " / ".join(dict.fromkeys([run.spelling for run in runs if run]))
@@ -200,7 +197,7 @@ def _module(side: ir.Op | str) -> State:
 
 
 def compare(a: Comparable, b: Comparable) -> Comparison:
-    if isinstance(a, BaseTrace) and isinstance(b, BaseTrace):
+    if isinstance(a, Trace) and isinstance(b, Trace):
         return Comparison(list(_stages(a, b)))
     if isinstance(a, ir.Op | str) and isinstance(b, ir.Op | str):
         stage = Stage("", [_module(a), _module(b)])

@@ -24,8 +24,7 @@ from irkit.text.write.printer import PrintOptions
 
 if TYPE_CHECKING:
     from irkit.debug.hunt.leftovers import Leftovers
-    from irkit.debug.trace.journal.engine import Step
-    from irkit.debug.trace.log.engine import TextPass
+    from irkit.debug.trace.protocol import Step
     from irkit.rewrite.patterns import Pattern
     from irkit.rewrite.pipeline import Invocation, Pipeline
     from irkit.rewrite.rehearsal import Drive
@@ -183,13 +182,12 @@ def _named(module: ir.Op, name: str) -> ir.Op:
     return known[name]
 
 
-def explain_step(step: Step | TextPass, op: ir.Op | str | None) -> Explanation | Leftovers:
+def explain_step(step: Step, op: ir.Op | str | None) -> Explanation | Leftovers:
     from irkit.debug.hunt.leftovers import find_leftovers
-    from irkit.debug.trace.journal.engine import Step
 
     if op is None:
         return find_leftovers(step.module, ["llvm"])
-    if not isinstance(step, Step):
+    if step.pipeline is None:
         raise ir.Error("only irkit's own patterns say why they decline: see irkit.why_not")
     found = op if isinstance(op, ir.Op) else _named(step.module, op)
     return explain(found, parse_pipeline(step.pipeline))

@@ -85,6 +85,9 @@ class Tool:
     def with_flags(self, *flags: str) -> Tool:
         return Tool([*self.command, *flags], self.timeout)
 
+    def without_last_flag(self) -> Tool:
+        return Tool(self.command[:-1], self.timeout)
+
     def run(self, text: str, *flags: str) -> Outcome:
         """Give it `text` as standard input. A failure is in the outcome, not an exception."""
         command, pipe, began = (*self.command, *flags), subprocess.PIPE, time.perf_counter()

@@ -9,19 +9,11 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.debug.diffing.outline import Outline
-from irkit.debug.diffing.printed import split_resources
-from irkit.debug.trace.journal.engine import Rewrite
-from irkit.debug.trace.log.engine import TextPass
-from irkit.debug.trace.log.live import ToolRun
-from irkit.define.verifier import find_faults
-from irkit.ir.symbols import symbol_name, symbol_references
-from irkit.rewrite.apply import apply
 from irkit.text.read.scanner import STRING, SUFFIX
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from irkit.debug.trace.journal.engine import Step
 
 _NAME = re.compile(rf"{STRING}|([%^]){SUFFIX}")
 _SPECIAL = re.compile(r"[\[{]{2,}")
@@ -72,24 +64,7 @@ def check_lines(text: str) -> Iterator[str]:
         directive = "CHECK-NEXT"
 
 
-def _relevant_part(before: ir.Op, after: ir.Op) -> ir.Op:
-    """`before` without the symbols that stayed the same and that nothing else needs."""
-    later = {symbol_name(op): str(op) for op in after.children()}
-    spare = {
-        name: op
-        for op in before.children()
-        if (name := symbol_name(op)) and later.get(name) == str(op)
-    }
-    needed = [op for op in before.children() if symbol_name(op) not in spare]
-    for top in needed:
-        names = {found.root for op in top.walk() for found in symbol_references(op)}
-        needed += [spare.pop(name) for name in names if name in spare]
-    for op in spare.values() if needed else ():
-        op.erase()
-    return before
-
-
-def _test(command: list[str], about: str, given: str, outcome: str | ir.Diagnostic) -> str:
+def lit_test(command: list[str], about: str, given: str, outcome: str | ir.Diagnostic) -> str:
     run = shlex.join(command).replace("%", "%%")
     if isinstance(outcome, str):
         header, checks = f"{run} %s", list(check_lines(outcome))
@@ -100,38 +75,3 @@ def _test(command: list[str], about: str, given: str, outcome: str | ir.Diagnost
         checks = [f"// CHECK: {'{{.}}' if crashes else _literal(first)}"]
     lines = [f"// RUN: {header} | FileCheck %s", *([f"// {about}"] if about else [])]
     return "\n".join([*lines, "", *checks, "", given.strip(), ""])
-
-
-def _export_text(step: TextPass) -> str:
-    if not isinstance(step, ToolRun):
-        (old, resources), (new, _) = map(split_resources, (step.before_text, step.text))
-        given, printed = "\n".join([*Outline(old).rows, resources]), "\n".join(Outline(new).rows)
-        command = ["mlir-opt", f"--{step.name}", "--mlir-print-local-scope"]
-        return _test(command, "From a log, which names neither tool nor options.", given, printed)
-    given = step.tool.run(step.before_text).output
-    outcome = step.tool.run(given, step.flag)
-    errors = (said for said in outcome.diagnostics() if said.severity == "error")
-    result = next(errors) if outcome.failed else outcome.output
-    return _test([*step.tool.command, step.flag], "", given, result)
-
-
-def export_step(step: Step | TextPass) -> str:
-    """A command runs whole passes, so a rewrite's test checks what its pass does from there on."""
-    if isinstance(step, TextPass):
-        return _export_text(step)
-    before, about = step.before, ""
-    if isinstance(step, Rewrite):
-        if faults := find_faults(before):
-            raise ir.Error("the IR before this rewrite is not valid: export its pass", faults[0])
-        before = _relevant_part(before, step.module)
-        about = ": ".join(filter(None, [step.pattern, step.equation]))
-    command = ["irkit-opt", f"--pass-pipeline={step.pipeline}"]
-    if any(not op.is_registered for op in before.walk()):
-        command.append("--allow-unregistered-dialect")
-    given = str(before)
-    try:
-        return _test(command, about, given, str(apply(given, step.pipeline)))
-    except ir.Error as error:
-        return _test(command, about, given, error.diagnostics[0])
-    except Exception as error:
-        return _test(command, about, given, ir.Diagnostic(f"{type(error).__name__}: {error}"))

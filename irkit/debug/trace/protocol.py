@@ -1,47 +1,147 @@
-"""What irkit's own traces, a tool's and a log's have in common."""
+"""What every trace and every step of one has, whichever engine made it.
+
+A member with a default is an ability that only some have. Ask for the ability, not for the class.
+"""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, cast
 
 from irkit import ir
+from irkit.debug.diffing.diff import Lens
 from irkit.debug.trace.lineage import at_turns, describe, family_of
-from irkit.rewrite.apply import as_module
 from irkit.rewrite.passes import pass_names
-from irkit.rewrite.pipeline import parse_pipeline
 from irkit.support import hooks
 
 if TYPE_CHECKING:
     import os
-    from collections.abc import Collection, Iterator, Sequence
-    from typing import TypeAlias
+    from collections.abc import Callable, Collection, Iterator, Sequence
+    from contextlib import AbstractContextManager
 
+    from irkit.debug.diffing.diff import Diff
     from irkit.debug.hunt.leftovers import Leftovers
     from irkit.debug.hunt.why_not import Explanation
+    from irkit.debug.tools.tool import Tool
     from irkit.debug.trace.census import Census
-    from irkit.debug.trace.journal.engine import PassRun, Step
     from irkit.debug.trace.lineage import Ancestry, Fate, Lineage
-    from irkit.debug.trace.log.engine import TextPass
+    from irkit.text.write.naming import Names
 
-PassT = TypeVar("PassT", "PassRun", "TextPass")
-AnyTrace: TypeAlias = "BaseTrace[PassRun] | BaseTrace[TextPass]"
+    Peek = tuple[dict[int | None, ir.Op], Names | None]
 
 
-class BaseStep:
+class Step:
+    """A whole pass, or one rewrite of one."""
+
+    name: str
+    """Of the pass."""
+    spelling: str
+    """The pass with its options, or the pattern."""
+    equation: str
+    """What the step does or ran, in a sentence."""
+    diagnostics: list[ir.Diagnostic]
+    failed = False
+    seconds: float | None = None
+
+    # Of irkit's own passes
+
+    rewrites: Sequence[Step] = ()
+    pattern: str | None = None
+    root: str | None = None
+    """The name of the op that the pattern matched."""
+    root_id: int | None = None
+    """The `owner` of that op's rows in `diff`."""
+    function: Callable[..., object] | None = None
+    """The pattern or pass itself."""
+    source: tuple[str, int] | None = None
+    """Its file and line."""
+    pipeline: str | None = None
+    """What has irkit run this step's pass alone."""
+
+    # Of another compiler's
+
+    is_printed = False
+    """Whether the IR is a tool's text, all of which is in the diff, and `module` only reads it."""
+    has_before = has_after = True
+    """A log may lack either side."""
+    size = 0
+    """About how many characters the text has."""
+    alone: Tool | None = None
+    """The tool, with the flag that has it run this pass alone."""
+
+    @property
+    def module(self) -> ir.Op:
+        """The IR after this step. Each access gives a new copy, which is free to edit."""
+        raise NotImplementedError
+
+    @property
+    def before(self) -> ir.Op:
+        raise NotImplementedError
+
+    @property
+    def text(self) -> str:
+        return str(self.module)
+
+    @property
+    def before_text(self) -> str:
+        return str(self.before)
+
+    @property
+    def state(self) -> ir.Op | str:
+        """The IR after this step, in the form that is true to it."""
+        return self.text if self.is_printed else self.module
+
+    @property
+    def changed(self) -> bool:
+        raise NotImplementedError
+
+    @property
+    def outcome(self) -> str:
+        """A word or two for a list of passes; nothing if that would take long to find out."""
+        raise NotImplementedError
+
+    @property
+    def diff(self) -> Diff:
+        return self.diff_through(Lens())
+
+    def diff_through(self, lens: Lens) -> Diff:
+        raise NotImplementedError
+
+    def peek(self, is_after: bool) -> AbstractContextManager[Peek]:
+        """The ops of one side by their `owner` in `diff`, outermost first, and the diff's names."""
+        raise NotImplementedError
+
+    def to_filecheck(self) -> str:
+        """This step as a lit test."""
+        raise NotImplementedError
+
+    def census(self) -> Census | None:
+        """Of the IR after a pass. None if it has not been `read` yet, or is not known."""
+        return None
+
+    def read(self) -> None:
+        """Do what `census` would have to wait for."""
+
+    def approach(self) -> Iterator[object] | None:
+        """Brings the trace to this step a little at a time, if getting there takes time."""
+        return None
+
+    def rewrites_in(self, function: str) -> Sequence[int]:
+        """The indices of the rewrites that changed a function of this name."""
+        return ()
+
+    def op_of(self, owner: int) -> ir.Op | None:
+        """A copy of the op that owns a row of `diff`, for `why_not`."""
+        return None
+
     def why_not(self, op: ir.Op | str | None = None) -> Explanation | Leftovers:
         """What this pass's patterns make of an op of `module`; with none, what is left to lower."""
         return cast("Explanation | Leftovers", hooks.explainer().explain_step(self, op))
 
-    def to_filecheck(self) -> str:
-        """This step as a lit test."""
-        from irkit.debug.trace.filecheck import export_step
 
-        return export_step(cast("Step | TextPass", self))
-
-
-class BaseTrace(Generic[PassT]):
-    passes: list[PassT]
-    error: Exception | None
+class Trace:
+    passes: Sequence[Step]
+    error: Exception | None = None
+    """What ended the trace early."""
     spellings: Sequence[str] = ()
     """Each pass as a pipeline would name it, those after a failure too."""
     _ancestry: Ancestry
@@ -50,16 +150,19 @@ class BaseTrace(Generic[PassT]):
     def input(self) -> ir.Op:
         raise NotImplementedError
 
+    @property
+    def result(self) -> ir.Op:
+        """The IR after the last pass. It raises `error` if there was one."""
+        if self.error is not None:
+            raise self.error
+        return self.passes[-1].module if self.passes else self.input
+
     def input_census(self) -> Census | None:
         raise NotImplementedError
 
-    def fates(self, ops: Collection[int]) -> dict[int, Fate]:
-        """The rewrites that made and erased the ops with these ids, if the trace has rewrites."""
-        return {}
-
-    def work_ahead(self) -> Iterator[object]:
-        """Works out, a little for each item, what a first far step or lineage would wait for."""
-        return iter(())
+    def rerun(self, pipeline: str, after: Step | None = None) -> Trace:
+        """A trace of another pipeline, on the input or on the IR after a step."""
+        raise NotImplementedError
 
     def pipeline(self, first: int = 0) -> str:
         """The passes from index `first` on."""
@@ -69,13 +172,17 @@ class BaseTrace(Generic[PassT]):
         """Those that `rerun` knows."""
         return pass_names()
 
-    def rerun(self, pipeline: str, after: Step | TextPass | None = None) -> AnyTrace:
-        """A trace of another pipeline, on the input or on the IR after a step."""
-        from irkit.debug.trace.journal.engine import Trace
+    def with_split(self, index: int, parts: Sequence[Step]) -> Trace:
+        """A copy in which a pass that has no rewrites is replaced by its parts."""
+        raise NotImplementedError
 
-        return Trace(
-            as_module(self.input if after is None else after.module), parse_pipeline(pipeline)
-        )
+    def fates(self, ops: Collection[int]) -> dict[int, Fate]:
+        """The rewrites that made and erased the ops with these ids, if the trace has rewrites."""
+        return {}
+
+    def work_ahead(self) -> Iterator[object]:
+        """Works out, a little for each item, what a first far step or lineage would wait for."""
+        return iter(())
 
     def save_html(self, path: str | os.PathLike[str], rewrites: bool = True) -> None:
         """Write the stepper as one page that needs no kernel or network.
@@ -108,9 +215,7 @@ class BaseTrace(Generic[PassT]):
         return describe(self._ancestry, [run.name for run in self.passes], family)
 
     def __repr__(self) -> str:
-        failure: list[str] = [
-            str(diagnostic) for run in self.passes for diagnostic in run.diagnostics
-        ]
+        failure = [str(diagnostic) for run in self.passes for diagnostic in run.diagnostics]
         return "\n".join([*map(repr, self.passes), *failure]) or "no passes"
 
     _repr_mimebundle_ = hooks.show

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets  # type: ignore[import-untyped]
 
-from irkit.debug.trace.log.engine import TextTrace
 from irkit_widgets.base.lifetime import Transient
 from irkit_widgets.base.rows import Row
 from irkit_widgets.base.source_rows import excerpts
@@ -32,7 +31,7 @@ def _report(blame: Blame) -> Report:
 
 def _stepper(blame: Blame, index: int) -> Stepper:
     trace = blame.trace
-    if blame.split and isinstance(trace, TextTrace):
+    if blame.split:
         trace, index = trace.with_split(index, blame.split), index + 1
     stepper = Stepper(trace)
     is_rewrite = blame.suspects and trace.passes[index].rewrites

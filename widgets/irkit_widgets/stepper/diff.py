@@ -5,13 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irkit.debug.diffing.diff import Lens
-from irkit.debug.trace.journal.engine import Rewrite
-from irkit.debug.trace.log.engine import TextPass
+from irkit.debug.trace.protocol import Step
 from irkit_widgets.base.diff_rows import DiffRows
 
 if TYPE_CHECKING:
     from irkit.debug.diffing.diff import Row as Line
-    from irkit.debug.trace.journal.engine import Step
     from irkit_widgets.base.diff_rows import Side
 
 _FIRST_LINES = 400
@@ -19,11 +17,11 @@ _LINES_UNFOLDED = 200
 
 
 class StepDiff:
-    def __init__(self, step: Step | TextPass, function: str | None) -> None:
+    def __init__(self, step: Step, function: str | None) -> None:
         self._step, self._lens = step, Lens(function, max_lines=_FIRST_LINES)
         self._opened: set[Line | None] = set()
         """For each stretch that is unfolded, the change below it."""
-        self._is_one_sided = isinstance(step, TextPass) and not (step.earlier and step.later)
+        self._is_one_sided = not (step.has_before and step.has_after)
         self._work_out()
 
     def _work_out(self) -> None:
@@ -31,8 +29,7 @@ class StepDiff:
         while self.diff.is_cut and not (self.diff.hunks() or (self._is_one_sided and self.diff)):
             self._lengthen()
             self.diff = self._step.diff_through(self._lens)
-        root_id = self._step.root_id if isinstance(self._step, Rewrite) else None
-        rows = self.rows = DiffRows(self.diff, root_id, is_whole=isinstance(self._step, TextPass))
+        rows = self.rows = DiffRows(self.diff, self._step.root_id, is_whole=self._step.is_printed)
         for row in reversed(range(len(rows))) if self._opened else ():
             if rows.hidden(row) and rows.change_below(row) in self._opened:
                 rows.unfold(row)

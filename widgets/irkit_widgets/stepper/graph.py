@@ -10,29 +10,30 @@ from irkit_widgets.graph.picture import picture
 
 if TYPE_CHECKING:
     from irkit.debug.diffing.diff import Diff
-    from irkit.debug.trace.journal.engine import Step
-    from irkit.debug.trace.log.engine import TextPass
+    from irkit.debug.trace.protocol import Step
 
 _MAX_OPS = 80
 
 
-def graph_of(step: Step | TextPass, diff: Diff) -> dict[str, Any] | None:
+def graph_of(step: Step, diff: Diff) -> dict[str, Any] | None:
     """After the step, or before it if it only removes."""
     if not diff:
         return None
     signs = {row.sign for row in diff}
     is_after = "+" in signs or "-" not in signs
     marked = {row.owner for row in diff if row.sign == "-+"[is_after]}
-    ops, names = step.peek(is_after)
-    module = next(iter(ops.values()))
-    changed = [op for owner, op in ops.items() if owner in marked]
-    shown = changed or [ops[row.owner] for row in diff[:1] if row.owner in ops]
-    tops = {[op, *op.ancestors()][-2:][0] for op in shown}
-    root = tops.pop() if len(tops) == 1 else module
-    pinned = next((op for op in changed if op is not root), None)
-    drawing = draw(root if root.regions else module, _MAX_OPS, outlook=Outlook(pinned, None, names))
-    return {
-        "picture": picture(drawing) | {"toggles": {}},
-        "isAfter": is_after,
-        "marked": list(filter(None, map(drawing.graph.name_of, changed))),
-    }
+    with step.peek(is_after) as (ops, names):
+        module = next(iter(ops.values()))
+        changed = [op for owner, op in ops.items() if owner in marked]
+        shown = changed or [ops[row.owner] for row in diff[:1] if row.owner in ops]
+        tops = {[op, *op.ancestors()][-2:][0] for op in shown}
+        root = tops.pop() if len(tops) == 1 else module
+        pinned = next((op for op in changed if op is not root), None)
+        drawing = draw(
+            root if root.regions else module, _MAX_OPS, outlook=Outlook(pinned, None, names)
+        )
+        return {
+            "picture": picture(drawing) | {"toggles": {}},
+            "isAfter": is_after,
+            "marked": list(filter(None, map(drawing.graph.name_of, changed))),
+        }

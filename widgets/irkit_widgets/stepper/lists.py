@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pygments.lexers.python import PythonLexer
 
 import irkit
-from irkit.debug.trace.journal.engine import Rewrite, Step
+from irkit.debug.trace.protocol import Step, Trace
 from irkit.support.wording import count
 from irkit_widgets.base.rows import Row, highlight
 from irkit_widgets.base.source_rows import excerpts, is_cell
@@ -18,9 +18,6 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Sequence
 
     from irkit.debug.trace.census import Census
-    from irkit.debug.trace.journal.engine import PassRun
-    from irkit.debug.trace.log.engine import TextPass
-    from irkit.debug.trace.protocol import AnyTrace
     from irkit_widgets.base.diff_rows import DiffRows
     from irkit_widgets.base.rows import Span
 
@@ -31,9 +28,7 @@ _PYTHON = PythonLexer()
 class RewriteRows:
     """The whole pass, and then the rewrites that are `listed`."""
 
-    def __init__(
-        self, run: PassRun | TextPass, listed: Sequence[int], flagged: Collection[int | None]
-    ) -> None:
+    def __init__(self, run: Step, listed: Sequence[int], flagged: Collection[int | None]) -> None:
         self.run, self.listed, self.flagged = run, listed, flagged
 
     def __len__(self) -> int:
@@ -44,7 +39,7 @@ class RewriteRows:
             return Row([("", "whole pass")], "Σ", "item")
         rewrite = self.run.rewrites[index := self.listed[row - 1]]
         is_marked = index in self.flagged
-        name = ("error", f"✗ {rewrite.pattern}") if is_marked else ("", rewrite.pattern)
+        name = ("error", f"✗ {rewrite.spelling}") if is_marked else ("", rewrite.spelling)
         return Row([name, ("muted", f" {rewrite.root or ''}")], str(index + 1), "item")
 
     def diagnostics(self, index: int | None) -> list[Row]:
@@ -72,15 +67,13 @@ def _describe(rows: RewriteRows, is_filtered: bool) -> dict[str, Any]:
         "rewrites": rewrites,
         "isIdle": outcome[1] == "no change",
         "seconds": run.seconds,
-        "dialects": _dialects(run.census),
+        "dialects": _dialects(run.census()),
     }
 
 
-def survey(
-    trace: AnyTrace, lists: Sequence[RewriteRows], is_filtered: bool = False
-) -> dict[str, Any]:
+def survey(trace: Trace, lists: Sequence[RewriteRows], is_filtered: bool = False) -> dict[str, Any]:
     """What the browser shows of the whole trace."""
-    censuses = [trace.input_census(), *(rows.run.census for rows in lists)]
+    censuses = [trace.input_census(), *(rows.run.census() for rows in lists)]
     names = (name for census in censuses if census for name in census.functions)
     return {
         "passes": [_describe(rows, is_filtered) for rows in lists],
@@ -91,14 +84,14 @@ def survey(
     }
 
 
-def why_empty(step: Step | TextPass, function: str | None = None) -> str:
+def why_empty(step: Step, function: str | None = None) -> str:
     subject = "the IR" if function is None else f"@{function}"
     return "" if step.failed else f"This step left {subject} as it was."
 
 
-def title(step: PassRun | TextPass | Rewrite, rows: DiffRows | None, is_cut: bool) -> list[Span]:
-    spans = [("strong", step.pattern if isinstance(step, Rewrite) else step.spelling)]
-    if isinstance(step, Rewrite) and step.root:
+def title(step: Step, rows: DiffRows | None, is_cut: bool) -> list[Span]:
+    spans = [("strong", step.spelling)]
+    if step.root:
         spans += [("muted", " on "), ("op", step.root)]
     if rows and (rows.added or rows.removed):
         spans += [("added", f"  +{rows.added:,}"), ("removed", f" -{rows.removed:,}")]
@@ -106,7 +99,7 @@ def title(step: PassRun | TextPass | Rewrite, rows: DiffRows | None, is_cut: boo
     return spans
 
 
-def source_place(step: Step | TextPass) -> str:
+def source_place(step: Step) -> str:
     """Where the pattern is written, without the part of the path that depends on the machine."""
     if step.source is None:
         return ""
@@ -116,8 +109,8 @@ def source_place(step: Step | TextPass) -> str:
     return f"notebook cell, line {line}" if is_cell(file) else f"{file.name}:{line}"
 
 
-def source_rows(step: Step | TextPass) -> list[Row]:
-    if not isinstance(step, Step):
+def source_rows(step: Step) -> list[Row]:
+    if step.function is None:
         return []
     try:
         lines, first = inspect.getsourcelines(step.function)

@@ -14,9 +14,7 @@ from irkit_widgets.stepper.lists import RewriteRows, source_place, survey, why_e
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
 
-    from irkit.debug.trace.journal.engine import PassRun, Rewrite
-    from irkit.debug.trace.log.engine import TextPass
-    from irkit.debug.trace.protocol import AnyTrace
+    from irkit.debug.trace.protocol import Step, Trace
 
 _MOST_REWRITES_AT_ONCE = 5000
 """A longer pass opens at its first rewrite, since even replaying all of it takes a while."""
@@ -25,14 +23,14 @@ _MOST_REWRITES_AT_ONCE = 5000
 class Navigation:
     def __init__(
         self,
-        trace: AnyTrace,
-        listed: Callable[[PassRun | TextPass], Sequence[int]],
+        trace: Trace,
+        listed: Callable[[Step], Sequence[int]],
         flagged: Mapping[int, Sequence[int | None]],
         function: str | None = None,
     ) -> None:
         """`listed` picks a pass's rewrites, in order, and `flagged` has those at fault by pass."""
         self._trace, self._function = trace, function
-        runs: Sequence[PassRun | TextPass] = trace.passes
+        runs: Sequence[Step] = trace.passes
         self.lists = [
             RewriteRows(run, listed(run), flagged.get(number, ()))
             for number, run in enumerate(runs)
@@ -41,7 +39,7 @@ class Navigation:
     def rewrite_at(self, pass_index: int, position: int) -> int | None:
         return self.lists[pass_index].listed[position - 1] if position else None
 
-    def step_at(self, pass_index: int, position: int) -> PassRun | TextPass | Rewrite:
+    def step_at(self, pass_index: int, position: int) -> Step:
         run, index = self.lists[pass_index].run, self.rewrite_at(pass_index, position)
         return run if index is None else run.rewrites[index]
 

@@ -5,26 +5,24 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from irkit.debug.hunt.why_not import Explanation
-from irkit.debug.trace.journal.engine import Step
 from irkit.debug.trace.lineage import Fate
+from irkit.debug.trace.protocol import Step, Trace
 from irkit_widgets.base.rows import Row, highlight
 from irkit_widgets.report.view import explanation_rows
 
 if TYPE_CHECKING:
     from irkit.debug.trace.lineage import Lineage, Place
-    from irkit.debug.trace.log.engine import TextPass
-    from irkit.debug.trace.protocol import AnyTrace
 
 _Line = tuple[str, str, Fate]
 
 
-def _link(trace: AnyTrace, verb: str, place: Place) -> dict[str, Any]:
+def _link(trace: Trace, verb: str, place: Place) -> dict[str, Any]:
     run, rewrite = trace.passes[place[0]], place[1]
     name = run.name if rewrite is None else run.rewrites[rewrite].pattern
     return {"text": f"{verb} by {name}", "place": place}
 
 
-def _lines(trace: AnyTrace, turns: Lineage) -> list[_Line]:
+def _lines(trace: Trace, turns: Lineage) -> list[_Line]:
     """Where no rewrite is known to have made or erased an op, the pass stands in."""
     lines: list[_Line] = []
     fates = trace.fates({id for turn in turns for id, _ in turn.lines() if id is not None})
@@ -43,7 +41,7 @@ def _lines(trace: AnyTrace, turns: Lineage) -> list[_Line]:
     return lines
 
 
-def lineage_entries(trace: AnyTrace, index: int, owner: int, text: str) -> list[dict[str, Any]]:
+def lineage_entries(trace: Trace, index: int, owner: int, text: str) -> list[dict[str, Any]]:
     """For the op whose line is `text` in a diff within pass `index`."""
     if lineage := trace.lineage_of_row(index, owner):
         lines = _lines(trace, lineage)
@@ -61,8 +59,8 @@ def lineage_entries(trace: AnyTrace, index: int, owner: int, text: str) -> list[
     ]
 
 
-def why_not_rows(step: Step | TextPass, owner: int) -> list[Row]:
-    op = step.op_of(owner) if isinstance(step, Step) else None
+def why_not_rows(step: Step, owner: int) -> list[Row]:
+    op = step.op_of(owner)
     if op is None:
         return [Row([("muted", "Patterns match ops, and this line is a block's.")])]
     explanation = step.why_not(op)

@@ -8,8 +8,7 @@ from base64 import b64encode
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
-from irkit.debug.trace.journal.engine import Rewrite
-from irkit.debug.trace.log.engine import TextPass
+from irkit.debug.trace.protocol import Step, Trace
 from irkit.formats.files import write_text
 from irkit_widgets.base.assets import assets
 from irkit_widgets.base.diff_rows import BLANK, DiffRows
@@ -22,8 +21,6 @@ if TYPE_CHECKING:
     import os
 
     from irkit.debug.diffing.diff import Diff
-    from irkit.debug.trace.journal.engine import PassRun
-    from irkit.debug.trace.protocol import AnyTrace
     from irkit_widgets.base.rows import Row
 
 MAX_STEPS = 5000
@@ -72,11 +69,11 @@ class _Recording:
     def step(self, navigation: Navigation, number: int, position: int) -> dict[str, Any]:
         """An entry is a row's number, or for a fold, its number and then those that it hides."""
         step = navigation.step_at(number, position)
-        diff, root_id = step.diff, step.root_id if isinstance(step, Rewrite) else None
+        diff, root_id = step.diff, step.root_id
         self._lines += len(diff)
         if self._lines > MAX_LINES:
             raise _too_large(f"{MAX_LINES:,} lines of diffs", self._has_rewrites)
-        rows = DiffRows(diff, root_id, is_whole=isinstance(step, TextPass))
+        rows = DiffRows(diff, root_id, is_whole=step.is_printed)
         entries = [
             self._line(diff, rows, shown, root_id)
             if isinstance(shown, int)
@@ -102,18 +99,15 @@ def _too_large(limit: str, has_rewrites: bool) -> ir.Error:
     return ir.Error(error.suggest(advice))
 
 
-def _record(trace: AnyTrace, rewrites: bool) -> dict[str, Any]:
-    runs: list[PassRun | TextPass] = list(trace.passes)
+def _record(trace: Trace, rewrites: bool) -> dict[str, Any]:
+    runs: list[Step] = list(trace.passes)
     flagged = {len(runs) - 1: rewrites_at_fault(trace)} if rewrites else {}
     navigation = Navigation(trace, lambda run: range(len(run.rewrites) * rewrites), flagged)
     lists = navigation.lists
     has_rewrites = any(rows.listed for rows in lists)
     if sum(map(len, lists)) > MAX_STEPS:
         raise _too_large(f"{MAX_STEPS:,} steps", has_rewrites)
-    if (
-        sum(run.size for run in runs if isinstance(run, TextPass)) * _LINES_PER_CHARACTER
-        > MAX_LINES
-    ):
+    if sum(run.size for run in runs) * _LINES_PER_CHARACTER > MAX_LINES:
         raise _too_large(f"{MAX_LINES:,} lines of diffs", has_rewrites)
     recording = _Recording(has_rewrites)
     steps = [
@@ -130,7 +124,7 @@ def _record(trace: AnyTrace, rewrites: bool) -> dict[str, Any]:
     }
 
 
-def save_page(trace: AnyTrace, path: str | os.PathLike[str], rewrites: bool) -> None:
+def save_page(trace: Trace, path: str | os.PathLike[str], rewrites: bool) -> None:
     """The IR is in the page only as base64, so nothing in it can be taken for markup."""
     script, style = assets("stepper/page.js")
     data = json.dumps(_record(trace, rewrites), separators=(",", ":"))

@@ -9,8 +9,7 @@ import traitlets
 
 from irkit import ir
 from irkit.debug import progress
-from irkit.debug.trace.journal.engine import PassRun, Step
-from irkit.debug.trace.log.engine import TextPass
+from irkit.debug.trace.protocol import Step, Trace
 from irkit.ir.bulk import deep_recursion
 from irkit_widgets.base import static
 from irkit_widgets.base.assets import assets
@@ -27,8 +26,6 @@ from irkit_widgets.stepper.op import lineage_entries, why_not_rows
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from irkit.debug.trace.journal.engine import Rewrite
-    from irkit.debug.trace.protocol import AnyTrace
 
 Mode = Literal["unified", "split", "graph"]
 _DiffKey = tuple[int, int | None, str | None]
@@ -58,16 +55,16 @@ class Stepper(View):
     _overview = traitlets.Dict().tag(sync=True)
     _shown = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, trace: AnyTrace) -> None:
+    def __init__(self, trace: Trace) -> None:
         self._is_moving = False
         self._flagged: dict[int, Sequence[int | None]] = {}
-        self._earlier: list[tuple[AnyTrace, int, int | None, str]] = []
+        self._earlier: list[tuple[Trace, int, int | None, str]] = []
         """The traces that `run` replaced, each with its place and `_start`."""
         super().__init__()
         self._load(trace, "")
 
     @property
-    def step(self) -> PassRun | TextPass | Rewrite:
+    def step(self) -> Step:
         """The pass or rewrite on show."""
         run = self._runs[self.pass_index]
         return run if self.rewrite_index is None else run.rewrites[self.rewrite_index]
@@ -94,10 +91,10 @@ class Stepper(View):
         self._earlier.append((self.trace, self.pass_index, self.rewrite_index, self._start))
         self._load(trace, self._place() if from_here else self._start)
 
-    def _load(self, trace: AnyTrace, start: str) -> None:
+    def _load(self, trace: Trace, start: str) -> None:
         """`start` says what the trace's input came after, if it is from another trace."""
         self.trace, self._start = trace, start
-        self._runs: Sequence[PassRun | TextPass] = trace.passes
+        self._runs: Sequence[Step] = trace.passes
         self._flagged = {len(self._runs) - 1: rewrites_at_fault(trace)}
         self._diffs: dict[_DiffKey, StepDiff] = {}
         """Those of whole passes, which each take replaying the pass, and those with a fold open."""
@@ -112,8 +109,8 @@ class Stepper(View):
                 self._go(*place)
 
     def _list(self) -> None:
-        def listed(run: PassRun | TextPass) -> Sequence[int]:
-            if self.function is None or isinstance(run, TextPass):
+        def listed(run: Step) -> Sequence[int]:
+            if self.function is None:
                 return range(len(run.rewrites))
             return run.rewrites_in(self.function)
 
@@ -155,13 +152,13 @@ class Stepper(View):
         key = self.pass_index, self.rewrite_index, self.function
         if self._diff is None or key != self._diff_key:
             self._diff, self._diff_key = self._diff_at(key), key
-        if isinstance(step, TextPass):  # its ops may have been counted now
+        if step.is_printed:  # its ops may have been counted now
             self._survey()
         self._shown = {
             **navigation.describe(self.pass_index, position),
             "mode": self.mode,
             "rewrites": self._offer("rewrites", navigation.lists[self.pass_index], position),
-            "isUncounted": isinstance(step, TextPass) and bool(step.later) and not step.census,
+            "isUncounted": step.is_printed and step.has_after and not step.census(),
             **self._offer_diff(self._diff),
         }
 
@@ -212,18 +209,17 @@ class Stepper(View):
 
     def _count(self) -> None:
         """The diff has read only the start of a large dump."""
-        if isinstance(step := self.step, TextPass):
-            step.read()
-            self._survey()
+        self.step.read()
+        self._survey()
 
     def _plan_ahead(self) -> Iterator[object]:
         yield from self.trace.work_ahead()
         for index, run in enumerate(self._runs[:_PASSES_AHEAD]):
-            if isinstance(run, PassRun):
-                yield from run.approach()
+            if (way := run.approach()) is not None:
+                yield from way
                 yield self._diff_at((index, None, self.function))
-        if self._runs and isinstance(step := self.step, Step):
-            yield from step.approach()
+        if self._runs:
+            yield from self.step.approach() or ()
 
     def _work_ahead(self) -> bool:
         """For a moment, while the reader is idle. Whether there is more to do."""
@@ -244,7 +240,7 @@ class Stepper(View):
         return {
             "owner": owner,
             "entries": lineage_entries(self.trace, self.pass_index, owner, text),
-            "hasPatterns": not isinstance(self.step, TextPass),
+            "hasPatterns": self.step.pipeline is not None,
         }
 
     def _why_not(self, owner: int) -> list[Row]:

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from irkit.debug.hunt.blame.examiner import Examiner
-    from irkit.debug.tools.tool import Outcome, Tool
-    from irkit.debug.trace.journal.engine import PassRun
+    from irkit.debug.tools.tool import Outcome
+    from irkit.debug.trace.protocol import Step
 
 _MAX_PROBES = 48
 """States to try in a row that cannot be judged, before all that are left count as suspects."""
@@ -64,18 +64,18 @@ def _is_wrong(status: str) -> bool | None:
     return None if status == "not checked" else status == "wrong"
 
 
-def _rewrites(run: PassRun, numbers: range) -> list[Suspect]:
-    return [Suspect(n, run.rewrites[n].pattern, run.rewrites[n].root) for n in numbers if n >= 0]
+def _rewrites(run: Step, numbers: range) -> list[Suspect]:
+    return [Suspect(n, run.rewrites[n].spelling, run.rewrites[n].root) for n in numbers if n >= 0]
 
 
-def wrong_rewrites(run: PassRun, examine: Examiner) -> list[Suspect]:
+def wrong_rewrites(run: Step, examine: Examiner) -> list[Suspect]:
     def is_wrong_after(number: int) -> bool | None:
         return _is_wrong(examine(run.rewrites[number].module).status)
 
     return _rewrites(run, bisect(len(run.rewrites), is_wrong_after))
 
 
-def invalidating_rewrites(run: PassRun, message: str) -> list[Suspect]:
+def invalidating_rewrites(run: Step, message: str) -> list[Suspect]:
     """IR may be invalid between rewrites, so only the fault that the pass ends with counts."""
 
     def has_fault_after(number: int) -> bool:
@@ -84,7 +84,7 @@ def invalidating_rewrites(run: PassRun, message: str) -> list[Suspect]:
     return _rewrites(run, bisect(len(run.rewrites), has_fault_after))
 
 
-def raising_rewrites(run: PassRun, error: Exception) -> list[Suspect]:
+def raising_rewrites(run: Step, error: Exception) -> list[Suspect]:
     """The last rewrite, if the error came out of it."""
     codes = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
     places = {(code.co_filename, code.co_firstlineno) for code in codes} - {run.source}
@@ -99,8 +99,9 @@ class Counters:
     Folds and the pass's own code run all the same, so they come before the first attempt here.
     """
 
-    def __init__(self, tool: Tool, flag: str, text: str) -> None:
-        self._tool, self._text = tool.with_flags(flag, _ONE_THREAD), text
+    def __init__(self, run: Step) -> None:
+        assert run.alone is not None
+        self._tool, self._text = run.alone.with_flags(_ONE_THREAD), run.before_text
 
     def run(self, *flags: str) -> Outcome:
         return self._tool.run(self._text, *flags)

@@ -17,8 +17,7 @@ if TYPE_CHECKING:
     from irkit.debug.diffing.diff import Diff
     from irkit.debug.hunt.blame.behavior import Behavior, Difference
     from irkit.debug.hunt.blame.narrowing import Suspect
-    from irkit.debug.trace.journal.engine import Step, Trace
-    from irkit.debug.trace.log.engine import TextPass, TextTrace
+    from irkit.debug.trace.protocol import Step, Trace
 
 Kind = Literal["result", "check", "verifier", "crash", "error", "undefined", "not checked"]
 
@@ -38,16 +37,16 @@ class Blame:
     """The first step at fault, or why there is no telling: then `pass_name` is None."""
 
     kind: Kind
-    trace: Trace | TextTrace
+    trace: Trace
     pass_index: int | None = None
     diagnostics: Sequence[ir.Diagnostic] = ()
     unchecked: dict[int, Sequence[ir.Diagnostic]] = field(default_factory=dict)
     """The passes whose IR could not be judged, by index, and why."""
     suspects: Sequence[Suspect] = ()
     """The rewrite at fault; several if the IR between them cannot be judged."""
-    step: Step | TextPass | None = None
+    step: Step | None = None
     """That rewrite, or else the pass."""
-    split: Sequence[TextPass] = ()
+    split: Sequence[Step] = ()
     """A tool's pass in three parts, of which the middle one is the pattern."""
     args: tuple[Any, ...] = ()
     expected: Behavior | None = None

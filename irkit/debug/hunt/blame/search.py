@@ -15,21 +15,17 @@ from irkit.debug.hunt.blame.narrowing import (
     wrong_rewrites,
 )
 from irkit.debug.hunt.blame.report import Blame
-from irkit.debug.trace.journal.engine import PassRun
 from irkit.debug.trace.log.engine import Snapshot, TextPass
-from irkit.debug.trace.log.live import ToolRun, ToolTrace
+from irkit.debug.trace.protocol import Step, Trace
 from irkit.define.verifier import find_faults
 from irkit.interpret import RunError, UndefinedBehavior, Unsupported
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from irkit.debug.hunt.blame.examiner import Criteria
     from irkit.debug.tools.tool import Outcome
-    from irkit.debug.trace.journal.engine import Trace
 
 
-def find_blame(original: ir.Op | str, trace: Trace | ToolTrace, criteria: Criteria) -> Blame | None:
+def find_blame(original: ir.Op | str, trace: Trace, criteria: Criteria) -> Blame | None:
     """None only if the IR after every pass was judged, and is right."""
     try:
         examine = Examiner(original, criteria)
@@ -45,15 +41,12 @@ def find_blame(original: ir.Op | str, trace: Trace | ToolTrace, criteria: Criter
             raise
         return _failure(Blame("error", trace))  # finding that needs no function to run
     found, verdict = Blame("not checked", trace), RIGHT
-    runs: Sequence[PassRun | TextPass] = trace.passes
-    for index, run in enumerate(runs):
-        progress.report(f"Checking {run.name}", index, len(runs))
+    for index, run in enumerate(trace.passes):
+        progress.report(f"Checking {run.name}", index, len(trace.passes))
         if trace.error and index == len(trace.passes) - 1:
             return _failure(found)
-        if isinstance(run, TextPass):
-            verdict = examine(run.text)
-        elif run.changed or index == 0:
-            verdict = examine(run.module)
+        if run.is_printed or run.changed or index == 0:
+            verdict = examine(run.state)
         if verdict.status == "not checked":
             found.unchecked[index] = verdict.diagnostics
         elif verdict.status == "wrong":
@@ -66,14 +59,14 @@ def find_blame(original: ir.Op | str, trace: Trace | ToolTrace, criteria: Criter
     return found if found.unchecked else None
 
 
-def _narrowed(found: Blame, run: PassRun | TextPass, examine: Examiner) -> Blame:
+def _narrowed(found: Blame, run: Step, examine: Examiner) -> Blame:
     found.step = run
     if found.pass_index and found.pass_index - 1 in found.unchecked:
         return found  # there is no state known to be right to start from
-    if isinstance(run, PassRun):
+    if run.alone is None:
         found.suspects = wrong_rewrites(run, examine)
         return _at_rewrite(found, run)
-    counters = _counters(found, run)
+    counters = Counters(run)
     found.suspects = counters.wrong_attempts(examine)
     return _at_attempt(found, run, counters)
 
@@ -84,7 +77,7 @@ def _failure(found: Blame) -> Blame:
     assert error is not None
     found.pass_index, found.step = len(found.trace.passes) - 1, run
     found.diagnostics, found.unchecked = run.diagnostics, {}
-    if isinstance(run, TextPass):
+    if run.alone is not None:
         return _tool_failure(found, run)
     if not isinstance(error, ir.Error):
         found.kind, found.suspects = "crash", raising_rewrites(run, error)
@@ -97,8 +90,8 @@ def _failure(found: Blame) -> Blame:
     return _at_rewrite(found, run)
 
 
-def _tool_failure(found: Blame, run: TextPass) -> Blame:
-    counters = _counters(found, run)
+def _tool_failure(found: Blame, run: Step) -> Blame:
+    counters = Counters(run)
     whole = counters.run()
 
     def first_error(outcome: Outcome) -> str | None:
@@ -116,18 +109,13 @@ def _tool_failure(found: Blame, run: TextPass) -> Blame:
     return _at_attempt(found, run, counters)
 
 
-def _at_rewrite(found: Blame, run: PassRun) -> Blame:
+def _at_rewrite(found: Blame, run: Step) -> Blame:
     if found.suspects:
         found.step = run.rewrites[found.suspects[0].number]
     return found
 
 
-def _counters(found: Blame, run: TextPass) -> Counters:
-    assert isinstance(found.trace, ToolTrace) and isinstance(run, ToolRun)
-    return Counters(found.trace.tool, run.flag, run.before_text)
-
-
-def _at_attempt(found: Blame, run: TextPass, counters: Counters) -> Blame:
+def _at_attempt(found: Blame, run: Step, counters: Counters) -> Blame:
     """Split the pass around the attempt at fault, so that the stepper can show it by itself."""
     if len(found.suspects) != 1 or found.kind not in ("result", "check"):
         return found
@@ -139,9 +127,9 @@ def _at_attempt(found: Blame, run: TextPass, counters: Counters) -> Blame:
     found.step = step = TextPass(run.name, pattern, before, after)
     step.equation = f"Applied to `{root}`, with the folds that follow from it."
     found.split = [
-        TextPass(run.name, f"{run.spelling}, at first", run.earlier, before),
+        TextPass(run.name, f"{run.spelling}, at first", _Printed(run.before_text), before),
         step,
-        TextPass(run.name, f"{run.spelling}, the rest", after, run.later),
+        TextPass(run.name, f"{run.spelling}, the rest", after, _Printed(run.text)),
     ]
     return found
 

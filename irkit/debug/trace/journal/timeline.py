@@ -42,6 +42,8 @@ class Timeline:
         self.module = module.clone()
         self.changes: list[journal.Change] = []
         self.position = 0
+        self.lock = threading.RLock()
+        """To hold from a `seek` until the module has been read."""
         self._copies: list[tuple[range, int]] = []
         """For each snapshot, the ids of its ops and its position."""
 
@@ -56,10 +58,19 @@ class Timeline:
         return self.module
 
     def snapshot(self, position: int) -> ir.Op:
-        first = journal.next_id()
-        copy = self.seek(position).clone()
-        self._copies.append((range(first, journal.next_id()), position))
+        with self.lock:
+            first = journal.next_id()
+            copy = self.seek(position).clone()
+            self._copies.append((range(first, journal.next_id()), position))
         return copy
+
+    def in_turns(self, work: Iterator[object]) -> Iterator[object]:
+        """Each item is made under the lock, which others may take in between."""
+        while True:
+            with self.lock:
+                if (item := next(work, work)) is work:
+                    return
+            yield item
 
     def original_of(self, op: ir.Op) -> tuple[int, ir.Op] | None:
         """The position of the snapshot that an op is from, and the op that it is a copy of."""
@@ -67,9 +78,12 @@ class Timeline:
             if op.id in ids:
                 # Copying again hands out ids in the same order, so no table has to be kept.
                 copies = self.snapshot(position).walk()
-                wanted = self._copies.pop()[0][ids.index(op.id)]
+                again = self._copies.pop()[0]
                 pairs = zip(copies, self.module.walk(), strict=True)
-                return position, next(original for copy, original in pairs if copy.id == wanted)
+                found = [(copy.id, x) for copy, x in pairs if x.origin == op.origin]
+                if len(again) == len(ids):  # else another thread drew ids meanwhile
+                    found = [pair for pair in found if pair[0] == again[ids.index(op.id)]]
+                return (position, found[0][1]) if len(found) == 1 else None
         return None
 
     def _replay(self, changes: Iterable[journal.Change], forward: bool) -> None:

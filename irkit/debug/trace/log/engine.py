@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import copy
 from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NoReturn, cast
 
 from irkit import ir
 from irkit.debug import progress
@@ -13,16 +15,18 @@ from irkit.debug.diffing.diff import Diff, Lens, Row
 from irkit.debug.diffing.matching import Matching
 from irkit.debug.diffing.outline import Node, Outline
 from irkit.debug.trace.census import Census
+from irkit.debug.trace.journal.engine import run_from
 from irkit.debug.trace.lineage import Relative
-from irkit.debug.trace.protocol import BaseStep, BaseTrace
+from irkit.debug.trace.log.export import export_step
+from irkit.debug.trace.protocol import Step, Trace
 from irkit.ir.bulk import building, deep_recursion
 from irkit.text.read.file import parse_module
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping, Sequence
 
-    from irkit.debug.trace.journal.engine import Rewrite
     from irkit.debug.trace.lineage import Family
+    from irkit.debug.trace.protocol import Peek
 
 _CHARACTERS_IN_A_LINE = 60
 _LARGEST_HEAD = 1 / 3
@@ -76,9 +80,8 @@ def _missing(when: str) -> NoReturn:
     raise ir.Error(f"the log does not hold the IR {when}")
 
 
-class TextPass(BaseStep):
-    rewrites: Sequence[Rewrite] = ()
-    source = None
+class TextPass(Step):
+    is_printed = True
 
     def __init__(
         self, name: str, spelling: str, earlier: Snapshot | None, later: Snapshot | None
@@ -93,7 +96,15 @@ class TextPass(BaseStep):
         self.failed = False
 
     @property
-    def size(self) -> int:
+    def has_before(self) -> bool:  # type: ignore[override]
+        return self.earlier is not None
+
+    @property
+    def has_after(self) -> bool:  # type: ignore[override]
+        return self.later is not None
+
+    @property
+    def size(self) -> int:  # type: ignore[override]
         return max([side.size for side in (self.earlier, self.later) if side], default=0)
 
     def _side(self, snapshot: Snapshot | None, when: str) -> Snapshot:
@@ -153,8 +164,11 @@ class TextPass(BaseStep):
         diff.is_cut = True
         return diff
 
-    def peek(self, is_after: bool) -> tuple[dict[int | None, ir.Op], None]:
-        """The ops of one side by their `owner` in `diff`, outermost first."""
+    def to_filecheck(self) -> str:
+        return export_step(self)
+
+    @contextmanager
+    def peek(self, is_after: bool) -> Iterator[Peek]:
         side = self.later if is_after and self.later else self._side(self.earlier, "before")
         module = side.module()
         ops: dict[int | None, ir.Op] = {None: module}
@@ -162,7 +176,7 @@ class TextPass(BaseStep):
             node = side.node_of(op)
             kept = node if side is self.later else self.matching and self.matching.later.get(node)
             ops.setdefault(kept.id if isinstance(kept, Node) else ~node.id, op)
-        return ops, None
+        yield ops, None
 
     def read(self) -> None:
         """Read both sides in full, so that they have a `census`."""
@@ -170,7 +184,6 @@ class TextPass(BaseStep):
             progress.report("Counting ops", number, 2)
             side.outline  # noqa: B018
 
-    @property
     def census(self) -> Census | None:
         return self.later.census() if self.later else None
 
@@ -194,17 +207,22 @@ class TextPass(BaseStep):
         return f"{self.spelling}: {outcome}" if outcome else self.spelling
 
 
-class TextTrace(BaseTrace[TextPass]):
+class TextTrace(Trace):
+    passes: list[TextPass]
+
     def __init__(self, start: Snapshot | None) -> None:
         self._start = start
         self.passes = []
         self.error = None
         self._ancestry = self
 
-    def with_split(self, index: int, parts: Sequence[TextPass]) -> TextTrace:
-        """A copy in which one pass is replaced by its parts."""
+    def with_split(self, index: int, parts: Sequence[Step]) -> TextTrace:
         split = copy.copy(self)
-        split.passes = [*self.passes[:index], *parts, *self.passes[index + 1 :]]
+        split.passes = [
+            *self.passes[:index],
+            *cast("list[TextPass]", parts),
+            *self.passes[index + 1 :],
+        ]
         split._ancestry = split
         return split
 
@@ -212,12 +230,8 @@ class TextTrace(BaseTrace[TextPass]):
     def input(self) -> ir.Op:
         return (self._start or _missing("before the first pass")).module()
 
-    @property
-    def result(self) -> ir.Op:
-        """The IR after the last pass. It raises `error` if there was one."""
-        if self.error is not None:
-            raise self.error
-        return self.passes[-1].module if self.passes else self.input
+    def rerun(self, pipeline: str, after: Step | None = None) -> Trace:
+        return run_from(self, pipeline, after)
 
     def input_census(self) -> Census | None:
         return self._start.census() if self._start else None

@@ -23,7 +23,7 @@ from irkit.ir.bulk import building
 if TYPE_CHECKING:
     from irkit.debug.tools.pipeline import ToolPass
     from irkit.debug.tools.tool import Tool
-    from irkit.debug.trace.journal.engine import Step
+    from irkit.debug.trace.protocol import Step
 
 _LOCATIONS = "--mlir-print-debuginfo"
 _LISTED_PASS = re.compile(r"^  --([\w-]+)", re.MULTILINE)
@@ -51,12 +51,6 @@ class _Output(Snapshot):
                 lines[number] = f"{lines[number].removesuffix(written)} loc(#irkit{op.id})"
                 definitions.append(f"#irkit{op.id} = loc({tag}({op.location}))")
         return "\n".join(lines + definitions)
-
-
-class ToolRun(TextPass):
-    tool: Tool
-    flag: str
-    """The argument that makes the tool run this pass alone."""
 
 
 class ToolTrace(TextTrace):
@@ -88,9 +82,9 @@ class ToolTrace(TextTrace):
     def pass_names(self) -> list[str]:
         return _LISTED_PASS.findall(self.tool.run("", "--list-passes").output)
 
-    def rerun(self, pipeline: str, after: Step | TextPass | None = None) -> ToolTrace:
+    def rerun(self, pipeline: str, after: Step | None = None) -> ToolTrace:
         assert self._start is not None
-        text = after.text if isinstance(after, TextPass) else self._start.source.text
+        text = after.text if after else self._start.source.text
         return ToolTrace(text, pipeline, self.tool)
 
     def _run(self, entry: ToolPass, state: _Output) -> _Output:
@@ -98,9 +92,9 @@ class ToolTrace(TextTrace):
         outcome = self.tool.run(tagged, _LOCATIONS, entry.flag)
         failed = outcome.failed or not outcome.output.strip()
         later = _Output(tagged if failed else outcome.output, f"<after {entry.name}>")
-        run = ToolRun(entry.name, entry.spelling, state, later)
-        run.flag, run.seconds, run.equation = entry.flag, outcome.seconds, f"`{command}`"
-        run.tool = self.tool
+        run = TextPass(entry.name, entry.spelling, state, later)
+        run.seconds, run.equation = outcome.seconds, f"`{command}`"
+        run.alone = self.tool.with_flags(entry.flag)
         run.failed, run.diagnostics = failed, outcome.diagnostics(self._sources)
         self.passes.append(run)
         for note in (note for diagnostic in run.diagnostics for note in diagnostic.notes):
