@@ -42,6 +42,7 @@ SHIPPED = {
     "inline": "passes.inline",
     "loop-invariant-code-motion": "passes.licm",
     "lower-affine": "lowerings.loops.affine_to_scf",
+    "lower-vector-mask": "dialects.vector.lowering.unmask",
     "map-memref-spirv-storage-class": "lowerings.spirv.storage",
     "reconcile-unrealized-casts": "passes.reconcile_casts",
     "spirv-lower-abi-attrs": "dialects.spirv.lower_abi",

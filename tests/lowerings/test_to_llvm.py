@@ -129,3 +129,27 @@ def test_the_program_runs_after_every_step():
     assert {"lower_function", "lower_load", "lower_br"} <= {s.pattern for s in steps}
     for step in steps:
         assert list(irkit.run(step.module, "main").values) == [1.5], step.pattern
+
+
+@pytest.mark.parametrize(
+    "op",
+    [
+        "%r = arith.addf %v, %v : V",
+        "%r = arith.cmpf olt, %v, %v : V",
+        "%r = math.log1p %v : V",
+        "%r:2 = math.sincos %v : V",
+        "%r = vector.fma %v, %v, %v : V",
+    ],
+)
+def test_too_many_rows_are_an_error(op):
+    text = f"func.func @f(%v: V) {{\n{op}\nreturn\n}}".replace("V", "vector<100000x2xf32>")
+    with pytest.raises(irkit.Error, match=r"too large to lower: .* 100000 rows") as caught:
+        irkit.apply(text, "convert-to-llvm")
+    assert caught.value.diagnostics[0].line == 2
+
+
+def test_too_many_dimensions_are_an_error():
+    type = f"vector<{'1x' * 65}f32>"
+    text = f"func.func @f(%v: {type}) {{\nvector.print %v : {type}\nreturn\n}}"
+    with pytest.raises(irkit.Error, match="more than 64 dimensions"):
+        irkit.apply(text, "convert-vector-to-scf")

@@ -1,38 +1,24 @@
 """Lowered vector programs print what the interpreter prints for the originals."""
 
 import random
-from pathlib import Path
 
 import pytest
 
 import irkit
-from support import irkit_opt, run_tool, tool
+from native import VECTORS, native_output
+from support import irkit_opt
 from vector_programs import FLOAT_KINDS, INTEGER_KINDS, OPS, program
-
-TO_LLVM = "lower-affine,convert-scf-to-cf,convert-to-llvm,reconcile-unrealized-casts"
-DEFAULT = "convert-vector-to-scf,convert-vector-to-llvm"
-
-
-def native_output(text, pipeline=DEFAULT):
-    lowered = irkit.apply(text, f"{pipeline},{TO_LLVM}")
-    assert {op.dialect for op in lowered.walk()} == {"builtin", "llvm"}
-    library = Path(tool("mlir-runner-22")).resolve().parents[1] / "lib/libmlir_c_runner_utils.so"
-    # Without optimization, LLVM 22 crashes on masks of one lane if the machine has AVX-512.
-    flags = ["-O1", "-e", "main", "--entry-point-result=void", f"--shared-libs={library}"]
-    done = run_tool("mlir-runner-22", str(lowered), *flags)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
 
 
 @pytest.mark.parametrize(
     ("pipeline", "ops"),
     [
-        (DEFAULT, OPS),
-        (DEFAULT, ["transfer", "contract"] * 4),
+        (VECTORS, OPS),
+        (VECTORS, ["transfer", "contract"] * 4),
         ("convert-vector-to-scf{full-unroll},convert-vector-to-llvm", ["transfer"] * 6),
         (
             "convert-vector-to-scf,convert-vector-to-llvm{vector-contract-lowering=outerproduct "
-            "vector-transpose-lowering=shuffle1d force-32bit-vector-indices=false}",
+            "vector-transpose-lowering=shuffle1d force-32bit-vector-indices}",
             ["contract", "transpose", "masks"] * 2,
         ),
     ],
@@ -91,7 +77,7 @@ def fma_on(type):
 def test_a_long_unrolling_is_not_taken_for_a_rewrite_loop():
     text = fma_on("vector<700x1x4xf32>")
     lowered = irkit.apply(text, "convert-vector-to-llvm")
-    assert sum(op.name == "llvm.intr.fmuladd" for op in lowered.walk()) == 700
+    assert sum(op.name == "llvm.intr.fma" for op in lowered.walk()) == 700
 
 
 def test_a_huge_vector_is_an_error_and_is_not_unrolled():

@@ -73,6 +73,12 @@ class Transfer(Maskable):
         return [dim.position if isinstance(dim, ir.AffineDim) else None for dim in results]
 
     @property
+    def mask_dims(self) -> list[int]:
+        """For each dimension of a mask, that of the vector."""
+        moving = [(along, dim) for dim, along in enumerate(self.base_dims) if along is not None]
+        return [dim for _, dim in sorted(moving)]
+
+    @property
     def is_minor_identity(self) -> bool:
         map = self.permutation_map
         return map is minor_identity(map.dims, len(map.results))

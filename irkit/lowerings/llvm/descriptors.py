@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 from irkit import ir
 from irkit.dialects import llvm
 from irkit.dialects.memref.types import strided_layout
+from irkit.ir.strides import has_identity_layout
 from irkit.lowerings.llvm.types import POINTER_BYTES, pointer_into
 
 if TYPE_CHECKING:
@@ -133,9 +134,9 @@ class Descriptor:
         overflow: tuple[str, ...] = ()
         no_wrap: tuple[str, ...] = ()
         if in_bounds:
-            # MLIR says `nuw` even of a negative stride, which makes every such address poison.
-            descends = any(ir.DYNAMIC < stride < 0 for stride in strides)
-            unsigned = () if descends else ("nuw",)
+            # MLIR says `nuw` of any stride, which makes the address poison if one is negative.
+            ascends = has_identity_layout(self.type) or min(strides, default=0) >= 0
+            unsigned = ("nuw",) if ascends else ()
             overflow, no_wrap = ("nsw", *unsigned), ("inbounds", *unsigned)
         base, total = self.start(), None
         for i, (term, stride) in enumerate(zip(indices, strides, strict=False)):

@@ -13,22 +13,21 @@ from irkit.lowerings.llvm.types import is_emulated_float
 from irkit.rewrite import Decline, PatternSet, Rewrite
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Mapping, Sequence
+    from collections.abc import Callable, Mapping, Sequence
 
     from irkit.lowerings.llvm.rewriter import LLVMRewriter
 
 MAX_ROWS = 1 << 16
-"""A vector with more is left as it is, since each row takes several ops."""
+"""Of one vector, since each row takes several ops."""
 
 _COMMON_TYPES = frozenset([ir.index, ir.i1, ir.i8, ir.i16, ir.i32, ir.i64, ir.f32, ir.f64])
 """These need no checks and no unrolling."""
 
 
-def row_positions(type: ir.VectorType) -> Iterator[tuple[int, ...]]:
-    """The position of each 1-D vector in the arrays that an N-D vector becomes."""
-    if (rows := math.prod(type.shape[:-1])) > MAX_ROWS:
-        raise Decline(f"unrolling '{type}' would take {rows} copies")
-    return product(*map(range, type.shape[:-1]))
+def require_few_rows(op: ir.Op, type: ir.Type) -> None:
+    if isinstance(type, ir.VectorType) and (rows := math.prod(type.shape[:-1])) > MAX_ROWS:
+        message = f"'{op.name}' is too large to lower: it would be split into {rows} rows"
+        raise ir.Error(ir.Diagnostic.at(op, message))
 
 
 def unroll(
@@ -42,11 +41,12 @@ def unroll(
     row = type = rewriter.type(rewriter.root.results[0].type)
     if not isinstance(type, llvm.ArrayType) or not isinstance(original, ir.VectorType):
         return build(rewriter.operands, type)
-    positions, operands = row_positions(original), rewriter.operands
+    require_few_rows(rewriter.root, original)
+    operands = rewriter.operands
     while isinstance(row, llvm.ArrayType):
         row = row.element
     result = rewriter.poison(type)
-    for position in positions:
+    for position in product(*map(range, original.shape[:-1])):
         rows = [rewriter.member(operand, position) for operand in operands]
         result = rewriter.with_member(result, position, build(rows, row))
     return result
@@ -55,6 +55,7 @@ def unroll(
 def flat_type(value: ir.Value, rewriter: LLVMRewriter) -> ir.Type:
     """The converted type, for an op that has several results and so is not unrolled."""
     if isinstance(type := rewriter.type(value.type), llvm.ArrayType):
+        require_few_rows(rewriter.root, value.type)
         raise Decline("it has several results that are N-D vectors")
     return type
 

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from irkit import ir
+from irkit.define import constant_of, integer_of
 from irkit.dialects import arith, llvm
 from irkit.dialects.arith import expand
 from irkit.dialects.llvm import intrinsics
@@ -17,6 +20,9 @@ from irkit.lowerings.llvm.rewriter import Extension, LLVMRewriter, lower_to_llvm
 from irkit.lowerings.llvm.types import LLVMTypes
 from irkit.rewrite import Declined, PatternSet, Rewrite, Target, convert, define_pass
 from irkit.rewrite.folding import try_folds
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 patterns = PatternSet()
 
@@ -76,6 +82,32 @@ _ROUNDING = {
 def lower_constant(op: arith.Constant, rewriter: LLVMRewriter) -> Rewrite:
     """arith.constant c -> llvm.mlir.constant(c)"""
     return llvm.Constant.create((), rewriter.result_types, op.attributes)
+
+
+def _may_hold(value: ir.Value, negative: int) -> bool:
+    """Whether some lane of a converted value may be this number."""
+    if value.op is not None and value.op.name == "llvm.intr.smax":
+        floors = [integer_of(operand) for operand in value.op.operands]
+        return all(floor is None or floor <= negative for floor in floors)
+    if isinstance(known := constant_of(value), ir.DenseElementsAttr):
+        return negative in known.data
+    return integer_of(value) in (None, negative)
+
+
+@patterns.add(benefit=2)
+def lower_remsi_by_minus_one(op: arith.RemSI, rewriter: LLVMRewriter) -> Rewrite:
+    """remsi x, y -> srem (y == -1 ? 0 : x), y, since the least integer would trap"""
+    least = -1 << llvm.bit_width(rewriter.type(ir.element_type(op.result.type))) - 1
+    lhs, rhs = rewriter.operands
+    if not (_may_hold(lhs, least) and _may_hold(rhs, -1)) or (lhs is rhs and least != -1):
+        return Declined("it cannot divide the least integer by -1")
+
+    def build(sides: Sequence[ir.Value], type: ir.Type) -> ir.Value:
+        is_minus_one = rewriter.emit(llvm.ICmp("eq", sides[1], rewriter.filled(-1, type)))
+        dividend = rewriter.emit(llvm.Select(is_minus_one, rewriter.filled(0, type), sides[0]))
+        return rewriter.emit(llvm.SRem(dividend, sides[1]))
+
+    return unroll(rewriter, build)
 
 
 @patterns.add

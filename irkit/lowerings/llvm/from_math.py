@@ -8,6 +8,7 @@ from irkit import ir
 from irkit.dialects import llvm, math
 from irkit.dialects.llvm import intrinsics
 from irkit.dialects.llvm.intrinsics import FLOAT_BINARY, FLOAT_UNARY
+from irkit.lowerings.llvm import precise_math
 from irkit.lowerings.llvm.elementwise import (
     add_one_to_one,
     flat_type,
@@ -16,12 +17,12 @@ from irkit.lowerings.llvm.elementwise import (
     unroll,
 )
 from irkit.lowerings.llvm.rewriter import LLVMRewriter, Options, lower_to_llvm
-from irkit.rewrite import Declined, PatternSet, Rewrite, define_pass
+from irkit.rewrite import Decline, Declined, PatternSet, Rewrite, define_pass
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-patterns = PatternSet()
+patterns = PatternSet(precise_math.patterns)
 
 _ONE_TO_ONE: dict[type[ir.Op], type[ir.Op]] = {
     math.AbsF: FLOAT_UNARY["fabs"],
@@ -70,9 +71,15 @@ def _formula(rewriter: LLVMRewriter, build: Callable[[ir.Value, ir.Value], ir.Va
     return unroll(rewriter, lambda x, type: build(x[0], rewriter.filled(1, type)))
 
 
-@patterns.add
+def _require_leave_to_approximate(op: math.Log1p | math.ExpM1, rewriter: LLVMRewriter) -> None:
+    if not (rewriter.options.approximate_log1p or "afn" in op.fastmath):
+        raise Decline("that loses precision near zero, and neither afn nor approximate-log1p is on")
+
+
+@patterns.add(benefit=3)
 def lower_expm1(op: math.ExpM1, rewriter: LLVMRewriter) -> Rewrite:
     """expm1(x) -> exp(x) - 1"""
+    _require_leave_to_approximate(op, rewriter)
 
     def build(x: ir.Value, one: ir.Value) -> ir.Value:
         return _like_root(rewriter, llvm.FSub, _like_root(rewriter, FLOAT_UNARY["exp"], x), one)
@@ -80,11 +87,10 @@ def lower_expm1(op: math.ExpM1, rewriter: LLVMRewriter) -> Rewrite:
     return _formula(rewriter, build)
 
 
-@patterns.add
+@patterns.add(benefit=3)
 def lower_log1p(op: math.Log1p, rewriter: LLVMRewriter) -> Rewrite:
     """log1p(x) -> log(1 + x)"""
-    if not rewriter.options.approximate_log1p:
-        return Declined("that loses precision near zero, and approximate-log1p is off")
+    _require_leave_to_approximate(op, rewriter)
 
     def build(x: ir.Value, one: ir.Value) -> ir.Value:
         return _like_root(rewriter, FLOAT_UNARY["log"], _like_root(rewriter, llvm.FAdd, one, x))
@@ -102,11 +108,13 @@ def lower_rsqrt(op: math.Rsqrt, rewriter: LLVMRewriter) -> Rewrite:
     return _formula(rewriter, build)
 
 
-@patterns.add
+@patterns.add(benefit=2)
 def lower_fpowi(op: math.FPowI, rewriter: LLVMRewriter) -> Rewrite:
     """math.fpowi x, n -> llvm.intr.powi x, n"""
-    if isinstance(op.rhs.type, ir.ShapedType):
-        return Declined("LLVM takes one exponent for all lanes")
+    if "afn" not in op.fastmath:
+        return Declined("that rounds after each multiplication, and afn is not on")
+    if op.rhs.type is not ir.i32:
+        return Declined("LLVM takes one 'i32' as the exponent")
     require_native_floats(op)
     return _like_root(rewriter, intrinsics.FLOAT_WITH_EXPONENT["powi"], *rewriter.operands)
 
@@ -151,6 +159,6 @@ def lower_count_zeros(
 
 
 @define_pass("convert-math-to-llvm")
-def convert_math_to_llvm(op: ir.Op, *, approximate_log1p: bool = True) -> None:
-    """Turn `math` ops into LLVM's intrinsics. Those that it has none for stay."""
+def convert_math_to_llvm(op: ir.Op, *, approximate_log1p: bool = False) -> None:
+    """Turn `math` ops into LLVM's intrinsics or calls of C's functions. The others stay."""
     lower_to_llvm(op, patterns, options=Options(approximate_log1p=approximate_log1p))

@@ -25,7 +25,7 @@ class Options(NamedTuple):
     bare_pointers: bool = False
     aligned_alloc: bool = False
     generic_allocator: bool = False
-    approximate_log1p: bool = True
+    approximate_log1p: bool = False
 
 
 _DEFAULTS = Options()
@@ -163,6 +163,13 @@ class LLVMRewriter(ConversionRewriter):
                 "is prohibited"
             )
             raise ir.Error(ir.Diagnostic.at(known, message))
+
+    def can_call(self, name: str, inputs: Sequence[ir.Type], result: ir.Type) -> bool:
+        """Whether a name is free for a library's function, or already declares it."""
+        if not isinstance(known := self.symbol(name), llvm.Func):
+            return known is None
+        type = llvm.FunctionType(result, tuple(inputs))
+        return known.function_type is type and known.body.is_empty
 
     def call(self, name: str, *arguments: ir.Value, result: ir.Type = llvm.void) -> llvm.Call:
         """Call a library's function, such as `malloc`, and declare it if need be."""

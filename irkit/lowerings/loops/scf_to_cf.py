@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irkit import ir
+from irkit.define import constant_of
 from irkit.dialects import arith, cf, scf
+from irkit.lowerings.stepping import counter_may_wrap
 from irkit.rewrite import Declined, PatternSet, Rewrite, Rewriter, Target, convert, define_pass
 
 if TYPE_CHECKING:
@@ -52,6 +54,15 @@ def _loop_annotations(op: ir.Op) -> dict[str, ir.Attribute]:
     }
 
 
+def _step_of(op: scf.For, counter: ir.Value, rewriter: Rewriter) -> ir.Value:
+    """It is cut short at the upper bound, if it could carry the counter around."""
+    if counter.type is ir.index and constant_of(op.step) is None:
+        return op.step  # as in MLIR, whose output for most loops this would change
+    if not counter_may_wrap(op, counter.type.width, constant_of):
+        return op.step
+    return rewriter.emit(arith.MinUI(op.step, rewriter.emit(arith.SubI(op.upper, counter))))
+
+
 @patterns.add
 def lower_for(op: scf.For, rewriter: Rewriter) -> Rewrite:
     """for i = lo to hi step s { body } -> ^test(i): if i < hi { body; goto ^test(i + s) }"""
@@ -60,7 +71,7 @@ def lower_for(op: scf.For, rewriter: Rewriter) -> Rewrite:
     rewriter.inline_region(op.body, exit)
     rewriter.insert(cf.Br(test, [op.lower, *op.inits]))
     with rewriter.at(end):
-        stepped = rewriter.emit(arith.AddI(counter, op.step))
+        stepped = rewriter.emit(arith.AddI(counter, _step_of(op, counter, rewriter)))
     back_edge = cf.Br(test, [stepped, *end.operands]).with_attributes(_loop_annotations(op))
     _replace_terminator(end, back_edge, rewriter)
     rewriter.go_to(test)

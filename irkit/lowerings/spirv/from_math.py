@@ -6,6 +6,7 @@ from math import e, log2, log10, nan
 
 from irkit import ir
 from irkit.dialects import math, spirv
+from irkit.lowerings import near_zero
 from irkit.lowerings.spirv.rewriter import SpirvRewriter, lower_to_spirv, width_of, with_element
 from irkit.rewrite import Decline, Declined, PatternSet, Rewrite, define_pass
 
@@ -54,18 +55,37 @@ def lower_classification(op: math.IsNaN | math.IsInf | math.IsFinite, to: SpirvR
     return to.make(spirv.LogicalNot, is_special)
 
 
-@patterns.add
-def lower_log1p(op: math.Log1p, rewriter: SpirvRewriter) -> Rewrite:
-    """log1p(x) -> log(1 + x)"""
-    log, (x,) = _function(rewriter, "Log", "log"), rewriter.operands
-    return rewriter.make(log, rewriter.make(spirv.FAdd, rewriter.filled(1, x.type), x))
+_OPERATIONS: dict[str, type[ir.Op]] = {
+    "add": spirv.FAdd,
+    "sub": spirv.FSub,
+    "mul": spirv.FMul,
+    "div": spirv.FDiv,
+    "equal": spirv.FOrdEqual,
+    "select": spirv.Select,
+}
 
 
 @patterns.add
-def lower_expm1(op: math.ExpM1, rewriter: SpirvRewriter) -> Rewrite:
-    """expm1(x) -> exp(x) - 1"""
-    power = rewriter.make(_function(rewriter, "Exp", "exp"), *rewriter.operands)
-    return rewriter.make(spirv.FSub, power, rewriter.filled(1, power.type))
+def lower_near_zero(op: math.Log1p | math.ExpM1, rewriter: SpirvRewriter) -> Rewrite:
+    """log1p(x) -> log(1 + x), and expm1(x) -> exp(x) - 1, corrected for rounding unless afn"""
+    log, exp = _function(rewriter, "Log", "log"), _function(rewriter, "Exp", "exp")
+    kinds, (x,) = {**_OPERATIONS, "log": log, "exp": exp}, rewriter.operands
+
+    def emit(operation: str, *operands: ir.Value) -> ir.Value:
+        return rewriter.make(kinds[operation], *operands)
+
+    if "afn" not in op.fastmath:
+        formula = near_zero.log1p if isinstance(op, math.Log1p) else near_zero.expm1
+        return formula(x, rewriter.filled(1, x.type), emit)
+    if isinstance(op, math.Log1p):
+        return emit("log", emit("add", rewriter.filled(1, x.type), x))
+    return emit("sub", emit("exp", x), rewriter.filled(1, x.type))
+
+
+@patterns.add(benefit=2)
+def lower_log2(op: math.Log2, rewriter: SpirvRewriter) -> Rewrite:
+    """log2(x) -> Log2(x), which is exact for a power of two"""
+    return rewriter.make(_function(rewriter, "Log2", None), *rewriter.operands)
 
 
 @patterns.add
@@ -121,16 +141,18 @@ def expand_round(op: math.Round, rewriter: SpirvRewriter) -> Rewrite:
 def expand_power(op: math.PowF, rewriter: SpirvRewriter) -> Rewrite:
     """x ** y -> |x| ** y, negated if x < 0 and y is odd, or NaN if x < 0 and y is not whole"""
     power, (x, y), make = _function(rewriter, "Pow", None), rewriter.operands, rewriter.make
-    zero = rewriter.filled(0, x.type)
+    zero, one, two = [rewriter.filled(number, x.type) for number in (0, 1, 2)]
     is_negative = make(spirv.FOrdLessThan, x, zero)
-    fraction = make(spirv.FRem, y, rewriter.filled(1, y.type))
-    is_complex = make(spirv.LogicalAnd, make(spirv.FOrdNotEqual, fraction, zero), is_negative)
+    is_finite = make(spirv.LogicalNot, make(spirv.IsInf, x))
+    is_fraction = make(spirv.FUnordNotEqual, make(spirv.GL["Floor"], y), y)
+    is_complex = make(spirv.LogicalAnd, make(spirv.LogicalAnd, is_negative, is_finite), is_fraction)
     size = make(spirv.GL["FAbs"], make(spirv.Select, is_complex, rewriter.filled(nan, x.type), x))
     # MLIR converts y to an integer for this, which is undefined for a large one.
-    is_odd = make(spirv.FOrdNotEqual, make(spirv.FRem, y, rewriter.filled(2, y.type)), zero)
+    is_odd = make(spirv.FOrdEqual, make(spirv.GL["FAbs"], make(spirv.FRem, y, two)), one)
+    is_minus_zero = make(spirv.FOrdLessThan, make(spirv.FDiv, one, x), zero)
+    flips = make(spirv.LogicalAnd, make(spirv.LogicalOr, is_negative, is_minus_zero), is_odd)
     result = make(power, size, y)
-    negated = make(spirv.FNegate, result)
-    return make(spirv.Select, make(spirv.LogicalAnd, is_negative, is_odd), negated, result)
+    return make(spirv.Select, flips, make(spirv.FNegate, result), result)
 
 
 @patterns.add

@@ -186,6 +186,12 @@ def drop_cast(op: memref.Cast | memref.ReinterpretCast, rewriter: SpirvRewriter)
     return rewriter.converted(op.source)
 
 
+@patterns.add
+def drop_distinct_objects(op: memref.DistinctObjects, rewriter: SpirvRewriter) -> Rewrite:
+    """distinct_objects a, b -> a, b"""
+    return rewriter.checked()
+
+
 @define_pass("convert-memref-to-spirv")
 def convert_memref_to_spirv(
     op: ir.Op, *, bool_num_bits: int = 8, use_64bit_index: bool = False

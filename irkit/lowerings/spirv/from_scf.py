@@ -8,6 +8,7 @@ from irkit import ir
 from irkit.dialects import scf, spirv
 from irkit.lowerings.spirv import from_arith, from_func, from_memref
 from irkit.lowerings.spirv.rewriter import SpirvRewriter, lower_to_spirv, width_of
+from irkit.lowerings.stepping import counter_may_wrap
 from irkit.rewrite import Decline, Declined, PatternSet, Rewrite, define_pass
 
 if TYPE_CHECKING:
@@ -73,6 +74,8 @@ def lower_for(op: scf.For, rewriter: SpirvRewriter) -> Rewrite:
         return Declined("SPIR-V has no arithmetic on booleans")
     variables, inits = _declare_results(rewriter), rewriter.operands[3:]
     lower, upper, step = [rewriter.extended(v, not op.is_unsigned) for v in op.operands[:3]]
+    is_whole = not rewriter.is_widened(op.counter.type)
+    may_wrap = is_whole and counter_may_wrap(op, width_of(lower.type), rewriter.constant_of)
     if not _surely_runs(op, rewriter):
         _store(variables, inits, rewriter)  # MLIR leaves them undefined after no trips
     entry, merge = _open(loop := spirv.Loop(loop_control=frozenset(), result_types=[]), rewriter)
@@ -85,6 +88,9 @@ def lower_for(op: scf.For, rewriter: SpirvRewriter) -> Rewrite:
     body.erase_arguments(range(len(body.arguments)))
     passed = _adopt(op.body, merge, rewriter)
     _store(variables, passed, rewriter)
+    if may_wrap:  # so the last step is cut short
+        left = rewriter.make(spirv.ISub, upper, counter)
+        step = rewriter.make(spirv.Select, rewriter.make(spirv.ULessThan, step, left), step, left)
     rewriter.insert(spirv.Branch(header, [rewriter.make(spirv.IAdd, counter, step), *passed]))
     rewriter.go_to(entry)
     rewriter.insert(spirv.Branch(header, [lower, *inits]))

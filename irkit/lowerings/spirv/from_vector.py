@@ -177,12 +177,14 @@ def _reduced(op: vector.Reduction, rewriter: SpirvRewriter) -> Sequence[ir.Value
 
 @patterns.add(benefit=2)
 def reduce_by_dot(op: vector.Reduction, rewriter: SpirvRewriter) -> Rewrite:
-    """sum(v * w) -> Dot(v, w), and sum(v) -> Dot(v, 1), for floats"""
+    """sum(v * w) -> Dot(v, w), and sum(v) -> Dot(v, 1), for floats that may be reordered"""
     source, *start = _reduced(op, rewriter)
     if op.kind != "add" or not isinstance(op.result.type, ir.FloatType):
         return Declined("it is not a sum of floats")
     if not isinstance(source.type, ir.VectorType):
         return rewriter.make(spirv.FAdd, start[0], source) if start else source
+    if "reassoc" not in op.fastmath:
+        return Declined("Dot may add in any order, and reassoc is not on")
     if isinstance(product := op.source.op, arith.MulF):
         factors = list(map(rewriter.converted, product.operands))
     else:
@@ -193,7 +195,7 @@ def reduce_by_dot(op: vector.Reduction, rewriter: SpirvRewriter) -> Rewrite:
 
 @patterns.add
 def reduce_lanes(op: vector.Reduction, rewriter: SpirvRewriter) -> Rewrite:
-    """reduction <kind> v, a -> v[0] kind v[1] kind ... kind a"""
+    """reduction <kind> v, a -> a kind v[0] kind v[1] kind ..."""
     operands, is_float = _reduced(op, rewriter), isinstance(op.result.type, ir.FloatType)
     if op.result.type is ir.i1:
         return Declined("SPIR-V has no arithmetic on booleans")
@@ -201,7 +203,10 @@ def reduce_lanes(op: vector.Reduction, rewriter: SpirvRewriter) -> Rewrite:
     if operator is None:
         rewriter.library("FMax", "fmax")
         operands = [rewriter.extended(value, op.kind.endswith("si")) for value in op.operands]
-    total, *rest = [lane for value in operands for lane in _lanes(value, rewriter)]
+    lanes = [lane for value in operands for lane in _lanes(value, rewriter)]
+    if is_float and operator and op.acc is not None:  # each step rounds, so the order matters
+        lanes.insert(0, lanes.pop())
+    total, *rest = lanes
     for lane in rest:
         if operator is None:
             total = extremum(op.kind, total, lane, "nnan" in op.fastmath, rewriter)

@@ -71,6 +71,7 @@ func.func @simpler_ops(%arg0: vector<2xi8>, %arg1: vector<2xi8>, %arg2: vector<3
   return %0, %2, %3 : vector<4xi8>, vector<1x2xi8>, vector<3x2xi8>
 }
 // -----
+// differs from MLIR: the bound of its sliced mask wraps at the least index
 func.func @masks(%n: index) -> (vector<3x2xi1>, vector<3xi1>, vector<2xi1>, vector<[4]xi1>, vector<4xi1>) {
   %c1 = arith.constant 1 : index
   %c4 = arith.constant 4 : index
@@ -94,9 +95,10 @@ func.func @masks(%arg0: index) -> (vector<3x2xi1>, vector<3xi1>, vector<2xi1>, v
   %c1 = arith.constant 1 : index
   %0 = vector.constant_mask [3, 1] : vector<3x2xi1>
   %1 = vector.create_mask %arg0 : vector<3xi1>
-  %2 = arith.subi %arg0, %c1 : index
-  %3 = vector.create_mask %2 : vector<2xi1>
-  return %0, %1, %3, %cst_0, %cst : vector<3x2xi1>, vector<3xi1>, vector<2xi1>, vector<[4]xi1>, vector<4xi1>
+  %2 = arith.maxsi %arg0, %c1 : index
+  %3 = arith.subi %2, %c1 : index
+  %4 = vector.create_mask %3 : vector<2xi1>
+  return %0, %1, %4, %cst_0, %cst : vector<3x2xi1>, vector<3xi1>, vector<2xi1>, vector<[4]xi1>, vector<4xi1>
 }
 // -----
 func.func @reductions(%one: vector<1xf32>, %v: vector<4xf32>, %x: f32) -> (f32, f32) {
@@ -104,7 +106,7 @@ func.func @reductions(%one: vector<1xf32>, %v: vector<4xf32>, %x: f32) -> (f32, 
   %0 = vector.mask %on { vector.reduction <mul>, %one, %x : vector<1xf32> into f32 } : vector<1xi1> -> f32
   %zero = arith.constant 0.0 : f32
   %dot = vector.contract {iterator_types = ["reduction"], indexing_maps = [affine_map<(k) -> (k)>, affine_map<(k) -> (k)>, affine_map<(k) -> ()>]} %v, %v, %zero : vector<4xf32>, vector<4xf32> into f32
-  %1 = arith.addf %x, %dot : f32
+  %1 = arith.addf %x, %dot fastmath<reassoc> : f32
   return %0, %1 : f32, f32
 }
 // expect:

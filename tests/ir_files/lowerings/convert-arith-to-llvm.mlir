@@ -125,11 +125,7 @@ func.func @left(%arg0: tensor<2xi32>, %arg1: tensor<2xi32>, %arg2: f8E5M2) -> (t
 // -----
 // differs from MLIR: it would emit a billion ops
 func.func @huge(%v: vector<1000000000x2xf32>) -> vector<1000000000x2xf32> {
+  // expected-error @+1 {{'arith.negf' is too large to lower: it would be split into 1000000000 rows}}
   %0 = arith.negf %v : vector<1000000000x2xf32>
-  return %0 : vector<1000000000x2xf32>
-}
-// expect:
-func.func @huge(%arg0: vector<1000000000x2xf32>) -> vector<1000000000x2xf32> {
-  %0 = arith.negf %arg0 : vector<1000000000x2xf32>
   return %0 : vector<1000000000x2xf32>
 }

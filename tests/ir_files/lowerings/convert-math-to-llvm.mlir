@@ -1,8 +1,8 @@
 // irkit-opt: --convert-math-to-llvm
 func.func @functions(%x: f32, %n: i32) -> (i1, i32, f32) {
   %0 = math.expm1 %x fastmath<afn> : f32
-  %1 = math.log1p %0 : f32
-  %2 = math.fpowi %1, %n : f32, i32
+  %1 = math.log1p %0 fastmath<afn> : f32
+  %2 = math.fpowi %1, %n fastmath<afn> : f32, i32
   %sin, %cos = math.sincos %2 : f32
   %3 = math.fma %sin, %cos, %x : f32
   %4 = math.isfinite %3 : f32
@@ -17,9 +17,9 @@ func.func @functions(%arg0: f32, %arg1: i32) -> (i1, i32, f32) {
   %1 = llvm.intr.exp(%arg0) {fastmathFlags = #llvm.fastmath<afn>} : (f32) -> f32
   %2 = llvm.fsub %1, %0 {fastmathFlags = #llvm.fastmath<afn>} : f32
   %3 = llvm.mlir.constant(1.000000e+00 : f32) : f32
-  %4 = llvm.fadd %3, %2 : f32
-  %5 = llvm.intr.log(%4) : (f32) -> f32
-  %6 = llvm.intr.powi(%5, %arg1) : (f32, i32) -> f32
+  %4 = llvm.fadd %3, %2 {fastmathFlags = #llvm.fastmath<afn>} : f32
+  %5 = llvm.intr.log(%4) {fastmathFlags = #llvm.fastmath<afn>} : (f32) -> f32
+  %6 = llvm.intr.powi(%5, %arg1) {fastmathFlags = #llvm.fastmath<afn>} : (f32, i32) -> f32
   %7 = llvm.intr.sincos(%6) : (f32) -> !llvm.struct<(f32, f32)>
   %8 = llvm.extractvalue %7[0] : !llvm.struct<(f32, f32)>
   %9 = llvm.extractvalue %7[1] : !llvm.struct<(f32, f32)>

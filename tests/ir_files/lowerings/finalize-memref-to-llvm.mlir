@@ -35,6 +35,7 @@ func.func @heap(%arg0: index) {
   return
 }
 // -----
+// differs from MLIR: it says nuw of a stride that may be negative
 func.func @access(%m: memref<?x2xi32, strided<[?, 1], offset: 5>>, %i: index) -> i32 {
   %0 = memref.load %m[%i, %i] : memref<?x2xi32, strided<[?, 1], offset: 5>>
   %1 = memref.atomic_rmw maxu %0, %m[%i, %i] : (i32, memref<?x2xi32, strided<[?, 1], offset: 5>>) -> i32
@@ -48,9 +49,9 @@ func.func @access(%arg0: memref<?x2xi32, strided<[?, 1], offset: 5>>, %arg1: ind
   %3 = llvm.mlir.constant(5 : index) : i64
   %4 = llvm.getelementptr %2[%3] : (!llvm.ptr, i64) -> !llvm.ptr, i32
   %5 = llvm.extractvalue %1[4, 0] : !llvm.struct<(ptr, ptr, i64, array<2 x i64>, array<2 x i64>)>
-  %6 = llvm.mul %0, %5 overflow<nsw, nuw> : i64
-  %7 = llvm.add %6, %0 overflow<nsw, nuw> : i64
-  %8 = llvm.getelementptr inbounds|nuw %4[%7] : (!llvm.ptr, i64) -> !llvm.ptr, i32
+  %6 = llvm.mul %0, %5 overflow<nsw> : i64
+  %7 = llvm.add %6, %0 overflow<nsw> : i64
+  %8 = llvm.getelementptr inbounds %4[%7] : (!llvm.ptr, i64) -> !llvm.ptr, i32
   %9 = llvm.load %8 : !llvm.ptr -> i32
   %10 = llvm.extractvalue %1[1] : !llvm.struct<(ptr, ptr, i64, array<2 x i64>, array<2 x i64>)>
   %11 = llvm.mlir.constant(5 : index) : i64

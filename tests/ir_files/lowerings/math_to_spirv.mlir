@@ -2,9 +2,9 @@
 
 func.func @f(%x: f32, %y: f32, %a: i32) {
   %0 = math.rsqrt %x : f32
-  %1 = math.log2 %x : f32
-  %2 = math.expm1 %x : f32
-  %3 = math.log1p %x : f32
+  %1 = math.log10 %x : f32
+  %2 = math.expm1 %x fastmath<afn> : f32
+  %3 = math.log1p %x fastmath<afn> : f32
   %4 = math.copysign %x, %y : f32
   %5 = math.ctlz %a : i32
   %6 = math.erf %x : f32
@@ -13,7 +13,7 @@ func.func @f(%x: f32, %y: f32, %a: i32) {
 // expect:
 func.func @f(%arg0: f32, %arg1: f32, %arg2: i32) {
   %0 = spirv.GL.InverseSqrt %arg0 : f32
-  %cst_f32 = spirv.Constant 1.44269502 : f32
+  %cst_f32 = spirv.Constant 0.434294492 : f32
   %1 = spirv.GL.Log %arg0 : f32
   %2 = spirv.FMul %1, %cst_f32 : f32
   %3 = spirv.GL.Exp %arg0 : f32
@@ -41,7 +41,6 @@ func.func @f(%arg0: f32, %arg1: f32, %arg2: i32) {
   %18 = math.erf %arg0 : f32
   return
 }
-
 // -----
 
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.0, [Kernel, Addresses], []>, #spirv.resource_limits<>>} {

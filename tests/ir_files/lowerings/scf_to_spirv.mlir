@@ -98,8 +98,11 @@ spirv.func @f(%arg0: i32) -> i32 "None" {
     spirv.BranchConditional %4, ^bb2, ^bb3
   ^bb2:  // pred: ^bb1
     spirv.Store "Function" %0, %2 : i32
-    %5 = spirv.IAdd %2, %arg0 : i32
-    spirv.Branch ^bb1(%5, %2 : i32, i32)
+    %5 = spirv.ISub %arg0, %2 : i32
+    %6 = spirv.ULessThan %arg0, %5 : i32
+    %7 = spirv.Select %6, %arg0, %5 : i1, i32
+    %8 = spirv.IAdd %2, %7 : i32
+    spirv.Branch ^bb1(%8, %2 : i32, i32)
   ^bb3:  // pred: ^bb1
     spirv.mlir.merge
   }

@@ -1,4 +1,4 @@
-// irkit-opt: --convert-vector-to-llvm
+// irkit-opt: --convert-vector-to-llvm=force-32bit-vector-indices
 
 func.func @f(%x: f32) -> vector<2x3xf32> {
   %r = vector.broadcast %x : f32 to vector<2x3xf32>

@@ -1,5 +1,6 @@
 // irkit-opt: --convert-vector-to-scf
 
+// differs from MLIR: it takes a row whose index wraps to be in bounds
 func.func @f(%m: memref<?x?xf32>, %i: index, %pad: f32) -> vector<2x3xf32> {
   %r = vector.transfer_read %m[%i, %i], %pad {permutation_map = affine_map<(i, j) -> (j, i)>}
       : memref<?x?xf32>, vector<2x3xf32>
@@ -16,7 +17,7 @@ func.func @f(%arg0: memref<?x?xf32>, %arg1: index, %arg2: f32) -> vector<2x3xf32
   scf.for %arg3 = %c0 to %c3 step %c1 {
     %dim = memref.dim %arg0, %c0 : memref<?x?xf32>
     %3 = affine.apply #map(%arg3)[%arg1]
-    %4 = arith.cmpi sgt, %dim, %3 : index
+    %4 = arith.cmpi ugt, %dim, %3 : index
     scf.if %4 {
       %5 = affine.apply #map(%arg3)[%arg1]
       %6 = vector.transfer_read %arg0[%5, %arg1], %arg2 : memref<?x?xf32>, vector<2xf32>
@@ -30,7 +31,6 @@ func.func @f(%arg0: memref<?x?xf32>, %arg1: index, %arg2: f32) -> vector<2x3xf32
   %2 = vector.transpose %1, [1, 0] : vector<3x2xf32> to vector<2x3xf32>
   return %2 : vector<2x3xf32>
 }
-
 // -----
 
 func.func @f(%m: memref<?x?xf32>, %i: index, %v: vector<2x3xf32>, %on: vector<2x3xi1>) {
@@ -61,6 +61,7 @@ func.func @f(%arg0: memref<?x?xf32>, %arg1: index, %arg2: vector<2x3xf32>, %arg3
 
 // -----
 
+// differs from MLIR: it takes a row whose index wraps to be in bounds
 func.func @f(%m: memref<?x?xf32>, %i: index, %pad: f32) -> vector<[4]xf32> {
   %r = vector.transfer_read %m[%i, %i], %pad {permutation_map = affine_map<(i, j) -> (i)>}
       : memref<?x?xf32>, vector<[4]xf32>
@@ -79,7 +80,7 @@ func.func @f(%arg0: memref<?x?xf32>, %arg1: index, %arg2: f32) -> vector<[4]xf32
     %2 = affine.apply #map(%arg3)[%arg1]
     %dim = memref.dim %arg0, %c0 : memref<?x?xf32>
     %3 = affine.apply #map(%arg3)[%arg1]
-    %4 = arith.cmpi sgt, %dim, %3 : index
+    %4 = arith.cmpi ugt, %dim, %3 : index
     %5 = scf.if %4 -> (vector<[4]xf32>) {
       %6 = memref.load %arg0[%2, %arg1] : memref<?x?xf32>
       %7 = vector.insert %6, %arg4 [%arg3] : f32 into vector<[4]xf32>
@@ -91,7 +92,6 @@ func.func @f(%arg0: memref<?x?xf32>, %arg1: index, %arg2: f32) -> vector<[4]xf32
   }
   return %1 : vector<[4]xf32>
 }
-
 // -----
 
 func.func @f(%v: vector<2x2xi1>) {

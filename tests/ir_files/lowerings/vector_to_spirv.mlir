@@ -3,7 +3,7 @@
 func.func @f(%v: vector<4xf32>, %w: vector<3xi32>, %x: f32, %i: index) {
   %0 = vector.extract %w[%i] : i32 from vector<3xi32>
   %1 = vector.insert %x, %v[%i] : f32 into vector<4xf32>
-  %2 = vector.reduction <add>, %v, %x : vector<4xf32> into f32
+  %2 = vector.reduction <add>, %v, %x fastmath<reassoc> : vector<4xf32> into f32
   %3 = vector.reduction <maxsi>, %w : vector<3xi32> into i32
   %4:2 = vector.deinterleave %v : vector<4xf32> -> vector<2xf32>
   %5 = vector.broadcast %x : f32 to vector<2xf32>

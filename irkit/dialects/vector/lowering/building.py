@@ -9,6 +9,7 @@ from math import prod
 from irkit import ir
 from irkit.dialects import arith, memref, ub, vector
 from irkit.dialects.vector.shapes import dims_of, vector_or_scalar, vector_type
+from irkit.interpret.layouts import layout_of
 from irkit.ir.elements import NUMBER_TYPES
 from irkit.rewrite import Decline, Rewriter
 
@@ -27,10 +28,11 @@ def unrolled(count: int, rewriter: Rewriter) -> range:
     return range(count)
 
 
-def require_modest_rank(type: ir.VectorType) -> None:
+def require_modest_rank(op: ir.Op, type: ir.VectorType) -> None:
     """For a pattern that recurses once for each dimension."""
     if type.rank > _HIGHEST_RANK:
-        raise Decline(f"it has more than {_HIGHEST_RANK} dimensions")
+        message = f"'{op.name}' is too large to lower: it has more than {_HIGHEST_RANK} dimensions"
+        raise ir.Error(ir.Diagnostic.at(op, message))
 
 
 def positions(shape: Sequence[int], rewriter: Rewriter) -> Iterator[tuple[int, ...]]:
@@ -75,6 +77,11 @@ def zeros(type: ir.VectorType, rewriter: Rewriter) -> ir.Value:
     """A vector to insert into. One of pointers has no zero, and is poison."""
     is_numeric = isinstance(type.element, NUMBER_TYPES)
     return constant(type, 0, rewriter) if is_numeric else poison(type, rewriter)
+
+
+def spare_bits(element: ir.Type) -> int:
+    """Those that follow a number in a memref, but not in a vector: 7 for an `i1`."""
+    return 8 * layout_of(element).size - element.width if isinstance(element, NUMBER_TYPES) else 0
 
 
 def require_measurable(base: ir.Value, dim: int) -> None:

@@ -78,7 +78,7 @@ def _require_plain_sum(op: vector.Contract, rewriter: Rewriter) -> None:
         raise Decline("the accumulator has another element type")
     if any(op.iterator_types[loop] == "reduction" for loop in op.operand_loops[2]):
         raise Decline("the accumulator is indexed by a loop that is summed over")
-    require_modest_rank(op.mask_type())
+    require_modest_rank(op, op.mask_type())
     unrolled(op.mask_type().size // vector_type(op.lhs).shape[-1], rewriter)
 
 
@@ -105,7 +105,7 @@ _OUT_OF_ORDER = Declined("its loops are not in the order: left factor, right fac
 
 @by_dot.add(benefit=2)
 def contract_by_dot(op: vector.Contract, rewriter: Rewriter) -> Rewrite:
-    """(a @ b)[i, j] = reduction(a[i] * transpose(b)[j])"""
+    """(a @ b)[i, j] = reduction(a[i] * transpose(b)[j], acc[i, j])"""
     _require_plain_sum(op, rewriter)
     factors, type, summed = _matrix_factors(op), vector_type(op.result), len(op.iterator_types) - 1
     if op.masking_op or type.is_scalable:
@@ -117,15 +117,18 @@ def contract_by_dot(op: vector.Contract, rewriter: Rewriter) -> Rewrite:
         for value, loops in factors
     )
     result, row, columns = constant(type, 0, rewriter), lhs, []
+    is_ordered = isinstance(type.element, ir.FloatType)  # MLIR 22 adds the accumulator last
     for position in positions(type.shape, rewriter):
         i, j = (*position, 0)[:2]
         if not j:
             row = extract(lhs, [i], rewriter)
         if not i:
             columns.append(rhs if type.rank == 1 else extract(rhs, [j], rewriter))
-        total = vector.Reduction("add", rewriter.emit(combine("mul", row, columns[j])))
-        result = insert(rewriter.emit(total), result, position, rewriter)
-    return combine("add", result, op.acc)
+        products = rewriter.emit(combine("mul", row, columns[j]))
+        start = extract(op.acc, position, rewriter) if is_ordered else None
+        total = rewriter.emit(vector.Reduction("add", products, start))
+        result = insert(total, result, position, rewriter)
+    return result if is_ordered else combine("add", result, op.acc)
 
 
 @by_outer_product.add(benefit=2)

@@ -160,9 +160,15 @@ def outer_mask(op: vector.Maskable) -> ir.Value | None:
 def mask(op: vector.Mask, code: Compiler) -> None:
     code.region(op.body, op.outputs)
     if op.passthru is not None:
-        if bool_like(op.passthru.type) is not op.mask.type:
+        read, type = op.masked_op, op.passthru.type
+        condition = code[op.mask]
+        if isinstance(read, vector.TransferRead):  # its mask is in the order of memory
+            strides = dict(zip(read.mask_dims, dense_strides(op.mask.type.shape), strict=False))
+            bits = strided(type.shape, tuple([strides.get(dim, 0) for dim in range(type.rank)]))
+            condition = f"map({condition}.__getitem__, {code.bind('bits', bits)})"
+        elif bool_like(type) is not op.mask.type:
             raise Unsupported("has a mask of another shape than its passthru")
         element = ir.element_type(op.passthru.type)
         choose = code.bind("select", kernel(select, (ir.i1, element, element), (element,)))
-        operands = code.join([op.mask, op.outputs[0], op.passthru])
+        operands = code.join([condition, op.outputs[0], op.passthru])
         code.give(f"list(map({choose}, {operands}))")

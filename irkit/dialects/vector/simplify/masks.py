@@ -88,6 +88,8 @@ def slice_mask(op: vector.ExtractStridedSlice, rewriter: Rewriter) -> Rewrite:
     sizes = list(mask.sizes)
     for dim, offset in enumerate(op.offsets):
         start = rewriter.emit(arith.Constant.of(ir.index, offset))
+        if offset and (integer_of(sizes[dim]) or -1) < 0:  # or the difference could wrap
+            sizes[dim] = rewriter.emit(arith.MaxSI(sizes[dim], start))
         sizes[dim] = rewriter.emit(arith.SubI(sizes[dim], start))
     return vector.CreateMask(sizes, result_types=[type])
 

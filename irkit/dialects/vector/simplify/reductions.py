@@ -53,6 +53,8 @@ def accumulate_in_contraction(op: arith.AddI | arith.AddF, rewriter: Rewriter) -
         if type(contract) is not vector.Contract or contract.kind != "add":
             continue
         if constant_of(contract.acc) is filled(contract.acc, 0):
+            if isinstance(op, arith.AddF) and "reassoc" not in op.fastmath:
+                return Declined("the floats would be added in another order")
             operands = contract.lhs, contract.rhs, addend
             return vector.Contract.create(operands, [addend.type], contract.attributes)
     return None

@@ -7,6 +7,7 @@ import math
 from irkit import ir
 from irkit.dialects import llvm, memref
 from irkit.dialects.llvm import intrinsics
+from irkit.interpret.layouts import layout_of
 from irkit.ir.elements import NUMBER_TYPES
 from irkit.ir.strides import has_identity_layout, multiply_sizes
 from irkit.lowerings.llvm.descriptors import ALLOCATED, Descriptor
@@ -85,6 +86,13 @@ def _power_of_two_from(number: int) -> int:
     return 1 << max(number - 1, 0).bit_length()
 
 
+def _alignment(asked: int | None, type: ir.MemRefType) -> int | None:
+    """A vector is loaded as if it were aligned to its rows' size, even if less was asked for."""
+    if asked and isinstance(type.element, ir.VectorType):
+        return max(asked, layout_of(type.element).alignment)
+    return asked or None
+
+
 def _byte_size(type: ir.Type) -> int:
     """The size of a converted element under MLIR's default data layout."""
     match type:
@@ -104,7 +112,8 @@ def lower_aligned_alloc(op: memref.Alloc, rewriter: LLVMRewriter) -> Rewrite:
         raise Decline("use-aligned-alloc is off")
     dense = _Dense(rewriter, op.result.type)
     size, element_bytes = dense.bytes(), _byte_size(dense.element)
-    number = op.alignment or max(_LEAST_ALIGNMENT, _power_of_two_from(element_bytes))
+    least = max(_LEAST_ALIGNMENT, _power_of_two_from(element_bytes))
+    number = _alignment(op.alignment, dense.type) or least
     alignment = rewriter.index(number)
     if element_bytes * math.prod(n for n in dense.type.shape if n != ir.DYNAMIC) % number:
         size = _round_up(rewriter, size, alignment)
@@ -117,8 +126,8 @@ def lower_alloc(op: memref.Alloc, rewriter: LLVMRewriter) -> Rewrite:
     """alloc -> p = malloc(size + alignment), and p rounded up to the alignment"""
     dense = _Dense(rewriter, op.result.type)
     size, element = dense.bytes(), dense.type.element
-    if op.alignment:
-        alignment = rewriter.index(op.alignment)
+    if number := _alignment(op.alignment, dense.type):
+        alignment = rewriter.index(number)
     elif llvm.is_integer(element) or isinstance(element, ir.IndexType | ir.FloatType):
         pointer = _allocate(dense, "malloc", size)
         return dense.describe(pointer, pointer)
@@ -145,7 +154,7 @@ def lower_alloca(op: memref.Alloca, rewriter: LLVMRewriter) -> Rewrite:
     slot = llvm.Alloca(
         dense.count,
         dense.element,
-        alignment=op.alignment or None,
+        alignment=_alignment(op.alignment, dense.type),
         result_types=[pointer_into(dense.type)],
     )
     pointer = rewriter.emit(slot)
@@ -192,7 +201,7 @@ def lower_global(op: memref.Global, rewriter: LLVMRewriter) -> Rewrite:
         None if is_undefined else value,
         constant=op.constant,
         linkage="external" if op.sym_visibility in (None, "public") else "private",
-        alignment=op.alignment or None,
+        alignment=_alignment(op.alignment, op.type),
         addr_space=space,
     )
     if is_undefined:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import combinations
-
 from irkit import ir
 from irkit.dialects import llvm, memref
 from irkit.dialects.llvm import intrinsics
@@ -65,24 +63,17 @@ def lower_strided_metadata(op: memref.ExtractStridedMetadata, rewriter: LLVMRewr
     return [base.value, *[source[field] for field in fields_of(source.type) if field >= OFFSET]]
 
 
-def _assume(rewriter: LLVMRewriter, true: ir.Value, tag: str, *values: ir.Value) -> None:
-    rewriter.insert(intrinsics.Assume(true, bundle_tags=[ir.StringAttr(tag)], bundles=[values]))
-
-
 @patterns.add
 def lower_assume_alignment(op: memref.AssumeAlignment, rewriter: LLVMRewriter) -> Rewrite:
     """assume_alignment m, n -> m, after llvm.intr.assume ["align"(&m[0], n)]"""
     start = Descriptor.of(rewriter, op.memref).start()
-    _assume(rewriter, rewriter.integer(1, ir.i1), "align", start, rewriter.index(op.alignment))
+    true, bundle = rewriter.integer(1, ir.i1), (start, rewriter.index(op.alignment))
+    rewriter.insert(intrinsics.Assume(true, bundle_tags=[ir.StringAttr("align")], bundles=[bundle]))
     return rewriter.operands
 
 
 @patterns.add
 def lower_distinct_objects(op: memref.DistinctObjects, rewriter: LLVMRewriter) -> Rewrite:
-    """distinct_objects a, b -> a, b, after llvm.intr.assume ["separate_storage"(a, b)]"""
-    if len(op.inputs) > 1:
-        starts = [Descriptor.of(rewriter, buffer).start() for buffer in op.inputs]
-        true = rewriter.integer(1, ir.i1)
-        for pair in combinations(starts, 2):
-            _assume(rewriter, true, "separate_storage", *pair)
+    """distinct_objects a, b -> a, b"""
+    # MLIR 22 assumes `separate_storage`, which is false of two disjoint views of one buffer.
     return rewriter.operands

@@ -21,7 +21,7 @@ patterns = PatternSet(_without_masks, elements.scalable_masks_in(ir.i64))
 def convert_vector_to_llvm(
     op: ir.Op,
     *,
-    force_32bit_vector_indices: bool = True,
+    force_32bit_vector_indices: bool = False,
     reassociate_fp_reductions: bool = False,
     use_vector_alignment: bool = False,
     vector_contract_lowering: str = "dot",

@@ -11,7 +11,7 @@ from irkit.dialects.vector.lowering.building import positions, unrolled
 from irkit.dialects.vector.lowering.masks import lanes_below
 from irkit.dialects.vector.matching import has_exact_type
 from irkit.dialects.vector.shapes import POISON_INDEX, minor_size, vector_type
-from irkit.lowerings.llvm.elementwise import require_native_floats
+from irkit.lowerings.llvm.elementwise import require_few_rows, require_native_floats
 from irkit.rewrite import Decline, PatternSet, Rewrite
 
 if TYPE_CHECKING:
@@ -163,10 +163,12 @@ def lower_bitcast(op: vector.BitCast, rewriter: LLVMRewriter) -> Rewrite:
 
 @patterns.add
 def lower_fma(op: vector.FMA, rewriter: LLVMRewriter) -> Rewrite:
-    """fma(a, b, c) -> fmuladd(a, b, c)"""
+    """vector.fma a, b, c -> intr.fma a, b, c"""
+    require_few_rows(op, op.result.type)
     require_one_row(op.result)
     require_native_floats(op)
-    return intrinsics.MULTIPLY_ADD["fmuladd"].create(rewriter.operands, rewriter.result_types)
+    # MLIR 22 takes `fmuladd`, which LLVM is free to round twice.
+    return intrinsics.MULTIPLY_ADD["fma"].create(rewriter.operands, rewriter.result_types)
 
 
 @patterns.add

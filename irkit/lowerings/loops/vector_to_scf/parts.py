@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from irkit import ir
+from irkit.define import integer_of
 from irkit.dialects import affine, arith, vector
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose
@@ -60,9 +61,11 @@ class Part(NamedTuple):
         dim, condition = self.base_dim, None
         if dim is not None and not self.op.in_bounds[self.depth]:
             size = dimension(self.op.base, dim, rewriter)
-            condition = rewriter.emit(
-                arith.CmpI("sgt", size, _add(self.indices[dim], index, rewriter))
-            )
+            # A start near the greatest index wraps, and MLIR 22 then takes the row to be inside.
+            start = integer_of(self.indices[dim])
+            predicate = "sgt" if start is not None and start < 1 << 30 else "ugt"
+            place = _add(self.indices[dim], index, rewriter)
+            condition = rewriter.emit(arith.CmpI(predicate, size, place))
         if self.mask is None or self._row_keeps_mask:
             return condition
         bit = extract(self.mask, [0 if dim is None else index], rewriter)

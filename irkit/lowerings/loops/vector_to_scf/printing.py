@@ -64,7 +64,7 @@ def print_elements(op: vector.Print, rewriter: Rewriter) -> Rewrite:
         return None
     if type.rank > 1 and type.is_scalable:
         return Declined("a scalable vector of several dimensions cannot be flattened")
-    require_modest_rank(type)
+    require_modest_rank(op, type)
     flat = _widened(op.source, rewriter)
     if type.rank != 1:
         flat = rewriter.emit(reshaped(flat, ir.VectorType((type.size,), vector_type(flat).element)))

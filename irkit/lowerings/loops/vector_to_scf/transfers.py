@@ -16,6 +16,7 @@ from irkit.dialects.vector.lowering.building import (
     require_measurable,
     require_modest_rank,
     require_unmasked,
+    spare_bits,
     unrolled,
 )
 from irkit.dialects.vector.matching import broadcast_to
@@ -172,6 +173,11 @@ def _through_buffer(op: vector.Transfer, depth: int, rewriter: Rewriter) -> Valu
     return _loop_over_rows(whole, data, mask, depth, _first_state(op, rewriter), rewriter)
 
 
+def _lies_like_an_array(type: ir.VectorType) -> bool:
+    """In memory, a vector's lanes are packed, and its rows are padded to a power of two."""
+    return not spare_bits(type.element) and (type.rank == 1 or type.shape[-1].bit_count() == 1)
+
+
 def by_row(target_rank: int, full_unroll: bool, lower_tensors: bool) -> PatternSet:
     """The pattern that leaves transfers of at most `target_rank` dimensions."""
     patterns = PatternSet()
@@ -189,7 +195,7 @@ def by_row(target_rank: int, full_unroll: bool, lower_tensors: bool) -> PatternS
             if dim is not None and not is_safe:
                 require_measurable(op.base, dim)
         _require_same_elements(op)
-        require_modest_rank(type)
+        require_modest_rank(op, type)
         return depth
 
     def unroll_transfer(op: vector.Transfer, rewriter: Rewriter) -> Rewrite:
@@ -200,7 +206,10 @@ def by_row(target_rank: int, full_unroll: bool, lower_tensors: bool) -> PatternS
 
     def transfer_rows(op: vector.Transfer, rewriter: Rewriter) -> Rewrite:
         """An N-D transfer -> for i { if in bounds { transfer row i, from or to a buffer } }"""
-        return _through_buffer(op, depth_of(op), rewriter)
+        depth, type = depth_of(op), vector_type(op.vector)
+        if depth == type.rank and not _lies_like_an_array(type):
+            return unroll_transfer(op, rewriter)
+        return _through_buffer(op, depth, rewriter)
 
     patterns.add(unroll_transfer if full_unroll else transfer_rows)
     return patterns
