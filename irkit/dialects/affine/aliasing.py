@@ -1,7 +1,7 @@
 """Whether two memrefs may share memory.
 
-Callers outside the module are trusted to pass buffers that overlap neither one another nor a
-global. For callers inside it, that is checked.
+What callers inside the module pass is checked. What others pass cannot be, so a pass that needs
+a parameter to be apart from another buffer writes that down as a `memref.distinct_objects`.
 """
 
 from __future__ import annotations
@@ -30,12 +30,53 @@ _VIEWS = {
 }
 
 
+_UNBOUNDED_VIEWS = {"memref.extract_strided_metadata", "memref.reinterpret_cast"}
+"""These may reach elements that their source lacks."""
+
+
+def _sources_of(value: ir.Value) -> list[ir.Value]:
+    """A memref, then the one that it is a view or a cast of, and so on."""
+    found = {value: None}  # a graph region may hold a cycle
+    while (op := value.op) is not None:
+        is_promise = isinstance(op, memref.DistinctObjects)
+        if not (is_promise or op.name in _VIEWS):
+            break
+        if (value := op.operands[value.index if is_promise else 0]) in found:
+            break
+        found[value] = None
+    return list(found)
+
+
 def buffer_of(value: ir.Value) -> ir.Value:
-    """The memref that a view or a cast is of, through any number of them."""
-    seen = {value}  # a graph region may hold a cycle
-    while (op := value.op) is not None and op.name in _VIEWS and op.operands[0] not in seen:
-        seen.add(value := op.operands[0])
-    return value
+    return _sources_of(value)[-1]
+
+
+def _wholes_of(value: ir.Value) -> list[ir.Value]:
+    """Those of its sources that have all of its elements."""
+    sources = _sources_of(value)
+    ends = [i for i, view in enumerate(sources, 1) if view.op and view.op.name in _UNBOUNDED_VIEWS]
+    return sources[: min(ends, default=None)]
+
+
+def are_promised_apart(a: ir.Value, b: ir.Value) -> bool:
+    promised: dict[ir.Op | None, ir.Value] = {
+        whole.op: whole for whole in _wholes_of(a) if isinstance(whole.op, memref.DistinctObjects)
+    }
+    return any(promised.get(whole.op, whole) is not whole for whole in _wholes_of(b))
+
+
+def whole_outside(value: ir.Value, loop: ir.Op) -> ir.Value | None:
+    """The smallest memref that has all of a memref's elements, and can be named before a loop."""
+    for whole in _wholes_of(value):
+        if not loop.contains(whole) or isinstance(whole.op, memref.GetGlobal):
+            return whole if isinstance(whole.type, ir.MemRefType) else None
+    return None
+
+
+def depends_on_callers(a: ir.Value, b: ir.Value) -> bool:
+    """For two memrefs that nothing in the module makes overlap."""
+    buffers = buffer_of(a), buffer_of(b)
+    return any(map(_function_of, buffers)) and not any(map(is_allocation, buffers))
 
 
 def is_allocation(buffer: ir.Value) -> bool:
@@ -78,7 +119,7 @@ class Aliases:
         return mentions
 
     def may_overlap(self, a: ir.Value, b: ir.Value) -> bool:
-        """For two memrefs of one function."""
+        """For two memrefs of one function, as the module itself calls it."""
         pending, seen = [(a, b)], set()
         while pending:
             buffers = buffer_of(pending[-1][0]), buffer_of(pending.pop()[1])

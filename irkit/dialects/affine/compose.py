@@ -9,8 +9,9 @@ from irkit import ir
 from irkit.define import integer_of
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.indices import Apply, DelinearizeIndex
+from irkit.dialects.affine.overflow import Intervals
 from irkit.dialects.affine.validity import Role, Roles, scope_of
-from irkit.ir.affine_expr import combine
+from irkit.ir.affine_expr import combine, with_constant
 from irkit.ir.affine_simplify import simplify_map, size_of, summands_of
 
 if TYPE_CHECKING:
@@ -154,6 +155,15 @@ def uses_apply(inputs: Sequence[ir.Value]) -> bool:
     return any(isinstance(value.op, Apply) for value in inputs)
 
 
+def _spoils(old: ir.AffineExpr, new: ir.AffineExpr, applied: AppliedMap) -> bool:
+    """Flattening spells `(x mod 5) * 2` as `x * 2 - (x floordiv 5) * 10`, which can overflow."""
+    if old is new or not any(with_constant(part, "mod") for part in old.walk()):
+        return False
+    intervals = Intervals(applied)
+    added = intervals.overflows([new]) - intervals.overflows([old])
+    return any(isinstance(part, ir.AffineBinary) and part.operator == "*" for part in added)
+
+
 def compose(applied: AppliedMap, user: ir.Op) -> AppliedMap:
     """The same function, simplified and tidy, of values that no `affine.apply` computes."""
     if applied.inputs:
@@ -163,7 +173,10 @@ def compose(applied: AppliedMap, user: ir.Op) -> AppliedMap:
                 break
             applied = absorbed
         applied = _tidy(applied, roles)
-    return AppliedMap(simplify_map(applied.map), applied.inputs)
+    if (simplified := simplify_map(applied.map)) is applied.map:
+        return applied
+    pairs = zip(applied.map.results, simplified.results, strict=True)
+    return applied.with_results(old if _spoils(old, new, applied) else new for old, new in pairs)
 
 
 def difference(a: AppliedMap, b: AppliedMap, user: ir.Op) -> AppliedMap:

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
 from irkit.dialects import affine
-from irkit.dialects.affine.aliasing import buffer_of, has_distinct_elements, is_allocation
+from irkit.dialects.affine.aliasing import (
+    are_promised_apart,
+    buffer_of,
+    depends_on_callers,
+    has_distinct_elements,
+    is_allocation,
+    whole_outside,
+)
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose
 from irkit.dialects.affine.feasibility import may_be_feasible
@@ -17,6 +24,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from irkit.dialects.affine.aliasing import Aliases
+
+Pair = tuple[ir.Value, ir.Value]
 
 _MAX_PAIRS = 5000
 """A nest with more pairs of accesses than this is not analysed, and so not reordered."""
@@ -106,9 +115,8 @@ class _TwoIterations:
         )
 
 
-def _forbids_reordering(a: Touch, b: Touch, nest: Sequence[affine.For], aliases: Aliases) -> bool:
-    if a.memref is not b.memref and not aliases.may_overlap(a.memref, b.memref):
-        return False
+def _may_cross(a: Touch, b: Touch, nest: Sequence[affine.For]) -> bool:
+    """Whether reordering could swap two accesses to one element, if their memrefs overlap."""
     runs = _TwoIterations(nest[0])
     for run, touch in enumerate((a, b)):
         for loop in touch.loops:
@@ -119,20 +127,31 @@ def _forbids_reordering(a: Touch, b: Touch, nest: Sequence[affine.For], aliases:
     return runs.may_cross([loop.counter for loop in nest])
 
 
-def is_permutable(nest: Sequence[affine.For], aliases: Aliases) -> bool:
-    """Whether every order of the loops keeps each write in its place among the other accesses.
+def terms_of_reordering(nest: Sequence[affine.For], aliases: Aliases) -> list[Pair] | None:
+    """The memrefs that callers must keep apart, for the loops to run in any order.
 
-    It does unless two accesses to one element are ordered one way by one loop, and the other way
-    by another. `nest` is perfect, and starts with its outermost loop.
+    None if that would not do: two accesses to one element may be ordered one way by one loop, and
+    the other way by another. `nest` is perfect, and starts with its outermost loop.
     """
     if len(nest) < 2:
-        return True
+        return []
     if any(loop.results for loop in nest) or (touches := touches_in(nest[0])) is None:
-        return False
+        return None
     writes = [touch for touch in touches if touch.writes]
     reads = [touch for touch in touches if not touch.writes]
-    return len(writes) * len(touches) <= _MAX_PAIRS and not any(
-        _forbids_reordering(write, other, nest, aliases)
-        for position, write in enumerate(writes)
-        for other in writes[position:] + reads
-    )
+    if len(writes) * len(touches) > _MAX_PAIRS:
+        return None
+    terms: dict[frozenset[ir.Value], Pair] = {}
+    for position, write in enumerate(writes):
+        for other in writes[position:] + reads:
+            pair = write.memref, other.memref
+            if frozenset(pair) in terms or are_promised_apart(*pair):
+                continue
+            may_overlap = aliases.may_overlap(*pair)
+            if not (may_overlap or depends_on_callers(*pair)) or not _may_cross(write, other, nest):
+                continue
+            a, b = (whole_outside(memref, nest[0]) for memref in pair)
+            if may_overlap or a is None or b is None:
+                return None
+            terms.setdefault(frozenset((a, b)), (a, b))
+    return list(terms.values())

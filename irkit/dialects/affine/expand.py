@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.dialects import arith
+from irkit.dialects.affine.overflow import Intervals
 from irkit.ir.affine_expr import constant_value
 from irkit.rewrite import Decline
 
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 
     from irkit.dialects.affine.applied import AppliedMap
     from irkit.rewrite import Rewriter
+
+_LEAST_OF_ANY_WIDTH = -128
+"""A later pass chooses how many bits an index has."""
 
 
 def require_positive_divisors(exprs: Iterable[ir.AffineExpr]) -> None:
@@ -65,6 +69,8 @@ class Expander:
                 return self.mod(lhs, rhs)
             case "floordiv":
                 return self._floordiv(lhs, rhs)
+        if Intervals(applied).of(expr.lhs)[0] > _LEAST_OF_ANY_WIDTH:
+            return self._ceildiv_by_negating(lhs, rhs)
         return self._ceildiv(lhs, rhs)
 
     def mod(
@@ -86,7 +92,14 @@ class Expander:
         return emit(arith.Select(is_negative, emit(arith.SubI(minus_one, quotient)), quotient))
 
     def _ceildiv(self, a: ir.Value, b: ir.Value) -> ir.Value:
-        """a <= 0 ? -(-a / b) : (a - 1) / b + 1"""
+        """a <= 0 ? a / b : (a - 1) / b + 1"""
+        emit, zero, one = self._emit, self.constant(0), self.constant(1)
+        rounds_up = emit(arith.CmpI("sle", a, zero))
+        quotient = emit(arith.DivSI(emit(arith.Select(rounds_up, a, emit(arith.SubI(a, one)))), b))
+        return emit(arith.Select(rounds_up, quotient, emit(arith.AddI(quotient, one))))
+
+    def _ceildiv_by_negating(self, a: ir.Value, b: ir.Value) -> ir.Value:
+        """a <= 0 ? -(-a / b) : (a - 1) / b + 1, as in MLIR. The least index has no negation."""
         emit, zero, one = self._emit, self.constant(0), self.constant(1)
         flips = emit(arith.CmpI("sle", a, zero))
         dividend = emit(arith.Select(flips, emit(arith.SubI(zero, a)), emit(arith.SubI(a, one))))

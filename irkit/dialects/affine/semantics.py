@@ -244,5 +244,7 @@ def linearize(
         return None
     strides = dense_strides([1, *_inner_sizes(basis, len(coordinates))])
     terms = [index * stride for index, stride in zip(coordinates, strides, strict=False)]
-    fits = all(-_LIMIT <= number < _LIMIT for number in (*strides, *terms, sum(terms)))
+    # The terms may be added in any order, so no partial sum may overflow.
+    extremes = sum([min(term, 0) for term in terms]), sum([max(term, 0) for term in terms])
+    fits = all(-_LIMIT <= number < _LIMIT for number in (*strides, *extremes))
     return sum(terms) if fits else None

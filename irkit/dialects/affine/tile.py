@@ -6,12 +6,14 @@ import math
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.dialects import affine, func
+from irkit.dialects import affine, func, memref
 from irkit.dialects.affine.aliasing import Aliases
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose, join, tidy
-from irkit.dialects.affine.dependence import is_permutable
+from irkit.dialects.affine.dependence import Pair, terms_of_reordering
 from irkit.dialects.affine.footprint import footprint
+from irkit.dialects.affine.normalize import can_count_from_zero, count_from_zero
+from irkit.dialects.affine.overflow import GREATEST, LEAST, reach_of
 from irkit.dialects.affine.trips import Trips, checked_step
 from irkit.rewrite import Rewriter, define_pass, step
 
@@ -66,6 +68,36 @@ def _tile_end(loop: affine.For, start: ir.Value, size: int) -> AppliedMap:
     return both.with_results([end, *both.map.results])
 
 
+def _nears_the_limits(loop: affine.For, size: int) -> bool:
+    """Whether the bounds of a tile could overflow."""
+    low, high = reach_of(loop.counter)
+    return low == LEAST or high + checked_step(loop, size) > GREATEST
+
+
+@step
+def promise_apart(root: affine.For, pairs: Sequence[Pair]) -> None:
+    """nest(a, b) -> nest(distinct_objects(a, b)), for each written memref and each other one"""
+    rewriter, latest = Rewriter(root), {value: value for pair in pairs for value in pair}
+    for value in latest:
+        if value.op is not None and root.contains(value):  # the address of a global
+            value.op.move_before(root)
+    for a, b in pairs:
+        latest[a], latest[b] = rewriter.insert(
+            memref.DistinctObjects([latest[a], latest[b]])
+        ).results
+    for op in root.walk():
+        if not latest.keys().isdisjoint(op.operands):
+            op.set_operands([latest.get(operand, operand) for operand in op.operands])
+
+
+@step
+def count_nest_from_zero(root: affine.For, loops: Sequence[affine.For]) -> None:
+    """for i = lo to hi -> for k = 0 to hi - lo, so that the end of a tile cannot wrap around"""
+    first = _perfect_nest(root)[-1].body.entry.ops[0]
+    for loop in loops:
+        count_from_zero(loop, root, first)
+
+
 @step
 def tile_nest(root: affine.For, sizes: Sequence[int]) -> None:
     """for i { for j { body } }
@@ -118,7 +150,7 @@ def affine_loop_tile(
     functions = [op] if isinstance(op, func.Func) else op.children()
     for root in [root for f in functions if isinstance(f, func.Func) for root in f.children()]:
         nest = _perfect_nest(root) if isinstance(root, affine.For) else []
-        if not (nest and _is_box(nest) and is_permutable(nest, aliases)):
+        if not (nest and _is_box(nest)) or (terms := terms_of_reordering(nest, aliases)) is None:
             continue
         if tile_size:
             sizes = [tile_size] * len(nest)
@@ -126,6 +158,13 @@ def affine_loop_tile(
             sizes = [*tile_sizes, *[_DEFAULT_SIZE] * len(nest)][: len(nest)]
         else:
             sizes = _sizes_for_cache(nest, cache_size * 1024)
+        far = [loop for loop, n in zip(nest, sizes, strict=True) if _nears_the_limits(loop, n)]
+        if not all(can_count_from_zero(loop.lower, loop.upper, loop.step) for loop in far):
+            continue
+        if terms:
+            promise_apart(nest[0], terms)
+        if far:
+            count_nest_from_zero(nest[0], far)
         tile_nest(nest[0], sizes)
         if separate:
             separate_full_tiles(nest[0], len(nest))

@@ -6,6 +6,7 @@ from irkit import ir
 from irkit.dialects import affine
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose, join, tidy
+from irkit.dialects.affine.overflow import may_overflow
 from irkit.dialects.affine.ranges import is_never_negative
 from irkit.dialects.affine.trips import Trips, checked_step, inline_single_trip, loops_in
 from irkit.ir.clone import clone_ops
@@ -16,24 +17,37 @@ _MAX_OPS = 500_000
 """In one unrolled body."""
 
 
-@step
-def split_off_remainder(loop: affine.For, counts: AppliedMap, factor: int) -> affine.For:
-    """for i = 0 to 10 { body } -> for i = 0 to 8 { body }; for i = 8 to 10 { body }"""
+def _end_of_whole_rounds(loop: affine.For, counts: AppliedMap, factor: int) -> AppliedMap:
+    """Where a loop has fewer than `factor` trips left. It ends at the least of the results."""
     (count,) = counts.map.results
     joined, (covered,) = join(
         loop.lower, compose(counts.with_results([(count - count % factor) * loop.step]), loop)
     )
     middle = tidy(compose(joined.with_results([joined.map.results[0] + covered]), loop), loop)
-    rest = loop.clone()
+    if not may_overflow(middle):
+        return middle
+    # The distance between the bounds may not fit in an index, but its remainder does.
+    both, (start,) = join(loop.upper, loop.lower)
+    (end,), stride = both.map.results, checked_step(loop, factor)
+    middle = both.with_results([end - (end % stride - start % stride) % stride])
+    # That can still wrap if the end is far below the start, and then the end keeps the loop empty.
+    return tidy(both.with_results([*middle.map.results, *[end] * may_overflow(middle)]), loop)
+
+
+@step
+def split_off_remainder(loop: affine.For, counts: AppliedMap, factor: int) -> affine.For:
+    """for i = 0 to 10 { body } -> for i = 0 to 8 { body }; for i = 8 to 10 { body }"""
+    end = _end_of_whole_rounds(loop, counts, factor)
+    middle, rest = end.with_results(end.map.results[:1]), loop.clone()
     rest.move_after(loop)
     for old, new in zip(loop.results, rest.results, strict=True):
         old.replace_uses(new)
     rest.inits, rest.lower = loop.results, middle
-    if not is_never_negative(count, counts):
+    if not is_never_negative(counts.map.results[0], counts):
         # A count of -1 rounds down to -4, from where the second loop would have 3 trips to make.
         both, (start,) = join(middle, loop.lower)
         rest.lower = tidy(both.with_results([*both.map.results, start]), loop)
-    loop.upper = middle
+    loop.upper = end
     return rest
 
 

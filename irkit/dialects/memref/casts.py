@@ -99,7 +99,7 @@ class AssumeAlignment(Pure, SameOperandsAndResultType, name="memref.assume_align
 
 
 class DistinctObjects(Pure, InferType, name="memref.distinct_objects"):
-    """The same buffers, with a promise that no two of them overlap.
+    """The same buffers, with a promise that no two of them overlap. A run checks it.
 
     %apart:2 = memref.distinct_objects %row, %m : memref<8xf32>, memref<8x8xf32>
     """
@@ -110,6 +110,9 @@ class DistinctObjects(Pure, InferType, name="memref.distinct_objects"):
 
     def infer_types(self) -> Sequence[ir.Type]:
         return ir.types_of(self.inputs)
+
+    def is_speculatable(self) -> bool:
+        return False  # the promise may hold only where it is made
 
     @signature_only
     def verify(self) -> None:

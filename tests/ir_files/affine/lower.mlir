@@ -1,5 +1,6 @@
 // irkit-opt: --lower-affine --mlir-print-local-scope
 // Divisions round down or up, whatever the sign.
+// differs from MLIR: it negates the dividend of a ceildiv, which the least index does not survive
 func.func @f(%n: index) -> index {
   %r = affine.apply affine_map<(d0) -> (d0 mod 3 + d0 floordiv 4 + d0 ceildiv 5)>(%n)
   return %r : index
@@ -26,15 +27,13 @@ func.func @f(%arg0: index) -> index {
   %c0_1 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %11 = arith.cmpi sle, %arg0, %c0_1 : index
-  %12 = arith.subi %c0_1, %arg0 : index
-  %13 = arith.subi %arg0, %c1 : index
-  %14 = arith.select %11, %12, %13 : index
-  %15 = arith.divsi %14, %c5 : index
-  %16 = arith.subi %c0_1, %15 : index
-  %17 = arith.addi %15, %c1 : index
-  %18 = arith.select %11, %16, %17 : index
-  %19 = arith.addi %10, %18 : index
-  return %19 : index
+  %12 = arith.subi %arg0, %c1 : index
+  %13 = arith.select %11, %arg0, %12 : index
+  %14 = arith.divsi %13, %c5 : index
+  %15 = arith.addi %14, %c1 : index
+  %16 = arith.select %11, %14, %15 : index
+  %17 = arith.addi %10, %16 : index
+  return %17 : index
 }
 // -----
 // Bounds with several results, and a carried value.

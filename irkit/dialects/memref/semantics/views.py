@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     Numbers = Sequence[int]
 
-emits(memref.MemorySpaceCast, memref.AssumeAlignment, memref.DistinctObjects)(forward)
+emits(memref.MemorySpaceCast, memref.AssumeAlignment)(forward)
 
 
 def _viewed(source: MemRef, offset: int, sizes: Numbers, strides: Numbers) -> MemRef:
