@@ -61,7 +61,9 @@ def _pipeline(usage: Usage) -> Pipeline | None:
 
 
 def _process(source: ir.Source, pipeline: Pipeline | None, usage: Usage) -> str:
-    module = parse_module(source, allow_unregistered=usage.is_set("allow-unregistered-dialect"))
+    module = parse_module(
+        source, allow_unregistered=usage.is_set("allow-unregistered-dialect"), strict=True
+    )
     options = _print_options(usage)
     if pipeline is not None:
         from irkit.rewrite.manager import run_pass

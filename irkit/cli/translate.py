@@ -20,7 +20,7 @@ def _mlir_to_llvm_ir(source: ir.Source, usage: Usage) -> str:
     from irkit.formats.llvm_ir import to_llvm_ir
 
     allowed = usage.is_set("allow-unregistered-dialect")
-    return to_llvm_ir(parse_module(source, allow_unregistered=allowed))
+    return to_llvm_ir(parse_module(source, allow_unregistered=allowed, strict=True))
 
 
 _PROTOBUF_FORMAT = Flag(

@@ -11,6 +11,7 @@ from irkit.define.stages import run_memo
 from irkit.ir import links, registry
 from irkit.ir.bulk import deep_recursion
 from irkit.ir.dominance import Dominance
+from irkit.text.syntax.templates import template_of
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection
@@ -72,7 +73,7 @@ class _Verifier:
         if not isinstance(error, ir.Invalid):
             # A check may trip over an invalid neighbour. That is a bug only if none turns up.
             self.crash = self.crash or error
-        elif not is_follow_on:
+        elif not is_follow_on and not _leans_on_unknown_op(op):
             self._add(describe(op, error))
 
     def _add(self, faults: list[ir.Diagnostic]) -> None:
@@ -217,6 +218,23 @@ class _Verifier:
 def _is_misfit(op: ir.Op) -> bool:
     """An op of a dump that has a known name, but was kept as text. Checks expect the known op."""
     return not op.is_registered and op.name in registry.ops
+
+
+def _leans_on_unknown_op(op: ir.Op) -> bool:
+    """Whether an op of an open dialect is checked against a parent or terminator that is unknown.
+
+    A terminator, or an op with no operands such as `linalg.index`, means what its parent says.
+    """
+    dialect, parent = registry.dialect_of(op.name), op.parent
+    if dialect not in registry.shipped_dialects() or not registry.is_open(dialect):
+        return False
+    others = [block._last for region in op._regions for block in region]
+    if parent is not None and not parent.is_registered and (op.is_terminator or not op._operands):
+        if template_of(parent):
+            return True
+        others.append(parent)
+    unknown = [other for other in others if other is not None and not other.is_registered]
+    return any(registry.dialect_of(other.name) == dialect for other in unknown)
 
 
 def _forget(visible: set[ir.Value], block: ir.Block) -> None:

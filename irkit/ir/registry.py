@@ -30,6 +30,19 @@ def shipped_dialects() -> frozenset[str]:
     return frozenset(name for name in os.listdir(_DIALECTS) if not name.startswith(("_", ".")))
 
 
+_CLOSED = frozenset(
+    "affine arith builtin cf func llvm math memref scf spirv substrait ub vector".split()  # noqa: SIM905
+)
+
+
+def is_open(dialect: str) -> bool:
+    """Whether text may hold ops, types and attributes of it that are not declared.
+
+    A dialect that irkit adds is open, so that what loaded without it still loads.
+    """
+    return dialect not in _CLOSED
+
+
 def is_shipped(cls: type) -> bool:
     return cls.__module__.startswith("irkit.")
 

@@ -19,9 +19,6 @@ _NAME = re.compile(f"[#!]{SUFFIX}", re.ASCII)
 _BODY_TOKEN = re.compile(rf'{STRING}|->|[#!][\w$-]++(?![.<])|[<>(){{}}\[\]"\x00-\x08]', re.ASCII)
 CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
 
-open_dialects: set[str] = set()
-"""Known dialects whose undeclared attributes and types are kept as text, not refused."""
-
 
 def read_balanced(parser: Parser, start: int) -> tuple[str | ir.Attribute, ...]:
     """The text from `start` to the end of the bracket at `pos`, split around aliases."""
@@ -74,7 +71,7 @@ def _read(parser: Parser, noun: str) -> ir.Attribute | tuple[str | ir.Attribute,
         parser.pos = found.end()
     elif cls := registry.find_attribute(name):
         return cls.parse_body(parser) if has_body else _without_body(parser, cls)
-    if dialect in registry.shipped_dialects() and dialect not in open_dialects:
+    if dialect in registry.shipped_dialects() and not registry.is_open(dialect):
         message = f"unknown {noun} `{name[1:].partition('.')[2]}` in dialect `{dialect}`"
         if not any(known.startswith(f"{name[0]}{dialect}.") for known in registry.attributes):
             message = f"dialect '{dialect}' provides no {noun} parsing hook"
@@ -108,7 +105,8 @@ def _respelled(parts: tuple[str | ir.Attribute, ...]) -> tuple[str | ir.Attribut
 
 def _read_or_keep(parser: Parser, noun: str) -> ir.Attribute | tuple[str | ir.Attribute, ...]:
     """A lenient parser keeps as text what another version of MLIR spells otherwise."""
-    if not parser.is_lenient or not (name := _NAME.match(parser.text, parser.pos)):
+    name = _NAME.match(parser.text, parser.pos)
+    if not name or not parser.tolerance.admits_respelled(registry.dialect_of(name[0])):
         return _read(parser, noun)
     depth, has_body = parser.depth, parser.text.startswith("<", name.end())
     try:
@@ -119,6 +117,9 @@ def _read_or_keep(parser: Parser, noun: str) -> ir.Attribute | tuple[str | ir.At
         if depth >= MAX_NESTING or not (has_body or "." in name[0]):
             raise
     parser.depth = depth
+    parser.warn(
+        f"'{name[0]}' is kept as text, since MLIR 22 does not spell it so", name.start(), None
+    )
     parser.skip_to(name.end())
     return read_balanced(parser, name.start()) if has_body else (name[0],)
 

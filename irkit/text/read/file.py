@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import warnings
+
 from irkit import ir
 from irkit.define.verifier import find_faults
 from irkit.ir import journal, links, registry
@@ -12,6 +14,7 @@ from irkit.text.read.ops import OpReader
 from irkit.text.read.resources import read_resources
 from irkit.text.read.shapes.lines import LineReader
 from irkit.text.read.suggestions import identify_other_format
+from irkit.text.read.tolerance import Tolerance
 
 
 class _LenientLineReader(LenientReader, LineReader): ...
@@ -65,13 +68,21 @@ def read_module(
     verify: bool = True,
     allow_unregistered: bool = True,
     lenient: bool = False,
+    strict: bool = False,
     by_shapes: bool = True,
+    warnings: list[ir.Diagnostic] | None = None,
 ) -> tuple[ir.Op | None, list[ir.Diagnostic]]:
     """The module, unless the text has syntax errors, and every error that was found.
 
-    Reading `by_shapes` is several times as fast, and must give the same.
+    `lenient` is for dumps, and `strict` for standing in for `mlir-opt`. What is kept as text but
+    may be a slip is added to `warnings`. Reading `by_shapes` is several times as fast, and must
+    give the same.
     """
-    reader = _READERS[lenient, by_shapes](source, allow_unregistered)
+    tolerance = Tolerance.OPEN if verify else Tolerance.ANY_VERSION
+    tolerance = Tolerance.DUMP if lenient else Tolerance.STRICT if strict else tolerance
+    reader = _READERS[tolerance is not Tolerance.STRICT, by_shapes](
+        source, allow_unregistered, tolerance
+    )
     if reader.peek("\ufeff"):
         reader.skip_to(1)
     module, undefined, aliases = None, [], AliasReader(reader)
@@ -92,6 +103,8 @@ def read_module(
         errors = reader.errors + undefined
         unread = [*reader.unread, reader.scopes.stand_in] if errors else []
         faults = find_faults(module, unread) if module is not None and verify else []
+    if warnings is not None:
+        warnings += reader.warnings.values()
     return None if errors else module, errors + faults
 
 
@@ -101,10 +114,19 @@ def parse_module(
     verify: bool = True,
     allow_unregistered: bool = True,
     lenient: bool = False,
+    strict: bool = False,
 ) -> ir.Op:
+    slips: list[ir.Diagnostic] = []
     module, errors = read_module(
-        source, verify=verify, allow_unregistered=allow_unregistered, lenient=lenient
+        source,
+        verify=verify,
+        allow_unregistered=allow_unregistered,
+        lenient=lenient,
+        strict=strict,
+        warnings=slips,
     )
     if module is None or errors:
-        raise ir.Error(*errors)
+        raise ir.Error(*errors, *slips)
+    for slip in slips:
+        warnings.warn(str(slip), stacklevel=3)
     return module

@@ -1,4 +1,4 @@
-"""Reads dumps. An op that does not parse may be from another version of MLIR, so it is kept."""
+"""An op that does not parse may be from another version of MLIR, so it is kept as an unknown op."""
 
 from __future__ import annotations
 
@@ -6,18 +6,22 @@ import re
 from collections.abc import Sequence
 
 from irkit import ir
+from irkit.ir import registry
+from irkit.ir.op import unknown_op_class
 from irkit.ir.strings import unquote
-from irkit.text.read.ops import OP_NAME, GiveUp, OpReader
+from irkit.text.read.generic import read_generic
+from irkit.text.read.ops import OP_NAME, OP_START, GiveUp, OpReader
 from irkit.text.read.parser import Argument
+from irkit.text.read.scopes import Conflict
+from irkit.text.read.suggestions import lacks_punctuation
+from irkit.text.read.tolerance import Tolerance
 
 _ENDS_LINE = re.compile(r"\n[ \t]*\Z").search
 
 
 class LenientReader(OpReader):
-    is_lenient = True
-
-    def __init__(self, source: ir.Source, allow_unregistered: bool) -> None:
-        super().__init__(source, allow_unregistered)
+    def __init__(self, source: ir.Source, allow_unregistered: bool, tolerance: Tolerance) -> None:
+        super().__init__(source, allow_unregistered, tolerance)
         self._regions_read: list[ir.Region] = []
         """Those of the ops that are being read, outermost first."""
 
@@ -31,32 +35,70 @@ class LenientReader(OpReader):
         return region
 
     def _op(self, result_count: int) -> ir.Op:
-        start, outer, undefined = self.pos, len(self._regions_read), self.scopes.undefined
-        state = self.depth, self.default_dialect, len(undefined), len(self.errors)
+        start, outer, mark = self.pos, len(self._regions_read), self.scopes.mark()
+        state = self.depth, self.default_dialect, len(self.errors)
+        if not (found := OP_NAME.match(self.text, start)):
+            return super()._op(result_count)
+        name = self._full_name(found[1]) if found[1] else unquote(found[2])
+        if not (self.is_lenient or self._may_be_respelled(name)):
+            return super()._op(result_count)
         if start not in self.misfits:
             try:
                 op = super()._op(result_count)
-                if self._fits(op, result_count):
+                if not (fault := self._misfit(op, result_count)):
                     return op
                 op.drop_uses()
             except ir.Error as error:
-                if isinstance(error, GiveUp) or not OP_NAME.match(self.text, start):
+                if isinstance(error, GiveUp) or self._is_plain_fault(name, error):
                     raise
-            self.misfits.add(start)
+                fault = self.error(error.message, start) if isinstance(error, ir.Invalid) else error
+            self.misfits[start] = fault
         for nested in (op for read in self._regions_read[outer:] for block in read for op in block):
             nested.drop_uses()
-        self.depth, self.default_dialect, known, errors = state
-        while len(undefined) > known:
-            undefined.popitem()
+        self.depth, self.default_dialect, errors = state
+        self.scopes.roll_back(mark)
         del self.errors[errors:]
-        self.pos = self.op_offset = start
-        found = self.match(OP_NAME)
-        assert found is not None
-        name = self._full_name(found[1]) if found[1] else unquote(found[2])
-        return self._placed(self._kept(name, found[1] or found[2], result_count), start)
+        self.op_offset, self.pos, self.custom_op = start, found.end(), ""
+        fault = self.misfits[start]
+        try:
+            if found[1] or self.is_lenient:
+                op = self._kept(name, found[1] or found[2], result_count)
+            else:
+                op = read_generic(self, unknown_op_class(name))
+        except ir.Error as error:
+            raise (error if self.is_lenient or isinstance(error, GiveUp) else fault) from None
+        self.warn(
+            f"'{name}' is kept as an unknown op, since MLIR 22 does not spell it so",
+            start,
+            fault.diagnostics[0].message,
+        )
+        return self._placed(op, start)
 
-    def _fits(self, op: ir.Op, result_count: int) -> bool:
+    def _may_be_respelled(self, name: str) -> bool:
+        is_tolerated = self.tolerance.admits_respelled(registry.dialect_of(name))
+        return is_tolerated and registry.find_op(name) is not None
+
+    def _is_plain_fault(self, name: str, error: ir.Error) -> bool:
+        """One that no version of MLIR would accept."""
+        if self.is_lenient:
+            return False
+        return isinstance(error, Conflict) or (
+            not registry.is_open(registry.dialect_of(name))
+            and lacks_punctuation(self.text, self.pos, error.diagnostics[0].message)
+        )
+
+    def _misfit(self, op: ir.Op, result_count: int) -> ir.Error | None:
         """A printer names every result and ends each op's line, but for the op in `mask { op }`."""
-        if self.at_end or _ENDS_LINE(self.text, op._offset, self.pos):
-            return len(op._results) == result_count
-        return self.peek("}") and result_count in (0, len(op._results))
+        ends_line = self.at_end or _ENDS_LINE(self.text, op._offset, self.pos)
+        count = len(op._results)
+        if count != result_count and (result_count or (self.is_lenient and ends_line)):
+            message = f"operation defines {count} results but was provided {result_count} to bind"
+            return self.error(message, op._offset)
+        if self.is_lenient:
+            is_over = ends_line or self.peek("}")
+        else:
+            # A bare word on a new line may be an op of the enclosing dialect.
+            word = ends_line and self.peek_keyword()
+            is_over = OP_START.match(self.text, self.pos) or self.peek(("{-#", '"'))
+            is_over = is_over or bool(word and registry.find_op(self._full_name(word)))
+        return None if is_over else self.error("expected the end of the op")

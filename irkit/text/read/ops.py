@@ -13,8 +13,14 @@ from irkit.ir.strings import unquote
 from irkit.text.read.generic import read_generic
 from irkit.text.read.parser import Argument, Parser
 from irkit.text.read.scanner import NAME, SPACE, STRING, SUFFIX, token
-from irkit.text.read.suggestions import advise_on_op, is_mistaken_dialect, is_mistaken_op
+from irkit.text.read.suggestions import (
+    advise_on_op,
+    is_mistaken_dialect,
+    is_mistaken_op,
+    resembles_open_dialect,
+)
 from irkit.text.read.template import read_template
+from irkit.text.read.tolerance import Tolerance
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -28,7 +34,7 @@ _RESULT = token(rf"(%{SUFFIX}){SPACE}(?::{SPACE}([0-9]{{1,9}}))?")
 _ONE_RESULT = token(rf"(%{SUFFIX}) =")
 OP_NAME = token(f"(?:({NAME})|({STRING}))")
 _NESTING = re.compile(rf"{STRING}|//[^\r\n]*|[{{}}]|\n{SPACE}")
-_OP_START = re.compile(
+OP_START = re.compile(
     rf'[}}^]|%[^=\n()]*=|[#!]{SUFFIX} *=|"?\w+\.\w|(?:return|call|func|module)\b|\Z'
 )
 
@@ -45,8 +51,8 @@ def place_implied_terminators(op: ir.Op) -> None:
 
 
 class OpReader(Parser):
-    def __init__(self, source: ir.Source, allow_unregistered: bool) -> None:
-        super().__init__(source)
+    def __init__(self, source: ir.Source, allow_unregistered: bool, tolerance: Tolerance) -> None:
+        super().__init__(source, tolerance)
         self.allow_unregistered = allow_unregistered
         self.default_dialect = "builtin"
         self.op_end = 0
@@ -54,8 +60,8 @@ class OpReader(Parser):
         self.errors: list[ir.Diagnostic] = []
         self.unread: list[ir.Op] = []
         """Stand-ins for the ops that did not parse."""
-        self.misfits: set[int] = set()
-        """Where ops of a dump failed, so that one inside another that fails is not tried again."""
+        self.misfits: dict[int, ir.Error] = {}
+        """Where and why ops failed, so that one inside another that fails is not tried again."""
 
     def region(self, arguments: Sequence[Argument] = ()) -> ir.Region:
         self.expect("{", "to begin a region")
@@ -211,14 +217,15 @@ class OpReader(Parser):
         if self.is_lenient:
             return None
         if registry.load_dialect(dialect):
-            is_open = self.allow_unregistered and dialect not in registry.shipped_dialects()
-            if is_open and not is_mistaken_op(name):
-                return None  # a user need not declare all of a dialect
+            if self._admits_undeclared(name):
+                return None
             message = f"custom op '{written}' is unknown{also}"
             raise self.error(message, self.op_offset, advise_on_op(written))
         if is_mistaken_dialect(name):
             advice = advise_on_op(written) or "if this is no mistake, write the op in generic form"
         elif self.allow_unregistered:
+            if resembles_open_dialect(name):
+                self._warn_of_slip(name)
             return None
         else:
             advice = "--allow-unregistered-dialect keeps ops of unknown dialects as written"
@@ -229,6 +236,21 @@ class OpReader(Parser):
             ir.Diagnostic(known, self.source, self.op_offset, severity="note")
         )
         raise error
+
+    def _admits_undeclared(self, name: str) -> bool:
+        """Whether an op that its dialect does not declare is kept."""
+        dialect = registry.dialect_of(name)
+        if not (self.allow_unregistered and self.tolerance.admits_undeclared(dialect)):
+            return False
+        if is_mistaken_op(name):
+            if dialect not in registry.shipped_dialects() or not registry.is_open(dialect):
+                return False
+            self._warn_of_slip(name)
+        return True
+
+    def _warn_of_slip(self, name: str) -> None:
+        if (message := f"'{name}' is kept as an unknown op") not in self.warnings:
+            self.warn(message, self.op_offset, advise_on_op(name))
 
     def _generic_class(self, name: str) -> type[ir.Op]:
         if cls := registry.find_op(name):
@@ -242,6 +264,8 @@ class OpReader(Parser):
             raise self.error(message, self.op_offset)
         dialect = registry.dialect_of(name)
         if "." in name and dialect in registry.shipped_dialects():
+            if self.is_lenient or self._admits_undeclared(name):
+                return unknown_op_class(name)
             message = (
                 f"unregistered operation '{name}' found in dialect ('{dialect}') "
                 "that does not allow unknown operations"
@@ -281,7 +305,7 @@ class OpReader(Parser):
                 self.pos = found.start()
                 break
             if depth <= 0 and found[0][0] == "\n" and found.end() >= failed_at:
-                if _OP_START.match(self.text, found.end()):
+                if OP_START.match(self.text, found.end()):
                     self.pos = found.end()
                     break
         stand_in = unknown_op_class("").create()

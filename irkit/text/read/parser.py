@@ -9,6 +9,7 @@ from irkit.text.read.attributes import read_attribute, read_entries, read_locati
 from irkit.text.read.memory import Memory, holds_in_any_text
 from irkit.text.read.scanner import SUFFIX, Scanner, token
 from irkit.text.read.scopes import Scopes, Use
+from irkit.text.read.tolerance import Tolerance
 from irkit.text.read.types import read_type
 
 if TYPE_CHECKING:
@@ -42,11 +43,13 @@ class Argument(NamedTuple):
 
 
 class Parser(Scanner):
-    is_lenient = False
-    """Whether to keep as text what does not parse, as a dump from another version of MLIR needs."""
-
-    def __init__(self, source: ir.Source) -> None:
+    def __init__(self, source: ir.Source, tolerance: Tolerance = Tolerance.STRICT) -> None:
         super().__init__(source)
+        self.tolerance = tolerance
+        self.is_lenient = tolerance is Tolerance.DUMP
+        """Whether to keep as text whatever does not parse."""
+        self.warnings: dict[str, ir.Diagnostic] = {}
+        """The first with each message."""
         self.scopes = Scopes(self)
         self.aliases: dict[str, ir.Attribute] = {}
         self.distinct: dict[int, ir.DistinctAttr] = {}
@@ -57,11 +60,16 @@ class Parser(Scanner):
         self.merges_repeated_names = False
         """Set by syntax in which `%a, %a` makes a different op than `%a, %b` does."""
         self._is_in_type = False
-        self._types: Memory[ir.Type] = Memory("types", self.is_lenient)
-        self._attributes: Memory[ir.Attribute] = Memory("attributes", self.is_lenient)
+        self._types: Memory[ir.Type] = Memory("types", tolerance)
+        self._attributes: Memory[ir.Attribute] = Memory("attributes", tolerance)
 
     def holds_in_any_text(self, written: str) -> bool:
         return not self.dialect_state and holds_in_any_text(written)
+
+    def warn(self, message: str, at: int, advice: str | None) -> None:
+        if not self.is_lenient and message not in self.warnings:
+            warning = ir.Diagnostic(message, self.source, at, severity="warning", beyond_mlir=True)
+            self.warnings[message] = warning.suggest(advice)
 
     # Operands
 

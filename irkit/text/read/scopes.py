@@ -19,11 +19,8 @@ Use = tuple[str, int]
 """A name, and the offset at which it was written."""
 
 
-def _agree(value: ir.Value, type: ir.Type) -> bool:
-    """A value of unknown type takes the first type that it is used with."""
-    if value._type is unknown_type:
-        value._type = type
-    return value._type is type or type is unknown_type
+class Conflict(ir.Error):
+    """A name is defined twice, or used with two types."""
 
 
 class _Blocks:
@@ -43,13 +40,31 @@ class Scopes:
         self.stand_in = unknown_op_class("").create()
         """The owner of values that are used but not yet defined."""
         self.blocks: list[_Blocks | None] = [None]
+        self._typed_by_use: list[ir.Value] = []
+
+    def _agree(self, value: ir.Value, type: ir.Type) -> bool:
+        """A value of unknown type takes the first type that it is used with."""
+        if value._type is unknown_type and type is not unknown_type:
+            value._type = type
+            self._typed_by_use.append(value)
+        return value._type is type or type is unknown_type
+
+    def mark(self) -> tuple[int, int]:
+        return len(self.undefined), len(self._typed_by_use)
+
+    def roll_back(self, mark: tuple[int, int]) -> None:
+        """Forget what the uses since the `mark` have said."""
+        while len(self.undefined) > mark[0]:
+            self.undefined.popitem()
+        while len(self._typed_by_use) > mark[1]:
+            self._typed_by_use.pop()._type = unknown_type
 
     def _error(self, message: str, at: int, note: str, note_at: int) -> ir.Error:
         error = self.scanner.error(message, at)
         error.diagnostics[0].notes.append(
             ir.Diagnostic(note, self.scanner.source, note_at, severity="note")
         )
-        return error
+        return Conflict(*error.diagnostics)
 
     def _defined_at(self, value: ir.Value) -> int:
         return (value if isinstance(value, ir.BlockArgument) else value.owner)._offset  # type: ignore[union-attr]
@@ -69,7 +84,7 @@ class Scopes:
                 )
                 self.undefined[name] = ir.Value(type, self.stand_in, name), at, nearby
             value, prior, _ = self.undefined[name]
-        if not _agree(value, type):
+        if not self._agree(value, type):
             name = name.partition("#")[0]
             message = (
                 f"use of value '{name}' expects different type than prior uses: "
@@ -88,7 +103,7 @@ class Scopes:
         value.name = name
         if self.undefined and name in self.undefined:
             placeholder, used_at, _ = self.undefined.pop(name)
-            if _agree(value, placeholder._type):
+            if self._agree(value, placeholder._type):
                 placeholder.replace_uses(value)
             elif value not in self.untyped:
                 base, _, number = name.partition("#")

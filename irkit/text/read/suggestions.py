@@ -138,19 +138,41 @@ def _dialects_like(prefix: str) -> list[str]:
     return [dialect for dialect in known if _is_one_edit_from(prefix.lower(), dialect)]
 
 
-def is_mistaken_dialect(name: str) -> bool:
-    """Whether an op's unknown prefix is retired, missing, or a slip for a known one.
-
-    Many short names are one letter apart, so there the rest must name a known op too.
-    """
+def _dialects_meant(name: str) -> list[str]:
+    """Many short prefixes are one letter apart, so there the rest must name a known op too."""
     prefix, _, rest = name.partition(".")
-    if not prefix or prefix in RETIRED_PREFIXES:
-        return True
     like = _dialects_like(prefix)
-    return any(len(dialect) > 4 or registry.find_op(f"{dialect}.{rest}") for dialect in like)
+    return [meant for meant in like if len(meant) > 4 or registry.find_op(f"{meant}.{rest}")]
+
+
+def is_mistaken_dialect(name: str) -> bool:
+    """Whether an op's unknown prefix is retired, missing, or a slip for a closed dialect."""
+    if name.partition(".")[0] in ("", *RETIRED_PREFIXES):
+        return True
+    return not all(map(registry.is_open, _dialects_meant(name)))
+
+
+def resembles_open_dialect(name: str) -> bool:
+    return any(map(registry.is_open, _dialects_meant(name)))
+
+
+def lacks_punctuation(text: str, at: int, message: str) -> bool:
+    """Whether a parser stopped at what it wanted next, for want of a comma or colon before it."""
+    wanted = {
+        "expected ','": "%",
+        "expected ':'": r"[su]?i\d|b?f\d|index\b|(?:vector|memref|tensor)<",
+    }
+    return message in wanted and bool(re.compile(wanted[message]).match(text, at))
 
 
 def is_mistaken_op(name: str) -> bool:
     """Whether it is a slip for a declared op of its dialect."""
+    return _is_near_an_op(name, registry.syntax_version())
+
+
+@lru_cache(maxsize=4096)
+def _is_near_an_op(name: str, version: int) -> bool:
     prefix = name.partition(".")[0] + "."
-    return any(_is_one_edit_from(name, op) for op in registry.ops if op.startswith(prefix))
+    return name not in _RENAMED and any(
+        _is_one_edit_from(name, op) for op in registry.ops if op.startswith(prefix)
+    )

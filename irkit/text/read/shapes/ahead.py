@@ -12,6 +12,7 @@ from irkit import ir
 from irkit.text.read.ops import GiveUp, OpReader
 from irkit.text.read.parser import Argument
 from irkit.text.read.shapes.shape import Body, RegionRead, next_op
+from irkit.text.read.tolerance import Tolerance
 
 if TYPE_CHECKING:
     import re
@@ -24,8 +25,8 @@ _new_tuple = tuple.__new__
 
 
 class AheadReader(OpReader):
-    def __init__(self, source: ir.Source, allow_unregistered: bool) -> None:
-        super().__init__(source, allow_unregistered)
+    def __init__(self, source: ir.Source, allow_unregistered: bool, tolerance: Tolerance) -> None:
+        super().__init__(source, allow_unregistered, tolerance)
         self._reads: list[RegionRead] = []
         """The regions that the current op's own parser has asked for."""
         self._read_ahead: dict[int, _Outcome] = {}

@@ -12,6 +12,7 @@ from irkit.text.read.ops import place_implied_terminators
 from irkit.text.read.shapes.ahead import AheadReader
 from irkit.text.read.shapes.holes import BLOCK, VALUE, Holes, find_holes, vary, varying_attribute
 from irkit.text.read.shapes.shape import Shape, learn, repeats, split_at_values, whole_line
+from irkit.text.read.tolerance import Tolerance
 
 if TYPE_CHECKING:
     import re
@@ -21,8 +22,8 @@ _set_item = dict.__setitem__
 
 
 class LineReader(AheadReader):
-    def __init__(self, source: ir.Source, allow_unregistered: bool) -> None:
-        super().__init__(source, allow_unregistered)
+    def __init__(self, source: ir.Source, allow_unregistered: bool, tolerance: Tolerance) -> None:
+        super().__init__(source, allow_unregistered, tolerance)
         self._memories: dict[str, Memory[Shape]] = {}
         """By default dialect."""
         self._spellings: dict[str, str] = {}
@@ -32,7 +33,7 @@ class LineReader(AheadReader):
         text, source, dialect = self.text, self.source, self.default_dialect
         if (memory := self._memories.get(dialect)) is None:
             memory = self._memories[dialect] = Memory(
-                dialect, self.allow_unregistered, self.is_lenient
+                dialect, self.allow_unregistered, self.tolerance
             )
         shapes, values, undefined = memory.lasting, self.scopes.values, self.scopes.undefined
         misfits, spellings = self.misfits, self._spellings
