@@ -24,6 +24,8 @@ MOVES = INSERT, DETACH, ERASE
 Change = tuple[int, Any, Any, Any]
 
 active: ContextVar[list[Change] | None] = ContextVar("journal", default=None)
+unread: ContextVar[list[Change] | None] = ContextVar("unread journal", default=None)
+"""A journal of which the owner asks only whether it is empty, so a driver may cut it short."""
 next_id = count().__next__
 """Ops and blocks draw their ids from one sequence, so ids also tell which is older."""
 
@@ -40,10 +42,11 @@ def assign(subject: object, slot: str, value: object) -> None:
 
 
 @contextmanager
-def recording(changes: list[Change] | None) -> Iterator[None]:
+def recording(changes: list[Change] | None, is_read: bool = True) -> Iterator[None]:
     """Append the changes made inside the block to `changes`; None keeps them off the record."""
-    token = active.set(changes)
+    tokens = active.set(changes), unread.set(None if is_read else changes)
     try:
         yield
     finally:
-        active.reset(token)
+        active.reset(tokens[0])
+        unread.reset(tokens[1])

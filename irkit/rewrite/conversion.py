@@ -59,7 +59,7 @@ class _Driver:
             types is None or all(types.convert(v._type) for v in (*op._operands, *op._results))
         )
 
-    def run(self, ops: Sequence[ir.Op]) -> None:
+    def run(self, ops: Sequence[ir.Op], is_read: bool) -> None:
         ops = list(filterfalse(self.target.is_legal, ops))
         # Folds come first, while every operand is still defined by the op that was written.
         early = {op: fold for op in ops if (fold := self.fold(op))}
@@ -67,6 +67,8 @@ class _Driver:
         for position, op in enumerate(ops):
             self.rewriter.casts.position = position
             self.legalize(op, early.get(op), ())
+            if not is_read:  # what dies young costs the collector little
+                del self.changes[1:]
 
     def fold(self, op: ir.Op) -> Fold | None:
         operands, attributes = op._operands, op._attributes
@@ -214,6 +216,7 @@ def convert(
     """
     changes = journal.active.get()
     changes = [] if changes is None else changes
+    is_read = changes is not journal.unread.get()
     with deep_recursion(), journal.recording(changes):
         if order is None:
             order = root.walk("post")[-2::-1] if last_first else _definitions_first(root)
@@ -221,7 +224,7 @@ def convert(
         if rehearse := stand_in.get():
             rehearse(Drive(order, patterns, driver.rewriter, target))
         else:
-            driver.run(order)
+            driver.run(order, is_read)
     left = [failure for op, failure in driver.failures.items() if op not in driver.erased]
     for failure in left[1:]:
         failure.beyond_mlir = True

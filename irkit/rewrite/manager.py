@@ -32,9 +32,9 @@ def run_pass(
     A nested pass runs on all its ops before the next pass starts. They are isolated from one
     another, so the result is the same as MLIR's, and each pass has one module to show.
     """
-    changes = [] if changes is None else changes
+    is_read, changes = changes is not None, [] if changes is None else changes
     start = len(changes)
-    with deep_recursion(), journal.recording(changes):
+    with deep_recursion(), journal.recording(changes, is_read):
         for op in _anchors(module, invocation.path):
             invocation.definition.function(op, **invocation.options)
     if verify and len(changes) > start and (faults := find_faults(module)):

@@ -134,3 +134,14 @@ def test_one_array_as_two_types_may_be_read_but_not_written():
     assert irkit.run(text, "main", array, array).values == (1,)
     with pytest.raises(Unsupported, match="shares its memory"):
         irkit.run(text.replace("//", ""), "main", array, array)
+
+
+def test_copied_views_of_one_array_are_not_distinct():
+    text = """func.func @main(%a: memref<2x2xf32>, %b: memref<2x2xf32>) {
+      %x, %y = memref.distinct_objects %a, %b : memref<2x2xf32>, memref<2x2xf32>
+      return
+    }"""
+    array = np.ones((2, 4), np.float32)
+    assert irkit.run(text, "main", array[:, ::2], array[:, 1::2]).values == ()
+    with pytest.raises(UndefinedBehavior, match="they overlap"):
+        irkit.run(text, "main", array[:, :2], array[:, :2].T)

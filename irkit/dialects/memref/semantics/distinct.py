@@ -62,13 +62,26 @@ def _overlap(machine: Machine, a: _Runs, b: _Runs) -> bool:
     )
 
 
+def _are_twins(machine: Machine, views: Sequence[tuple[MemRef, ir.Type]]) -> bool:
+    """Arguments that had to be copied lie apart, and yet may stand for the same elements."""
+    if not (twins := machine.memory.twins):
+        return False
+    machine.charge(sum([math.prod(view.sizes) for view, _ in views]))
+    homes = [
+        {twins[at][0] for at in view.addresses(layout_of(element).size) if at in twins}
+        for view, element in views
+    ]
+    return any(not a.isdisjoint(b) for a, b in combinations(homes, 2))
+
+
 @computes(memref.DistinctObjects)
 def distinct_objects(machine: Machine, op: ir.Op, inputs: Sequence[MemRef | None]) -> object:
-    runs = [
-        _Runs.of(view, value.type.element)
+    views = [
+        (view, value.type.element)
         for view, value in zip(inputs, op.operands, strict=True)
         if view is not None and all(view.sizes)
     ]
-    if any(_overlap(machine, a, b) for a, b in combinations(runs, 2)):
+    runs = [_Runs.of(*each) for each in views]
+    if any(_overlap(machine, a, b) for a, b in combinations(runs, 2)) or _are_twins(machine, views):
         raise UndefinedBehavior("promises that its memrefs are distinct, but they overlap")
     return inputs if len(inputs) > 1 else inputs[0]
