@@ -7,7 +7,7 @@ from irkit.rewrite.legality import Target, TypeConverter
 from irkit.rewrite.passes import define_pass
 from irkit.rewrite.patterns import Decline, Declined, Folded, PatternSet, Rewrite, folds, simplify
 from irkit.rewrite.rewriter import Rewriter
-from irkit.rewrite.steps import step
+from irkit.rewrite.steps import explain, step
 
 __all__ = [
     "ConversionRewriter",
@@ -22,6 +22,7 @@ __all__ = [
     "apply_greedily",
     "convert",
     "define_pass",
+    "explain",
     "folds",
     "simplify",
     "step",

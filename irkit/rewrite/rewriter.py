@@ -10,7 +10,7 @@ from irkit import ir
 from irkit.ir import journal
 from irkit.rewrite.folding import materialize, try_folds
 from irkit.rewrite.patterns import Decline, Declined, Pattern
-from irkit.rewrite.steps import mark
+from irkit.rewrite.steps import explained, mark
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -154,6 +154,8 @@ class Rewriter:
                 mark(start, pattern, op, even_if_empty=True)
                 error.add_note(f"in the pattern `{pattern.name}`, on '{op.name}'")
                 raise
+            if explained.get():  # by a pattern that then did not apply
+                explained.set(None)
             if self.anchor is not op:
                 self.start_at(op)
         return None

@@ -37,6 +37,12 @@ class Label:
         return f"<{type(self).__name__} {self.name}>"
 
 
+class Reason(NamedTuple):
+    sentence: str
+    ops: dict[str, ir.Op]
+    """By the part that each plays in the sentence."""
+
+
 class Mark(NamedTuple):
     """The changes from `start` up to `end` in the journal are one step."""
 
@@ -44,10 +50,26 @@ class Mark(NamedTuple):
     end: int
     label: Label
     root: ir.Op | None
+    reason: Reason | None = None
 
 
 marks: ContextVar[list[Mark] | None] = ContextVar("marks", default=None)
 """Set while a trace is being recorded."""
+
+explained: ContextVar[Reason | None] = ContextVar("explained", default=None)
+"""What the step under way has said of itself."""
+
+
+def explain(sentence: str, /, **ops: ir.Op) -> None:
+    """Say, from a pattern or a `step`, why it does what it does here.
+
+    The trace keeps the sentence, and the step's diff marks each op with its keyword.
+    """
+    for part, op in ops.items():
+        if not isinstance(op, ir.Op):
+            raise TypeError(f"a step is explained with ops, but {part}= is {op!r:.40}")
+    if marks.get() is not None:
+        explained.set(Reason(sentence, ops))
 
 
 def mark(start: int, label: Label, root: ir.Op | None, even_if_empty: bool = False) -> None:
@@ -55,9 +77,12 @@ def mark(start: int, label: Label, root: ir.Op | None, even_if_empty: bool = Fal
     if (made := marks.get()) is None or (changes := journal.active.get()) is None:
         return
     if even_if_empty or len(changes) > start:
+        if reason := explained.get():
+            explained.set(None)
         while made and made[-1].start >= start:
-            made.pop()
-        made.append(tuple.__new__(Mark, (start, len(changes), label, root)))
+            inner = made.pop()
+            reason = reason or inner.reason
+        made.append(tuple.__new__(Mark, (start, len(changes), label, root, reason)))
 
 
 def step(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
@@ -72,6 +97,7 @@ def step(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]
         if marks.get() is None:
             return function(*arguments, **named)
         start, failed = len(journal.active.get() or ()), True
+        outer = explained.set(None)
         try:
             result = function(*arguments, **named)
             failed = False
@@ -79,5 +105,6 @@ def step(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]
         finally:
             root = arguments[0] if arguments and isinstance(arguments[0], ir.Op) else None
             mark(start, label, root, even_if_empty=failed)
+            explained.reset(outer)
 
     return marked

@@ -9,7 +9,7 @@ from irkit.support import hooks
 from irkit.support.sequences import longest_rising
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
     from irkit.text.write.layout import Listing
 
@@ -63,6 +63,17 @@ class Diff(list[Row]):
     """Whether a side names a constant whose elements it does not hold."""
     unverified: frozenset[int] = frozenset()
     """The owners that are ops of unknown dialects."""
+    notes: Mapping[int, str] = {}
+    """By row: the part that its op plays in the step's `reason`."""
+
+    def mark(self, owners: Mapping[str, int]) -> None:
+        """Note each part on the first line of its op, as the step leaves it if it stays."""
+        notes: dict[int, str] = {}
+        for part, owner in owners.items():
+            rows = [number for number, row in enumerate(self) if row.owner == owner]
+            for number in ([number for number in rows if self[number].sign != "-"] or rows)[:1]:
+                notes[number] = f"{notes[number]}, {part}" if number in notes else part
+        self.notes = {number: note.replace("_", " ") for number, note in notes.items()}
 
     def within(self, function: str | None) -> Diff:
         """The rows of the functions of that name."""
@@ -81,10 +92,10 @@ class Diff(list[Row]):
         return kept
 
     def hunks(self, context: int = 3) -> list[range]:
-        """The stretches of rows that are within `context` of a change."""
+        """The stretches of rows that are within `context` of a change or a note."""
         found: list[range] = []
         for number, row in enumerate(self):
-            if row.sign != " ":
+            if row.sign != " " or number in self.notes:
                 start, end = max(number - context, 0), min(number + context + 1, len(self))
                 if found and start <= found[-1].stop:
                     start = found.pop().start
@@ -92,10 +103,11 @@ class Diff(list[Row]):
         return found
 
     def __str__(self) -> str:
-        hunks = (
-            "\n".join([f"{self[i].sign} {self[i].text}" for i in hunk]) for hunk in self.hunks()
-        )
-        return "\n  ...\n".join(hunks)
+        def line(i: int) -> str:
+            note = f"  // <- {self.notes[i]}" if i in self.notes else ""
+            return f"{self[i].sign} {self[i].text}{note}"
+
+        return "\n  ...\n".join(["\n".join(map(line, hunk)) for hunk in self.hunks()])
 
     __repr__ = __str__
 

@@ -50,6 +50,8 @@ class Step:
     """The name of the op that the pattern matched."""
     root_id: int | None = None
     """The `owner` of that op's rows in `diff`."""
+    reason: str = ""
+    """Why the rewrite was made here, if it called `explain`."""
     function: Callable[..., object] | None = None
     """The pattern or pass itself."""
     source: tuple[str, int] | None = None
@@ -109,6 +111,11 @@ class Step:
     def peek(self, is_after: bool) -> AbstractContextManager[Peek]:
         """The ops of one side by their `owner` in `diff`, outermost first, and the diff's names."""
         raise NotImplementedError
+
+    @property
+    def concerned(self) -> dict[str, ir.Op]:
+        """Copies of the ops that `reason` is about, by the part that each plays."""
+        return {}
 
     def to_filecheck(self) -> str:
         """This step as a lit test."""

@@ -97,7 +97,10 @@ class DiffRows:
         marks = [] if partner is None else changed_words(text, self._diff[partner].text)
         kind = _KINDS[sign] + " root" * (owner is not None and owner == self._root_id)
         kind += " unverified" * (owner in self._diff.unverified)
-        return Row(highlight(text, marks), sign, kind)
+        spans = highlight(text, marks)
+        if note := self._diff.notes.get(index):  # in front, since a line may be wider than the pane
+            return Row([("part", note), *spans], sign, f"{kind} concerned")
+        return Row(spans, sign, kind)
 
     def _fold(self, row: int, hidden: range) -> Row:
         """It names the function that the next lines are in, if it hides that function's start."""

@@ -31,6 +31,7 @@ _SPAN_STYLES = {
     **{name: f"color:{colour}" for name, colour in COLOURS.items()},
     **{f"under-{n}": f"border-bottom:2px solid {COLOURS[n]}" for n in ("error", "warning", "note")},
     "link": f"color:{COLOURS['muted']}",
+    "part": f"font-weight:bold;{_tint('warning', 0.3)}",
     "strong": "font-weight:bold",
     "changed": "font-weight:bold;text-decoration:underline",
 }

@@ -79,7 +79,7 @@ class Navigation:
             "pass": pass_index,
             "position": position,
             "isFlagged": index in rows.flagged,
-            "equation": step.equation,
+            "equation": step.reason or step.equation,
             "source": source_place(step),
             "empty": why_empty(step, self._function),
             "diagnostics": rows.diagnostics(index),

@@ -60,7 +60,7 @@ class _Recording:
 
     def _line(self, diff: Diff, rows: DiffRows, index: int, root_id: int | None) -> int:
         line = diff[index]
-        if line.sign != " " or line.owner == root_id:
+        if line.sign != " " or line.owner == root_id or index in diff.notes:
             return self._add(rows.line(index))
         if line.text not in self._numbers:
             self._numbers[line.text] = self._add(rows.line(index))

@@ -236,7 +236,8 @@ class Stepper(View):
             return None
         if (owner := self._diff.rows.owner(unified)) is None:
             return None
-        text = "".join([text for _, text in self._diff.rows[unified].spans]).strip()
+        spans = self._diff.rows[unified].spans
+        text = "".join([text for style, text in spans if style != "part"]).strip()
         return {
             "owner": owner,
             "entries": lineage_entries(self.trace, self.pass_index, owner, text),
@@ -275,8 +276,8 @@ class Stepper(View):
             return static.fallbacks([Row([("muted", "no passes")], kind="heading")])
         rows = pass_table(self._overview, self.pass_index)
         rows += [Row([], kind="heading"), Row(self._shown["title"], kind="heading")]
-        if self.step.equation:
-            rows.append(Row([("muted", self.step.equation.replace("`", ""))], kind="heading"))
+        if sentence := self._shown["equation"]:
+            rows.append(Row([("muted", sentence.replace("`", ""))], kind="heading"))
         rows += self._shown["diagnostics"]
         return static.fallbacks(
             rows + static.excerpt(self._diff.rows if self._diff else [], limit=60)

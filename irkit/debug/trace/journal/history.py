@@ -17,7 +17,7 @@ from irkit.ir.bulk import deep_recursion
 from irkit.ir.symbols import symbol_name
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
+    from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
     from irkit.text.write.layout import Listing
 
@@ -115,16 +115,17 @@ class History(Timeline):
             self.seek(position)
             yield position
 
-    def _changed_tops(self, start: int, end: int) -> set[ir.Op] | None:
+    def _changed_tops(self, start: int, end: int, also: Collection[ir.Op]) -> set[ir.Op] | None:
         touched = {change[1] for change in self.changes[start:end] if change[0] != journal.REPLACE}
-        one, other = [self._tops(touched) for _ in self._visit(start, end)]
+        one, other = [self._tops([*touched, *also]) for _ in self._visit(start, end)]
         if one is None or other is None or not all(op.is_isolated for op in one | other):
             return None
         return one | other
 
     def _diff_of(
-        self, tops: set[ir.Op] | None, start: int, end: int, lens: Lens, has_gaps: bool
+        self, start: int, end: int, lens: Lens, has_gaps: bool, also: Collection[ir.Op]
     ) -> Diff:
+        tops = self._changed_tops(start, end, also)
         names, changes = self.names_at(end).names, self.changes[start:end]
         shown: set[Node] | None = None
         nodes = islice(descend(self._roots(tops, lens.function)), _MANY_NODES)
@@ -132,6 +133,7 @@ class History(Timeline):
             shown = set()
             for _ in self._visit(start, end):
                 shown |= self._near(changes, self._roots(tops, lens.function), lens)
+                shown |= surroundings(also, lens.context)
         sides = {
             position: excerpt(self._roots(tops, lens.function), names, shown, lens.max_lines)
             for position in self._visit(start, end)
@@ -151,14 +153,16 @@ class History(Timeline):
                 sides[position] = excerpt(roots, names, shown, lens.max_lines)
         return _compare(sides[start], sides[end], changes).within(lens.function)
 
-    def diff(self, start: int, end: int, lens: Lens) -> Diff:
-        """From one boundary to a later one, over the functions that changed."""
+    def diff(self, start: int, end: int, lens: Lens, marked: Mapping[str, ir.Op]) -> Diff:
+        """From one boundary to a later one, over the functions that changed and `marked` ops."""
         with deep_recursion():
             is_long = end - start >= _MANY_CHANGES and lens.max_lines is not None
-            if is_long and (diff := self._start_of_diff(start, end, lens)).hunks():
+            if is_long and not marked and (diff := self._start_of_diff(start, end, lens)).hunks():
                 return diff
             has_gaps = end - start < _MOST_CHANGES_WITH_GAPS
-            return self._diff_of(self._changed_tops(start, end), start, end, lens, has_gaps)
+            diff = self._diff_of(start, end, lens, has_gaps, marked.values())
+        diff.mark({part: op.id for part, op in marked.items()})
+        return diff
 
 
 def _mark_hidden_changes(after: Listing, changes: Sequence[journal.Change]) -> None:

@@ -14,7 +14,7 @@ from irkit.rewrite.steps import Label, Mark
 from irkit.support.wording import count
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterator, Mapping
 
     from irkit import ir
     from irkit.debug.diffing.diff import Diff, Lens
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 
 class _Stretch(Step):
+    _concerned: Mapping[str, ir.Op] = {}
+
     def __init__(self, history: History, start: int, end: int, label: Label) -> None:
         self._history, self._start, self.end, self._label = history, start, end, label
         self.diagnostics = []
@@ -40,7 +42,7 @@ class _Stretch(Step):
     def diff_through(self, lens: Lens) -> Diff:
         """Over the functions that changed. Of large ones it has only the ops near a change."""
         with self._history.lock:
-            return self._history.diff(self._start, self.end, lens)
+            return self._history.diff(self._start, self.end, lens, self._concerned)
 
     @property
     def failed(self) -> bool:  # type: ignore[override]
@@ -97,9 +99,17 @@ class Rewrite(_Stretch):
         self.pattern = self.spelling = mark.label.name
         if mark.root is not None:
             self.root, self.root_id = mark.root.name, mark.root.id
+        if mark.reason is not None:
+            self.reason, self._concerned = mark.reason
+
+    @property
+    def concerned(self) -> dict[str, ir.Op]:
+        copies = {part: self.op_of(op.id) for part, op in self._concerned.items()}
+        return {part: op for part, op in copies.items() if op is not None}
 
     def __repr__(self) -> str:
-        return f"<{self.pattern}{f' on {self.root}' if self.root else ''}>"
+        root, reason = self.root and f" on {self.root}", self.reason and f": {self.reason}"
+        return f"<{self.pattern}{root or ''}{reason}>"
 
 
 def nested(invocation: Invocation) -> str:
