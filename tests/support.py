@@ -18,8 +18,10 @@ INSTALL = "apt-get install mlir-22-tools libmlir-22-dev llvm-22 llvm-22-tools sp
 
 def tool(name):
     """The path of a Debian tool. Without it the test is skipped, or fails under `.ci/run`."""
-    if path := shutil.which(name):
-        return path
+    return shutil.which(name) or missing(name)
+
+
+def missing(name):
     message = f"{name} is missing: {INSTALL}"
     if os.environ.get("IRKIT_REQUIRE_TOOLS"):
         pytest.fail(message)

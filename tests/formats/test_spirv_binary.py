@@ -1,14 +1,9 @@
 """SPIR-V binaries, against Khronos's compiler, assembler and validator, and `mlir-translate`."""
 
 import contextlib
-import functools
 import inspect
-import json
 import re
 import struct
-import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -18,32 +13,11 @@ import irkit
 from irkit.cli import translate
 from irkit.dialects import spirv
 from irkit.formats.spirv import BinaryError, deserialize, serialize
-from irkit.formats.spirv.opcodes import Opcode, op_classes, opcode_name
-from support import TESTS, tool
+from irkit.formats.spirv.opcodes import Opcode, op_classes
+from khronos import assembled, compiled, listing, pipe, validate
+from support import TESTS
 
 SHADERS = sorted((TESTS / "shaders").glob("*.comp"))
-GRAMMARS = Path("/usr/include/spirv/unified1")
-
-
-def pipe(name, data, *flags):
-    done = subprocess.run([tool(name), *flags], input=data, capture_output=True, timeout=60)
-    assert done.returncode == 0, done.stderr.decode()
-    return done.stdout
-
-
-def validate(data, environment="vulkan1.1"):
-    pipe("spirv-val", data, "--target-env", environment, "-")
-
-
-def listing(data):
-    return pipe("spirv-dis", data, "-").decode()
-
-
-@functools.cache
-def compiled(path):
-    with tempfile.TemporaryDirectory() as folder:
-        pipe("glslangValidator", b"", "--target-env", "vulkan1.1", path, "-o", f"{folder}/a.spv")
-        return Path(folder, "a.spv").read_bytes()
 
 
 def words_of(data):
@@ -57,11 +31,6 @@ def packed(words, order="<"):
 def module(body, capabilities="Shader, Linkage"):
     requires = f"#spirv.vce<v1.3, [{capabilities}], []>"
     return irkit.parse(f"spirv.module Logical GLSL450 requires {requires} {{\n{body}\n}}")
-
-
-def assembled(text):
-    header = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n"
-    return pipe("spirv-as", (header + text).encode(), "--target-env", "spv1.3", "-", "-o", "-")
 
 
 @pytest.mark.parametrize("is_optimized", [False, True], ids=["plain", "optimized"])
@@ -140,8 +109,8 @@ def test_mixed_signedness_is_cast():
         (lambda data: data[:-4], r"word 25, opcode 54 \(OpFunction\): .* ends inside this function"),
         (lambda data: data + b"\0", "word 51: the binary ends inside a word"),
         (lambda data: data + bytes(4), r"word 51, opcode 0 \(OpNop\): .* cannot have 0 words"),
-        (lambda data: data.replace(b"\x84\0\5\0", b"\xcf\0\5\0"), "word 38, opcode 207: .* not supported"),
-        (lambda data: data.replace(b"\x84\0\5\0", b"\x85\0\5\0"), r"word 38, opcode 133 \(OpFMul\): 'spirv.FMul' op operand #0"),
+        (lambda data: data.replace(b"\x84\0\5\0", b"\xcf\0\5\0"), r"word 38, opcode 207 \(OpDPdx\): has too many operands"),
+        (lambda data: data.replace(b"\x84\0\5\0", b"\x0f\x27\5\0"), "word 38, opcode 9999: the instruction is not in irkit's grammar"),
     ],
 )  # fmt: skip
 def test_errors_say_where(change, message):
@@ -281,19 +250,6 @@ def test_every_example_survives():
             for op in ops
         ]
         assert facts[0] == facts[1], name
-
-
-@pytest.mark.skipif(not GRAMMARS.exists(), reason="apt-get install spirv-headers")
-def test_opcodes_are_those_of_the_specification():
-    files = {"": "spirv.core", "GLSL.std.450": "extinst.glsl.std.450", "OpenCL.std": "extinst.opencl.std.100"}  # fmt: skip
-    for title, file in files.items():
-        grammar = json.loads((GRAMMARS / f"{file}.grammar.json").read_text())
-        numbers = {each["opname"]: each["opcode"] for each in grammar["instructions"]}
-        for (instruction_set, opcode), cls in op_classes().items():
-            if instruction_set == title:
-                name = cls.name.rpartition(".")[2] if title else opcode_name(opcode)
-                assert numbers.get(name, opcode) == opcode, name
-                assert name in numbers or opcode not in numbers.values(), name
 
 
 def test_commands(tmp_path):

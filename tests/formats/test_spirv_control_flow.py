@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import irkit
-from formats.test_spirv_binary import compiled, pipe, validate
 from irkit.formats.spirv import deserialize, serialize
+from khronos import compiled, pipe, validate
 
 SHADER = """#version 450
 layout(local_size_x = 1) in;

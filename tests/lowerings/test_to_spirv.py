@@ -1,5 +1,6 @@
 """Kernels keep their meaning on the way to SPIR-V, and Khronos's and MLIR's tools accept them."""
 
+import contextlib
 import math
 import random
 import re
@@ -174,17 +175,24 @@ def function(body, *types):
     return f"func.func @f({arguments}) -> {result} {{\n{body}\nreturn %r : {result}\n}}"
 
 
+def defined_results(module, cases):
+    """The cases for which `@f` gives more than poison, with its results. There must be some."""
+    defined = []
+    for case in cases:
+        with contextlib.suppress(UndefinedBehavior):
+            values = irkit.run(module, "f", *case).values
+            if any(value is not None for value in values):
+                defined.append((case, values))
+    assert defined, "no case has a defined result"
+    return defined
+
+
 def assert_same_results(source, pipeline, cases):
     before = irkit.parse(source)
     after = irkit.apply(before, pipeline)
     assert not [op.name for op in after.walk() if op.dialect in ("arith", "math", "vector")]
-    for case in cases:
-        try:
-            expected = irkit.run(before, "f", *case).values
-        except UndefinedBehavior:
-            continue
-        if expected != (None,):
-            np.testing.assert_equal(irkit.run(after, "f", *case).values, expected, str(case))
+    for case, expected in defined_results(before, cases):
+        np.testing.assert_equal(irkit.run(after, "f", *case).values, expected, str(case))
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -194,12 +202,11 @@ def test_a_random_program_keeps_its_meaning(seed):
     passes = "map-memref-spirv-storage-class,convert-vector-to-spirv,convert-scf-to-spirv"
     changed = irkit.apply(source, f"lower-affine,{passes},canonicalize")
     assert any(op.dialect == "spirv" for op in changed.walk())
-    for trips in -1, 0, 1, 4:
-        arguments = rng.choice(extremes(program.type)), rng.choice(FLOATS), trips
-        try:
-            expected = irkit.run(source, "f", *arguments).values
-        except UndefinedBehavior:
-            continue
+    cases = [
+        (rng.choice(extremes(program.type)), rng.choice(FLOATS), trips) for trips in (-1, 0, 1, 4)
+    ]
+    cases += [(number, 1.0, 1) for number in extremes(program.type)]
+    for arguments, expected in defined_results(source, cases):
         assert repr(irkit.run(changed, "f", *arguments).values) == repr(expected)
 
 

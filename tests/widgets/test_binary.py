@@ -1,9 +1,6 @@
 """The SPIR-V lexer, the disassembly and its view. Khronos's tools are the reference."""
 
-import json
 import struct
-import subprocess
-from pathlib import Path
 
 import pytest
 import traitlets
@@ -16,14 +13,14 @@ from pygments.token import Comment, Error, Keyword, Name, Number, String
 import irkit
 import support
 from irkit.formats.spirv.assembly import spell
-from irkit.formats.spirv.opcodes import op_classes, opcode_name
+from irkit.formats.spirv.opcodes import op_classes
 from irkit.present.disassembly import Disassembly
 from irkit_lexers import SpirvLexer
 from jupyter_lab import running_lab
+from khronos import installed_grammar, pack, pipe, string
 from support import TESTS
 
 SHADERS = sorted((TESTS / "shaders").glob("*.comp"))
-GRAMMAR = Path("/usr/include/spirv/unified1/spirv.core.grammar.json")
 MODULE = """
 spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
   spirv.GlobalVariable @total : !spirv.ptr<f32, Private>
@@ -44,35 +41,17 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
 """
 
 
-def khronos(name, data, *flags):
-    command = [support.tool(name), *flags]
-    done = subprocess.run(command, input=data, capture_output=True, timeout=60)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
 def reference(data):
-    return khronos("spirv-dis", data, "--raw-id", "--no-indent", "-").decode().splitlines()
+    return pipe("spirv-dis", data, "--raw-id", "--no-indent", "-").decode().splitlines()
 
 
 def assembly(data):
     return [str(instruction) for instruction in spell(data)]
 
 
-def pack(*instructions):
-    words = [0x07230203, 0x10600, 0, 1 << 20, 0]
-    for opcode, *operands in instructions:
-        words += len(operands) + 1 << 16 | opcode, *operands
-    return struct.pack(f"<{len(words)}I", *words)
-
-
-def string(text):
-    return struct.unpack(f"<{len(text) // 4 + 1}I", text + bytes(4 - len(text) % 4))
-
-
 def compile_shader(shader, folder, *flags):
     path = folder / "shader.spv"
-    khronos("glslangValidator", b"", "--target-env", "vulkan1.1", *flags, shader, "-o", path)
+    pipe("glslangValidator", b"", "--target-env", "vulkan1.1", *flags, shader, "-o", path)
     return path
 
 
@@ -117,7 +96,7 @@ def test_tokens(text, kind, word):
 @pytest.mark.parametrize("debug_info", ["-g", "-gVS"])
 def test_the_lexer_reads_what_spirv_dis_writes(tmp_path, flags, debug_info):
     binary = compile_shader(SHADERS[0], tmp_path, debug_info).read_bytes()
-    text = khronos("spirv-dis", binary, *flags, "-").decode()
+    text = pipe("spirv-dis", binary, *flags, "-").decode()
     found = tokens(text)
     assert "".join(word for _, word in found) == text
     assert all(kind is not Error for kind, _ in found)
@@ -139,8 +118,6 @@ def test_shaders_are_spelled_as_by_spirv_dis_and_linked(tmp_path, shader):
 
 
 def test_every_known_instruction_is_spelled_as_by_spirv_dis():
-    if not GRAMMAR.exists():
-        pytest.skip("apt-get install spirv-headers")
     ids = iter(range(10, 1 << 20))
     samples = {
         "LiteralString": string(b'a "b" \\'),
@@ -156,15 +133,15 @@ def test_every_known_instruction_is_spelled_as_by_spirv_dis():
         "CooperativeMatrixOperands": [0b11],
     }
     instructions = [(21, 1, 32, 1), (43, 1, 2, 7)]
-    for entry in json.loads(GRAMMAR.read_text())["instructions"]:
-        if opcode_name(entry["opcode"]) and entry["opname"] not in ("OpExtInst", "OpExtInstImport"):
+    for entry in installed_grammar()["instructions"]:
+        if entry["opname"] not in ("OpExtInst", "OpExtInstImport"):
             words = [entry["opcode"]]
             for operand in entry.get("operands", []):
                 kind = operand["kind"]
                 sample = [next(ids)] if kind == "IdResult" else samples.get(kind, [1])
                 words += sample * (2 if operand.get("quantifier") == "*" else 1)
             instructions.append([331, 2, 38, 2, 2, 2] if words[0] == 331 else words)
-    assert len(instructions) > 200
+    assert len(instructions) > 690
     data = pack(*instructions)
     assert assembly(data) == reference(data)
 

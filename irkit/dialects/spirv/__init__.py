@@ -13,6 +13,8 @@ from irkit.dialects.spirv.control import *
 from irkit.dialects.spirv.cooperation import *
 from irkit.dialects.spirv.extended import *
 from irkit.dialects.spirv.functions import *
+from irkit.dialects.spirv.general import *
+from irkit.dialects.spirv.general_type import *
 from irkit.dialects.spirv.groups import *
 from irkit.dialects.spirv.images import *
 from irkit.dialects.spirv.instruction import *

@@ -59,59 +59,59 @@ class FloatRemainder(FloatArithmetic):
     result: Value = returns(Floats)
 
 
-class IAdd(IntegerArithmetic, Commutative, name="spirv.IAdd", opcode=128):
+class IAdd(IntegerArithmetic, Commutative, name="spirv.IAdd"):
     """Wrapping addition."""
 
 
-class ISub(IntegerArithmetic, name="spirv.ISub", opcode=130):
+class ISub(IntegerArithmetic, name="spirv.ISub"):
     """Wrapping subtraction."""
 
 
-class IMul(IntegerArithmetic, Commutative, name="spirv.IMul", opcode=132):
+class IMul(IntegerArithmetic, Commutative, name="spirv.IMul"):
     """Wrapping multiplication."""
 
 
-class UDiv(IntegerArithmetic, name="spirv.UDiv", opcode=134):
+class UDiv(IntegerArithmetic, name="spirv.UDiv"):
     """Unsigned division."""
 
 
-class SDiv(IntegerArithmetic, name="spirv.SDiv", opcode=135):
+class SDiv(IntegerArithmetic, name="spirv.SDiv"):
     """Signed division, rounding towards zero."""
 
 
-class UMod(IntegerRemainder, name="spirv.UMod", opcode=137):
+class UMod(IntegerRemainder, name="spirv.UMod"):
     """The remainder of unsigned division."""
 
 
-class SRem(IntegerRemainder, name="spirv.SRem", opcode=138):
+class SRem(IntegerRemainder, name="spirv.SRem"):
     """The signed remainder that has the sign of the dividend."""
 
 
-class SMod(IntegerRemainder, name="spirv.SMod", opcode=139):
+class SMod(IntegerRemainder, name="spirv.SMod"):
     """The signed remainder that has the sign of the divisor."""
 
 
-class FAdd(FloatArithmetic, Commutative, name="spirv.FAdd", opcode=129):
+class FAdd(FloatArithmetic, Commutative, name="spirv.FAdd"):
     """Floating-point addition."""
 
 
-class FSub(FloatArithmetic, name="spirv.FSub", opcode=131):
+class FSub(FloatArithmetic, name="spirv.FSub"):
     """Floating-point subtraction."""
 
 
-class FMul(FloatArithmetic, Commutative, name="spirv.FMul", opcode=133):
+class FMul(FloatArithmetic, Commutative, name="spirv.FMul"):
     """Floating-point multiplication."""
 
 
-class FDiv(FloatArithmetic, name="spirv.FDiv", opcode=136):
+class FDiv(FloatArithmetic, name="spirv.FDiv"):
     """Floating-point division."""
 
 
-class FRem(FloatRemainder, name="spirv.FRem", opcode=140):
+class FRem(FloatRemainder, name="spirv.FRem"):
     """The floating-point remainder that has the sign of the dividend."""
 
 
-class FMod(FloatRemainder, name="spirv.FMod", opcode=141):
+class FMod(FloatRemainder, name="spirv.FMod"):
     """The floating-point remainder that has the sign of the divisor."""
 
 
@@ -120,7 +120,7 @@ class _Negation(Pure, Instruction):
     rules = (SameType("value", "result"),)
 
 
-class SNegate(_Negation, UsableInSpecConstant, name="spirv.SNegate", opcode=126):
+class SNegate(_Negation, UsableInSpecConstant, name="spirv.SNegate"):
     """Subtracts an integer from zero."""
 
     value: Value = operand(_IntegerValues, key="operand")
@@ -128,7 +128,7 @@ class SNegate(_Negation, UsableInSpecConstant, name="spirv.SNegate", opcode=126)
     example = "%r = OP %a : i32"
 
 
-class FNegate(_Negation, name="spirv.FNegate", opcode=127):
+class FNegate(_Negation, name="spirv.FNegate"):
     """Flips the sign of a float."""
 
     value: Value = operand(_FloatValues, key="operand")
@@ -172,17 +172,17 @@ class ExtendedArithmetic(Pure, Instruction):
             raise Invalid("expected all operand types and struct member types are the same")
 
 
-class IAddCarry(ExtendedArithmetic, Commutative, name="spirv.IAddCarry", opcode=149):
+class IAddCarry(ExtendedArithmetic, Commutative, name="spirv.IAddCarry"):
     """The sum, and 1 if it carried."""
 
 
-class ISubBorrow(ExtendedArithmetic, name="spirv.ISubBorrow", opcode=150):
+class ISubBorrow(ExtendedArithmetic, name="spirv.ISubBorrow"):
     """The difference, and 1 if it borrowed."""
 
 
-class UMulExtended(ExtendedArithmetic, Commutative, name="spirv.UMulExtended", opcode=151):
+class UMulExtended(ExtendedArithmetic, Commutative, name="spirv.UMulExtended"):
     """The low and high halves of the unsigned product."""
 
 
-class SMulExtended(ExtendedArithmetic, Commutative, name="spirv.SMulExtended", opcode=152):
+class SMulExtended(ExtendedArithmetic, Commutative, name="spirv.SMulExtended"):
     """The low and high halves of the signed product."""

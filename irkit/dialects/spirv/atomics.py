@@ -28,7 +28,7 @@ class _Barrier(Instruction):
     example = "OP <Workgroup> <Device> <Acquire|UniformMemory>"
 
 
-class ControlBarrier(_Barrier, name="spirv.ControlBarrier", opcode=224):
+class ControlBarrier(_Barrier, name="spirv.ControlBarrier"):
     """Waits for the other invocations in a scope, and orders memory accesses."""
 
     syntax = "$execution_scope `,` $memory_scope `,` $memory_semantics attr-dict"
@@ -39,15 +39,15 @@ class ControlBarrier(_Barrier, name="spirv.ControlBarrier", opcode=224):
         _verify_ordering(self.memory_semantics)
 
 
-class ControlBarrierArrive(_Barrier, name="spirv.INTEL.ControlBarrierArrive", opcode=6142):
+class ControlBarrierArrive(_Barrier, name="spirv.INTEL.ControlBarrierArrive"):
     """The first half of a control barrier, which does not wait."""
 
 
-class ControlBarrierWait(_Barrier, name="spirv.INTEL.ControlBarrierWait", opcode=6143):
+class ControlBarrierWait(_Barrier, name="spirv.INTEL.ControlBarrierWait"):
     """The second half of a control barrier."""
 
 
-class MemoryBarrier(Instruction, name="spirv.MemoryBarrier", opcode=225):
+class MemoryBarrier(Instruction, name="spirv.MemoryBarrier"):
     """Orders memory accesses."""
 
     memory_scope: str = attribute(_Scope)
@@ -107,51 +107,51 @@ class AtomicUpdate(_Ordered):
     example = _example("%q, %a")
 
 
-class AtomicIIncrement(AtomicUnary, name="spirv.AtomicIIncrement", opcode=232):
+class AtomicIIncrement(AtomicUnary, name="spirv.AtomicIIncrement"):
     """Atomically adds 1."""
 
 
-class AtomicIDecrement(AtomicUnary, name="spirv.AtomicIDecrement", opcode=233):
+class AtomicIDecrement(AtomicUnary, name="spirv.AtomicIDecrement"):
     """Atomically subtracts 1."""
 
 
-class AtomicIAdd(AtomicUpdate, name="spirv.AtomicIAdd", opcode=234):
+class AtomicIAdd(AtomicUpdate, name="spirv.AtomicIAdd"):
     """Atomically adds an integer."""
 
 
-class AtomicISub(AtomicUpdate, name="spirv.AtomicISub", opcode=235):
+class AtomicISub(AtomicUpdate, name="spirv.AtomicISub"):
     """Atomically subtracts an integer."""
 
 
-class AtomicSMin(AtomicUpdate, name="spirv.AtomicSMin", opcode=236):
+class AtomicSMin(AtomicUpdate, name="spirv.AtomicSMin"):
     """Atomically keeps the signed minimum."""
 
 
-class AtomicUMin(AtomicUpdate, name="spirv.AtomicUMin", opcode=237):
+class AtomicUMin(AtomicUpdate, name="spirv.AtomicUMin"):
     """Atomically keeps the unsigned minimum."""
 
 
-class AtomicSMax(AtomicUpdate, name="spirv.AtomicSMax", opcode=238):
+class AtomicSMax(AtomicUpdate, name="spirv.AtomicSMax"):
     """Atomically keeps the signed maximum."""
 
 
-class AtomicUMax(AtomicUpdate, name="spirv.AtomicUMax", opcode=239):
+class AtomicUMax(AtomicUpdate, name="spirv.AtomicUMax"):
     """Atomically keeps the unsigned maximum."""
 
 
-class AtomicAnd(AtomicUpdate, name="spirv.AtomicAnd", opcode=240):
+class AtomicAnd(AtomicUpdate, name="spirv.AtomicAnd"):
     """Atomic bitwise and."""
 
 
-class AtomicOr(AtomicUpdate, name="spirv.AtomicOr", opcode=241):
+class AtomicOr(AtomicUpdate, name="spirv.AtomicOr"):
     """Atomic bitwise or."""
 
 
-class AtomicXor(AtomicUpdate, name="spirv.AtomicXor", opcode=242):
+class AtomicXor(AtomicUpdate, name="spirv.AtomicXor"):
     """Atomic bitwise exclusive or."""
 
 
-class AtomicFAdd(_Ordered, name="spirv.EXT.AtomicFAdd", opcode=6035):
+class AtomicFAdd(_Ordered, name="spirv.EXT.AtomicFAdd"):
     """Atomically adds a float."""
 
     value: Value = operand(Float)
@@ -161,7 +161,7 @@ class AtomicFAdd(_Ordered, name="spirv.EXT.AtomicFAdd", opcode=6035):
     example = _example("%q, %x", "f32")
 
 
-class AtomicExchange(Atomic, name="spirv.AtomicExchange", opcode=229):
+class AtomicExchange(Atomic, name="spirv.AtomicExchange"):
     """Atomically replaces a number."""
 
     semantics: frozenset[str] = attribute(_Semantics)
@@ -172,13 +172,13 @@ class AtomicExchange(Atomic, name="spirv.AtomicExchange", opcode=229):
     example = _example("%q, %a")
 
 
-class AtomicLoad(AtomicUnary, name="spirv.AtomicLoad", opcode=227):
+class AtomicLoad(AtomicUnary, name="spirv.AtomicLoad"):
     """Atomically reads a number. MLIR 22 lacks it."""
 
     result: Value = returns(Number)
 
 
-class AtomicStore(_Ordered, name="spirv.AtomicStore", opcode=228):
+class AtomicStore(_Ordered, name="spirv.AtomicStore"):
     """Atomically writes a number. MLIR 22 lacks it."""
 
     value: Value = operand(Number)
@@ -199,11 +199,9 @@ class CompareExchange(Atomic):
     example = _example("<None> %q, %a, %b")
 
 
-class AtomicCompareExchange(CompareExchange, name="spirv.AtomicCompareExchange", opcode=230):
+class AtomicCompareExchange(CompareExchange, name="spirv.AtomicCompareExchange"):
     """Atomically writes `value` if memory holds `comparator`."""
 
 
-class AtomicCompareExchangeWeak(
-    CompareExchange, name="spirv.AtomicCompareExchangeWeak", opcode=231
-):
+class AtomicCompareExchangeWeak(CompareExchange, name="spirv.AtomicCompareExchangeWeak"):
     """An older name for `spirv.AtomicCompareExchange`."""

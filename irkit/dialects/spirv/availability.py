@@ -1,118 +1,62 @@
-"""What types and ops need of a device, and whether a target environment offers it."""
+"""What types need of a device, and whether a target environment offers it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from irkit import ir
 from irkit.dialects import spirv
-from irkit.dialects.spirv.enum_kinds import Choice
-
-Need = tuple[str, ...]
-"""Capabilities, extensions or a version such as `v1.3`. Any one of them will do."""
+from irkit.dialects.spirv.arguments import Operand, is_inline_constant, with_kinds
+from irkit.dialects.spirv.decorations import Decorated, decorating_form, decoration_operands
+from irkit.dialects.spirv.enum_kinds import Numbered
+from irkit.dialects.spirv.grammar import capabilities, titled
+from irkit.dialects.spirv.grammar.operands import case_needs, cases_of
+from irkit.dialects.spirv.grammar.tables import Need, need_table
 
 TARGET_KEY = "spirv.target_env"
 
+ANYWAY = "-"
+"""Every target offers it. It ends a need for what is kept if it is offered, and else let go."""
 
-def _table(text: str) -> dict[str, list[Need]]:
-    """Reads entries such as `A B: x|y z;`, which says that each of A and B needs x or y, and z."""
-    table = {}
-    for entry in text.split(";"):
-        keys, _, needs = entry.partition(":")
-        for key in keys.split():
-            table[key] = [tuple(need.split("|")) for need in needs.split()]
-    return table
+MOVED = "moved"
+"""In place of a storage class, for a number that is only loaded, stored or converted."""
 
-
-_IMPLIED = _table(
-    """Shader: Matrix; Int64Atomics: Int64; GenericPointer: Addresses;
-    Geometry Tessellation AtomicStorage ImageQuery DrawParameters MultiView MeshShadingEXT
-    VariablePointersStorageBuffer PhysicalStorageBufferAddresses ShaderNonUniform: Shader;
-    Vector16 Float16Buffer ImageBasic Pipes DeviceEnqueue LiteralSampler NamedBarrier: Kernel;
-    GroupNonUniformVote GroupNonUniformArithmetic GroupNonUniformBallot GroupNonUniformShuffle
-    GroupNonUniformShuffleRelative GroupNonUniformClustered GroupNonUniformQuad
-    GroupNonUniformRotateKHR: GroupNonUniform;
-    StorageUniform16: StorageBuffer16BitAccess; DotProductInput4x8Bit: Int8;
-    UniformAndStorageBuffer8BitAccess: StorageBuffer8BitAccess;
-    VariablePointers: VariablePointersStorageBuffer;
-    v1.6: v1.5 SPV_KHR_integer_dot_product; v1.2: v1.1; v1.1: v1.0;
-    v1.5: v1.4 SPV_KHR_8bit_storage SPV_EXT_physical_storage_buffer
-    SPV_KHR_physical_storage_buffer SPV_KHR_vulkan_memory_model;
+FEATURE_NEEDS = need_table(capabilities.NEEDS)
+_IMPLIED = need_table(
+    capabilities.IMPLIED
+    + """v1.6: v1.5 SPV_KHR_integer_dot_product; v1.2: v1.1; v1.1: v1.0;
+    v1.5: v1.4 SPV_KHR_8bit_storage SPV_KHR_physical_storage_buffer SPV_KHR_vulkan_memory_model;
     v1.4: v1.3 SPV_KHR_no_integer_wrap_decoration SPV_KHR_float_controls;
     v1.3: v1.2 SPV_KHR_16bit_storage SPV_KHR_storage_buffer_storage_class
-    SPV_KHR_variable_pointers"""
+    SPV_KHR_variable_pointers;"""
 )
 
-_PHYSICAL = "SPV_EXT_physical_storage_buffer|SPV_KHR_physical_storage_buffer"
-_CASES = {
-    spirv.enums.StorageClass: _table(
-        f"""Uniform Output PushConstant: Shader; Generic: GenericPointer;
-        StorageBuffer: Shader SPV_KHR_storage_buffer_storage_class|SPV_KHR_variable_pointers;
-        AtomicCounter: AtomicStorage;
-        PhysicalStorageBuffer: PhysicalStorageBufferAddresses {_PHYSICAL}"""
-    ),
-    spirv.enums.AddressingModel: _table(
-        f"""Physical32 Physical64: Addresses;
-        PhysicalStorageBuffer64: PhysicalStorageBufferAddresses {_PHYSICAL}"""
-    ),
-    spirv.enums.MemoryModel: _table(
-        """Simple GLSL450: Shader; OpenCL: Kernel;
-        Vulkan: VulkanMemoryModel SPV_KHR_vulkan_memory_model v1.5"""
-    ),
-    spirv.enums.ExecutionModel: _table(
-        """Vertex Fragment GLCompute: Shader; Kernel: Kernel; Geometry: Geometry;
-        TessellationControl TessellationEvaluation: Tessellation"""
-    ),
-    spirv.enums.GroupOperation: _table("ClusteredReduce: GroupNonUniformClustered v1.3"),
-}
-
-_SCALARS = _table(
-    """i8: Int8; i16: Int16; i64: Int64; f16: Float16; f64: Float64;
-    bf16: BFloat16TypeKHR SPV_KHR_bfloat16;
-    StorageBuffer8: StorageBuffer8BitAccess SPV_KHR_8bit_storage;
-    Uniform8: UniformAndStorageBuffer8BitAccess SPV_KHR_8bit_storage;
-    PushConstant8: StoragePushConstant8 SPV_KHR_8bit_storage;
-    StorageBuffer16: StorageBuffer16BitAccess SPV_KHR_16bit_storage;
-    Uniform16: StorageUniform16 SPV_KHR_16bit_storage;
-    PushConstant16: StoragePushConstant16 SPV_KHR_16bit_storage;
-    Input16 Output16: StorageInputOutput16 SPV_KHR_16bit_storage"""
+SCALAR_NEEDS = need_table(
+    """i8: Int8; i16: Int16; i64: Int64; f16: Float16; f64: Float64; bf16: BFloat16TypeKHR;
+    StorageBuffer8 PhysicalStorageBuffer8: StorageBuffer8BitAccess;
+    Uniform8 BufferBlock8: UniformAndStorageBuffer8BitAccess; PushConstant8: StoragePushConstant8;
+    StorageBuffer16 PhysicalStorageBuffer16 BufferBlock16: StorageBuffer16BitAccess;
+    Uniform16: StorageUniform16;
+    PushConstant16: StoragePushConstant16; Input16 Output16: StorageInputOutput16;"""
 )
 
-_OPS = _table(
-    """CL. Ordered Unordered AtomicCompareExchangeWeak PtrCastToGeneric GenericCast: Kernel;
-    GL. Kill: Shader; BitField BitReverse: BitInstructions|Shader;
-    ImageDrefGather ImageSampleImplicitLod ImageSampleProjDrefImplicitLod: Shader;
-    ImageQuerySize: ImageQuery|Kernel; EmitVertex EndPrimitive: Geometry;
-    EXT.EmitMeshTasks EXT.SetMeshOutputs: MeshShadingEXT SPV_EXT_mesh_shader v1.4;
-    Matrix VectorTimesMatrix Transpose: Matrix; InBoundsPtrAccessChain: Addresses;
-    ConvertPtrToU ConvertUToPtr: Addresses|PhysicalStorageBufferAddresses;
-    PtrAccessChain:
-    Addresses|PhysicalStorageBufferAddresses|VariablePointers|VariablePointersStorageBuffer;
-    EXT.AtomicFAdd: AtomicFloat32AddEXT|AtomicFloat64AddEXT|AtomicFloat16AddEXT
-    SPV_EXT_shader_atomic_float_add;
-    EXT.ConstantComposite EXT.SpecConstantComposite:
-    ReplicatedCompositesEXT SPV_EXT_replicated_composites;
-    SDot UDot SUDot: DotProduct DotProductInput4x8BitPacked|DotProductInput4x8Bit|DotProductInputAll
-    SPV_KHR_integer_dot_product;
-    Group: Groups SPV_AMD_shader_ballot;
-    KHR.Group: GroupUniformArithmeticKHR SPV_KHR_uniform_group_instructions;
-    GroupNonUniform: GroupNonUniformArithmetic|GroupNonUniformClustered v1.3;
-    GroupNonUniformElect: GroupNonUniform v1.3; GroupNonUniformQuad: GroupNonUniformQuad v1.3;
-    GroupNonUniformAll GroupNonUniformAny: GroupNonUniformVote v1.3;
-    GroupNonUniformBallot GroupNonUniformBroadcast: GroupNonUniformBallot v1.3;
-    GroupNonUniformShuffle: GroupNonUniformShuffle v1.3;
-    GroupNonUniformShuffleUp GroupNonUniformShuffleDown: GroupNonUniformShuffleRelative v1.3;
-    GroupNonUniformRotate: GroupNonUniformRotateKHR SPV_KHR_subgroup_rotate v1.3;
-    KHR.SubgroupBallot: SubgroupBallotKHR SPV_KHR_shader_ballot;
-    KHR.AssumeTrue: ExpectAssumeKHR SPV_KHR_expect_assume;
-    KHR.CooperativeMatrix: CooperativeMatrixKHR SPV_KHR_cooperative_matrix v1.6;
-    INTEL.ControlBarrier: SplitBarrierINTEL SPV_INTEL_split_barrier;
-    INTEL.Convert: Bfloat16ConversionINTEL SPV_INTEL_bfloat16_conversion;
-    INTEL.RoundFToTF32: TensorFloat32RoundingINTEL SPV_INTEL_tensor_float32_conversion;
-    INTEL.SubgroupBlock: SubgroupBufferBlockIOINTEL SPV_INTEL_subgroups"""
+IMAGE_NEEDS = need_table(
+    """Dim1D: Sampled1D; Rect: SampledRect; Buffer: SampledBuffer; CubeArrayed: SampledCubeArray;
+    SubpassData StorageSubpassData: InputAttachment; StorageDim1D: Image1D; StorageRect: ImageRect;
+    StorageBuffer: ImageBuffer; StorageCubeArrayed: ImageCubeArray; 64: Int64ImageEXT;
+    StorageDim2DMultiSampled: StorageImageMultisample;
+    StorageDim2DArrayedMultiSampled: ImageMSArray;"""
 )
-"""By the longest key that an op's name starts with."""
+
+USE_NEEDS = need_table(
+    """ClipDistance: ClipDistance|-; CullDistance: CullDistance|-;
+    PointSize: GeometryPointSize|- TessellationPointSize|-; AtomicCounterMemory: AtomicStorage|-;
+    Layer ViewportIndex: Geometry|- MultiViewport|- ShaderLayer|- ShaderViewportIndex|-
+    ShaderViewportIndexLayerEXT|-;
+    Vulkan: VulkanMemoryModel VulkanMemoryModelDeviceScope|- v1.3|-;"""
+)
+"""For these cases the grammar's word is not the last: it depends on the stage, or on their use."""
 
 
 def implied_by(feature: str) -> Iterator[str]:
@@ -121,50 +65,90 @@ def implied_by(feature: str) -> Iterator[str]:
         yield from implied_by(other)
 
 
+def needs_of_case(value: Numbered) -> Iterator[Need]:
+    for case in cases_of(value):
+        yield from USE_NEEDS.get(case) or case_needs(type(value).__name__).get(case, ())
+
+
+def needs_of_operands(operands: Iterable[Operand]) -> Iterator[Need]:
+    for kind, value in operands:
+        if isinstance(value, Numbered):
+            yield from needs_of_case(value)
+        elif kind == "id" and isinstance(value, ir.Type):
+            yield from needs_of_type(value)
+        elif kind == "id" and is_inline_constant(value):
+            yield from needs_of_type(spirv.type_of_value(value))
+
+
+def needs_of_decorations(decorations: Iterable[Decorated]) -> Iterator[Need]:
+    for name, value in decorations:
+        operands = decoration_operands(name, value)
+        yield from needs_of_operands(operands)
+        yield from decorating_form(operands).needs
+
+
+def _needs_of_scalar(type: ir.IntegerType | ir.FloatType, storage: str) -> Sequence[Need]:
+    own = SCALAR_NEEDS.get(type.name if isinstance(type, ir.FloatType) else f"i{type.width}", ())
+    if storage == MOVED and own and type.width <= 16 and type is not ir.bf16:
+        stores = [SCALAR_NEEDS.get(f"{s}{type.width}") for s in spirv.enums.StorageClass.cases]
+        return [own[0] + tuple(dict.fromkeys([needs[0][0] for needs in stores if needs]))]
+    stored = SCALAR_NEEDS.get(f"{storage}{type.width}")
+    return own if stored is None else stored + own * (type is ir.bf16)
+
+
+def _needs_of_image(type: spirv.ImageType) -> Iterator[Need]:
+    key = "Storage" * (type.sampler_use == "NoSampler") + type.dim
+    layered = key + "Arrayed" * (type.arrayed == "Arrayed")
+    width = str(type.element.width) if isinstance(type.element, ir.IntegerType) else ""
+    for each in key, layered, key + type.sampling, layered + type.sampling, width:
+        yield from IMAGE_NEEDS.get(each, ())
+    yield from needs_of_case(spirv.enums.ImageFormat(type.format))
+    yield from needs_of_type(type.element)
+
+
+def _needs_of_type(type: ir.Type, storage: str) -> Iterator[Need]:
+    parts, form = spirv.parts_of(type), None
+    if storage == MOVED and parts:
+        storage = ""  # an aggregate cannot be moved whole on the strength of a storage capability
+    match type:
+        case ir.IntegerType() | ir.FloatType():
+            yield from _needs_of_scalar(type, storage)
+        case spirv.PointerType(pointee, storage_class):
+            yield from needs_of_type(pointee, storage_class)
+            yield from needs_of_case(spirv.enums.StorageClass(storage_class))
+            return
+        case spirv.StructType(body, _, decorations):
+            storage = "BufferBlock" if "BufferBlock" in dict(decorations) else storage
+            for notes in decorations, *[member.decorations for member in body]:
+                yield from needs_of_decorations(notes)
+        case spirv.GeneralType(instruction, arguments, decorations):
+            operands = with_kinds(type.form.operands, arguments)
+            yield from needs_of_operands(each for each in operands if each.value not in parts)
+            yield from needs_of_decorations(decorations)
+            form = instruction
+        case spirv.ImageType():
+            yield from _needs_of_image(type)
+        case spirv.SampledImageType(image):
+            parts = [image]
+        case spirv.MatrixType(_, column):
+            parts, form = [column], "OpTypeMatrix"
+        case spirv.RuntimeArrayType():
+            form = "OpTypeRuntimeArray"
+        case spirv.CooperativeMatrixType():
+            parts, form, storage = [type.element], "OpTypeCooperativeMatrixKHR", ""
+        case ir.RankedType():
+            parts = [type.element]
+    for part in parts:
+        yield from needs_of_type(part, storage)
+    yield from titled(form).needs if form else ()
+    if isinstance(type, ir.VectorType) and type.size > 4:
+        yield ("Vector16",)
+
+
 @cache
 def needs_of_type(type: ir.Type, storage: str = "") -> tuple[Need, ...]:
     """In a buffer, a narrow number needs leave to be stored rather than to be computed with."""
-    if isinstance(type, ir.IntegerType | ir.FloatType):
-        name = type.name if isinstance(type, ir.FloatType) else f"i{type.width}"
-        return tuple(_SCALARS.get(f"{storage}{type.width}") or _SCALARS.get(name, ()))
-    if isinstance(type, spirv.PointerType):
-        own = _CASES[spirv.enums.StorageClass].get(type.storage_class, ())
-        return *needs_of_type(type.pointee, type.storage_class), *own
-    if isinstance(type, spirv.StructType):
-        return tuple([need for m in type.body for need in needs_of_type(m.type, storage)])
-    if isinstance(type, spirv.MatrixType):
-        return *needs_of_type(type.column, storage), ("Matrix",)
-    if isinstance(type, spirv.RuntimeArrayType):
-        return ("Shader",), *needs_of_type(type.element, storage)
-    if isinstance(type, ir.VectorType) and type.size > 4:
-        return *needs_of_type(type.element, storage), ("Vector16",)
-    if isinstance(type, spirv.ArrayType | ir.RankedType):
-        return needs_of_type(type.element, storage)
-    return ()
-
-
-@cache
-def needs_of_class(cls: type[ir.Op]) -> list[Need]:
-    name = cls.name.removeprefix("spirv.")
-    return _OPS.get(max(filter(name.startswith, _OPS), key=len, default=""), [])
-
-
-def needs_of(op: ir.Op) -> Iterator[Need]:
-    yield from needs_of_class(type(op))
-    for attribute in op.attributes.values():
-        if isinstance(attribute, Choice):
-            yield from _CASES.get(type(attribute), {}).get(attribute.case, ())
-    if isinstance(op, spirv.GlobalVariable):
-        yield from needs_of_type(op.type)
-    if isinstance(op, spirv.Select) and op.condition.type is ir.i1:
-        if spirv.is_composite(op.result.type):
-            yield ("v1.4",)
-    if "linkage_attributes" in op.attributes:
-        yield ("Linkage",)
-    if "no_signed_wrap" in op.attributes or "no_unsigned_wrap" in op.attributes:
-        yield ("SPV_KHR_no_integer_wrap_decoration",)
-    for value in (*op.operands, *op.results):
-        yield from needs_of_type(value.type)
+    return tuple(dict.fromkeys(_needs_of_type(type, storage)))
 
 
 def declared_target(op: ir.Op) -> spirv.TargetEnv | None:
@@ -181,15 +165,22 @@ class Environment:
 
     def __init__(self, target: spirv.TargetEnv | None) -> None:
         vce = target.vce if target else spirv.VCE("v1.0", ("Shader",))
-        listed = vce.version, *vce.capabilities, *vce.extensions
+        listed = ANYWAY, vce.version, *vce.capabilities, *vce.extensions
         self._offered = {*listed, *(other for given in listed for other in implied_by(given))}
 
     def __contains__(self, feature: str) -> bool:
         return feature in self._offered
 
-    def choose(self, need: Need) -> str | None:
-        return next(filter(self._offered.__contains__, need), None)
-
     def lacks(self, type: ir.Type, storage: str = "") -> Need | None:
         """The first thing that a type needs and the target does not offer."""
-        return next(filter(self._offered.isdisjoint, needs_of_type(type, storage)), None)
+        return next(filter(None, map(self.unmet, needs_of_type(type, storage))), None)
+
+    def unmet(self, need: Need) -> Need | None:
+        """The need itself, or that of what would meet it, if the target falls short of it."""
+        shortfall = need
+        for feature in filter(self._offered.__contains__, need):
+            further = next(filter(None, map(self.unmet, FEATURE_NEEDS.get(feature, ()))), None)
+            if further is None:
+                return None
+            shortfall = further
+        return shortfall

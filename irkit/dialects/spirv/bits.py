@@ -46,33 +46,27 @@ class IntegerBinary(SameTypeBinary):
     example = "%r = OP %a, %b : i32"
 
 
-class Not(IntegerUnary, UsableInSpecConstant, name="spirv.Not", opcode=200):
+class Not(IntegerUnary, UsableInSpecConstant, name="spirv.Not"):
     """Flips every bit."""
 
 
-class BitReverse(IntegerUnary, name="spirv.BitReverse", opcode=204):
+class BitReverse(IntegerUnary, name="spirv.BitReverse"):
     """Reverses the order of the bits."""
 
 
-class BitCount(IntegerUnary, name="spirv.BitCount", opcode=205):
+class BitCount(IntegerUnary, name="spirv.BitCount"):
     """The number of bits that are set."""
 
 
-class BitwiseOr(
-    IntegerBinary, Commutative, UsableInSpecConstant, name="spirv.BitwiseOr", opcode=197
-):
+class BitwiseOr(IntegerBinary, Commutative, UsableInSpecConstant, name="spirv.BitwiseOr"):
     """Bitwise or."""
 
 
-class BitwiseXor(
-    IntegerBinary, Commutative, UsableInSpecConstant, name="spirv.BitwiseXor", opcode=198
-):
+class BitwiseXor(IntegerBinary, Commutative, UsableInSpecConstant, name="spirv.BitwiseXor"):
     """Bitwise exclusive or."""
 
 
-class BitwiseAnd(
-    IntegerBinary, Commutative, UsableInSpecConstant, name="spirv.BitwiseAnd", opcode=199
-):
+class BitwiseAnd(IntegerBinary, Commutative, UsableInSpecConstant, name="spirv.BitwiseAnd"):
     """Bitwise and."""
 
 
@@ -87,22 +81,22 @@ class Shift(Pure, SameOperandsAndResultShape, UsableInSpecConstant, Instruction)
     example = "%r = OP %a, %b : i32, i32"
 
 
-class ShiftRightLogical(Shift, name="spirv.ShiftRightLogical", opcode=194):
+class ShiftRightLogical(Shift, name="spirv.ShiftRightLogical"):
     """Shifts right, filling with zeros."""
 
 
-class ShiftRightArithmetic(Shift, name="spirv.ShiftRightArithmetic", opcode=195):
+class ShiftRightArithmetic(Shift, name="spirv.ShiftRightArithmetic"):
     """Shifts right, filling with the sign bit."""
 
 
-class ShiftLeftLogical(Shift, name="spirv.ShiftLeftLogical", opcode=196):
+class ShiftLeftLogical(Shift, name="spirv.ShiftLeftLogical"):
     """Shifts left."""
 
 
 _FIELD = "$offset `,` $count attr-dict `:` type($base) `,` type($offset) `,` type($count)"
 
 
-class BitFieldInsert(Pure, Instruction, name="spirv.BitFieldInsert", opcode=201):
+class BitFieldInsert(Pure, Instruction, name="spirv.BitFieldInsert"):
     """Replaces `count` bits of `base`, from `offset` up, with the low bits of `insert`."""
 
     base: Value = operand(Integers)
@@ -125,9 +119,9 @@ class BitFieldExtract(Pure, Instruction):
     example = "%r = OP %a, %a, %b : i32, i32, i32"
 
 
-class BitFieldSExtract(BitFieldExtract, name="spirv.BitFieldSExtract", opcode=202):
+class BitFieldSExtract(BitFieldExtract, name="spirv.BitFieldSExtract"):
     """`count` bits from `offset` up, extended with their sign."""
 
 
-class BitFieldUExtract(BitFieldExtract, name="spirv.BitFieldUExtract", opcode=203):
+class BitFieldUExtract(BitFieldExtract, name="spirv.BitFieldUExtract"):
     """`count` bits from `offset` up, extended with zeros."""

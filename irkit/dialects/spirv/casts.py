@@ -74,31 +74,31 @@ class Resize(NumberConversion, UsableInSpecConstant):
             )
 
 
-class ConvertFToU(FloatToInteger, name="spirv.ConvertFToU", opcode=109):
+class ConvertFToU(FloatToInteger, name="spirv.ConvertFToU"):
     """A float as an unsigned integer, rounding towards zero."""
 
 
-class ConvertFToS(FloatToInteger, name="spirv.ConvertFToS", opcode=110):
+class ConvertFToS(FloatToInteger, name="spirv.ConvertFToS"):
     """A float as a signed integer, rounding towards zero."""
 
 
-class ConvertSToF(IntegerToFloat, name="spirv.ConvertSToF", opcode=111):
+class ConvertSToF(IntegerToFloat, name="spirv.ConvertSToF"):
     """A signed integer as a float."""
 
 
-class ConvertUToF(IntegerToFloat, name="spirv.ConvertUToF", opcode=112):
+class ConvertUToF(IntegerToFloat, name="spirv.ConvertUToF"):
     """An unsigned integer as a float."""
 
 
-class UConvert(Resize, name="spirv.UConvert", opcode=113):
+class UConvert(Resize, name="spirv.UConvert"):
     """Truncates an integer, or extends it with zeros."""
 
 
-class SConvert(Resize, name="spirv.SConvert", opcode=114):
+class SConvert(Resize, name="spirv.SConvert"):
     """Truncates an integer, or extends it with its sign."""
 
 
-class FConvert(Resize, name="spirv.FConvert", opcode=115):
+class FConvert(Resize, name="spirv.FConvert"):
     """A float in another width."""
 
     value: Value = operand(_FloatValues, key="operand")
@@ -116,7 +116,7 @@ def bit_width(type: ir.Type) -> int:
     )
 
 
-class Bitcast(Conversion, Pure, name="spirv.Bitcast", opcode=124):
+class Bitcast(Conversion, Pure, name="spirv.Bitcast"):
     """The same bits as another type."""
 
     value: Value = operand(Scalar | Vector | Pointer, key="operand")
@@ -151,7 +151,7 @@ def _verify_address(op: Op, number: ir.IntegerType, pointer: PointerType, role: 
         raise Invalid(f"{role} must be a physical pointer", bare=True)
 
 
-class ConvertPtrToU(Conversion, name="spirv.ConvertPtrToU", opcode=117):
+class ConvertPtrToU(Conversion, name="spirv.ConvertPtrToU"):
     """The address that a physical pointer holds."""
 
     value: Value = operand(Pointer, key="pointer")
@@ -163,7 +163,7 @@ class ConvertPtrToU(Conversion, name="spirv.ConvertPtrToU", opcode=117):
         _verify_address(self, self.result.type, self.value.type, "operand")
 
 
-class ConvertUToPtr(Conversion, name="spirv.ConvertUToPtr", opcode=120):
+class ConvertUToPtr(Conversion, name="spirv.ConvertUToPtr"):
     """A physical pointer to an address."""
 
     value: Value = operand(Integer, key="operand")
@@ -191,7 +191,7 @@ class _StorageCast(Conversion, Pure):
             )
 
 
-class PtrCastToGeneric(_StorageCast, name="spirv.PtrCastToGeneric", opcode=121):
+class PtrCastToGeneric(_StorageCast, name="spirv.PtrCastToGeneric"):
     """Forgets which storage class a pointer is in."""
 
     example = """%q = spirv.Variable : !spirv.ptr<f32, Function>
@@ -219,17 +219,15 @@ class _FromGeneric(_StorageCast):
         self.verify_pointees()
 
 
-class GenericCastToPtr(_FromGeneric, name="spirv.GenericCastToPtr", opcode=122):
+class GenericCastToPtr(_FromGeneric, name="spirv.GenericCastToPtr"):
     """Says which storage class a generic pointer is in."""
 
 
-class GenericCastToPtrExplicit(_FromGeneric, name="spirv.GenericCastToPtrExplicit", opcode=123):
+class GenericCastToPtrExplicit(_FromGeneric, name="spirv.GenericCastToPtrExplicit"):
     """Tries a generic pointer as one of a storage class, and gives null if it is not."""
 
 
-class ConvertFToBF16(
-    Conversion, SameOperandsAndResultShape, name="spirv.INTEL.ConvertFToBF16", opcode=6116
-):
+class ConvertFToBF16(Conversion, SameOperandsAndResultShape, name="spirv.INTEL.ConvertFToBF16"):
     """The bits of the nearest `bf16`."""
 
     value: Value = operand(scalars(Float32), key="operand")
@@ -237,9 +235,7 @@ class ConvertFToBF16(
     example = "%r = OP %x : f32 to i16"
 
 
-class ConvertBF16ToF(
-    Conversion, SameOperandsAndResultShape, name="spirv.INTEL.ConvertBF16ToF", opcode=6117
-):
+class ConvertBF16ToF(Conversion, SameOperandsAndResultShape, name="spirv.INTEL.ConvertBF16ToF"):
     """The value of the `bf16` that has the given bits."""
 
     value: Value = operand(scalars(Int16), key="operand")
@@ -248,9 +244,7 @@ class ConvertBF16ToF(
         %r = OP %bits : i16 to f32"""
 
 
-class RoundFToTF32(
-    Conversion, SameOperandsAndResultShape, name="spirv.INTEL.RoundFToTF32", opcode=6426
-):
+class RoundFToTF32(Conversion, SameOperandsAndResultShape, name="spirv.INTEL.RoundFToTF32"):
     """Rounds to the precision of `tf32`."""
 
     value: Value = operand(scalars(Float32), key="operand")

@@ -42,7 +42,7 @@ def _wrong_count(expected: int, provided: int) -> Invalid:
     )
 
 
-class CompositeConstruct(Pure, Instruction, name="spirv.CompositeConstruct", opcode=80):
+class CompositeConstruct(Pure, Instruction, name="spirv.CompositeConstruct"):
     """A composite of its parts. Shorter vectors may be parts of a vector."""
 
     constituents: Sequence[Value] = variadic(AnyValue)
@@ -103,7 +103,7 @@ def type_at(type: ir.Type, indices: Sequence[int]) -> ir.Type:
 
 
 class CompositeExtract(
-    Pure, UsableInSpecConstant, InferType, Instruction, name="spirv.CompositeExtract", opcode=81
+    Pure, UsableInSpecConstant, InferType, Instruction, name="spirv.CompositeExtract"
 ):
     """The part of a composite at a constant path."""
 
@@ -147,9 +147,7 @@ class CompositeExtract(
             )
 
 
-class CompositeInsert(
-    Pure, UsableInSpecConstant, Instruction, name="spirv.CompositeInsert", opcode=82
-):
+class CompositeInsert(Pure, UsableInSpecConstant, Instruction, name="spirv.CompositeInsert"):
     """A copy of a composite with the part at a constant path replaced."""
 
     value: Value = operand(AnyValue, key="object")
@@ -174,7 +172,7 @@ class CompositeInsert(
             )
 
 
-class CopyLogical(Pure, Instruction, name="spirv.CopyLogical", opcode=400):
+class CopyLogical(Pure, Instruction, name="spirv.CopyLogical"):
     """An aggregate as a type that differs only in names and layout. MLIR 22 lacks it."""
 
     value: Value = operand(Composite, key="operand")
@@ -203,7 +201,7 @@ def _element_of_vector(name: str) -> Derived:
     )
 
 
-class VectorExtractDynamic(Pure, Instruction, name="spirv.VectorExtractDynamic", opcode=77):
+class VectorExtractDynamic(Pure, Instruction, name="spirv.VectorExtractDynamic"):
     """The component of a vector at a computed position."""
 
     vector: Value = operand(Vector)
@@ -214,7 +212,7 @@ class VectorExtractDynamic(Pure, Instruction, name="spirv.VectorExtractDynamic",
     example = "%r = OP %v[%a] : vector<4xf32>, i32"
 
 
-class VectorInsertDynamic(Pure, Instruction, name="spirv.VectorInsertDynamic", opcode=78):
+class VectorInsertDynamic(Pure, Instruction, name="spirv.VectorInsertDynamic"):
     """A copy of a vector with the component at a computed position replaced."""
 
     vector: Value = operand(Vector)
@@ -226,7 +224,7 @@ class VectorInsertDynamic(Pure, Instruction, name="spirv.VectorInsertDynamic", o
     example = "%r = OP %x, %v[%a] : vector<4xf32>, i32"
 
 
-class VectorShuffle(Pure, Instruction, name="spirv.VectorShuffle", opcode=79):
+class VectorShuffle(Pure, Instruction, name="spirv.VectorShuffle"):
     """Picks components out of two vectors laid end to end. -1 leaves one undefined."""
 
     vector1: Value = operand(Vector)

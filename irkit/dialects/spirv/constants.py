@@ -122,7 +122,7 @@ class Constant(ConstantLike, InferType, name="spirv.Constant"):
         return [f"cst_{type}" if isinstance(type, ir.FloatType) else "cst"]
 
 
-class Undef(Pure, Instruction, name="spirv.Undef", opcode=1):
+class Undef(Pure, Instruction, name="spirv.Undef"):
     """Some value of a type, which may differ at each use."""
 
     result: Value = returns(AnyValue)
@@ -130,9 +130,7 @@ class Undef(Pure, Instruction, name="spirv.Undef", opcode=1):
     example = "%r = OP : f32"
 
 
-class ConstantCompositeReplicate(
-    Pure, Instruction, name="spirv.EXT.ConstantCompositeReplicate", opcode=4461
-):
+class ConstantCompositeReplicate(Pure, Instruction, name="spirv.EXT.ConstantCompositeReplicate"):
     """A composite whose parts are all one constant."""
 
     value: ir.Attribute = attribute()

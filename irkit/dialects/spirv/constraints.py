@@ -8,6 +8,7 @@ from operator import or_
 from irkit import ir
 from irkit.define import Constraint, exactly, instance_of
 from irkit.dialects.spirv import types
+from irkit.dialects.spirv.general_type import GeneralType
 from irkit.dialects.spirv.structs import StructType
 
 
@@ -72,4 +73,5 @@ _Aggregate = reduce(
 _Tensor = Constraint("any SPIR-V tensorArm type", lambda _: False)  # only named in messages
 Composite = Vector | _Aggregate | _Tensor
 _Plain = exactly(ir.none, "void") | Bool | Number | Vector
-AnyValue = _Plain | Pointer | _Aggregate | SampledImage | Image | _Tensor
+_Known = _Plain | Pointer | _Aggregate | SampledImage | Image | _Tensor
+AnyValue = (_Known | instance_of(GeneralType, "")).called(_Known.summary)

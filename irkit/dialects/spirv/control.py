@@ -27,6 +27,7 @@ from irkit.define.traits import KeepsBlocks
 from irkit.dialects.cf.ops import CaseValues, Jump, Multiway, format_destination, parse_destination
 from irkit.dialects.cf.ops import Switch as PlainSwitch
 from irkit.dialects.spirv import enums
+from irkit.dialects.spirv.arguments import Operand, with_kinds
 from irkit.dialects.spirv.attributes import Int32Array
 from irkit.dialects.spirv.constraints import AnyValue, Bool, Integer
 from irkit.dialects.spirv.enum_kinds import Mask
@@ -34,7 +35,7 @@ from irkit.dialects.spirv.instruction import InFunction, Instruction
 from irkit.text import Parser, Printer
 
 
-class Branch(InFunction, Jump, Instruction, name="spirv.Branch", opcode=249):
+class Branch(InFunction, Jump, Instruction, name="spirv.Branch"):
     """Goes to a block, passing values for its arguments."""
 
     arguments: Sequence[Value] = variadic(AnyValue, key="targetOperands", default=())
@@ -42,7 +43,7 @@ class Branch(InFunction, Jump, Instruction, name="spirv.Branch", opcode=249):
 
 
 class BranchConditional(
-    InFunction, Pure, BranchInterface, Instruction, name="spirv.BranchConditional", opcode=250
+    InFunction, Pure, BranchInterface, Instruction, name="spirv.BranchConditional"
 ):
     """Goes to the first block if the condition holds, and else to the second."""
 
@@ -94,7 +95,7 @@ class BranchConditional(
                 raise Invalid("branch weights cannot both be zero")
 
 
-class Switch(InFunction, Multiway, Instruction, name="spirv.Switch", opcode=251):
+class Switch(InFunction, Multiway, Instruction, name="spirv.Switch"):
     """Goes to the block whose case equals the selector, or to the default."""
 
     flag: Value = operand(Integer, key="selector")
@@ -114,7 +115,7 @@ class Switch(InFunction, Multiway, Instruction, name="spirv.Switch", opcode=251)
             raise Invalid(f"number of literals ({size}) should match number of targets ({count})")
 
 
-class Unreachable(InFunction, Terminator, Instruction, name="spirv.Unreachable", opcode=255):
+class Unreachable(InFunction, Terminator, Instruction, name="spirv.Unreachable"):
     """Ends a block that control never reaches."""
 
     syntax = "attr-dict"
@@ -124,7 +125,7 @@ class Unreachable(InFunction, Terminator, Instruction, name="spirv.Unreachable",
             raise Invalid("cannot be used in reachable block")
 
 
-class Kill(Terminator, Instruction, name="spirv.Kill", opcode=252):
+class Kill(Terminator, Instruction, name="spirv.Kill"):
     """Discards the fragment that is being shaded."""
 
     syntax = "attr-dict"
@@ -206,8 +207,8 @@ class Selection(Construct, name="spirv.mlir.selection"):
             raise Invalid("must have a selection header block")
 
 
-PLAIN_LOOP_CONTROLS = frozenset(["Unroll", "DontUnroll", "DependencyInfinite", "NoFusionINTEL"])
-"""The others take a number in a binary, which the op cannot hold."""
+LOOP_HINT_KEY = "loop_control_operands"
+"""A loop's attribute for the numbers that controls such as `DependencyLength` take."""
 
 
 class Loop(Construct, name="spirv.mlir.loop"):
@@ -226,6 +227,16 @@ class Loop(Construct, name="spirv.mlir.loop"):
 
     loop_control: frozenset[str] = attribute(enums.LoopControl.kind(), kw_only=True)
     control_type = enums.LoopControl
+
+    def hints(self) -> list[Operand]:
+        """The control, and the numbers that its cases take."""
+        numbers = self.attributes.get(LOOP_HINT_KEY)
+        arguments = numbers.items if isinstance(numbers, ir.ArrayAttr) else ()
+        try:
+            return with_kinds(["LoopControl"], [ir.StringAttr(self.control.word), *arguments])
+        except Invalid:
+            message = f"needs the numbers of the control '{self.control.word}' in {LOOP_HINT_KEY}"
+            raise Invalid(message) from None
 
     def verify_regions(self) -> None:
         blocks, to_header = self.body.blocks, "to the loop header block"

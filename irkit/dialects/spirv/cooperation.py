@@ -48,7 +48,7 @@ def _verify_transfer(op: CooperativeMatrixLoad | CooperativeMatrixStore, forbidd
         raise Invalid("found alignment attribute for non-'Aligned' memory operand")
 
 
-class CooperativeMatrixLoad(Instruction, name="spirv.KHR.CooperativeMatrixLoad", opcode=4457):
+class CooperativeMatrixLoad(Instruction, name="spirv.KHR.CooperativeMatrixLoad"):
     """Reads a matrix whose rows or columns are `stride` elements apart."""
 
     pointer: Value[PointerType] = operand(Pointer)
@@ -68,7 +68,7 @@ class CooperativeMatrixLoad(Instruction, name="spirv.KHR.CooperativeMatrixLoad",
         _verify_transfer(self, "MakePointerAvailable")
 
 
-class CooperativeMatrixStore(Instruction, name="spirv.KHR.CooperativeMatrixStore", opcode=4458):
+class CooperativeMatrixStore(Instruction, name="spirv.KHR.CooperativeMatrixStore"):
     """Writes a matrix with its rows or columns `stride` elements apart."""
 
     pointer: Value[PointerType] = operand(Pointer)
@@ -88,9 +88,7 @@ class CooperativeMatrixStore(Instruction, name="spirv.KHR.CooperativeMatrixStore
         _verify_transfer(self, "MakePointerVisible")
 
 
-class CooperativeMatrixMulAdd(
-    Pure, Instruction, name="spirv.KHR.CooperativeMatrixMulAdd", opcode=4459
-):
+class CooperativeMatrixMulAdd(Pure, Instruction, name="spirv.KHR.CooperativeMatrixMulAdd"):
     """`a * b + c`."""
 
     a: Value[CooperativeMatrixType] = operand(CooperativeMatrix)
@@ -130,9 +128,7 @@ _MatrixType = kinds.AnyTypeAttribute.requiring(
 )
 
 
-class CooperativeMatrixLength(
-    Pure, Instruction, name="spirv.KHR.CooperativeMatrixLength", opcode=4460
-):
+class CooperativeMatrixLength(Pure, Instruction, name="spirv.KHR.CooperativeMatrixLength"):
     """How many elements of such a matrix each invocation holds."""
 
     cooperative_matrix_type: ir.Type = attribute(_MatrixType)
@@ -147,7 +143,7 @@ def _verify_block(pointer: Value[PointerType], value: Value) -> None:
         raise Invalid("mismatch in result type and pointer type")
 
 
-class SubgroupBlockRead(Instruction, name="spirv.INTEL.SubgroupBlockRead", opcode=5575):
+class SubgroupBlockRead(Instruction, name="spirv.INTEL.SubgroupBlockRead"):
     """Reads consecutive numbers, one or a vector for each invocation."""
 
     pointer: Value[PointerType] = operand(Pointer, key="ptr")
@@ -160,7 +156,7 @@ class SubgroupBlockRead(Instruction, name="spirv.INTEL.SubgroupBlockRead", opcod
         _verify_block(self.pointer, self.result)
 
 
-class SubgroupBlockWrite(Instruction, name="spirv.INTEL.SubgroupBlockWrite", opcode=5576):
+class SubgroupBlockWrite(Instruction, name="spirv.INTEL.SubgroupBlockWrite"):
     """Writes consecutive numbers, one or a vector from each invocation."""
 
     pointer: Value[PointerType] = operand(Pointer, key="ptr")

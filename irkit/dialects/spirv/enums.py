@@ -30,8 +30,8 @@ class Dim(Choice, name="spirv.dim"):
 class ExecutionModel(Choice, name="spirv.execution_model"):
     cases = numbered(
         """Vertex TessellationControl TessellationEvaluation Geometry Fragment GLCompute Kernel
-        RayGenerationKHR=5313 IntersectionKHR AnyHitKHR ClosestHitKHR MissKHR CallableKHR
-        TaskEXT=5364 MeshEXT"""
+        TaskNV=5267 MeshNV RayGenerationKHR=5313 IntersectionKHR AnyHitKHR ClosestHitKHR MissKHR
+        CallableKHR TaskEXT=5364 MeshEXT"""
     )
 
 
@@ -106,7 +106,8 @@ class LoopControl(Mask, name="spirv.loop_control"):
         """Unroll DontUnroll DependencyInfinite DependencyLength MinIterations MaxIterations
         IterationMultiple PeelCount PartialCount InitiationIntervalINTEL=16 LoopCoalesceINTEL=20
         MaxConcurrencyINTEL=17 MaxInterleavingINTEL=21 DependencyArrayINTEL=18
-        SpeculatedIterationsINTEL=22 PipelineEnableINTEL=19 NoFusionINTEL=23"""
+        SpeculatedIterationsINTEL=22 PipelineEnableINTEL=19 NoFusionINTEL=23 LoopCountINTEL
+        MaxReinvocationDelayINTEL"""
     )
 
 
@@ -153,11 +154,11 @@ class SelectionControl(Mask, name="spirv.selection_control"):
 
 class StorageClass(Choice, name="spirv.storage_class"):
     cases = numbered(
-        """UniformConstant Input Uniform Output Workgroup CrossWorkgroup Private Function Generic
-        PushConstant AtomicCounter Image StorageBuffer CallableDataKHR=5328
+        """UniformConstant Input Uniform Output Workgroup CrossWorkgroup Private Function
+        Generic PushConstant AtomicCounter Image StorageBuffer CallableDataKHR=5328
         IncomingCallableDataKHR RayPayloadKHR=5338 HitAttributeKHR IncomingRayPayloadKHR=5342
-        ShaderRecordBufferKHR PhysicalStorageBuffer=5349 TaskPayloadWorkgroupEXT=5402
-        CodeSectionINTEL=5605 DeviceOnlyINTEL=5936 HostOnlyINTEL"""
+        ShaderRecordBufferKHR PhysicalStorageBuffer=5349 HitObjectAttributeNV=5385
+        TaskPayloadWorkgroupEXT=5402 CodeSectionINTEL=5605 DeviceOnlyINTEL=5936 HostOnlyINTEL"""
     )
 
 
@@ -170,3 +171,40 @@ class Vendor(Choice, name="spirv.vendor"):
 
 class Version(Choice, name="spirv.version"):
     cases = numbered("v1.0 v1.1 v1.2 v1.3 v1.4 v1.5 v1.6")
+
+
+# Only general ops and the disassembler use these, so they have no attribute syntax.
+
+
+class AccessQualifier(Choice):
+    cases = numbered("ReadOnly WriteOnly ReadWrite")
+
+
+class FPDenormMode(Choice):
+    cases = numbered("Preserve FlushToZero")
+
+
+class FPEncoding(Choice):
+    cases = numbered("BFloat16KHR")
+
+
+class FPOperationMode(Choice):
+    cases = numbered("IEEE ALT")
+
+
+class FunctionParameterAttribute(Choice):
+    cases = numbered(
+        "Zext Sext ByVal Sret NoAlias NoCapture NoWrite NoReadWrite RuntimeAlignedINTEL=5940"
+    )
+
+
+class SamplerAddressingMode(Choice):
+    cases = numbered("None ClampToEdge Clamp Repeat RepeatMirrored")
+
+
+class SamplerFilterMode(Choice):
+    cases = numbered("Nearest Linear")
+
+
+class SourceLanguage(Choice):
+    cases = numbered("Unknown ESSL GLSL OpenCL_C OpenCL_CPP HLSL CPP_for_OpenCL SYCL")

@@ -160,7 +160,7 @@ class ByteUnpacking(Unpacking):
     example = "%r = OP %a : i32 -> vector<4xf32>"
 
 
-class FMix(Pure, Instruction, name="spirv.GL.FMix", opcode=46):
+class FMix(Pure, Instruction, name="spirv.GL.FMix"):
     """`x * (1 - a) + y * a`."""
 
     x: Value = operand(Floats)
@@ -175,7 +175,7 @@ class FMix(Pure, Instruction, name="spirv.GL.FMix", opcode=46):
 _MATCHES_ELEMENT = "result type must match operand element type"
 
 
-class Length(Pure, Instruction, name="spirv.GL.Length", opcode=66):
+class Length(Pure, Instruction, name="spirv.GL.Length"):
     """The Euclidean length of a vector."""
 
     value: Value = operand(Floats, key="operand")
@@ -185,7 +185,7 @@ class Length(Pure, Instruction, name="spirv.GL.Length", opcode=66):
     example = "%r = OP %v : vector<4xf32> -> f32"
 
 
-class Distance(Pure, Instruction, name="spirv.GL.Distance", opcode=67):
+class Distance(Pure, Instruction, name="spirv.GL.Distance"):
     """The Euclidean distance between two points."""
 
     p0: Value = operand(Floats)
@@ -196,7 +196,7 @@ class Distance(Pure, Instruction, name="spirv.GL.Distance", opcode=67):
     example = "%r = OP %v, %w : vector<4xf32>, vector<4xf32> -> f32"
 
 
-class Ldexp(Pure, Instruction, name="spirv.GL.Ldexp", opcode=53):
+class Ldexp(Pure, Instruction, name="spirv.GL.Ldexp"):
     """`x * 2 ** exp`."""
 
     x: Value = operand(Floats)
@@ -214,7 +214,7 @@ class Ldexp(Pure, Instruction, name="spirv.GL.Ldexp", opcode=53):
             raise Invalid("operands must have the same number of elements")
 
 
-class FrexpStruct(Pure, Instruction, name="spirv.GL.FrexpStruct", opcode=52):
+class FrexpStruct(Pure, Instruction, name="spirv.GL.FrexpStruct"):
     """Splits a float into a significand and a power of two."""
 
     value: Value = operand(Floats, key="operand")
@@ -245,7 +245,7 @@ class FrexpStruct(Pure, Instruction, name="spirv.GL.FrexpStruct", opcode=52):
         raise Invalid(f"member {fault}", bare=True)
 
 
-class Printf(Instruction, name="spirv.CL.printf", opcode=184):
+class Printf(Instruction, name="spirv.CL.printf"):
     """Formatted output, as in C.
 
     %text = spirv.Undef : !spirv.ptr<i8, UniformConstant>
@@ -260,50 +260,46 @@ class Printf(Instruction, name="spirv.CL.printf", opcode=184):
 
 
 def _instruction_set(
-    title: str, prefix: str, families: dict[type[Instruction], str], *others: type[Instruction]
+    prefix: str, families: dict[type[Instruction], str], *others: type[Instruction]
 ) -> dict[str, type[Any]]:
     table = {cls.name.rpartition(".")[2]: cls for cls in others}
-    for family, opcodes in families.items():
-        table |= members(family, opcodes, prefix)
-    for cls in table.values():
-        cls.instruction_set = title
+    for family, names in families.items():
+        table |= members(family, names, prefix)
     return table
 
 
 GL = _instruction_set(
-    "GLSL.std.450",
     "GL.",
     {
-        FloatUnary: """Round=1 RoundEven Trunc FAbs FSign=6 Floor=8 Ceil Fract Sqrt=31 InverseSqrt
-            Normalize=69""",
-        ShortFloatUnary: """Radians=11 Degrees Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh
-            Atanh Exp=27 Log Exp2 Log2""",
-        IntegerUnary: "SAbs=5 SSign=7 FindILsb=73",
-        FindBit: "FindSMsb=74 FindUMsb",
-        FloatBinary: "FMin=37 FMax=40 Step=48 Cross=68 Reflect=71 NMin=79 NMax",
-        ShortFloatBinary: "Atan2=25 Pow",
-        IntegerBinary: "UMin=38 SMin UMax=41 SMax",
-        LooseTernary: "FClamp=43 Fma=50",
-        FloatTernary: "SmoothStep=49 FaceForward=70 NClamp=81",
-        IntegerClamp: "UClamp=44 SClamp",
-        BytePacking: "PackSnorm4x8=54 PackUnorm4x8",
-        Packing: "PackSnorm2x16=56 PackUnorm2x16 PackHalf2x16",
-        Unpacking: "UnpackSnorm2x16=60 UnpackUnorm2x16 UnpackHalf2x16",
-        ByteUnpacking: "UnpackSnorm4x8=63 UnpackUnorm4x8",
+        FloatUnary: """Round RoundEven Trunc FAbs FSign Floor Ceil Fract Sqrt InverseSqrt
+            Normalize""",
+        ShortFloatUnary: """Radians Degrees Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh
+            Atanh Exp Log Exp2 Log2""",
+        IntegerUnary: "SAbs SSign FindILsb",
+        FindBit: "FindSMsb FindUMsb",
+        FloatBinary: "FMin FMax Step Cross Reflect NMin NMax",
+        ShortFloatBinary: "Atan2 Pow",
+        IntegerBinary: "UMin SMin UMax SMax",
+        LooseTernary: "FClamp Fma",
+        FloatTernary: "SmoothStep FaceForward NClamp",
+        IntegerClamp: "UClamp SClamp",
+        BytePacking: "PackSnorm4x8 PackUnorm4x8",
+        Packing: "PackSnorm2x16 PackUnorm2x16 PackHalf2x16",
+        Unpacking: "UnpackSnorm2x16 UnpackUnorm2x16 UnpackHalf2x16",
+        ByteUnpacking: "UnpackSnorm4x8 UnpackUnorm4x8",
     },
     *(FMix, Length, Distance, Ldexp, FrexpStruct),
 )
 
 CL = _instruction_set(
-    "OpenCL.std",
     "CL.",
     {
-        FloatUnary: """acos=0 acosh asin=3 asinh atan=6 atanh=8 ceil=12 cos=14 cosh erf=18 exp
-            fabs=23 floor=25 log=37 rint=53 round=55 rsqrt sin sinh=59 sqrt=61 tan tanh""",
-        IntegerUnary: "s_abs=141",
-        FloatBinary: "atan2=7 fmax=27 fmin pow=48",
-        IntegerBinary: "s_max=156 u_max s_min u_min",
-        FloatTernary: "fma=26 mix=99",
+        FloatUnary: """acos acosh asin asinh atan atanh ceil cos cosh erf exp
+            fabs floor log rint round rsqrt sin sinh sqrt tan tanh""",
+        IntegerUnary: "s_abs",
+        FloatBinary: "atan2 fmax fmin pow",
+        IntegerBinary: "s_max u_max s_min u_min",
+        FloatTernary: "fma mix",
     },
     Printf,
 )

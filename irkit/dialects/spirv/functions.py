@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 from irkit import ir
@@ -24,6 +24,8 @@ from irkit.define.traits import LeavesFunction
 from irkit.dialects.spirv import enums
 from irkit.dialects.spirv.attributes import Linkage, LinkageAttributes
 from irkit.dialects.spirv.constraints import AnyValue
+from irkit.dialects.spirv.decorations import MORE_PARAMETER_KEY, PARAMETER_KEY
+from irkit.dialects.spirv.general import GeneralOp
 from irkit.dialects.spirv.instruction import InFunction, InModule, Instruction
 from irkit.dialects.spirv.long_enums import Decoration
 from irkit.dialects.spirv.types import ArrayType, PointerType
@@ -33,15 +35,13 @@ from irkit.text import Parser, Printer
 from irkit.text.syntax.functions import format_header, parse_header
 
 
-class Return(InFunction, Pure, LeavesFunction, Instruction, name="spirv.Return", opcode=253):
+class Return(InFunction, Pure, LeavesFunction, Instruction, name="spirv.Return"):
     """Leaves a function that has no result, from any depth."""
 
     syntax = "attr-dict"
 
 
-class ReturnValue(
-    InFunction, Pure, LeavesFunction, Instruction, name="spirv.ReturnValue", opcode=254
-):
+class ReturnValue(InFunction, Pure, LeavesFunction, Instruction, name="spirv.ReturnValue"):
     """Leaves a function with its result, from any depth."""
 
     value: Value = operand(AnyValue)
@@ -89,26 +89,34 @@ class Func(InModule, Function, name="spirv.func"):
             + ("" if self.body.is_empty else " " + printer.region(self.body, entry_arguments=False))
         )
 
-    def parameter_decoration(self, position: int) -> str | None:
+    def needs_own_frame(self) -> bool:
+        """Debug information that ties itself to this function must not move into another."""
+        return any(
+            isinstance(op, GeneralOp) and op.form.name == "DebugFunctionDefinition"
+            for op in self.children()
+        )
+
+    def parameter_attributes(self, position: int) -> Mapping[str, ir.Attribute]:
         array = self.attributes.get("arg_attrs")
         attributes = array.items[position] if isinstance(array, ir.ArrayAttr) else None
-        found = isinstance(attributes, ir.DictionaryAttr) and attributes.mapping.get(
-            "spirv.decoration"
-        )
-        return found.case if isinstance(found, Decoration) else None
+        return attributes.mapping if isinstance(attributes, ir.DictionaryAttr) else {}
 
     def verify(self) -> None:
         if len(self.signature.results) > 1:
             raise Invalid("cannot have more than one result")
         for position, type in enumerate(self.signature.inputs):
-            if isinstance(type, PointerType):
-                _verify_aliasing(type, self.parameter_decoration(position))
+            verify_aliasing(type, self.parameter_attributes(position))
         for op in self.walk():
             if op.is_terminator:
                 _verify_return(op, self.signature.results)
 
 
-def _verify_aliasing(type: PointerType, decoration: str | None) -> None:
+def verify_aliasing(type: ir.Type, attributes: Mapping[str, ir.Attribute]) -> None:
+    """MLIR's rule for a parameter's one decoration. Compilers emit others, which go elsewhere."""
+    if not isinstance(type, PointerType) or MORE_PARAMETER_KEY in attributes:
+        return
+    found = attributes.get(PARAMETER_KEY)
+    decoration = found.case if isinstance(found, Decoration) else None
     if isinstance(type.pointee, PointerType):
         if buffer_pointer_in(type.pointee) and decoration not in (
             "AliasedPointer",
@@ -139,7 +147,7 @@ def _verify_return(op: Op, results: Sequence[ir.Type]) -> None:
             )
 
 
-class FunctionCall(InFunction, Call, Instruction, name="spirv.FunctionCall", opcode=57):
+class FunctionCall(InFunction, Call, Instruction, name="spirv.FunctionCall"):
     """Calls a function of the same module."""
 
     callee: str = attribute(kinds.FlatSymbolRef)

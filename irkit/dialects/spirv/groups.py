@@ -143,13 +143,13 @@ class Shuffle(_FromAnother):
             raise Invalid("second operand must be a singless/unsigned integer")
 
 
-class GroupNonUniformShuffle(Shuffle, name="spirv.GroupNonUniformShuffle", opcode=345):
+class GroupNonUniformShuffle(Shuffle, name="spirv.GroupNonUniformShuffle"):
     """The value that the invocation with a given id has."""
 
     result: Value = returns(Scalar | Vector)
 
 
-class GroupBroadcast(_FromAnother, name="spirv.GroupBroadcast", opcode=263):
+class GroupBroadcast(_FromAnother, name="spirv.GroupBroadcast"):
     """Gives all invocations the value of one, named by its local id."""
 
     source: Value = operand(Integers, key="localid")
@@ -163,7 +163,7 @@ class GroupBroadcast(_FromAnother, name="spirv.GroupBroadcast", opcode=263):
             )
 
 
-class GroupNonUniformBroadcast(_FromAnother, name="spirv.GroupNonUniformBroadcast", opcode=337):
+class GroupNonUniformBroadcast(_FromAnother, name="spirv.GroupNonUniformBroadcast"):
     """Gives the active invocations the value of one."""
 
     example = """%first = spirv.Constant 0 : i32
@@ -176,7 +176,7 @@ class GroupNonUniformBroadcast(_FromAnother, name="spirv.GroupNonUniformBroadcas
             raise Invalid("id must be the result of a constant op")
 
 
-class GroupNonUniformRotateKHR(GroupOp, Pure, name="spirv.GroupNonUniformRotateKHR", opcode=4431):
+class GroupNonUniformRotateKHR(GroupOp, Pure, name="spirv.GroupNonUniformRotateKHR"):
     """The value of the invocation that is `delta` further on, wrapping round."""
 
     value: Value = operand(_Shareable)
@@ -193,7 +193,7 @@ class GroupNonUniformRotateKHR(GroupOp, Pure, name="spirv.GroupNonUniformRotateK
         _verify_cluster_size(self.cluster_size)
 
 
-class GroupNonUniformQuadSwap(SubgroupOp, name="spirv.GroupNonUniformQuadSwap", opcode=366):
+class GroupNonUniformQuadSwap(SubgroupOp, name="spirv.GroupNonUniformQuadSwap"):
     """The value of a neighbour in the same quad."""
 
     value: Value = operand(_Shareable)
@@ -204,7 +204,7 @@ class GroupNonUniformQuadSwap(SubgroupOp, name="spirv.GroupNonUniformQuadSwap", 
     example = "%r = OP <Subgroup> %x %a : f32, i32"
 
 
-class GroupNonUniformElect(GroupOp, name="spirv.GroupNonUniformElect", opcode=333):
+class GroupNonUniformElect(GroupOp, name="spirv.GroupNonUniformElect"):
     """Holds in the first active invocation only."""
 
     result: Value = returns(Bool)
@@ -221,7 +221,7 @@ class Vote(SubgroupOp):
     example = "%r = OP <Subgroup> %c : i1"
 
 
-class GroupNonUniformAllEqual(SubgroupOp, name="spirv.GroupNonUniformAllEqual", opcode=336):
+class GroupNonUniformAllEqual(SubgroupOp, name="spirv.GroupNonUniformAllEqual"):
     """Whether all active invocations have the same value."""
 
     value: Value = operand(_Shareable)
@@ -230,7 +230,7 @@ class GroupNonUniformAllEqual(SubgroupOp, name="spirv.GroupNonUniformAllEqual", 
     example = "%r = OP <Subgroup> %x : f32, i1"
 
 
-class GroupNonUniformBallot(GroupOp, name="spirv.GroupNonUniformBallot", opcode=339):
+class GroupNonUniformBallot(GroupOp, name="spirv.GroupNonUniformBallot"):
     """A bit for each invocation in which the predicate holds."""
 
     predicate: Value = operand(Bool)
@@ -239,7 +239,7 @@ class GroupNonUniformBallot(GroupOp, name="spirv.GroupNonUniformBallot", opcode=
     example = "%r = OP <Subgroup> %c : vector<4xi32>"
 
 
-class SubgroupBallot(Instruction, name="spirv.KHR.SubgroupBallot", opcode=4421):
+class SubgroupBallot(Instruction, name="spirv.KHR.SubgroupBallot"):
     """The form of `spirv.GroupNonUniformBallot` from before SPIR-V 1.3."""
 
     predicate: Value = operand(Bool)
@@ -260,9 +260,7 @@ class BallotSearch(GroupOp):
     example = _BALLOT + "%r = OP <Subgroup> %votes : vector<4xi32>, i32"
 
 
-class GroupNonUniformBallotBitCount(
-    SubgroupOp, name="spirv.GroupNonUniformBallotBitCount", opcode=342
-):
+class GroupNonUniformBallotBitCount(SubgroupOp, name="spirv.GroupNonUniformBallotBitCount"):
     """Counts the set bits of a ballot."""
 
     group_operation: str = attribute(_Operation)
@@ -275,20 +273,20 @@ class GroupNonUniformBallotBitCount(
 
 _ACTIVE = "GroupNonUniform"
 _FAMILIES: list[tuple[type[Instruction], str, str]] = [
-    (IntegerReduction, "Group", "IAdd=264 UMin=267 SMin UMax=270 SMax"),
-    (IntegerReduction, "KHR.Group", "IMul=6401"),
-    (FloatReduction, "Group", "FAdd=265 FMin FMax=269"),
-    (FloatReduction, "KHR.Group", "FMul=6402"),
-    (Vote, _ACTIVE, "All=334 Any"),
-    (BallotSearch, _ACTIVE, "BallotFindLSB=343 BallotFindMSB"),
-    (Shuffle, _ACTIVE, "ShuffleXor=346 ShuffleUp ShuffleDown"),
-    (ActiveReduction, _ACTIVE, "IAdd=349 IMul=351 SMin=353 UMin SMax=356 UMax"),
-    (ActiveReduction, _ACTIVE, "BitwiseAnd=359 BitwiseOr BitwiseXor"),
-    (ActiveFloatReduction, _ACTIVE, "FAdd=350 FMul=352 FMin=355 FMax=358"),
-    (ActiveLogicalReduction, _ACTIVE, "LogicalAnd=362 LogicalOr LogicalXor"),
+    (IntegerReduction, "Group", "IAdd UMin SMin UMax SMax"),
+    (IntegerReduction, "KHR.Group", "IMul"),
+    (FloatReduction, "Group", "FAdd FMin FMax"),
+    (FloatReduction, "KHR.Group", "FMul"),
+    (Vote, _ACTIVE, "All Any"),
+    (BallotSearch, _ACTIVE, "BallotFindLSB BallotFindMSB"),
+    (Shuffle, _ACTIVE, "ShuffleXor ShuffleUp ShuffleDown"),
+    (ActiveReduction, _ACTIVE, "IAdd IMul SMin UMin SMax UMax"),
+    (ActiveReduction, _ACTIVE, "BitwiseAnd BitwiseOr BitwiseXor"),
+    (ActiveFloatReduction, _ACTIVE, "FAdd FMul FMin FMax"),
+    (ActiveLogicalReduction, _ACTIVE, "LogicalAnd LogicalOr LogicalXor"),
 ]
 GROUP: dict[str, type[Any]] = {
     prefix + name: cls
-    for family, prefix, opcodes in _FAMILIES
-    for name, cls in members(family, opcodes, prefix).items()
+    for family, prefix, names in _FAMILIES
+    for name, cls in members(family, names, prefix).items()
 }

@@ -168,7 +168,7 @@ class ImageAccess(Instruction):
             raise Invalid("too many image operand arguments have been provided", bare=True)
 
 
-class ImageRead(ImageAccess, name="spirv.ImageRead", opcode=98):
+class ImageRead(ImageAccess, name="spirv.ImageRead"):
     """A texel of a storage image."""
 
     image_operands: frozenset[str] | None = attribute(_Operands, default=None)
@@ -182,7 +182,7 @@ class ImageRead(ImageAccess, name="spirv.ImageRead", opcode=98):
     example = _example("NoSampler", "%r = OP %q, %a : IMAGE, i32 -> vector<4xf32>")
 
 
-class ImageWrite(ImageAccess, name="spirv.ImageWrite", opcode=99):
+class ImageWrite(ImageAccess, name="spirv.ImageWrite"):
     """Replaces a texel of a storage image."""
 
     texel: Value = operand(Floats | Integers)
@@ -197,7 +197,7 @@ class ImageWrite(ImageAccess, name="spirv.ImageWrite", opcode=99):
     example = _example("NoSampler", "OP %q, %a, %v : IMAGE, i32, vector<4xf32>")
 
 
-class ImageFetch(ImageAccess, name="spirv.ImageFetch", opcode=95):
+class ImageFetch(ImageAccess, name="spirv.ImageFetch"):
     """A texel of a texture, without filtering."""
 
     coordinate: Value = operand(Integers)
@@ -223,7 +223,7 @@ class _Sampling(ImageAccess):
     )
 
 
-class ImageSampleImplicitLod(_Sampling, name="spirv.ImageSampleImplicitLod", opcode=87):
+class ImageSampleImplicitLod(_Sampling, name="spirv.ImageSampleImplicitLod"):
     """Samples a texture at the level of detail that neighbouring fragments imply."""
 
     coordinate: Value = operand(Floats)
@@ -231,7 +231,7 @@ class ImageSampleImplicitLod(_Sampling, name="spirv.ImageSampleImplicitLod", opc
     example = _example("NeedSampler", "%r = OP %q, %x : IMAGE, f32 -> vector<4xf32>", True)
 
 
-class ImageSampleExplicitLod(_Sampling, name="spirv.ImageSampleExplicitLod", opcode=88):
+class ImageSampleExplicitLod(_Sampling, name="spirv.ImageSampleExplicitLod"):
     """Samples a texture at a given level of detail, or with given gradients."""
 
     level = "explicit"
@@ -254,7 +254,7 @@ class _DepthComparison(ImageAccess):
     syntax = _syntax("image", "coordinate", "dref")
 
 
-class ImageDrefGather(_DepthComparison, Pure, name="spirv.ImageDrefGather", opcode=97):
+class ImageDrefGather(_DepthComparison, Pure, name="spirv.ImageDrefGather"):
     """Compares a depth with the four texels around a point."""
 
     coordinate: Value = operand(Floats)
@@ -272,9 +272,7 @@ class ImageDrefGather(_DepthComparison, Pure, name="spirv.ImageDrefGather", opco
     )
 
 
-class ImageSampleProjDrefImplicitLod(
-    _DepthComparison, name="spirv.ImageSampleProjDrefImplicitLod", opcode=93
-):
+class ImageSampleProjDrefImplicitLod(_DepthComparison, name="spirv.ImageSampleProjDrefImplicitLod"):
     """Compares a depth with a texture at a projected point."""
 
     result: Value = returns(Integer | Float)
@@ -292,7 +290,7 @@ class ImageSampleProjDrefImplicitLod(
     example = _example("NeedSampler", "%r = OP %q, %v, %x : IMAGE, vector<4xf32>, f32 -> f32", True)
 
 
-class ImageOf(Pure, Instruction, name="spirv.Image", opcode=100):
+class ImageOf(Pure, Instruction, name="spirv.Image"):
     """A sampled image without its sampler."""
 
     sampled_image: Value = operand(SampledImage)
@@ -312,7 +310,7 @@ class ImageOf(Pure, Instruction, name="spirv.Image", opcode=100):
 _AXES = {"Dim1D": 1, "Buffer": 1, "Dim2D": 2, "Cube": 2, "Rect": 2, "Dim3D": 3}
 
 
-class ImageQuerySize(Pure, Instruction, name="spirv.ImageQuerySize", opcode=104):
+class ImageQuerySize(Pure, Instruction, name="spirv.ImageQuerySize"):
     """The size of an image along each axis, and then its number of layers."""
 
     image: Value[ImageType] = operand(Image)

@@ -7,13 +7,16 @@ from typing import ClassVar, TypeVar, cast
 
 from irkit import ir
 from irkit.define import Function, Invalid, Op
-from irkit.dialects.spirv.enum_kinds import numbered
+from irkit.dialects.spirv import grammar
+
+_SETS = {"GL": "GLSL.std.450", "CL": "OpenCL.std"}
 
 
 class Instruction(Op):
     """An op that is one instruction of a binary, whose operands are its fields in their order."""
 
     opcode: ClassVar[int]
+    """That of the grammar's instruction of the same name, unless the declaration gives one."""
     instruction_set: ClassVar[str] = ""
     """The extended set that `opcode` belongs to, if any."""
     example: ClassVar[str] = ""
@@ -21,6 +24,14 @@ class Instruction(Op):
 
     def __init_subclass__(cls, name: str = "", opcode: int | None = None) -> None:
         super().__init_subclass__(name)
+        if name:
+            prefix, _, stem = name.removeprefix("spirv.").rpartition(".")
+            cls.instruction_set = _SETS.get(prefix, cls.instruction_set)
+            key = stem if cls.instruction_set else stem + prefix  # a vendor's name comes last
+            if opcode is None:
+                if (form := grammar.find(key, cls.instruction_set)) is None:
+                    raise TypeError(f"'{name}' is not in the grammar, so it needs an opcode=")
+                opcode = form.opcode
         if opcode is not None:
             cls.opcode = opcode
         if name and cls.example:
@@ -56,13 +67,13 @@ class InModule(Op):
 Family = TypeVar("Family", bound=Instruction)
 
 
-def members(family: type[Family], opcodes: str, prefix: str = "") -> dict[str, type[Family]]:
-    """An op for each of `Name=opcode ...`, for a family whose members differ in nothing else."""
+def members(family: type[Family], names: str, prefix: str = "") -> dict[str, type[Family]]:
+    """An op for each of `names`, for a family whose members differ in nothing else."""
     table = {}
-    for name, opcode in numbered(opcodes).items():
+    for name in names.split():
         body = {"__doc__": f"`{name}`: {family.__doc__}", "__module__": family.__module__}
         full_name = f"spirv.{prefix}{name}"
-        cls = type(name.rpartition(".")[2], (family,), body, name=full_name, opcode=opcode)
+        cls = type(name.rpartition(".")[2], (family,), body, name=full_name)
         table[name] = cast("type[Family]", cls)
     return table
 

@@ -62,115 +62,115 @@ class LogicalBinary(Comparison, Commutative, UsableInSpecConstant):
     example = "%r = OP %c, %c : i1"
 
 
-class IEqual(IntegerComparison, Commutative, name="spirv.IEqual", opcode=170):
+class IEqual(IntegerComparison, Commutative, name="spirv.IEqual"):
     """Whether integers are equal."""
 
 
-class INotEqual(IntegerComparison, Commutative, name="spirv.INotEqual", opcode=171):
+class INotEqual(IntegerComparison, Commutative, name="spirv.INotEqual"):
     """Whether integers differ."""
 
 
-class UGreaterThan(IntegerComparison, name="spirv.UGreaterThan", opcode=172):
+class UGreaterThan(IntegerComparison, name="spirv.UGreaterThan"):
     """Unsigned `>`."""
 
 
-class SGreaterThan(IntegerComparison, name="spirv.SGreaterThan", opcode=173):
+class SGreaterThan(IntegerComparison, name="spirv.SGreaterThan"):
     """Signed `>`."""
 
 
-class UGreaterThanEqual(IntegerComparison, name="spirv.UGreaterThanEqual", opcode=174):
+class UGreaterThanEqual(IntegerComparison, name="spirv.UGreaterThanEqual"):
     """Unsigned `>=`."""
 
 
-class SGreaterThanEqual(IntegerComparison, name="spirv.SGreaterThanEqual", opcode=175):
+class SGreaterThanEqual(IntegerComparison, name="spirv.SGreaterThanEqual"):
     """Signed `>=`."""
 
 
-class ULessThan(IntegerComparison, name="spirv.ULessThan", opcode=176):
+class ULessThan(IntegerComparison, name="spirv.ULessThan"):
     """Unsigned `<`."""
 
 
-class SLessThan(IntegerComparison, name="spirv.SLessThan", opcode=177):
+class SLessThan(IntegerComparison, name="spirv.SLessThan"):
     """Signed `<`."""
 
 
-class ULessThanEqual(IntegerComparison, name="spirv.ULessThanEqual", opcode=178):
+class ULessThanEqual(IntegerComparison, name="spirv.ULessThanEqual"):
     """Unsigned `<=`."""
 
 
-class SLessThanEqual(IntegerComparison, name="spirv.SLessThanEqual", opcode=179):
+class SLessThanEqual(IntegerComparison, name="spirv.SLessThanEqual"):
     """Signed `<=`."""
 
 
-class Ordered(FloatComparison, Commutative, name="spirv.Ordered", opcode=162):
+class Ordered(FloatComparison, Commutative, name="spirv.Ordered"):
     """Whether neither float is NaN."""
 
 
-class Unordered(FloatComparison, Commutative, name="spirv.Unordered", opcode=163):
+class Unordered(FloatComparison, Commutative, name="spirv.Unordered"):
     """Whether either float is NaN."""
 
 
-class FOrdEqual(FloatComparison, Commutative, name="spirv.FOrdEqual", opcode=180):
+class FOrdEqual(FloatComparison, Commutative, name="spirv.FOrdEqual"):
     """`==`, which fails for NaN."""
 
 
-class FUnordEqual(FloatComparison, Commutative, name="spirv.FUnordEqual", opcode=181):
+class FUnordEqual(FloatComparison, Commutative, name="spirv.FUnordEqual"):
     """`==`, which holds for NaN."""
 
 
-class FOrdNotEqual(FloatComparison, Commutative, name="spirv.FOrdNotEqual", opcode=182):
+class FOrdNotEqual(FloatComparison, Commutative, name="spirv.FOrdNotEqual"):
     """`!=`, which fails for NaN."""
 
 
-class FUnordNotEqual(FloatComparison, Commutative, name="spirv.FUnordNotEqual", opcode=183):
+class FUnordNotEqual(FloatComparison, Commutative, name="spirv.FUnordNotEqual"):
     """`!=`, which holds for NaN."""
 
 
-class FOrdLessThan(FloatComparison, name="spirv.FOrdLessThan", opcode=184):
+class FOrdLessThan(FloatComparison, name="spirv.FOrdLessThan"):
     """`<`, which fails for NaN."""
 
 
-class FUnordLessThan(FloatComparison, name="spirv.FUnordLessThan", opcode=185):
+class FUnordLessThan(FloatComparison, name="spirv.FUnordLessThan"):
     """`<`, which holds for NaN."""
 
 
-class FOrdGreaterThan(FloatComparison, name="spirv.FOrdGreaterThan", opcode=186):
+class FOrdGreaterThan(FloatComparison, name="spirv.FOrdGreaterThan"):
     """`>`, which fails for NaN."""
 
 
-class FUnordGreaterThan(FloatComparison, name="spirv.FUnordGreaterThan", opcode=187):
+class FUnordGreaterThan(FloatComparison, name="spirv.FUnordGreaterThan"):
     """`>`, which holds for NaN."""
 
 
-class FOrdLessThanEqual(FloatComparison, name="spirv.FOrdLessThanEqual", opcode=188):
+class FOrdLessThanEqual(FloatComparison, name="spirv.FOrdLessThanEqual"):
     """`<=`, which fails for NaN."""
 
 
-class FUnordLessThanEqual(FloatComparison, name="spirv.FUnordLessThanEqual", opcode=189):
+class FUnordLessThanEqual(FloatComparison, name="spirv.FUnordLessThanEqual"):
     """`<=`, which holds for NaN."""
 
 
-class FOrdGreaterThanEqual(FloatComparison, name="spirv.FOrdGreaterThanEqual", opcode=190):
+class FOrdGreaterThanEqual(FloatComparison, name="spirv.FOrdGreaterThanEqual"):
     """`>=`, which fails for NaN."""
 
 
-class FUnordGreaterThanEqual(FloatComparison, name="spirv.FUnordGreaterThanEqual", opcode=191):
+class FUnordGreaterThanEqual(FloatComparison, name="spirv.FUnordGreaterThanEqual"):
     """`>=`, which holds for NaN."""
 
 
-class LogicalEqual(LogicalBinary, name="spirv.LogicalEqual", opcode=164):
+class LogicalEqual(LogicalBinary, name="spirv.LogicalEqual"):
     """Whether both hold or neither does."""
 
 
-class LogicalNotEqual(LogicalBinary, name="spirv.LogicalNotEqual", opcode=165):
+class LogicalNotEqual(LogicalBinary, name="spirv.LogicalNotEqual"):
     """Whether exactly one holds."""
 
 
-class LogicalOr(LogicalBinary, name="spirv.LogicalOr", opcode=166):
+class LogicalOr(LogicalBinary, name="spirv.LogicalOr"):
     """Whether either holds."""
 
 
-class LogicalAnd(LogicalBinary, name="spirv.LogicalAnd", opcode=167):
+class LogicalAnd(LogicalBinary, name="spirv.LogicalAnd"):
     """Whether both hold."""
 
 
@@ -182,19 +182,19 @@ class Predicate(Pure, SameOperandsAndResultShape, Instruction):
     example = "%r = OP %x : f32"
 
 
-class IsNan(Predicate, name="spirv.IsNan", opcode=156):
+class IsNan(Predicate, name="spirv.IsNan"):
     """Whether a float is NaN."""
 
 
-class IsInf(Predicate, name="spirv.IsInf", opcode=157):
+class IsInf(Predicate, name="spirv.IsInf"):
     """Whether a float is an infinity."""
 
 
-class IsFinite(Predicate, name="spirv.IsFinite", opcode=158):
+class IsFinite(Predicate, name="spirv.IsFinite"):
     """Whether a float is neither NaN nor an infinity."""
 
 
-class LogicalNot(Predicate, UsableInSpecConstant, name="spirv.LogicalNot", opcode=168):
+class LogicalNot(Predicate, UsableInSpecConstant, name="spirv.LogicalNot"):
     """Negates a condition."""
 
     value: Value = operand(Bools, key="operand")
@@ -208,18 +208,18 @@ class _Quantifier(Pure, Instruction):
     example = "%r = OP %mask : vector<4xi1>"
 
 
-class AnyOf(_Quantifier, name="spirv.Any", opcode=154):
+class AnyOf(_Quantifier, name="spirv.Any"):
     """Whether some component holds. MLIR 22 lacks it."""
 
 
-class AllOf(_Quantifier, name="spirv.All", opcode=155):
+class AllOf(_Quantifier, name="spirv.All"):
     """Whether every component holds. MLIR 22 lacks it."""
 
 
 _Selectable = Scalar | Vector | Pointer
 
 
-class Select(Pure, UsableInSpecConstant, Instruction, name="spirv.Select", opcode=169):
+class Select(Pure, UsableInSpecConstant, Instruction, name="spirv.Select"):
     """The first value where the condition holds, and else the second."""
 
     condition: Value = operand(Bools)
@@ -242,7 +242,7 @@ class Select(Pure, UsableInSpecConstant, Instruction, name="spirv.Select", opcod
             raise Invalid(f"result should have the same number of elements as the condition {when}")
 
 
-class AssumeTrue(Instruction, name="spirv.KHR.AssumeTrue", opcode=5630):
+class AssumeTrue(Instruction, name="spirv.KHR.AssumeTrue"):
     """Promises that a condition holds."""
 
     condition: Value = operand(Bool)

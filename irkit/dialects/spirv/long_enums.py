@@ -12,19 +12,22 @@ class BuiltIn(Choice, name="spirv.built_in"):
         GlobalInvocationId LocalInvocationIndex WorkDim GlobalSize EnqueuedWorkgroupSize
         GlobalOffset GlobalLinearId SubgroupSize=36 SubgroupMaxSize NumSubgroups
         NumEnqueuedSubgroups SubgroupId SubgroupLocalInvocationId VertexIndex InstanceIndex
-        SubgroupEqMask=4416 SubgroupGeMask SubgroupGtMask SubgroupLeMask SubgroupLtMask
-        BaseVertex=4424 BaseInstance DrawIndex PrimitiveShadingRateKHR=4432 DeviceIndex=4438
-        ViewIndex=4440 ShadingRateKHR=4444 BaryCoordNoPerspAMD=4992 BaryCoordNoPerspCentroidAMD
+        CoreIDARM=4160 CoreCountARM CoreMaxIDARM WarpIDARM WarpMaxIDARM SubgroupEqMask=4416
+        SubgroupGeMask SubgroupGtMask SubgroupLeMask SubgroupLtMask BaseVertex=4424 BaseInstance
+        DrawIndex PrimitiveShadingRateKHR=4432 DeviceIndex=4438 ViewIndex=4440
+        ShadingRateKHR=4444 BaryCoordNoPerspAMD=4992 BaryCoordNoPerspCentroidAMD
         BaryCoordNoPerspSampleAMD BaryCoordSmoothAMD BaryCoordSmoothCentroidAMD
         BaryCoordSmoothSampleAMD BaryCoordPullModelAMD FragStencilRefEXT=5014
         ViewportMaskNV=5253 SecondaryPositionNV=5257 SecondaryViewportMaskNV
-        PositionPerViewNV=5261 ViewportMaskPerViewNV FullyCoveredEXT=5264 BaryCoordKHR=5286
-        BaryCoordNoPerspKHR FragSizeEXT=5292 FragInvocationCountEXT PrimitivePointIndicesEXT
-        PrimitiveLineIndicesEXT PrimitiveTriangleIndicesEXT CullPrimitiveEXT=5299
-        LaunchIdKHR=5319 LaunchSizeKHR WorldRayOriginKHR WorldRayDirectionKHR ObjectRayOriginKHR
-        ObjectRayDirectionKHR RayTminKHR RayTmaxKHR InstanceCustomIndexKHR ObjectToWorldKHR=5330
-        WorldToObjectKHR HitTNV HitKindKHR CurrentRayTimeNV IncomingRayFlagsKHR=5351
-        RayGeometryIndexKHR WarpsPerSMNV=5374 SMCountNV WarpIDNV SMIDNV CullMaskKHR=6021"""
+        PositionPerViewNV=5261 ViewportMaskPerViewNV FullyCoveredEXT=5264 TaskCountNV=5274
+        PrimitiveCountNV PrimitiveIndicesNV ClipDistancePerViewNV CullDistancePerViewNV
+        LayerPerViewNV MeshViewCountNV MeshViewIndicesNV BaryCoordKHR=5286 BaryCoordNoPerspKHR
+        FragSizeEXT=5292 FragInvocationCountEXT PrimitivePointIndicesEXT PrimitiveLineIndicesEXT
+        PrimitiveTriangleIndicesEXT CullPrimitiveEXT=5299 LaunchIdKHR=5319 LaunchSizeKHR
+        WorldRayOriginKHR WorldRayDirectionKHR ObjectRayOriginKHR ObjectRayDirectionKHR
+        RayTminKHR RayTmaxKHR InstanceCustomIndexKHR ObjectToWorldKHR=5330 WorldToObjectKHR
+        HitTNV HitKindKHR CurrentRayTimeNV IncomingRayFlagsKHR=5351 RayGeometryIndexKHR
+        WarpsPerSMNV=5374 SMCountNV WarpIDNV SMIDNV CullMaskKHR=6021"""
     )
 
 
@@ -43,12 +46,12 @@ class Capability(Choice, name="spirv.capability"):
         StorageImageWriteWithoutFormat MultiViewport SubgroupDispatch NamedBarrier PipeStorage
         GroupNonUniform GroupNonUniformVote GroupNonUniformArithmetic GroupNonUniformBallot
         GroupNonUniformShuffle GroupNonUniformShuffleRelative GroupNonUniformClustered
-        GroupNonUniformQuad ShaderLayer ShaderViewportIndex UniformDecoration TensorsARM=4174
-        StorageTensorArrayDynamicIndexingEXT StorageTensorArrayNonUniformIndexingEXT
-        GraphARM=4191 FragmentShadingRateKHR=4422 SubgroupBallotKHR DrawParameters=4427
-        WorkgroupMemoryExplicitLayoutKHR WorkgroupMemoryExplicitLayout8BitAccessKHR
-        WorkgroupMemoryExplicitLayout16BitAccessKHR SubgroupVoteKHR
-        StorageBuffer16BitAccess=4433 StorageUniform16 StoragePushConstant16
+        GroupNonUniformQuad ShaderLayer ShaderViewportIndex UniformDecoration
+        CoreBuiltinsARM=4165 TensorsARM=4174 StorageTensorArrayDynamicIndexingEXT
+        StorageTensorArrayNonUniformIndexingEXT GraphARM=4191 FragmentShadingRateKHR=4422
+        SubgroupBallotKHR DrawParameters=4427 WorkgroupMemoryExplicitLayoutKHR
+        WorkgroupMemoryExplicitLayout8BitAccessKHR WorkgroupMemoryExplicitLayout16BitAccessKHR
+        SubgroupVoteKHR StorageBuffer16BitAccess=4433 StorageUniform16 StoragePushConstant16
         StorageInputOutput16 DeviceGroup MultiView=4439 VariablePointersStorageBuffer=4441
         VariablePointers AtomicStorageOps=4445 SampleMaskPostDepthCoverage=4447
         StorageBuffer8BitAccess UniformAndStorageBuffer8BitAccess StoragePushConstant8
@@ -59,7 +62,7 @@ class Capability(Choice, name="spirv.capability"):
         Int64ImageEXT ShaderClockKHR=5055 BFloat16TypeKHR=5116 BFloat16DotProductKHR
         BFloat16CooperativeMatrixKHR SampleMaskOverrideCoverageNV=5249
         GeometryShaderPassthroughNV=5251 ShaderViewportIndexLayerEXT=5254 ShaderViewportMaskNV
-        ShaderStereoViewNV=5259 PerViewAttributesNV FragmentFullyCoveredEXT=5265
+        ShaderStereoViewNV=5259 PerViewAttributesNV FragmentFullyCoveredEXT=5265 MeshShadingNV
         ImageFootprintNV=5282 MeshShadingEXT FragmentBarycentricKHR
         ComputeDerivativeGroupQuadsNV=5288 FragmentDensityEXT=5291
         GroupNonUniformPartitionedNV=5297 ShaderNonUniform=5301 RuntimeDescriptorArray
@@ -71,22 +74,26 @@ class Capability(Choice, name="spirv.capability"):
         RayTracingNV=5340 RayTracingMotionBlurNV VulkanMemoryModel=5345
         VulkanMemoryModelDeviceScope PhysicalStorageBufferAddresses
         ComputeDerivativeGroupLinearNV=5350 RayTracingProvisionalKHR=5353
-        FragmentShaderSampleInterlockEXT=5363 FragmentShaderShadingRateInterlockEXT=5372
-        ShaderSMBuiltinsNV FragmentShaderPixelInterlockEXT=5378 DemoteToHelperInvocation
-        BindlessTextureNV=5390 SubgroupShuffleINTEL=5568 SubgroupBufferBlockIOINTEL
-        SubgroupImageBlockIOINTEL SubgroupImageMediaBlockIOINTEL=5579 RoundToInfinityINTEL=5582
-        FloatingPointModeINTEL IntegerFunctions2INTEL FunctionPointersINTEL=5603
-        IndirectReferencesINTEL AsmINTEL=5606 AtomicFloat32MinMaxEXT=5612 AtomicFloat64MinMaxEXT
-        AtomicFloat16MinMaxEXT=5616 VectorComputeINTEL VectorAnyINTEL=5619 ExpectAssumeKHR=5629
+        CooperativeMatrixNV=5357 FragmentShaderSampleInterlockEXT=5363
+        FragmentShaderShadingRateInterlockEXT=5372 ShaderSMBuiltinsNV
+        FragmentShaderPixelInterlockEXT=5378 DemoteToHelperInvocation
+        RayTracingOpacityMicromapEXT=5381 ShaderInvocationReorderNV=5383 BindlessTextureNV=5390
+        SubgroupShuffleINTEL=5568 SubgroupBufferBlockIOINTEL SubgroupImageBlockIOINTEL
+        SubgroupImageMediaBlockIOINTEL=5579 RoundToInfinityINTEL=5582 FloatingPointModeINTEL
+        IntegerFunctions2INTEL FunctionPointersINTEL=5603 IndirectReferencesINTEL AsmINTEL=5606
+        AtomicFloat32MinMaxEXT=5612 AtomicFloat64MinMaxEXT AtomicFloat16MinMaxEXT=5616
+        VectorComputeINTEL VectorAnyINTEL=5619 ExpectAssumeKHR=5629
         SubgroupAvcMotionEstimationINTEL=5696 SubgroupAvcMotionEstimationIntraINTEL
         SubgroupAvcMotionEstimationChromaINTEL VariableLengthArrayINTEL=5817
         FunctionFloatControlINTEL=5821 FPGAMemoryAttributesINTEL=5824 FPFastMathModeINTEL=5837
         ArbitraryPrecisionIntegersINTEL=5844 ArbitraryPrecisionFloatingPointINTEL
         UnstructuredLoopControlsINTEL=5886 FPGALoopControlsINTEL=5888 KernelAttributesINTEL=5892
         FPGAKernelAttributesINTEL=5897 FPGAMemoryAccessesINTEL FPGAClusterAttributesINTEL=5904
-        LoopFuseINTEL=5906 MemoryAccessAliasingINTEL=5910 FPGABufferLocationINTEL=5920
-        ArbitraryPrecisionFixedPointINTEL=5922 USMStorageClassesINTEL=5935 IOPipesINTEL=5943
-        BlockingPipesALTERA=5945 FPGARegINTEL=5948 DotProductInputAll=6016 DotProductInput4x8Bit
+        LoopFuseINTEL=5906 FPGADSPControlINTEL=5908 MemoryAccessAliasingINTEL=5910
+        FPGAInvocationPipeliningAttributesINTEL=5916 FPGABufferLocationINTEL=5920
+        ArbitraryPrecisionFixedPointINTEL=5922 USMStorageClassesINTEL=5935
+        RuntimeAlignedAttributeINTEL=5939 IOPipesINTEL=5943 BlockingPipesALTERA=5945
+        FPGARegINTEL=5948 DotProductInputAll=6016 DotProductInput4x8Bit
         DotProductInput4x8BitPacked DotProduct RayCullMaskKHR CooperativeMatrixKHR=6022
         ReplicatedCompositesEXT=6024 BitInstructions GroupNonUniformRotateKHR
         AtomicFloat32AddEXT=6033 AtomicFloat64AddEXT LongConstantCompositeINTEL=6089
@@ -106,19 +113,22 @@ class Decoration(Choice, name="spirv.decoration"):
         NoContraction InputAttachmentIndex Alignment MaxByteOffset AlignmentId MaxByteOffsetId
         NoSignedWrap=4469 NoUnsignedWrap ExplicitInterpAMD=4999 OverrideCoverageNV=5248
         PassthroughNV=5250 ViewportRelativeNV=5252 SecondaryViewportRelativeNV=5256
-        PerPrimitiveEXT=5271 PerVertexKHR=5285 NonUniform=5300 RestrictPointer=5355
-        AliasedPointer BindlessSamplerNV=5398 BindlessImageNV BoundSamplerNV BoundImageNV
-        SIMTCallINTEL=5599 ReferencedIndirectlyINTEL=5602 ClobberINTEL=5607 SideEffectsINTEL
+        PerPrimitiveEXT=5271 PerViewNV PerTaskNV PerVertexKHR=5285 NonUniform=5300
+        RestrictPointer=5355 AliasedPointer HitObjectShaderRecordBufferNV=5386
+        BindlessSamplerNV=5398 BindlessImageNV BoundSamplerNV BoundImageNV SIMTCallINTEL=5599
+        ReferencedIndirectlyINTEL=5602 ClobberINTEL=5607 SideEffectsINTEL
         VectorComputeVariableINTEL=5624 FuncParamIOKindINTEL VectorComputeFunctionINTEL
         StackCallINTEL GlobalVariableOffsetINTEL CounterBuffer=5634 UserSemantic UserTypeGOOGLE
         FunctionRoundingModeINTEL=5822 FunctionDenormModeINTEL RegisterINTEL=5825 MemoryINTEL
         NumbanksINTEL BankwidthINTEL MaxPrivateCopiesINTEL SinglepumpINTEL DoublepumpINTEL
         MaxReplicatesINTEL SimpleDualPortINTEL MergeINTEL BankBitsINTEL ForcePow2DepthINTEL
         BurstCoalesceINTEL=5899 CacheSizeINTEL DontStaticallyCoalesceINTEL PrefetchINTEL
-        StallEnableINTEL=5905 FuseLoopsInFunctionINTEL=5907 AliasScopeINTEL=5914 NoAliasINTEL
-        BufferLocationINTEL=5921 IOPipeStorageINTEL=5944 FunctionFloatingPointModeINTEL=6080
-        SingleElementVectorINTEL=6085 VectorComputeCallableFunctionINTEL=6087
-        MediaBlockIOINTEL=6140 CacheControlLoadINTEL=6442 CacheControlStoreINTEL"""
+        StallEnableINTEL=5905 FuseLoopsInFunctionINTEL=5907 MathOpDSPModeINTEL=5909
+        AliasScopeINTEL=5914 NoAliasINTEL InitiationIntervalINTEL=5917 MaxConcurrencyINTEL
+        PipelineEnableINTEL BufferLocationINTEL=5921 IOPipeStorageINTEL=5944
+        FunctionFloatingPointModeINTEL=6080 SingleElementVectorINTEL=6085
+        VectorComputeCallableFunctionINTEL=6087 MediaBlockIOINTEL=6140
+        CacheControlLoadINTEL=6442 CacheControlStoreINTEL"""
     )
 
 
@@ -192,5 +202,9 @@ class Extension(Choice, name="spirv.ext"):
         SPV_NV_sample_mask_override_coverage SPV_NV_shader_image_footprint
         SPV_NV_shader_sm_builtins SPV_NV_shader_subgroup_partitioned SPV_NV_shading_rate
         SPV_NV_stereo_view_rendering SPV_NV_viewport_array2 SPV_NV_bindless_texture
-        SPV_NV_ray_tracing_motion_blur SPV_NVX_multiview_per_view_attributes"""
+        SPV_NV_ray_tracing_motion_blur SPV_NVX_multiview_per_view_attributes
+        SPV_AMD_gcn_shader SPV_AMD_shader_trinary_minmax SPV_ARM_core_builtins
+        SPV_EXT_opacity_micromap SPV_INTEL_blocking_pipes SPV_INTEL_fpga_dsp_control
+        SPV_INTEL_fpga_invocation_pipelining_attributes SPV_INTEL_runtime_aligned
+        SPV_NV_mesh_shader SPV_NV_shader_invocation_reorder"""
     )

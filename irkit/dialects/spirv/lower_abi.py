@@ -5,6 +5,7 @@ from __future__ import annotations
 from irkit import ir
 from irkit.dialects import spirv
 from irkit.dialects.spirv.availability import Environment, declared_target
+from irkit.dialects.spirv.interfaces import used_variables
 from irkit.rewrite import Rewriter, define_pass, step
 
 ENTRY_KEY = "spirv.entry_point_abi"
@@ -55,18 +56,6 @@ def bind_variables(function: spirv.Func, bindings: list[object]) -> None:
     function.arg_attrs = None
 
 
-def _interface(function: spirv.Func, symbols: ir.SymbolTables) -> list[ir.SymbolRefAttr]:
-    """The inputs and outputs that a function, or anything that it calls, uses."""
-    names, reached = dict[str, None](), {function.sym_name}
-    for op in (ops := function.walk()):
-        if isinstance(op, spirv.AddressOf) and op.result.type.storage_class in ("Input", "Output"):
-            names[op.variable] = None
-        elif isinstance(op, spirv.FunctionCall) and op.callee not in reached:
-            reached.add(op.callee)
-            ops += callee.walk() if (callee := symbols.lookup(op, op.callee)) else ()
-    return [ir.SymbolRefAttr(name) for name in names]
-
-
 @step
 def declare_entry_point(
     function: spirv.Func, module: spirv.Module, tables: ir.SymbolTables
@@ -77,7 +66,7 @@ def declare_entry_point(
     rewriter, name = Rewriter(function), function.sym_name
     rewriter.go_to(module.body.entry)
     model = "GLCompute" if "Shader" in offered else "Kernel"
-    rewriter.insert(spirv.EntryPoint(model, name, _interface(function, tables)))
+    rewriter.insert(spirv.EntryPoint(model, name, used_variables(function, tables)))
     if abi.workgroup_size is not None:
         rewriter.insert(spirv.ExecutionMode(name, "LocalSize", abi.workgroup_size))
         abi = abi.replace(workgroup_size=None)

@@ -77,7 +77,7 @@ def verify_pointee(pointer: Value[PointerType], value: Value) -> None:
 _SPELLED = ("memory_access", "alignment", "source_memory_access", "source_alignment")
 
 
-class Load(Instruction, name="spirv.Load", opcode=61):
+class Load(Instruction, name="spirv.Load"):
     """Reads through a pointer."""
 
     pointer: Value[PointerType] = operand(Pointer, key="ptr")
@@ -111,7 +111,7 @@ class Load(Instruction, name="spirv.Load", opcode=61):
         _verify_access(self.memory_access, self.alignment)
 
 
-class Store(Instruction, name="spirv.Store", opcode=62):
+class Store(Instruction, name="spirv.Store"):
     """Writes through a pointer."""
 
     pointer: Value[PointerType] = operand(Pointer, key="ptr")
@@ -145,7 +145,7 @@ class Store(Instruction, name="spirv.Store", opcode=62):
         _verify_access(self.memory_access, self.alignment)
 
 
-class CopyMemory(Instruction, name="spirv.CopyMemory", opcode=63):
+class CopyMemory(Instruction, name="spirv.CopyMemory"):
     """Writes through the first pointer what it reads through the second."""
 
     target: Value[PointerType] = operand(Pointer)
@@ -217,7 +217,7 @@ def _verify_chain(base: Value[PointerType], indices: Sequence[Value], result: Va
         raise Invalid(f"invalid result type: expected '{expected}', but provided '{result.type}'")
 
 
-class AccessChain(Pure, Instruction, name="spirv.AccessChain", opcode=65):
+class AccessChain(Pure, Instruction, name="spirv.AccessChain"):
     """A pointer to a part of a composite. An index into a struct must be a constant."""
 
     base: Value[PointerType] = operand(Pointer, key="base_ptr")
@@ -251,15 +251,15 @@ class OffsetChain(Pure, Instruction):
         _verify_chain(self.base, self.indices, self.result)
 
 
-class PtrAccessChain(OffsetChain, name="spirv.PtrAccessChain", opcode=67):
+class PtrAccessChain(OffsetChain, name="spirv.PtrAccessChain"):
     """An access chain that first steps over `element` whole pointees."""
 
 
-class InBoundsPtrAccessChain(OffsetChain, name="spirv.InBoundsPtrAccessChain", opcode=70):
+class InBoundsPtrAccessChain(OffsetChain, name="spirv.InBoundsPtrAccessChain"):
     """A `spirv.PtrAccessChain` that is known to stay inside the object."""
 
 
-class ArrayLength(Pure, Instruction, name="spirv.ArrayLength", opcode=68):
+class ArrayLength(Pure, Instruction, name="spirv.ArrayLength"):
     """The length of the runtime array that ends a buffer's struct. MLIR 22 lacks it."""
 
     pointer: Value[PointerType] = operand(Pointer, key="structure")

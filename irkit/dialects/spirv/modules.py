@@ -21,6 +21,7 @@ from irkit.define import (
 from irkit.dialects.spirv import enums, long_enums
 from irkit.dialects.spirv.attributes import VCE, Int32Array, SymbolArray
 from irkit.dialects.spirv.functions import Func
+from irkit.dialects.spirv.general import GlobalOp
 from irkit.dialects.spirv.instruction import InModule, Instruction
 from irkit.dialects.spirv.specialization import SpirvSymbols
 from irkit.dialects.spirv.variables import GlobalVariable
@@ -33,7 +34,7 @@ _MAIN = """spirv.func @main() "None" {
 """
 
 
-class EntryPoint(InModule, Instruction, name="spirv.EntryPoint", opcode=15):
+class EntryPoint(InModule, Instruction, name="spirv.EntryPoint"):
     """Offers a function to the host, and lists the inputs and outputs that it uses."""
 
     execution_model: str = attribute(enums.ExecutionModel.quoted())
@@ -41,6 +42,13 @@ class EntryPoint(InModule, Instruction, name="spirv.EntryPoint", opcode=15):
     interface: Sequence[ir.SymbolRefAttr] = attribute(SymbolArray)
     syntax = "$execution_model $fn `` custom<SpirvInterface>($interface)"
     example = _MAIN + 'OP "GLCompute" @main'
+
+
+def entry_function(op: ir.Op) -> str | None:
+    """The function that an op makes an entry point, if it does."""
+    if isinstance(op, GlobalOp) and op.instruction == "OpEntryPoint":
+        return getattr(op.arguments[1], "root", None)
+    return op.fn if isinstance(op, EntryPoint) else None
 
 
 class SpirvInterface(Directive):
@@ -53,7 +61,7 @@ class SpirvInterface(Directive):
         return "".join([f", {symbol.asm}" for symbol in symbols])
 
 
-class ExecutionMode(InModule, Instruction, name="spirv.ExecutionMode", opcode=16):
+class ExecutionMode(InModule, Instruction, name="spirv.ExecutionMode"):
     """Says how an entry point is run, such as the size of its workgroups."""
 
     fn: str = attribute(kinds.FlatSymbolRef)
@@ -140,7 +148,7 @@ def _verify_entry_point(op: EntryPoint, symbols: ir.SymbolTables) -> None:
     if not isinstance(symbols.lookup(op, op.fn), Func):
         raise Invalid(f"function '{op.fn}' not found in 'spirv.module'", at=op, bare=True)
     for name in op.interface:
-        if not isinstance(symbols.lookup(op, name), GlobalVariable):
+        if not isinstance(symbols.lookup(op, name), GlobalVariable | GlobalOp):
             message = f"expected spirv.GlobalVariable symbol reference instead of'{name}'"
             raise Invalid(message, at=op, bare=True)
 

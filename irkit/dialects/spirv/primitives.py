@@ -8,21 +8,21 @@ from irkit.dialects.spirv.instruction import Instruction
 from irkit.dialects.spirv.types import PointerType
 
 
-class EmitVertex(Instruction, name="spirv.EmitVertex", opcode=218):
+class EmitVertex(Instruction, name="spirv.EmitVertex"):
     """Adds the current outputs to the primitive as a vertex."""
 
     syntax = "attr-dict"
     example = "OP"
 
 
-class EndPrimitive(Instruction, name="spirv.EndPrimitive", opcode=219):
+class EndPrimitive(Instruction, name="spirv.EndPrimitive"):
     """Finishes a primitive and starts another."""
 
     syntax = "attr-dict"
     example = "OP"
 
 
-class SetMeshOutputs(Instruction, name="spirv.EXT.SetMeshOutputs", opcode=5295):
+class SetMeshOutputs(Instruction, name="spirv.EXT.SetMeshOutputs"):
     """Says how many vertices and primitives the workgroup gives."""
 
     vertex_count: Value = operand(Unsigned32)
@@ -31,7 +31,7 @@ class SetMeshOutputs(Instruction, name="spirv.EXT.SetMeshOutputs", opcode=5295):
     example = "OP %a, %b : i32, i32"
 
 
-class EmitMeshTasks(Terminator, Instruction, name="spirv.EXT.EmitMeshTasks", opcode=5294):
+class EmitMeshTasks(Terminator, Instruction, name="spirv.EXT.EmitMeshTasks"):
     """Ends a task shader, and launches a grid of mesh workgroups."""
 
     group_count_x: Value = operand(Unsigned32)

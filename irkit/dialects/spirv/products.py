@@ -49,7 +49,7 @@ def _require(*conditions: tuple[bool, str], bare: bool = True) -> None:
             raise Invalid(complaint, bare=bare)
 
 
-class Dot(Pure, Instruction, name="spirv.Dot", opcode=148):
+class Dot(Pure, Instruction, name="spirv.Dot"):
     """The dot product of two vectors of floats."""
 
     vector1: Value = operand(fixed_vector(AnyFloat))
@@ -63,7 +63,7 @@ class Dot(Pure, Instruction, name="spirv.Dot", opcode=148):
 _Scalable = vector(Float, 2, 3, 4)
 
 
-class VectorTimesScalar(Pure, Instruction, name="spirv.VectorTimesScalar", opcode=142):
+class VectorTimesScalar(Pure, Instruction, name="spirv.VectorTimesScalar"):
     """Scales a vector."""
 
     vector: Value = operand(_Scalable)
@@ -82,7 +82,7 @@ class VectorTimesScalar(Pure, Instruction, name="spirv.VectorTimesScalar", opcod
         )
 
 
-class MatrixTimesScalar(Pure, Instruction, name="spirv.MatrixTimesScalar", opcode=143):
+class MatrixTimesScalar(Pure, Instruction, name="spirv.MatrixTimesScalar"):
     """Scales a matrix."""
 
     matrix: Value = operand(Matrix | cooperative(Float))
@@ -99,7 +99,7 @@ class MatrixTimesScalar(Pure, Instruction, name="spirv.MatrixTimesScalar", opcod
             raise Invalid(message, bare=True)
 
 
-class VectorTimesMatrix(Pure, Instruction, name="spirv.VectorTimesMatrix", opcode=144):
+class VectorTimesMatrix(Pure, Instruction, name="spirv.VectorTimesMatrix"):
     """A row vector times a matrix."""
 
     vector: Value = operand(_FloatVector)
@@ -128,7 +128,7 @@ class VectorTimesMatrix(Pure, Instruction, name="spirv.VectorTimesMatrix", opcod
             )
 
 
-class MatrixTimesVector(Pure, Instruction, name="spirv.MatrixTimesVector", opcode=145):
+class MatrixTimesVector(Pure, Instruction, name="spirv.MatrixTimesVector"):
     """A matrix times a column vector."""
 
     matrix: Value[MatrixType] = operand(_FloatMatrix)
@@ -151,7 +151,7 @@ class MatrixTimesVector(Pure, Instruction, name="spirv.MatrixTimesVector", opcod
             raise Invalid("matrix and result element types must match")
 
 
-class MatrixTimesMatrix(Pure, Instruction, name="spirv.MatrixTimesMatrix", opcode=146):
+class MatrixTimesMatrix(Pure, Instruction, name="spirv.MatrixTimesMatrix"):
     """The product of two matrices."""
 
     lhs: Value[MatrixType] = operand(Matrix, key="leftmatrix")
@@ -176,7 +176,7 @@ class MatrixTimesMatrix(Pure, Instruction, name="spirv.MatrixTimesMatrix", opcod
         )
 
 
-class Transpose(Pure, Instruction, name="spirv.Transpose", opcode=84):
+class Transpose(Pure, Instruction, name="spirv.Transpose"):
     """Swaps the rows and columns of a matrix."""
 
     matrix: Value[MatrixType] = operand(Matrix)
@@ -250,25 +250,25 @@ class AccumulatingDot(_IntegerProduct):
     example = "%r = OP %a, %b, %a, <PackedVectorFormat4x8Bit> : i32 -> i32"
 
 
-class SDot(IntegerDot, Commutative, name="spirv.SDot", opcode=4450):
+class SDot(IntegerDot, Commutative, name="spirv.SDot"):
     """The dot product of signed integers."""
 
 
-class UDot(IntegerDot, Commutative, name="spirv.UDot", opcode=4451):
+class UDot(IntegerDot, Commutative, name="spirv.UDot"):
     """The dot product of unsigned integers."""
 
 
-class SUDot(IntegerDot, name="spirv.SUDot", opcode=4452):
+class SUDot(IntegerDot, name="spirv.SUDot"):
     """The dot product of signed with unsigned integers."""
 
 
-class SDotAccSat(AccumulatingDot, name="spirv.SDotAccSat", opcode=4453):
+class SDotAccSat(AccumulatingDot, name="spirv.SDotAccSat"):
     """Adds a signed dot product to a number, saturating."""
 
 
-class UDotAccSat(AccumulatingDot, name="spirv.UDotAccSat", opcode=4454):
+class UDotAccSat(AccumulatingDot, name="spirv.UDotAccSat"):
     """Adds an unsigned dot product to a number, saturating."""
 
 
-class SUDotAccSat(AccumulatingDot, name="spirv.SUDotAccSat", opcode=4455):
+class SUDotAccSat(AccumulatingDot, name="spirv.SUDotAccSat"):
     """Adds a dot product of signed with unsigned integers to a number, saturating."""

@@ -20,7 +20,8 @@ def merge_access_chains(op: spirv.AccessChain, rewriter: Rewriter) -> Rewrite:
     """p[i][j] -> p[i, j]"""
     if not isinstance(inner := op.base.op, spirv.AccessChain):
         return None
-    return spirv.AccessChain.into(inner.base, [*inner.indices, *op.indices])
+    merged = spirv.AccessChain.into(inner.base, [*inner.indices, *op.indices])
+    return merged.with_attributes(inner.extra_attributes | op.extra_attributes)  # NonUniform
 
 
 @simplify.add

@@ -21,9 +21,11 @@ from irkit.define import (
     region,
     returns,
 )
+from irkit.dialects.spirv import grammar
 from irkit.dialects.spirv.attributes import SymbolArray
 from irkit.dialects.spirv.constants import Constant, type_of_value
 from irkit.dialects.spirv.constraints import AnyValue
+from irkit.dialects.spirv.general import GlobalOp
 from irkit.dialects.spirv.instruction import InFunction, InModule, Instruction, UsableInSpecConstant
 from irkit.dialects.spirv.structs import is_composite, is_scalar, part_count, part_type
 from irkit.ir import registry
@@ -42,7 +44,7 @@ class SpecializationConstant(InModule, Symbol, Instruction):
         return type
 
 
-class SpecConstant(SpecializationConstant, name="spirv.SpecConstant", opcode=50):
+class SpecConstant(SpecializationConstant, name="spirv.SpecConstant"):
     """A number with a default, which the host overrides by its `spec_id`."""
 
     default_value: ir.Attribute = attribute(kinds.TypedValue)
@@ -99,7 +101,7 @@ class _SpecComposite(SpecializationConstant):
             raise Invalid(message, bare=True)
 
 
-class SpecConstantComposite(_SpecComposite, name="spirv.SpecConstantComposite", opcode=51):
+class SpecConstantComposite(_SpecComposite, name="spirv.SpecConstantComposite"):
     """A composite of specialization constants."""
 
     constituents: Sequence[ir.SymbolRefAttr] = attribute(SymbolArray)
@@ -131,7 +133,7 @@ class SpecConstantComposite(_SpecComposite, name="spirv.SpecConstantComposite", 
 
 
 class SpecConstantCompositeReplicate(
-    _SpecComposite, name="spirv.EXT.SpecConstantCompositeReplicate", opcode=4462
+    _SpecComposite, name="spirv.EXT.SpecConstantCompositeReplicate"
 ):
     """A composite whose parts are all one specialization constant."""
 
@@ -155,7 +157,7 @@ class SpecConstantCompositeReplicate(
 
 
 class ReferenceOf(Pure, name="spirv.mlir.referenceof"):
-    """The value of a specialization constant.
+    """The value of a specialization constant, or of a `spirv.GlobalOp`.
 
     spirv.SpecConstant @size = 64 : i32
     %r = spirv.mlir.referenceof @size : i32
@@ -167,7 +169,7 @@ class ReferenceOf(Pure, name="spirv.mlir.referenceof"):
 
     def verify_symbols(self, symbols: ir.SymbolTables) -> None:
         constant = symbols.lookup(self, self.spec_const)
-        if not isinstance(constant, SpecConstant | SpecConstantComposite):
+        if not isinstance(constant, SpecConstant | SpecConstantComposite | GlobalOp):
             raise Invalid("expected spirv.SpecConstant or spirv.SpecConstantComposite symbol")
         if constant.value_type is not self.result.type:
             raise Invalid("result type mismatch with the referenced specialization constant's type")
@@ -182,7 +184,12 @@ class Yield(HasParent, Pure, Terminator, name="spirv.mlir.yield"):
 
 
 class SpecConstantOperation(
-    Pure, InFunction, ImplicitTerminator, Instruction, name="spirv.SpecConstantOperation", opcode=52
+    Pure,
+    InFunction,
+    ImplicitTerminator,
+    Instruction,
+    name="spirv.SpecConstantOperation",
+    opcode=grammar.titled("OpSpecConstantOp").opcode,
 ):
     """One op on constants, worked out once the specialization constants are known."""
 

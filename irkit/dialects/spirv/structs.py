@@ -29,7 +29,7 @@ def _ordered(decorations: Iterable[tuple[str, ir.Attribute | None]]) -> Decorati
     return tuple(sorted(decorations, key=lambda entry: Decoration(entry[0]).number))
 
 
-def _spell_decorations(decorations: Decorations) -> list[str]:
+def spell_decorations(decorations: Decorations) -> list[str]:
     return [
         name if value is None else f"{name}={_spell_value(value)}" for name, value in decorations
     ]
@@ -40,7 +40,7 @@ def _spell_value(value: ir.Attribute) -> str:
     return value.asm.partition(" ")[0] if is_number else value.asm
 
 
-def _parse_decoration(parser: Parser) -> tuple[str, ir.Attribute | None]:
+def parse_decoration(parser: Parser) -> tuple[str, ir.Attribute | None]:
     name = Decoration.parse_keyword(parser, "unknown attribute: ").case
     return name, parser.attribute() if parser.accept("=") else None
 
@@ -52,7 +52,7 @@ class Member(NamedTuple):
 
     def spell(self) -> str:
         notes = [str(self.offset)] * (self.offset is not None)
-        notes += _spell_decorations(self.decorations)
+        notes += spell_decorations(self.decorations)
         return self.type.asm + (f" [{', '.join(notes)}]" if notes else "")
 
     @classmethod
@@ -64,7 +64,7 @@ class Member(NamedTuple):
                 if not parser.peek("]"):
                     parser.expect(",")
             if not parser.peek("]"):
-                decorations = parser.separated(lambda: _parse_decoration(parser))
+                decorations = parser.separated(lambda: parse_decoration(parser))
             parser.expect("]")
         return cls(type, offset, tuple(decorations))
 
@@ -105,10 +105,14 @@ class StructType(SpirvType, name="spirv.struct"):
         return self.replace(body=tuple(m._replace(type=change(m.type)) for m in self.body))
 
     @cached_property
+    def is_recursive(self) -> bool:
+        return self.name is not None and StructReference(self.name).asm in self.asm
+
+    @cached_property
     def members(self) -> tuple[ir.Type, ...]:
         """The type of each member, as it would be written outside this struct."""
         types = tuple(member.type for member in self.body)
-        if self.name is None or StructReference(self.name).asm not in self.asm:
+        if not self.is_recursive:
             return types
         return tuple(self._unfold(type, frozenset()) for type in types)
 
@@ -124,7 +128,7 @@ class StructType(SpirvType, name="spirv.struct"):
 
     def spell_body(self) -> str:
         members = f"({', '.join(map(Member.spell, self.body))})"
-        parts = [*filter(None, [self.name]), members, *_spell_decorations(self.decorations)]
+        parts = [*filter(None, [self.name]), members, *spell_decorations(self.decorations)]
         return f"<{', '.join(parts)}>"
 
     @classmethod
@@ -146,7 +150,7 @@ class StructType(SpirvType, name="spirv.struct"):
             unfinished.discard(name)
         decorations = []
         while parser.accept(","):
-            decorations.append(_parse_decoration(parser))
+            decorations.append(parse_decoration(parser))
         parser.expect(">")
         return cls(tuple(body), name, tuple(decorations))
 

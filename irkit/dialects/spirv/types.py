@@ -22,6 +22,19 @@ class SpirvType(ir.Type):
         return self
 
 
+def parts_of(type: ir.Type) -> list[ir.Type]:
+    """The types that `map_parts` would change."""
+    parts: list[ir.Type] = []
+
+    def note(part: ir.Type) -> ir.Type:
+        parts.append(part)
+        return part
+
+    if isinstance(type, SpirvType):
+        type.map_parts(note)
+    return parts
+
+
 def _parse_element(parser: Parser) -> ir.Type:
     start, type = parser.pos, parser.type()
     fault = None

@@ -11,6 +11,7 @@ from irkit.dialects.spirv import enums
 from irkit.dialects.spirv.attributes import Linkage, LinkageAttributes
 from irkit.dialects.spirv.constants import Constant
 from irkit.dialects.spirv.constraints import Pointer
+from irkit.dialects.spirv.general import GlobalOp
 from irkit.dialects.spirv.instruction import InFunction, InModule, Instruction
 from irkit.dialects.spirv.specialization import ReferenceOf, SpecConstant, SpecConstantComposite
 from irkit.dialects.spirv.types import ArrayType, PointerType
@@ -95,7 +96,7 @@ class GlobalVariable(InModule, Symbol, name="spirv.GlobalVariable"):
     def verify_symbols(self, symbols: ir.SymbolTables) -> None:
         if self.initializer is not None:
             found = symbols.lookup(self, self.initializer)
-            if not isinstance(found, SpecConstant | SpecConstantComposite):
+            if not isinstance(found, SpecConstant | SpecConstantComposite | GlobalOp):
                 raise Invalid(
                     "initializer must be result of a spirv.SpecConstant or "
                     "spirv.SpecConstantCompositeOp op"
@@ -127,7 +128,7 @@ class AddressOf(Pure, InFunction, name="spirv.mlir.addressof"):
             raise Invalid("result type mismatch with the referenced global variable's type")
 
 
-class Variable(Instruction, name="spirv.Variable", opcode=59):
+class Variable(Instruction, name="spirv.Variable"):
     """Memory that lasts for one call of a function."""
 
     storage_class: str = attribute(enums.StorageClass.kind())

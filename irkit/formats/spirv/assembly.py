@@ -3,32 +3,19 @@
 from __future__ import annotations
 
 import struct
-from functools import cache
-from itertools import chain, repeat
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
-from irkit.define import kinds
-from irkit.dialects import spirv
-from irkit.dialects.spirv import enums, long_enums
-from irkit.dialects.spirv.enum_kinds import Mask, Numbered
-from irkit.formats.spirv.fields import encoded_fields
-from irkit.formats.spirv.opcodes import Opcode, op_classes, opcode_name
+from irkit.dialects.spirv import grammar
+from irkit.dialects.spirv.arguments import computation
+from irkit.dialects.spirv.grammar.operands import ENUMS, Expected, brought_by, cases_of
+from irkit.formats.spirv.opcodes import Opcode
 from irkit.formats.spirv.words import HEADER_WORDS, Cursor, split
 from irkit.ir.strings import quote
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Sequence
 
-Kind = (
-    Literal["type", "result", "id", "literal", "string", "number", "case", "opcode", "extended"]
-    | tuple[str, ...]
-    | type[Numbered]
-)
-"""A `number` is as wide as its type, and a tuple names the cases of an enumeration from 0."""
-
-_LANGUAGES = ("Unknown", "ESSL", "GLSL", "OpenCL_C", "OpenCL_CPP", "HLSL", "CPP_for_OpenCL", "SYCL")
-_ACCESS = ("ReadOnly", "WriteOnly", "ReadWrite")
 _GENERATORS = {
     0: "Khronos",
     6: "Khronos LLVM/SPIR-V Translator",
@@ -40,67 +27,6 @@ _GENERATORS = {
 }
 _FRACTION_BITS = {16: 10, 32: 23, 64: 52}
 _BFLOAT_FRACTION_BITS = 7
-
-_LAYOUTS: dict[int, tuple[Kind, ...]] = {
-    Opcode.SourceContinued: ("string",),
-    Opcode.Source: (_LANGUAGES, "literal", "id", "string"),
-    Opcode.SourceExtension: ("string",),
-    Opcode.Name: ("id", "string"),
-    Opcode.MemberName: ("id", "literal", "string"),
-    Opcode.String: ("result", "string"),
-    Opcode.Line: ("id", "literal"),
-    Opcode.Extension: ("string",),
-    Opcode.ExtInstImport: ("result", "string"),
-    Opcode.ExtInst: ("type", "result", "id", "extended", "id"),
-    Opcode.MemoryModel: (enums.AddressingModel, enums.MemoryModel),
-    Opcode.Capability: (long_enums.Capability,),
-    Opcode.TypeInt: ("result", "literal"),
-    Opcode.TypeFloat: ("result", "literal", ("BFloat16KHR",)),
-    Opcode.TypeVector: ("result", "id", "literal"),
-    Opcode.TypeMatrix: ("result", "id", "literal"),
-    Opcode.TypeImage: (
-        *("result", "id", enums.Dim),
-        *("literal", "literal", "literal", "literal", enums.ImageFormat, _ACCESS),
-    ),
-    Opcode.TypePointer: ("result", enums.StorageClass, "id"),
-    Opcode.TypeForwardPointer: ("id", enums.StorageClass),
-    Opcode.Constant: ("type", "result", "number"),
-    Opcode.Function: ("type", "result", enums.FunctionControl, "id"),
-    Opcode.Decorate: ("id", long_enums.Decoration, "literal"),
-    Opcode.MemberDecorate: ("id", "literal", long_enums.Decoration, "literal"),
-    Opcode.LoopMerge: ("id", "id", enums.LoopControl, "literal"),
-    Opcode.SelectionMerge: ("id", enums.SelectionControl),
-    Opcode.Label: ("result",),
-    Opcode.ModuleProcessed: ("string",),
-    Opcode.ExecutionModeId: ("id", long_enums.ExecutionMode, "id"),
-    spirv.EntryPoint.opcode: (enums.ExecutionModel, "id", "string", "id"),
-    spirv.ExecutionMode.opcode: ("id", long_enums.ExecutionMode, "literal"),
-    spirv.SpecConstant.opcode: ("type", "result", "number"),
-    spirv.SpecConstantComposite.opcode: ("type", "result", "id"),
-    spirv.SpecConstantCompositeReplicate.opcode: ("type", "result", "id"),
-    spirv.ConstantCompositeReplicate.opcode: ("type", "result", "id"),
-    spirv.SpecConstantOperation.opcode: ("type", "result", "opcode"),
-    spirv.BranchConditional.opcode: ("id", "id", "id", "literal"),
-    spirv.Switch.opcode: ("id", "id", "case"),
-    spirv.GenericCastToPtrExplicit.opcode: ("type", "result", "id", enums.StorageClass),
-}
-"""Where no op's fields give the operands, and not all are ids. The last kind repeats."""
-
-_PARAMETERS: dict[tuple[type[Numbered], str], tuple[Kind, ...]] = {
-    (enums.MemoryAccess, "Aligned"): ("literal",),
-    (enums.MemoryAccess, "MakePointerAvailable"): ("id",),
-    (enums.MemoryAccess, "MakePointerVisible"): ("id",),
-    (long_enums.Decoration, "BuiltIn"): (long_enums.BuiltIn,),
-    (long_enums.Decoration, "FPRoundingMode"): (enums.FPRoundingMode,),
-    (long_enums.Decoration, "FPFastMathMode"): (enums.FPFastMathMode,),
-    (long_enums.Decoration, "FuncParamAttr"): (
-        ("Zext", "Sext", "ByVal", "Sret", "NoAlias", "NoCapture", "NoWrite", "NoReadWrite"),
-    ),
-    (long_enums.Decoration, "LinkageAttributes"): ("string", enums.LinkageType),
-    (long_enums.Decoration, "CacheControlLoadINTEL"): ("literal", enums.LoadCacheControl),
-    (long_enums.Decoration, "CacheControlStoreINTEL"): ("literal", enums.StoreCacheControl),
-}
-"""The operands that a case brings with it."""
 
 
 class Part(NamedTuple):
@@ -134,27 +60,6 @@ class Instruction(NamedTuple):
         return " ".join(result + texts)
 
 
-def _kind_of(kind: kinds.Kind) -> Kind:
-    if isinstance(kind, kinds.ArrayOf):
-        return _kind_of(kind.item)
-    if isinstance(kind.storage, type) and issubclass(kind.storage, Numbered):
-        return "id" if kind.storage.is_id else kind.storage
-    return "literal" if isinstance(kind, kinds.Integer) else "id"
-
-
-@cache
-def _layout(opcode: int) -> tuple[Kind, ...] | None:
-    if opcode in _LAYOUTS:
-        return _LAYOUTS[opcode]
-    if cls := op_classes().get(("", opcode)):
-        fields = [f for f in encoded_fields(cls.name) if not f.key.endswith("alignment")]
-        operands = [_kind_of(f.kind) if f.role == "attribute" else "id" for f in fields]
-        return ("type", "result", *operands) if cls.declaration.results else tuple(operands)
-    if name := opcode_name(opcode):
-        return ("result", "id") if name.startswith("OpType") else ("type", "result", "id")
-    return None
-
-
 def _string(text: str) -> str:
     """What would break a row or steer a terminal is escaped as MLIR does it."""
     escaped = text.replace("\\", "\\\\").replace('"', '\\"')
@@ -181,11 +86,12 @@ class _Speller:
         self._definitions: dict[int, Instruction] = {}
 
     def spell(self, cursor: Cursor) -> Instruction:
-        first, layout = len(cursor.span) << 16 | cursor.opcode, _layout(cursor.opcode) or ()
+        first, form = len(cursor.span) << 16 | cursor.opcode, grammar.find(cursor.opcode)
         self._cursor = cursor
-        self._parts = [Part(opcode_name(cursor.opcode) or f"!{first:#010x}", [first])]
-        self._read_all(layout)
-        position = layout.index("result") + 1 if "result" in layout else None
+        self._parts = [Part(form.title if form else f"!{first:#010x}", [first])]
+        position = form.has_type + 1 if form and form.has_result else None
+        if form:
+            self._read(Expected(("id",) * (position or 0) + form.operands))
         if position and position >= len(self._parts):
             position = None
         # What cannot be read is written as the assembler's raw words.
@@ -195,49 +101,37 @@ class _Speller:
             self._definitions[instruction.result] = instruction
         return instruction
 
-    def _read_all(self, layout: Sequence[Kind]) -> None:
-        try:
-            self._read(chain(layout, repeat(layout[-1])) if layout else ())
-        except ir.Invalid:
-            self._cursor.position = sum(len(part.words) for part in self._parts[1:])
-
-    def _read(self, layout: Iterable[Kind]) -> None:
+    def _read(self, expected: Expected) -> None:
         cursor = self._cursor
-        for kind in layout:
-            if not cursor.has_more:
-                return
+        while cursor.has_more and expected:
             start = cursor.position
-            text, following = self._operand(kind)
+            try:
+                text, following = self._operand(expected.take())
+            except ir.Invalid:
+                cursor.position = start
+                return
             self._parts.append(Part(text, cursor.operands[start : cursor.position]))
-            self._read(following)
+            expected.add(following)
 
-    def _operand(self, kind: Kind) -> tuple[str, Iterable[Kind]]:
+    def _operand(self, kind: str) -> tuple[str, Sequence[str]]:
         """Its text, and the operands that it brings with it."""
         if kind == "string":
             return _string(self._cursor.string()), ()
         if kind == "number":
             return self._number(self._cursor.operands[0]), ()
         if kind == "case":
-            return self._number(self._defined(self._cursor.operands[0]).words[1]), ("id",)
+            return self._number(self._defined(self._cursor.operands[0]).words[1]), ()
         word = self._cursor.word()
-        if isinstance(kind, tuple):
-            return kind[word] if word < len(kind) else f"!{word}", ()
-        if isinstance(kind, type):
-            value = kind.from_number(word)
-            cases = [value.word]
-            if isinstance(value, Mask) and value.flags:
-                cases = sorted(value.flags, key=value.cases.__getitem__)
-            text = "|".join(cases).removeprefix("Dim" if kind is enums.Dim else "")
-            return text, [each for case in cases for each in _PARAMETERS.get((kind, case), ())]
+        if kind in ENUMS:
+            value = ENUMS[kind].from_number(word)
+            text = "|".join(cases_of(value)) or value.word
+            return text.removeprefix("Dim" if kind == "Dim" else ""), brought_by(value)
         if kind == "extended":
             name = self._defined(self._cursor.operands[2]).parts[-1].text[1:-1]
-            cls = op_classes().get((name, word)) if name else None
-            return cls.name.rpartition(".")[2] if cls else str(word), ()
+            form = grammar.find(word, name) if name else None
+            return (form.name, form.operands) if form else (str(word), ())
         if kind == "opcode":
-            operands = (_layout(word) or ())[2:]
-            if not operands or "opcode" in operands:
-                raise ir.Invalid("cannot compute a constant")
-            return (opcode_name(word) or "")[2:], chain(operands, repeat(operands[-1]))
+            return computation(word).name, computation(word).operands
         return str(word) if kind == "literal" else f"%{word}", ()
 
     def _defined(self, id: int) -> Instruction:

@@ -10,10 +10,9 @@ from irkit.define import Flags, kinds
 from irkit.define.fields import Field
 from irkit.dialects import spirv
 from irkit.dialects.spirv.enum_kinds import Mask, Numbered
+from irkit.dialects.spirv.grammar.operands import brought_by
 from irkit.formats.spirv.words import WORD_MASK, Cursor
 from irkit.ir import registry
-
-_TAKES_A_SCOPE = frozenset(["MakePointerAvailable", "MakePointerVisible"])
 
 
 class Ids(Protocol):
@@ -44,13 +43,17 @@ def encoded_fields(name: str) -> list[Field]:
     ]
 
 
+def _refuse_ids(value: Numbered) -> None:
+    if isinstance(value, spirv.enums.MemoryAccess) and "id" in brought_by(value):
+        raise ir.Invalid(f"has no operand for the scope that '{value.word}' needs")
+
+
 def _attribute_words(attribute: ir.Attribute, ids: Ids) -> list[int]:
     match attribute:
         case Numbered(is_id=True):
             return [ids.constant(ir.IntegerAttr(ir.i32, attribute.number), ir.i32)]
-        case Mask(flags=flags) if flags & _TAKES_A_SCOPE:
-            raise ir.Invalid(f"has no operand for the scope that '{attribute.word}' needs")
         case Numbered():
+            _refuse_ids(attribute)
             return [attribute.number]
         case ir.IntegerAttr():
             return [attribute.value & WORD_MASK]
@@ -90,7 +93,9 @@ def _read_attribute(kind: kinds.Kind, cursor: Cursor, meanings: Meanings) -> ir.
         return ir.ArrayAttr(tuple(items))
     word, storage = cursor.word(), kind.storage
     if isinstance(storage, type) and issubclass(storage, Numbered):
-        return storage.from_number(meanings.integer(word) if storage.is_id else word)
+        value = storage.from_number(meanings.integer(word) if storage.is_id else word)
+        _refuse_ids(value)
+        return value
     if isinstance(kind, kinds.Integer):
         return kind.wrap(word)
     if isinstance(kind, kinds.TypeOf):

@@ -2,75 +2,75 @@
 
 from __future__ import annotations
 
-from enum import IntEnum
+from enum import IntEnum, auto
 from functools import cache
 
 from irkit.dialects import spirv
+from irkit.dialects.spirv import grammar
 from irkit.ir import registry
 
 
 class Opcode(IntEnum):
-    """The instructions that are not ops of their own."""
+    """The instructions that readers and writers treat apart, although they are not ops."""
 
-    Nop = 0
-    SourceContinued = 2
-    Source = 3
-    SourceExtension = 4
-    Name = 5
-    MemberName = 6
-    String = 7
-    Line = 8
-    Extension = 10
-    ExtInstImport = 11
-    ExtInst = 12
-    MemoryModel = 14
-    Capability = 17
-    TypeVoid = 19
-    TypeBool = 20
-    TypeInt = 21
-    TypeFloat = 22
-    TypeVector = 23
-    TypeMatrix = 24
-    TypeImage = 25
-    TypeSampledImage = 27
-    TypeArray = 28
-    TypeRuntimeArray = 29
-    TypeStruct = 30
-    TypePointer = 32
-    TypeFunction = 33
-    TypeForwardPointer = 39
-    ConstantTrue = 41
-    ConstantFalse = 42
-    Constant = 43
-    ConstantComposite = 44
-    ConstantNull = 46
-    SpecConstantTrue = 48
-    SpecConstantFalse = 49
-    SpecConstantOp = 52
-    Function = 54
-    FunctionParameter = 55
-    FunctionEnd = 56
-    InBoundsAccessChain = 66
-    Decorate = 71
-    MemberDecorate = 72
-    CopyObject = 83
-    Phi = 245
-    LoopMerge = 246
-    SelectionMerge = 247
-    Label = 248
-    NoLine = 317
-    ModuleProcessed = 330
-    ExecutionModeId = 331
-    TypeCooperativeMatrixKHR = 4456
+    @staticmethod
+    def _generate_next_value_(name: str, *_: object) -> int:
+        return grammar.titled(f"Op{name}").opcode
 
-
-COMMENTS = frozenset(
-    [
-        *(Opcode.Nop, Opcode.SourceContinued, Opcode.Source, Opcode.SourceExtension),
-        *(Opcode.MemberName, Opcode.String, Opcode.Line, Opcode.NoLine, Opcode.ModuleProcessed),
-    ]
-)
-"""These mean nothing to the program, and the dialect has no place for them."""
+    Nop = auto()
+    Source = auto()
+    SourceExtension = auto()
+    Name = auto()
+    MemberName = auto()
+    String = auto()
+    Line = auto()
+    NoLine = auto()
+    Extension = auto()
+    ExtInstImport = auto()
+    ExtInst = auto()
+    MemoryModel = auto()
+    Capability = auto()
+    ExecutionModeId = auto()
+    TypeVoid = auto()
+    TypeBool = auto()
+    TypeInt = auto()
+    TypeFloat = auto()
+    TypeVector = auto()
+    TypeMatrix = auto()
+    TypeImage = auto()
+    TypeSampledImage = auto()
+    TypeArray = auto()
+    TypeRuntimeArray = auto()
+    TypeStruct = auto()
+    TypePointer = auto()
+    TypeFunction = auto()
+    TypeForwardPointer = auto()
+    TypeCooperativeMatrixKHR = auto()
+    ConstantTrue = auto()
+    ConstantFalse = auto()
+    Constant = auto()
+    ConstantComposite = auto()
+    ConstantNull = auto()
+    SpecConstantTrue = auto()
+    SpecConstantFalse = auto()
+    SpecConstantOp = auto()
+    Function = auto()
+    FunctionParameter = auto()
+    FunctionEnd = auto()
+    InBoundsAccessChain = auto()
+    CopyObject = auto()
+    Decorate = auto()
+    DecorateId = auto()
+    DecorateString = auto()
+    MemberDecorate = auto()
+    MemberDecorateString = auto()
+    DecorationGroup = auto()
+    GroupDecorate = auto()
+    GroupMemberDecorate = auto()
+    Phi = auto()
+    LoopMerge = auto()
+    SelectionMerge = auto()
+    Label = auto()
 
 
 @cache
@@ -86,9 +86,4 @@ def op_classes() -> dict[tuple[str, int], type[spirv.Instruction]]:
 
 def opcode_name(opcode: int) -> str | None:
     """Its name in the specification, if irkit knows the instruction."""
-    if opcode in set(Opcode):
-        return "Op" + Opcode(opcode).name
-    if (cls := op_classes().get(("", opcode))) is None:
-        return None
-    vendor, _, name = cls.name.removeprefix("spirv.").rpartition(".")
-    return f"Op{name}{vendor}"
+    return form.title if (form := grammar.find(opcode)) else None

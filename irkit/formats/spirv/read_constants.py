@@ -36,19 +36,21 @@ class Global:
         return all(part.is_nameable for part in self.parts)
 
 
-def checked_size(size: int) -> int:
+def checked_size(size: int, cursor: Cursor) -> int:
     if size > MAX_PARTS:
-        raise ir.Invalid("the constant is too large to be written out")
+        raise cursor.error("what it describes is too large to be written out")
     return size
 
 
 def composite(type: ir.Type, cursor: Cursor, parts: Sequence[Global]) -> Global:
     count = 1 if isinstance(type, spirv.CooperativeMatrixType) else spirv.part_count(type)
-    if count != len(parts) or any(
-        p.type is not spirv.part_type(type, i) for i, p in enumerate(parts)
+    if (
+        not spirv.is_composite(type)
+        or count != len(parts)
+        or any(p.type is not spirv.part_type(type, i) for i, p in enumerate(parts))
     ):
         raise ir.Invalid(f"the constituents do not make up a '{type}'")
-    size = checked_size(1 + sum(part.size for part in parts))
+    size = checked_size(1 + sum(part.size for part in parts), cursor)
     values = [part.value for part in parts if part.value is not None]
     value: ir.Attribute | None = None
     if len(values) == count and isinstance(type, spirv.ArrayType):
@@ -63,7 +65,7 @@ def composite(type: ir.Type, cursor: Cursor, parts: Sequence[Global]) -> Global:
 def replicated(type: ir.Type, cursor: Cursor, parts: Sequence[Global]) -> Global:
     """`parts` should be the one that fills the composite."""
     count = spirv.part_count(type) or 1
-    checked_size(count * sum(part.size for part in parts))
+    checked_size(count * sum(part.size for part in parts), cursor)
     return composite(type, cursor, [*parts] * count)
 
 
@@ -76,7 +78,7 @@ def null(type: ir.Type, cursor: Cursor) -> Global:
         members, size = [], 0
         for member in type.members:
             members.append(null(member, cursor))
-            size = checked_size(size + members[-1].size)
+            size = checked_size(size + members[-1].size, cursor)
         return composite(type, cursor, members)
     if not spirv.is_composite(type) or isinstance(type, spirv.RuntimeArrayType):
         raise ir.Invalid(f"a null constant of type '{type}' is not supported")

@@ -3,30 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+from collections.abc import Callable
 
 from irkit import ir
 from irkit.dialects import spirv
 from irkit.dialects.spirv import enums
-from irkit.formats.spirv.decorations import read_literal
+from irkit.dialects.spirv.decorations import Decorated
+from irkit.formats.spirv.general import Meaning, read_arguments, read_head
 from irkit.formats.spirv.opcodes import Opcode
-from irkit.formats.spirv.words import Cursor
+from irkit.formats.spirv.read_decorations import Decorations
+from irkit.formats.spirv.words import Cursor, look_up
 
 MAX_DEPTH = 100
 MAX_SPELLING = 1 << 20
 """Ids let a few words describe a type whose text is exponentially long."""
-
-TYPE_OPCODES = frozenset(opcode for opcode in Opcode if opcode.name.startswith("Type"))
-
-Entry = TypeVar("Entry")
-
-
-def look_up(table: Mapping[int, Entry], id: int, noun: str) -> Entry:
-    if id not in table:
-        raise ir.Invalid(f"%{id} is not {noun} that has been defined")
-    return table[id]
+_MAX_UNFOLDED = 32 * MAX_SPELLING
 
 
 def claim_name(taken: dict[str, int], wanted: str) -> str:
@@ -40,54 +31,109 @@ def claim_name(taken: dict[str, int], wanted: str) -> str:
 
 
 class TypeReader:
-    def __init__(self, integer: Callable[[int], int]) -> None:
-        self.names: dict[int, str] = {}
-        self.decorations = defaultdict[int, list[Cursor]](list)
-        self.member_decorations = defaultdict[tuple[int, int], list[Cursor]](list)
-        self._integer = integer
-        self._types: dict[int, ir.Type] = {}
-        self._depths: dict[ir.Type, int] = {}
-        self._parts: list[ir.Type] = []
-        self._length = 0
-        self._struct_names: dict[str, int] = {}
+    """A type that depends on a forward pointer waits until it is asked for. If it is part of a
+    cycle, it is then spelled out as far as the first struct that comes round again."""
 
-    def get(self, id: int) -> ir.Type:
-        return look_up(self._types, id, "a type")
+    def __init__(
+        self, decorations: Decorations, integer: Callable[[int], int], meaning: Meaning
+    ) -> None:
+        self.names: dict[int, str] = {}
+        self._decorations, self._integer, self._meaning = decorations, integer, meaning
+        self._types: dict[int, ir.Type] = {}
+        self._waiting: dict[int, Cursor] = {}
+        self._recursive: dict[int, ir.Type] = {}
+        """As they are written outside any struct."""
+        self._open: list[int] = []
+        self._references = self._unfolded = 0
+        self._depths: dict[ir.Type, int] = {}
+        self._struct_names: dict[int, str] = {}
+        self._taken_names: dict[str, int] = {}
+
+    def __contains__(self, id: int) -> bool:
+        return id in self._types or id in self._waiting
+
+    def announce(self, id: int, cursor: Cursor) -> None:
+        self._waiting[id] = cursor
 
     def read(self, id: int, cursor: Cursor) -> None:
-        self._parts, self._length = [], 0
-        decorations = dict(self._literals(self.decorations[id]))
-        type = self._read(id, cursor, decorations)
-        if decorations:
-            raise ir.Invalid(f"the decoration {min(decorations)} is not supported on this type")
-        self._depths[type] = 1 + max(map(self._depths.__getitem__, self._parts), default=0)
+        if any(word in self._waiting for word in cursor.operands):
+            self._waiting[id] = cursor
+        else:
+            self._types[id] = self._build(id, cursor)
+
+    def get(self, id: int) -> ir.Type:
+        if id in self._types or id not in self._waiting:
+            return look_up(self._types, id, "a type")
+        if id in self._recursive and not self._open:
+            return self._recursive[id]
+        cursor, references = self._waiting[id].fork(), self._references
+        if cursor.opcode == Opcode.TypeForwardPointer:
+            raise cursor.error("the pointer is used, but has not been defined")
+        if id in self._open and cursor.opcode == Opcode.TypeStruct:
+            self._references += 1
+            return spirv.StructReference(self._struct_name(id))
+        with cursor.blamed():
+            type = self._build(id, cursor)
+        self._unfolded += len(type.asm)
+        if self._unfolded > _MAX_UNFOLDED:
+            raise cursor.error("the type is too large to be written out")
+        if references == self._references:
+            self._types[id] = type
+        elif not self._open:
+            self._recursive[id] = type
+        return type
+
+    def _build(self, id: int, cursor: Cursor) -> ir.Type:
+        too_deep = f"the type is nested more than {MAX_DEPTH} levels deep"
+        if len(self._open) > MAX_DEPTH:
+            raise cursor.error(too_deep)
+        self._open.append(id)
+        try:
+            type = self._own_type(id, cursor) or self._general(id, cursor.rewound())
+        finally:
+            self._open.pop()
+        parts = spirv.parts_of(type)
+        self._depths[type] = 1 + max([self._depths.get(part, 0) for part in parts], default=0)
         if self._depths[type] > MAX_DEPTH:
-            raise ir.Invalid(f"the type is nested more than {MAX_DEPTH} levels deep")
-        self._types[id] = type
+            raise cursor.error(too_deep)
+        return type
 
-    def _part(self, cursor: Cursor) -> ir.Type:
-        self._parts.append(part := self.get(cursor.word()))
-        self._length += len(part.asm)
-        if self._length > MAX_SPELLING:
-            raise ir.Invalid("the type is too large to be written out")
-        return part
+    def _own_type(self, id: int, cursor: Cursor) -> ir.Type | None:
+        """None if only the general type can stand for it."""
+        decorations = self._decorations.of_type(id)
+        try:
+            type = self._read(id, cursor, decorations)
+            cursor.finish()
+        except ir.Invalid:
+            if cursor.opcode in (Opcode.TypeStruct, Opcode.TypeFunction):
+                raise
+            return None
+        return None if decorations else type
 
-    def _element(self, cursor: Cursor) -> ir.Type:
-        if isinstance(part := self._part(cursor), ir.NoneType | ir.FunctionType):
+    def _general(self, id: int, cursor: Cursor) -> ir.Type:
+        form = read_head(cursor, {}).form
+        arguments = read_arguments(form.operands, cursor, self._meaning)
+        _check_length(sum([len(each.asm) for each in arguments]), cursor)
+        return spirv.GeneralType(form.title, tuple(arguments), tuple(self._decorations.of_type(id)))
+
+    def _members(self, cursor: Cursor) -> list[ir.Type]:
+        members, length = [], 0
+        while cursor.has_more:
+            members.append(self._member(cursor))
+            _check_length(length := length + len(members[-1].asm), cursor)
+        return members
+
+    def _member(self, cursor: Cursor) -> ir.Type:
+        if isinstance(part := self.get(cursor.word()), ir.NoneType | ir.FunctionType):
             raise ir.Invalid(f"cannot use '{part}' to compose SPIR-V types")
         return part
 
-    @staticmethod
-    def _literals(cursors: list[Cursor]) -> list[tuple[str, ir.Attribute | None]]:
-        literals = []
-        for cursor in cursors:
-            with cursor.blamed():
-                literals.append(read_literal(cursor.fork()))
-        return literals
+    def _element(self, cursor: Cursor) -> ir.Type:
+        if isinstance(part := self._member(cursor), ir.VectorType) and part.size > 4:
+            raise ir.Invalid(f"the dialect's syntax has no place for '{part}' here")
+        return part
 
-    def _read(
-        self, id: int, cursor: Cursor, decorations: dict[str, ir.Attribute | None]
-    ) -> ir.Type:
+    def _read(self, id: int, cursor: Cursor, decorations: list[Decorated]) -> ir.Type:
         """Takes out of `decorations` those that the type holds."""
         match cursor.opcode:
             case Opcode.TypeVoid:
@@ -122,11 +168,10 @@ class TypeReader:
                 storage_class = enums.StorageClass.from_number(cursor.word()).case
                 return spirv.PointerType(self._element(cursor), storage_class)
             case Opcode.TypeFunction:
-                result = self._part(cursor)
-                inputs = tuple(self._element(cursor) for _ in cursor.fork().rest())
+                result, inputs = self.get(cursor.word()), tuple(self._members(cursor))
                 return ir.FunctionType(inputs, () if result is ir.none else (result,))
             case Opcode.TypeImage:
-                element = self._part(cursor)
+                element = self.get(cursor.word())
                 traits = [e.from_number(cursor.word()).case for e in spirv.IMAGE_TRAITS.values()]
                 return spirv.ImageType(element, *traits)
             case Opcode.TypeSampledImage:
@@ -140,22 +185,25 @@ class TypeReader:
                     enums.Scope.from_number(scope).case,
                     enums.CooperativeMatrixUseKHR.from_number(use).case,
                 )
-        raise ir.Invalid("the instruction is not supported")
+        raise ir.Invalid("the dialect has no such type")
 
-    def _struct(
-        self, id: int, cursor: Cursor, decorations: dict[str, ir.Attribute | None]
-    ) -> ir.Type:
-        members: list[spirv.Member] = []
-        while cursor.has_more:
-            notes = dict(self._literals(self.member_decorations[id, len(members)]))
-            offset = _take(notes, "Offset")
-            members.append(spirv.Member(self._element(cursor), offset, tuple(notes.items())))
-        name = re.sub(r"[^\w$.]|^(?=[\d$.])", "_", self.names.get(id, ""), flags=re.ASCII)
-        held = tuple(decorations.items())
+    def _struct_name(self, id: int) -> str:
+        """One that waited may have to refer to itself, so it needs a name."""
+        if id not in self._struct_names:
+            name = re.sub(r"[^\w$.]|^(?=[\d$.])", "_", self.names.get(id, ""), flags=re.ASCII)
+            name = name or f"spirv_struct_{id}" * (id in self._waiting)
+            self._struct_names[id] = name and claim_name(self._taken_names, name)
+        return self._struct_names[id]
+
+    def _struct(self, id: int, cursor: Cursor, decorations: list[Decorated]) -> ir.Type:
+        types = self._members(cursor)
+        notes = [self._decorations.of_type((id, position)) for position in range(len(types))]
+        has_layout = all("Offset" in dict(each) for each in notes)
+        offsets = [_take(each, "Offset") if has_layout else None for each in notes]
+        members = tuple(map(spirv.Member, types, offsets, map(tuple, notes)))
+        held = tuple(decorations)
         decorations.clear()
-        return spirv.StructType(
-            tuple(members), claim_name(self._struct_names, name) if name else None, held
-        )
+        return spirv.StructType(members, self._struct_name(id) or None, held)
 
 
 _FLOATS: dict[tuple[int, ...], ir.Type] = {
@@ -166,6 +214,12 @@ _FLOATS: dict[tuple[int, ...], ir.Type] = {
 }
 
 
-def _take(decorations: dict[str, ir.Attribute | None], name: str) -> int | None:
-    value = decorations.pop(name, None)
+def _check_length(length: int, cursor: Cursor) -> None:
+    if length > MAX_SPELLING:
+        raise cursor.error("the type is too large to be written out")
+
+
+def _take(decorations: list[Decorated], name: str) -> int | None:
+    value = dict(decorations).get(name)
+    decorations[:] = [each for each in decorations if each[0] != name]
     return value.value if isinstance(value, ir.IntegerAttr) else None

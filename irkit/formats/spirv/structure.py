@@ -15,7 +15,6 @@ from typing import NamedTuple
 from irkit import ir
 from irkit.define import Branch
 from irkit.dialects import spirv
-from irkit.dialects.spirv.enum_kinds import Mask
 from irkit.formats.spirv.words import Cursor
 from irkit.ir.dominance import DominatorTree, reverse_postorder
 
@@ -29,7 +28,7 @@ class Header(NamedTuple):
     merge: ir.Block
     continue_target: ir.Block | None
     """None for a selection."""
-    control: Mask
+    attributes: dict[str, ir.Attribute]
     cursor: Cursor
 
     def boundaries(self, block: ir.Block) -> list[ir.Block]:
@@ -150,7 +149,7 @@ class _Nester:
         region = ir.Region(*members)
         merged = _funnel(region, exits, list(escaping))
         cls = spirv.Selection if header.continue_target is None else spirv.Loop
-        op = block.insert(cls.create((), merged, {cls.control_key(): header.control}, [region]))
+        op = block.insert(cls.create((), merged, header.attributes, [region]))
         results = iter(op.results)
         self._dispatch(block, exits, results)
         for (value, users), result in zip(escaping.items(), results, strict=True):

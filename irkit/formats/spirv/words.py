@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from irkit import ir
 from irkit.define.reporting import describe
@@ -16,6 +16,8 @@ MAGIC = 0x07230203
 HEADER_WORDS = 5
 MAX_OPERANDS = 0xFFFE
 WORD_MASK = 0xFFFFFFFF
+
+Entry = TypeVar("Entry")
 
 
 class Binary(NamedTuple):
@@ -41,10 +43,16 @@ class BinaryError(ir.Error):
         self.opcode = opcode
 
 
+def look_up(table: Mapping[int, Entry], id: int, noun: str) -> Entry:
+    if id not in table:
+        raise ir.Invalid(f"%{id} is not {noun} that has been defined")
+    return table[id]
+
+
 def string_words(text: str) -> list[int]:
     data = to_bytes(text)
     if b"\0" in data:
-        raise ir.Invalid("has a name with a null character in it")
+        raise ir.Invalid("has a string with a null character in it")
     data += bytes(4 - len(data) % 4)
     return list(struct.unpack(f"<{len(data) // 4}I", data))
 
@@ -69,9 +77,13 @@ class Cursor:
         self.span = range(offset, offset + 1 + len(operands))
         self.position = 0
 
+    def rewound(self) -> Cursor:
+        """Another cursor, at the first operand."""
+        return Cursor(self.file, self.span.start, self.opcode, self.operands)
+
     def fork(self) -> Cursor:
         """Another cursor at the same place."""
-        twin = Cursor(self.file, self.span.start, self.opcode, self.operands)
+        twin = self.rewound()
         twin.position = self.position
         return twin
 
@@ -105,7 +117,7 @@ class Cursor:
 
     def finish(self) -> None:
         if self.has_more:
-            raise ir.Invalid("too many operands, or ones that irkit does not support")
+            raise ir.Invalid("too many operands")
 
     def error(self, message: str) -> BinaryError:
         return BinaryError(message, self.file, self.span.start, self.opcode)

@@ -12,8 +12,10 @@ from irkit.define import Branch
 from irkit.define.reporting import describe
 from irkit.dialects import spirv
 from irkit.dialects.spirv import enums
-from irkit.formats.spirv.decorations import decoration_words, decorations_of
+from irkit.dialects.spirv.arguments import OPERAND
+from irkit.dialects.spirv.decorations import parameter_decorations
 from irkit.formats.spirv.fields import write_fields
+from irkit.formats.spirv.general import operand_words
 from irkit.formats.spirv.opcodes import Opcode
 from irkit.formats.spirv.words import WORD_MASK, Encoded, number_words
 from irkit.ir.dominance import DominatorTree, reverse_postorder
@@ -90,7 +92,8 @@ class FunctionWriter:
                 id = self._replicated(op, op.result.type)
             case spirv.SpecConstantOperation(wrapped=spirv.Instruction() as wrapped):
                 words = [wrapped.opcode, *write_fields(wrapped, self)]
-                id = module.define(op.opcode, self.type(op.result.type), words, wrapped)
+                id = module.share(op.opcode, self.type(op.result.type), *words)
+                module.definitions[id].ops.append(wrapped)
             case _:
                 return None
         module.definitions[id].ops.append(op)
@@ -111,8 +114,9 @@ class FunctionWriter:
         for position, type in enumerate(signature.inputs):
             id = self.module.new_id() if body.is_empty else self.value(body.arguments[position])
             self.emit(Opcode.FunctionParameter, [self.type(type), id], function)
-            if decoration := function.parameter_decoration(position):
-                self.module.annotate(id, decoration_words(decoration, None), function)
+            if function.arg_attrs:
+                decorations = parameter_decorations(function.arg_attrs[position])
+                self.module.annotate([id], decorations, function)
         if not body.is_empty:
             self._start(self._labels[body.entry])
             start = len(self.code)
@@ -176,10 +180,10 @@ class FunctionWriter:
         others = [block for block in _dominators_first(op.body)[1:] if block is not merge]
         self._ops(op.body.entry)
         if isinstance(op, spirv.Loop):
-            if op.loop_control - spirv.PLAIN_LOOP_CONTROLS:
-                raise ir.Invalid(f"has no operands for the control '{op.control.word}'")
             targets = [self._labels[block] for block in (merge, op.body.blocks[-2])]
-            self.loop_merge = Encoded(Opcode.LoopMerge, [*targets, op.control.number], [op])
+            self.loop_merge = Encoded(
+                Opcode.LoopMerge, targets + operand_words(op.hints(), self.module.argument), [op]
+            )
         self._blocks(others)
         self._enter(merge)
 
@@ -243,15 +247,16 @@ class FunctionWriter:
         if isinstance(op, _GLOBAL):
             self.value(op.results[0])
             return
+        if isinstance(op, spirv.GeneralOp):
+            self._general(op)
+            return
         if not isinstance(op, spirv.Instruction) or isinstance(op, spirv.InModule):
             raise ir.Invalid("cannot be written to a SPIR-V binary")
-        opcode, words = op.opcode, []
+        opcode, words, id = op.opcode, [], None
         if op.declaration.results:  # a call has a result even if it is void
             id = self.value(op.results[0]) if op.results else self.module.new_id()
             words = [self.type(op.results[0].type if op.results else ir.none), id]
-            self.module.decorate(id, op)
-        elif any(decorations_of(op)):
-            raise ir.Invalid("has a decoration, but no result to put it on")
+        self.module.decorate(id, op)
         if op.instruction_set:
             opcode = Opcode.ExtInst
             words += self.module.instruction_set(op.instruction_set), op.opcode
@@ -264,6 +269,18 @@ class FunctionWriter:
         if op.initializer is not None and not at_top:
             self.emit(spirv.Store.opcode, [words[1], words.pop()], op)
         self.variables.append(Encoded(opcode, words, [op]))
+
+    def _general(self, op: spirv.GeneralOp) -> None:
+        values = map(self.value, op.operands)
+
+        def id_of(argument: ir.Attribute) -> int:
+            return next(values) if argument is OPERAND else self.module.argument(argument)
+
+        id = None
+        if op.form.has_result:
+            id = self.value(op.result) if op.result else self.module.new_id()
+        encoded = self.module.general(op, op.result.type if op.result else ir.none, id, id_of)
+        (self.variables if encoded.opcode == spirv.Variable.opcode else self.code).append(encoded)
 
 
 _GLOBAL = (

@@ -7,7 +7,15 @@ from collections.abc import Iterable, Sequence
 from irkit import ir
 from irkit.dialects import spirv
 from irkit.dialects.spirv import enums
-from irkit.formats.spirv.decorations import decoration_words, decorations_of
+from irkit.dialects.spirv.arguments import with_kinds
+from irkit.dialects.spirv.decorations import (
+    Decorated,
+    decorating_form,
+    decoration_operands,
+    decorations_of,
+    name_of,
+)
+from irkit.formats.spirv.general import operand_words
 from irkit.formats.spirv.opcodes import Opcode
 from irkit.formats.spirv.words import MAX_OPERANDS, Encoded, number_words, string_words
 
@@ -16,9 +24,29 @@ def _unsupported(type: ir.Type) -> ir.Invalid:
     return ir.Invalid(f"uses the type '{type}', which cannot be written to a SPIR-V binary")
 
 
+def _held(type: ir.Type) -> spirv.Decorations:
+    if stride := getattr(type, "stride", 0):
+        return (("ArrayStride", ir.IntegerAttr(ir.i64, stride)),)
+    return type.decorations if isinstance(type, spirv.GeneralType) else ()
+
+
+def _storage_class(type: ir.Type) -> ir.Attribute | None:
+    """None unless it is a pointer."""
+    if isinstance(type, spirv.GeneralType) and type.instruction == "OpTypePointer":
+        return type.arguments[0]
+    return ir.StringAttr(type.storage_class) if isinstance(type, spirv.PointerType) else None
+
+
+def _leads_to_recursion(type: ir.Type) -> bool:
+    if isinstance(type, spirv.StructType):
+        return type.is_recursive
+    return any(map(_leads_to_recursion, spirv.parts_of(type)))
+
+
 class GlobalsWriter:
     def __init__(self) -> None:
         self.bound = 1
+        self.strings: dict[str, Encoded] = {}
         self.names: list[Encoded] = []
         self.annotations: list[Encoded] = []
         self.globals: list[Encoded] = []
@@ -26,6 +54,26 @@ class GlobalsWriter:
         self._shared: dict[tuple[object, ...], int] = {}
         self._types: dict[ir.Type, int] = {}
         self._constants: dict[tuple[ir.Attribute, ir.Type], int] = {}
+        self._open_structs = 0
+        self._announced: list[ir.Type] = []
+        """Pointers that close a cycle, to be defined once the structs around them are."""
+
+    def symbol(self, name: str) -> int:
+        raise NotImplementedError
+
+    def argument(self, argument: ir.Attribute) -> int:
+        """The id that an argument of a general op or type stands for."""
+        match argument:
+            case ir.Type():
+                return self.type(argument)
+            case ir.SymbolRefAttr():
+                return self.symbol(argument.root)
+            case ir.StringAttr(text):
+                if text not in self.strings:
+                    words = [self.new_id(), *string_words(text)]
+                    self.strings[text] = Encoded(Opcode.String, words, [])
+                return self.strings[text].operands[0]
+        return self.constant(argument, spirv.type_of_value(argument))
 
     def new_id(self) -> int:
         self.bound += 1
@@ -34,12 +82,25 @@ class GlobalsWriter:
     def name(self, id: int, name: str, *ops: ir.Op) -> None:
         self.names.append(Encoded(Opcode.Name, [id, *string_words(name)], list(ops)))
 
-    def annotate(self, id: int, words: Iterable[int], *ops: ir.Op) -> None:
-        self.annotations.append(Encoded(Opcode.Decorate, [id, *words], list(ops)))
+    def annotate(
+        self, target: Sequence[int], decorations: Iterable[Decorated], *ops: ir.Op
+    ) -> None:
+        """The target is an id, or a struct's id and a member's position."""
+        for name, value in decorations:
+            operands = decoration_operands(name, value)
+            words = [*target, *operand_words(operands, self.argument)]
+            opcode = decorating_form(operands, is_member=len(target) > 1).opcode
+            self.annotations.append(Encoded(opcode, words, list(ops)))
 
-    def decorate(self, id: int, op: ir.Op) -> None:
-        for words in decorations_of(op):
-            self.annotate(id, words, op)
+    def decorate(self, id: int | None, op: ir.Op) -> None:
+        """Attributes with a dialect's prefix are for passes, and are left out."""
+        for key in op.extra_attributes:
+            if not (name_of(key) or "." in key or key == "sym_visibility"):
+                raise ir.Invalid(f"has the attribute '{key}', which is not a SPIR-V decoration")
+        if id is not None:
+            self.annotate([id], decorations_of(op), op)
+        elif any(decorations_of(op)):
+            raise ir.Invalid("has a decoration, but no result to put it on")
 
     def define(self, opcode: int, type: int | None, operands: Sequence[int], *ops: ir.Op) -> int:
         id = self.new_id()
@@ -47,25 +108,32 @@ class GlobalsWriter:
         self.globals.append(self.definitions[id])
         return id
 
-    def share(self, opcode: int, type: int | None, *operands: int, stride: int = 0) -> int:
+    def share(
+        self, opcode: int, type: int | None, *operands: int, decorations: spirv.Decorations = ()
+    ) -> int:
         """Like `define`, but equal definitions are one, as those of `i32` and `ui32` must be."""
-        key = opcode, type, operands, stride
+        key = opcode, type, operands, decorations
         if key not in self._shared:
             self._shared[key] = id = self.define(opcode, type, operands)
-            if stride:
-                self.annotate(id, decoration_words("ArrayStride", ir.IntegerAttr(ir.i64, stride)))
+            self.annotate([id], decorations)
         return self._shared[key]
 
     # Types
 
     def type(self, type: ir.Type) -> int:
-        if type not in self._types:
-            if isinstance(type, spirv.StructType):
-                self._types[type] = self._struct(type)
-            else:
-                opcode, *operands = self._type_words(type)
-                stride = getattr(type, "stride", 0)
-                self._types[type] = self.share(opcode, None, *operands, stride=stride)
+        if type in self._types:
+            return self._types[type]
+        if self._open_structs and (storage := _storage_class(type)) and _leads_to_recursion(type):
+            self._types[type] = id = self.new_id()
+            words = operand_words(with_kinds(["StorageClass"], [storage]), self.argument)
+            self.globals.append(Encoded(Opcode.TypeForwardPointer, [id, *words], []))
+            self._announced.append(type)
+        elif isinstance(type, spirv.StructType):
+            self._struct(type)
+        else:
+            opcode, *operands = self._type_words(type)
+            if type not in self._types:  # its parts may have led back to it
+                self._types[type] = self.share(opcode, None, *operands, decorations=_held(type))
         return self._types[type]
 
     def _word(self, number: int) -> int:
@@ -105,21 +173,28 @@ class GlobalsWriter:
                 return Opcode.TypeImage, self.type(type.element), *traits
             case spirv.SampledImageType(image):
                 return Opcode.TypeSampledImage, self.type(image)
+            case spirv.GeneralType():
+                operands = with_kinds(type.form.operands, type.arguments)
+                return type.form.opcode, *operand_words(operands, self.argument)
         raise _unsupported(type)
 
-    def _struct(self, type: spirv.StructType) -> int:
-        id = self.define(Opcode.TypeStruct, None, [self.type(member.type) for member in type.body])
+    def _struct(self, type: spirv.StructType) -> None:
+        self._open_structs += 1
+        members = [self.type(member) for member in type.members]
+        self._open_structs -= 1
+        self._types[type] = id = self.define(Opcode.TypeStruct, None, members)
         if type.name:
             self.name(id, type.name)
-        for name, value in type.decorations:
-            self.annotate(id, decoration_words(name, value))
+        self.annotate([id], type.decorations)
         for position, (_, offset, decorations) in enumerate(type.body):
             if offset is not None:
                 decorations = (("Offset", ir.IntegerAttr(ir.i64, offset)), *decorations)
-            for name, value in decorations:
-                words = [id, position, *decoration_words(name, value)]
-                self.annotations.append(Encoded(Opcode.MemberDecorate, words, []))
-        return id
+            self.annotate([id, position], decorations)
+        while self._announced and not self._open_structs:
+            pointer = self._announced.pop()
+            opcode, *operands = self._type_words(pointer)
+            self.globals.append(Encoded(opcode, [self._types[pointer], *operands], []))
+            self.annotate([self._types[pointer]], _held(pointer))
 
     # Constants
 

@@ -27,6 +27,12 @@ emits(spirv.MemoryBarrier, spirv.AssumeTrue)(nothing)
 computes(spirv.Unreachable)(unreachable)
 
 
+@emits(spirv.GeneralOp)
+def general(op: spirv.GeneralOp, code: Compiler) -> None:
+    if not op.form.is_debug_info:
+        raise Unsupported(f"is {op.instruction}, which irkit cannot run")
+
+
 class _Returned(Exception):
     """Carries a result out of the constructs that a return stands in."""
 

@@ -9,6 +9,8 @@ from irkit import ir
 from irkit.dialects import spirv
 from irkit.dialects.spirv.semantics.control import callable_for
 from irkit.dialects.spirv.semantics.memory import address_of, initialize
+from irkit.dialects.spirv.semantics.values import specialized
+from irkit.interpret.constants import value_of
 from irkit.interpret.errors import Unsupported
 from irkit.interpret.layouts import MemRef, dense_strides, dot
 from irkit.interpret.running import Launch, launchers
@@ -76,11 +78,7 @@ def _built_ins(groups: Sequence[int], size: Sequence[int]) -> Iterator[dict[str,
 
 class _Kernel:
     def __init__(self, function: spirv.Func, ops: Sequence[ir.Op], args: Sequence[Any]) -> None:
-        self.function, self.size = function, (1, 1, 1)
-        for op in ops:
-            if isinstance(op, spirv.ExecutionMode) and op.fn == function.sym_name:
-                if op.execution_mode == "LocalSize" and len(op.values) == 3:
-                    self.size = op.values[0], op.values[1], op.values[2]
+        self.function, self.ops = function, ops
         self.variables = [op for op in ops if isinstance(op, spirv.GlobalVariable)]
         bound = [variable for variable in self.variables if variable.binding is not None]
         self.bound = sorted(bound, key=lambda v: (v.descriptor_set or 0, v.binding))
@@ -90,16 +88,32 @@ class _Kernel:
         if len(args) == len(self.bound) + 1:
             self.types.append(_TRIPLE)
 
+    def _workgroup_size(self, machine: Machine) -> Sequence[int]:
+        size: Sequence[int] = (1, 1, 1)
+        name = self.function.sym_name
+        by_ids = ir.SymbolRefAttr(name), ir.StringAttr("LocalSizeId")
+        for op in self.ops:
+            if isinstance(op, spirv.ExecutionMode) and op.fn == name:
+                if op.execution_mode == "LocalSize" and len(op.values) == 3:
+                    size = op.values
+            elif isinstance(op, spirv.GlobalOp) and tuple(op.arguments[:2]) == by_ids:
+                size = [
+                    specialized(n, op, machine) if isinstance(n, ir.SymbolRefAttr) else value_of(n)
+                    for n in op.arguments[2:]
+                ]
+        return size
+
     def start(self, machine: Machine, arguments: Sequence[Any]) -> None:
         for variable, type, value in zip(self.bound, self.types, arguments, strict=False):
             if isinstance(type, spirv.PointerType | ir.BaseMemRefType):
                 machine.globals[variable] = value.aligned if isinstance(value, MemRef) else value
             else:
                 machine.memory.store(address_of(variable, machine), variable.type.pointee, (value,))
-        machine.globals[_WORKGROUP_SIZE] = prod(self.size)
+        size = self._workgroup_size(machine)
+        machine.globals[_WORKGROUP_SIZE] = prod(size)
         groups = arguments[-1] if len(arguments) > len(self.bound) else (1, 1, 1)
         invoke = callable_for(self.function, machine)
-        for built_ins in _built_ins(groups, self.size) if min(self.size) > 0 else ():
+        for built_ins in _built_ins(groups, size) if min(size) > 0 else ():
             machine.charge(_INVOCATION_COST + len(self.variables))
             for variable in self.variables:
                 self._reset(variable, built_ins, machine)
@@ -121,7 +135,7 @@ class _Kernel:
 
 def launch(function: spirv.Func, args: Sequence[Any]) -> Launch:
     ops = function.parent.children() if function.parent else []
-    is_entry = any(isinstance(op, spirv.EntryPoint) and op.fn == function.sym_name for op in ops)
+    is_entry = any(spirv.entry_function(op) == function.sym_name for op in ops)
     if not is_entry or function.signature.inputs or function.signature.results:
         return Launch(function.signature, lambda machine, xs: callable_for(function, machine)(*xs))
     kernel = _Kernel(function, ops, args)

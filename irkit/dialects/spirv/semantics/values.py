@@ -49,6 +49,10 @@ def specialized(name: ir.SymbolRefAttr | str, user: ir.Op, machine: Machine) -> 
     op = machine.symbols.lookup(user, name)
     if isinstance(op, spirv.SpecConstant):
         return value_of(op.default_value)
+    if isinstance(op, spirv.GlobalOp):
+        if op.instruction != "OpConstantNull":
+            raise Unsupported(f"refers to an {op.instruction}, which irkit cannot run")
+        return filled(op.value_type, poison=False)
     if not isinstance(op, spirv.SpecConstantComposite):
         raise Unsupported("refers to a constant whose value cannot be read")
     return construct([specialized(part, op, machine) for part in op.constituents], op.type)
