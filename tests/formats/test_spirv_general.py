@@ -161,6 +161,17 @@ def test_densely_recursive_structs_cannot_explode():
         )
 
 
+def test_a_long_chain_of_constants_is_an_error():
+    sums = [(52, 1, id + 1, 128, id, id) for id in range(2, 5000)]
+    with pytest.raises(BinaryError, match="nested too deeply"):
+        deserialize(pack((14, 0, 1), (21, 1, 32, 0), (50, 1, 2, 1), *sums, (28, 9000, 1, 5000)))
+    line = 'spirv.GlobalOp @c{} "OpSpecConstantOp"("Not", @c{}) : i32\n'
+    body = "".join(line.format(i, (i + 1) % 5000) for i in range(5000))
+    header = "spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [], []>"
+    with pytest.raises(irkit.Error, match="too many symbols that come later"):
+        serialize(irkit.parse(f"{header} {{{body}}}"))
+
+
 def test_running_names_the_instruction():
     with pytest.raises(Unsupported, match=r"GLSL\.std\.450 Modf"):
         irkit.run(

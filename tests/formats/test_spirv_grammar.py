@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import irkit
@@ -117,7 +117,7 @@ def test_enumerations_are_those_of_the_specification():
 VOID, WORD, SIGNATURE, CONSTANT, SET, FUNCTION, PARAMETER, LABEL, RESULT = range(1, 10)
 STRUCTURAL = re.compile(
     "Op(Nop|Undef|Function.*|Label|Phi|Branch.*|Switch|.*Merge|ExtInst.*|MemoryModel|.*Name|Return.*"
-    "|.*Decorat.*|Type.*|Variable|Bitcast|CopyObject|String|Alias.*|.*Constant.*)"
+    "|.*Decorat.*|Type.*|Variable|Bitcast|Copy(Object|Logical)|String|Alias.*|.*Constant.*)"
 )
 
 
@@ -170,7 +170,7 @@ def first_of_body(data):
     return [names.get(part.text, part.text) for part in instructions[position].parts]
 
 
-@settings(max_examples=2, derandomize=True, deadline=None)
+@settings(max_examples=2, derandomize=True, deadline=None, phases=[Phase.generate])
 @given(st.randoms(use_true_random=True))
 def test_every_instruction_loads_prints_and_is_written_back(random):
     forms = [form for title in ("", *SETS) for form in grammar.forms(title)]

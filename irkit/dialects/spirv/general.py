@@ -34,9 +34,10 @@ _STRUCTURAL = frozenset(
     """OpFunction OpFunctionParameter OpFunctionEnd OpLabel OpPhi OpBranch OpBranchConditional
     OpSwitch OpLoopMerge OpSelectionMerge OpExtInst OpExtInstImport OpMemoryModel OpName
     OpMemberName OpDecorate OpDecorateId OpDecorateString OpMemberDecorate OpMemberDecorateString
-    OpDecorationGroup OpGroupDecorate OpGroupMemberDecorate""".split()  # noqa: SIM905
+    OpDecorationGroup OpGroupDecorate OpGroupMemberDecorate OpConstantCompositeContinuedINTEL
+    OpSpecConstantCompositeContinuedINTEL""".split()  # noqa: SIM905
 )
-"""The dialect says these with its functions, blocks and attributes."""
+"""The dialect says these with its functions, blocks and attributes, or cannot keep their place."""
 _SPELLED = ("instruction", "arguments")
 
 

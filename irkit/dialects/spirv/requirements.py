@@ -41,16 +41,7 @@ _DESCRIPTOR_ARRAYS = [
 _DESCRIPTORS = ("UniformConstant", "Uniform", "StorageBuffer")
 _MOVES = ("Load", "Store", "CopyObject", "FConvert", "SConvert", "UConvert")
 _BROADCASTS = ("GroupNonUniformBroadcast", "GroupNonUniformQuadBroadcast")
-_PASSING = (
-    "Select",
-    "FunctionCall",
-    "ReturnValue",
-    "ConstantNull",
-    "Undef",
-    "Ptr",
-    "Branch",
-    "Switch",
-)
+_PASSING = ("Select", "Function", "Return", "ConstantNull", "Undef", "Ptr", "Branch", "Switch")
 """How the names of the instructions start that treat a pointer as a value like any other."""
 _CONSTANTS = (spirv.Constant, spirv.ReferenceOf, spirv.SpecConstantOperation)
 

@@ -90,8 +90,10 @@ class Decorations:
         return list(found)
 
     def of_op(self, id: int | None) -> dict[str, ir.Attribute]:
+        if id is None or id not in self.cursors:
+            return {}
         found = defaultdict[str, dict[ir.Attribute, None]](dict)
-        for cursor in () if id is None else self.cursors.get(id, ()):
+        for cursor in self.cursors[id]:
             with cursor.blamed():
                 name, arguments = self._read(cursor)
                 found[name][_attribute(name, arguments)] = None

@@ -145,9 +145,9 @@ class InstructionReader:
             results = self._general(form, types, cursor).with_attributes(decorations).results
         if id is not None:
             self.values.update(zip([self.module.define(id)], results, strict=False))
-        for op in self._added_since(last):
-            if id is not None and decorations.keys() <= op.attributes.keys():
-                self.module.sources[op] += self.module.decorations.cursors.get(id, ())
+            for op in self._added_since(last) if decorations else ():
+                if decorations.keys() <= op.attributes.keys():
+                    self.module.sources[op] += self.module.decorations.cursors[id]
 
     def _general(self, form: grammar.Form, types: Sequence[ir.Type], cursor: Cursor) -> ir.Op:
         values = []

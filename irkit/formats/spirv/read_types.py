@@ -142,7 +142,8 @@ class TypeReader:
                 return ir.i1
             case Opcode.TypeInt:
                 if (width := cursor.word()) not in spirv.INTEGER_WIDTHS:
-                    raise ir.Invalid(f"integers of {width} bits are not supported")
+                    message = f"integers of {width} bits are not supported"
+                    raise cursor.error(message) if width > 64 else ir.Invalid(message)
                 return ir.IntegerType(width, "s" if cursor.word() else "")
             case Opcode.TypeFloat:
                 if (form := tuple(cursor.rest())) not in _FLOATS:

@@ -37,6 +37,16 @@ def _storage_class(type: ir.Type) -> ir.Attribute | None:
     return ir.StringAttr(type.storage_class) if isinstance(type, spirv.PointerType) else None
 
 
+def _comes_ahead(type: ir.Type, storage: ir.Attribute, is_in_struct: bool) -> bool:
+    """Whether a pointer is declared ahead of its pointee, as one that closes a cycle must be.
+    Otherwise validators take a buffer reference's contents for those of the struct around it."""
+    pointee = next(iter(spirv.parts_of(type)), ir.none)
+    if storage is ir.StringAttr("PhysicalStorageBuffer") and isinstance(pointee, spirv.StructType):
+        if "Block" in dict(pointee.decorations):
+            return True
+    return is_in_struct and _leads_to_recursion(pointee)
+
+
 def _leads_to_recursion(type: ir.Type) -> bool:
     if isinstance(type, spirv.StructType):
         return type.is_recursive
@@ -56,7 +66,7 @@ class GlobalsWriter:
         self._constants: dict[tuple[ir.Attribute, ir.Type], int] = {}
         self._open_structs = 0
         self._announced: list[ir.Type] = []
-        """Pointers that close a cycle, to be defined once the structs around them are."""
+        """Forward pointers, to be defined once the structs around them are."""
 
     def symbol(self, name: str) -> int:
         raise NotImplementedError
@@ -123,11 +133,14 @@ class GlobalsWriter:
     def type(self, type: ir.Type) -> int:
         if type in self._types:
             return self._types[type]
-        if self._open_structs and (storage := _storage_class(type)) and _leads_to_recursion(type):
+        if (storage := _storage_class(type)) and _comes_ahead(
+            type, storage, self._open_structs > 0
+        ):
             self._types[type] = id = self.new_id()
             words = operand_words(with_kinds(["StorageClass"], [storage]), self.argument)
             self.globals.append(Encoded(Opcode.TypeForwardPointer, [id, *words], []))
             self._announced.append(type)
+            self._define_announced()
         elif isinstance(type, spirv.StructType):
             self._struct(type)
         else:
@@ -190,6 +203,9 @@ class GlobalsWriter:
             if offset is not None:
                 decorations = (("Offset", ir.IntegerAttr(ir.i64, offset)), *decorations)
             self.annotate([id, position], decorations)
+        self._define_announced()
+
+    def _define_announced(self) -> None:
         while self._announced and not self._open_structs:
             pointer = self._announced.pop()
             opcode, *operands = self._type_words(pointer)

@@ -12,6 +12,7 @@ from irkit.dialects.spirv.long_enums import Capability
 from irkit.formats.spirv.fields import write_fields
 from irkit.formats.spirv.general import operand_words
 from irkit.formats.spirv.opcodes import Opcode
+from irkit.formats.spirv.read_types import MAX_DEPTH
 from irkit.formats.spirv.words import Binary, Encoded, join, number_words, string_words
 from irkit.formats.spirv.write_functions import FunctionWriter, blaming
 from irkit.formats.spirv.write_globals import GlobalsWriter
@@ -19,7 +20,6 @@ from irkit.ir.bulk import deep_recursion
 from irkit.ir.symbols import symbol_name, symbol_references
 
 _BUFFERS = ("StorageBuffer", "Uniform", "PushConstant")
-_MAX_CHAIN = 500
 _SECTIONS = {
     "OpCapability": "capabilities",
     "OpExtension": "extensions",
@@ -55,7 +55,7 @@ class ModuleWriter(GlobalsWriter):
             if (op := self._symbol_ops.get(name)) is None:
                 raise ir.Invalid(f"refers to '{name}', which is not in the module")
             with blaming(op):
-                if (chain := self._chain) > _MAX_CHAIN:
+                if (chain := self._chain) > 2 * MAX_DEPTH:
                     raise ir.Invalid("is defined through too many symbols that come later")
                 self._chain = chain + 1
                 if isinstance(op, spirv.GlobalOp):

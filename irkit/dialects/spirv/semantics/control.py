@@ -31,6 +31,8 @@ computes(spirv.Unreachable)(unreachable)
 def general(op: spirv.GeneralOp, code: Compiler) -> None:
     if not op.form.is_debug_info:
         raise Unsupported(f"is {op.instruction}, which irkit cannot run")
+    if op.results:
+        code.give("None")
 
 
 class _Returned(Exception):
