@@ -157,6 +157,23 @@ class Loop(ir.Op):
         return (), ()
 
 
+class HoldsParallelUpdates(ir.Op):
+    """Ends a trip of a parallel loop, with the ops that write that trip's part of the results."""
+
+
+class ParallelUpdate(ir.Op):
+    """Writes into a tensor that the trips of a parallel loop share."""
+
+    @property
+    @abstractmethod
+    def updated(self) -> ir.Value: ...
+
+    def verify(self) -> None:
+        if not isinstance(parent := self.parent, HoldsParallelUpdates):
+            found = "nothing" if parent is None else f"'{parent.name}'"
+            raise ir.Invalid(f"expected InParallelOpInterface parent, got: {found}", bare=True)
+
+
 def verify_carried(
     inits: Sequence[ir.Value],
     carried: Sequence[ir.Value],

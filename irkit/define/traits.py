@@ -91,6 +91,15 @@ class AllocationScope(ir.Op):
     """Stack allocations made inside it are freed when it ends."""
 
 
+class NamesResult(ir.Op):
+    """Its result is printed under the op's own name, as `%alloc`, or else as `result_name`."""
+
+    result_name: ClassVar[str] = ""
+
+    def result_names(self) -> Sequence[str]:
+        return (self.result_name or self.name.partition(".")[2],)
+
+
 class HasParent(ir.Op):
     """Must stand directly inside one of the ops named in `parents`."""
 

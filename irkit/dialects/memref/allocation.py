@@ -33,11 +33,11 @@ from irkit.define import (
     variadic,
     variadic_returns,
 )
-from irkit.dialects.memref.naming import NamesResult
+from irkit.define.slices import verify_dynamic_sizes
+from irkit.define.traits import NamesResult
 from irkit.dialects.memref.types import (
     FlatMemRef,
     ranked,
-    verify_dynamic_sizes,
     verify_same_storage,
 )
 from irkit.ir.strides import has_identity_layout, layout_map

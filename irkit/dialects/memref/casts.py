@@ -22,7 +22,7 @@ from irkit.define import (
     variadic,
     variadic_returns,
 )
-from irkit.dialects.memref.naming import NamesResult
+from irkit.define.traits import NamesResult
 from irkit.dialects.memref.types import agree
 from irkit.ir.shaped import compatible_sizes
 from irkit.ir.strides import strides_and_offset

@@ -17,7 +17,7 @@ from irkit.define import (
     returns,
     variadic_returns,
 )
-from irkit.dialects.memref.naming import NamesResult
+from irkit.define.traits import NamesResult
 from irkit.dialects.memref.types import StridedMemRef, ranked
 
 MemRefWithDimensions = RankedOrUnrankedMemRef.where(

@@ -2,25 +2,16 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import Self
 
 from irkit import ir
-from irkit.define import Index, Invalid, Value, attribute, kinds, operand, signature_only, variadic
+from irkit.define import Invalid, Value, operand, signature_only
+from irkit.define.reshapes import Collapsing, Expanding, Groups, Reassociating, merged_size
 from irkit.dialects.memref.types import StridedMemRef, agree, ranked, strided_layout
 from irkit.dialects.memref.views import StridedView
 from irkit.ir.strides import has_identity_layout, multiply_sizes
-from irkit.text import merge_indices, split_indices
-
-Groups = Sequence[Sequence[int]]
-"""For each dimension of the collapsed shape, the dimensions of the expanded one that make it up."""
-
-Reassociation = kinds.ArrayOf(kinds.Int64Array, "Array of 64-bit integer array attributes")
-
-
-def merged_size(sizes: Sequence[int]) -> int:
-    return ir.DYNAMIC if ir.DYNAMIC in sizes else ir.i64.wrap(math.prod(sizes))
+from irkit.text import split_indices
 
 
 def _verify_groups(collapsed: Sequence[int], expanded: Sequence[int], groups: Groups) -> None:
@@ -95,9 +86,8 @@ def collapsed_type(source: ir.MemRefType, groups: Groups) -> ir.MemRefType:
     return source.replace(shape=shape, layout=layout.replace(strides=strides))
 
 
-class Regrouping(StridedView):
+class Regrouping(StridedView, Reassociating):
     source: Value = operand(StridedMemRef, key="src")
-    reassociation: Groups = attribute(Reassociation)
 
     def _wrong_direction(self, what: str, relation: str) -> Invalid:
         source, result = ranked(self.source).rank, ranked(self.result).rank
@@ -112,27 +102,17 @@ class Regrouping(StridedView):
             raise Invalid(message, culprit=found)
 
 
-class ExpandShape(Regrouping, name="memref.expand_shape"):
+class ExpandShape(Expanding, Regrouping, name="memref.expand_shape"):
     """Splits each dimension into a group of them.
 
     %r = memref.expand_shape %row [[0, 1]] output_shape [2, 4] : memref<8xf32> into memref<2x4xf32>
     """
-
-    sizes: Sequence[Value] = variadic(Index, key="output_shape")
-    static_sizes: Sequence[int] = attribute(kinds.Dense64, key="static_output_shape")
-    syntax = """$source $reassociation `output_shape`
-        custom<DynamicIndexList>($sizes, $static_sizes) attr-dict
-        `:` type($source) `into` type($result)"""
 
     @classmethod
     def of(cls, source: Value, groups: Groups, sizes: Sequence[Value | int]) -> Self:
         dynamic, static = split_indices(sizes)
         type = expanded_type(ranked(source), static, groups)
         return cls(source, groups, dynamic, static, result_types=[type])
-
-    @property
-    def mixed_sizes(self) -> list[Value | int]:
-        return merge_indices(self.sizes, self.static_sizes)
 
     @signature_only
     def verify(self) -> None:
@@ -141,29 +121,17 @@ class ExpandShape(Regrouping, name="memref.expand_shape"):
             raise self._wrong_direction("an expansion", ">")
         _verify_groups(source.shape, result.shape, self.reassociation)
         self._verify_result("expanded", expanded_type(source, result.shape, self.reassociation))
-        if len(static) != result.rank:
-            raise Invalid(
-                "expected number of static shape bounds to be equal to the output rank "
-                f"({result.rank}) but found {len(static)} inputs instead"
-            )
-        if (dynamic := static.count(ir.DYNAMIC)) != len(self.sizes):
-            raise Invalid(
-                "mismatch in dynamic dims in output_shape and static_output_shape: "
-                f"static_output_shape has {dynamic} dynamic dims "
-                f"while output_shape has {len(self.sizes)} values"
-            )
+        self.verify_sizes(result.rank, "bounds")
         for position, size in enumerate(result.shape):
             if size not in (ir.DYNAMIC, static[position]):
                 raise Invalid(f"invalid output shape provided at pos {position}")
 
 
-class CollapseShape(Regrouping, name="memref.collapse_shape"):
+class CollapseShape(Collapsing, Regrouping, name="memref.collapse_shape"):
     """Merges each group of dimensions, which must be contiguous in memory, into one.
 
     %flat = memref.collapse_shape %m [[0, 1]] : memref<8x8xf32> into memref<64xf32>
     """
-
-    syntax = "$source $reassociation attr-dict `:` type($source) `into` type($result)"
 
     @classmethod
     def of(cls, source: Value, groups: Groups) -> Self:

@@ -11,19 +11,16 @@ from typing import Self
 from irkit import ir
 from irkit.define import (
     AnyMemRef,
-    Index,
     Invalid,
     Pure,
     RankedOrUnrankedMemRef,
     Value,
-    attribute,
-    kinds,
     operand,
     returns,
     signature_only,
-    variadic,
 )
-from irkit.dialects.memref.naming import NamesResult
+from irkit.define.slices import SLICE_SYNTAX, Mixed, Slicing, bounds_fault, dropped_ones
+from irkit.define.traits import NamesResult
 from irkit.dialects.memref.types import (
     StridedMemRef,
     memref_type,
@@ -33,31 +30,11 @@ from irkit.dialects.memref.types import (
     verify_same_storage,
 )
 from irkit.ir.strides import add_sizes, multiply_sizes, strides_and_offset
-from irkit.text import merge_indices, split_indices
-from irkit.text.syntax.index_lists import verify_index_list
-
-Mixed = Sequence[Value | int]
+from irkit.text import split_indices
 
 
-def _verify_same_length(name: str, a: Sequence[int], other_name: str, b: Sequence[int]) -> None:
-    if len(a) != len(b):
-        raise Invalid(
-            f"expected mixed {name} rank to match mixed {other_name} rank ({len(a)} vs {len(b)}) "
-            "so the rank of the result type is well-formed.",
-            bare=True,
-        )
-
-
-class Slice(Pure, NamesResult):
-    """Each static list has `DYNAMIC` wherever the next value of its operands stands."""
-
+class Slice(Pure, NamesResult, Slicing):
     source: Value = operand(AnyMemRef)
-    offsets: Sequence[Value] = variadic(Index)
-    sizes: Sequence[Value] = variadic(Index)
-    strides: Sequence[Value] = variadic(Index)
-    static_offsets: Sequence[int] = attribute(kinds.Dense64)
-    static_sizes: Sequence[int] = attribute(kinds.Dense64)
-    static_strides: Sequence[int] = attribute(kinds.Dense64)
     result: Value = returns(AnyMemRef)
 
     @classmethod
@@ -79,50 +56,6 @@ class Slice(Pure, NamesResult):
     def sliced_type(
         source: Value, offsets: Sequence[int], sizes: Sequence[int], strides: Sequence[int]
     ) -> ir.MemRefType: ...
-
-    @property
-    @abstractmethod
-    def list_lengths(self) -> tuple[int, int]:
-        """How many offsets there must be, and how many sizes and strides."""
-
-    @property
-    def mixed_offsets(self) -> list[Value | int]:
-        return merge_indices(self.offsets, self.static_offsets)
-
-    @property
-    def mixed_sizes(self) -> list[Value | int]:
-        return merge_indices(self.sizes, self.static_sizes)
-
-    @property
-    def mixed_strides(self) -> list[Value | int]:
-        return merge_indices(self.strides, self.static_strides)
-
-    @signature_only
-    def verify(self) -> None:
-        offsets, sizes, strides = self.static_offsets, self.static_sizes, self.static_strides
-        lists = {
-            "size": (self.sizes, sizes),
-            "stride": (self.strides, strides),
-            "offset": (self.offsets, offsets),
-        }
-        for what, (dynamic, static) in lists.items():
-            if len(dynamic) != (count := static.count(ir.DYNAMIC)):
-                raise Invalid(
-                    f"expected the number of '{what}s' to match the number of dynamic entries "
-                    f"in 'static_{what}s' ({len(dynamic)} vs {count})",
-                    bare=True,
-                )
-        offset_count, rank = self.list_lengths
-        if not len(offsets) == offset_count == 1:
-            _verify_same_length("offsets", offsets, "sizes", sizes)
-        _verify_same_length("sizes", sizes, "strides", strides)
-        verify_index_list("offset", offset_count, self.offsets, offsets)
-        verify_index_list("size", rank, self.sizes, sizes)
-        for what, numbers in ("offsets", offsets), ("sizes", sizes):
-            for number in numbers:
-                if ir.DYNAMIC < number < 0:
-                    message = f"expected {what} to be non-negative, but got {number}"
-                    raise Invalid(message, bare=True)
 
 
 def _verify_promise(what: str, promised: int, given: int, where: str = "") -> None:
@@ -169,16 +102,6 @@ class ReinterpretCast(Slice, name="memref.reinterpret_cast"):
             _verify_promise("stride", layout.strides[i], stride, f" in dim = {i}")
 
 
-def _lacks_only_ones(full: Sequence[int], reduced: Sequence[int]) -> bool:
-    kept = 0
-    for size in full:
-        if kept < len(reduced) and size == reduced[kept]:
-            kept += 1
-        elif size != 1:
-            return False
-    return kept == len(reduced)
-
-
 def dropped_dimensions(full: ir.MemRefType, reduced: ir.MemRefType) -> set[int]:
     """Which dimensions of size 1 `reduced` lacks. Where that is ambiguous, the strides tell."""
     if full.rank == reduced.rank:
@@ -204,22 +127,6 @@ def _has_reduced_layout(full: ir.MemRefType, reduced: ir.MemRefType) -> bool:
     return found == (kept, layout.offset)
 
 
-def bounds_fault(
-    shape: Sequence[int], offsets: Sequence[int], sizes: Sequence[int], strides: Sequence[int]
-) -> str | None:
-    """How a slice is known to run past the end of a shape, if it is."""
-    lists = shape, offsets, sizes, strides
-    for i, (bound, offset, size, stride) in enumerate(zip(*lists, strict=True)):
-        if ir.DYNAMIC in (bound, offset):
-            continue
-        if offset >= bound:
-            return f"offset {i} is out-of-bounds: {offset} >= {bound}"
-        last = offset + (size - 1) * stride
-        if ir.DYNAMIC not in (size, stride) and last >= bound:
-            return f"slice along dimension {i} runs out-of-bounds: {last} >= {bound}"
-    return None
-
-
 class SubView(Slice, name="memref.subview"):
     """A rectangular part of a buffer. Its type may leave out dimensions of size 1.
 
@@ -227,10 +134,7 @@ class SubView(Slice, name="memref.subview"):
         : memref<8x8xf32> to memref<4xf32, strided<[2], offset: ?>>
     """
 
-    syntax = """$source `` custom<DynamicIndexList>($offsets, $static_offsets)
-        custom<DynamicIndexList>($sizes, $static_sizes)
-        custom<DynamicIndexList>($strides, $static_strides)
-        attr-dict `:` type($source) `to` type($result)"""
+    syntax = f"$source {SLICE_SYNTAX} attr-dict `:` type($source) `to` type($result)"
 
     @staticmethod
     def sliced_type(
@@ -261,13 +165,7 @@ class SubView(Slice, name="memref.subview"):
         if tuple(size for i, size in enumerate(full.shape) if i not in dropped) == shape:
             return dropped
         # Equal strides can mislead that choice, which is MLIR's, so go by the sizes.
-        dropped, kept = set(), 0
-        for dimension, size in enumerate(full.shape):
-            if shape[kept : kept + 1] == (size,):
-                kept += 1
-            else:
-                dropped.add(dimension)
-        return dropped
+        return dropped_ones(full.shape, shape) or set()
 
     @signature_only
     def verify(self) -> None:
@@ -284,7 +182,7 @@ class SubView(Slice, name="memref.subview"):
         mismatch = f"type to be '{full}' or a rank-reduced version. (mismatch of result"
         if result.rank > full.rank:
             return "rank to be smaller or equal to the source rank"
-        if not _lacks_only_ones(full.shape, result.shape):
+        if dropped_ones(full.shape, result.shape) is None:
             return f"{mismatch} sizes)"
         if result.element is not full.element:
             return f"element type to be '{full.element}'"

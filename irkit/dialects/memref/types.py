@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from irkit import ir
 from irkit.define import AnyMemRef, AnyType, Constraint, Invalid, Value, memref_of
 from irkit.ir.strides import strides_and_offset
@@ -40,12 +38,6 @@ def strided_layout(type: ir.MemRefType) -> ir.StridedLayout:
     if (found := strides_and_offset(type)) is None:
         raise Invalid(f"base type '{type}' is not strided", culprit=type, bare=True)
     return ir.StridedLayout(*found)
-
-
-def verify_dynamic_sizes(type: ir.MemRefType, sizes: Sequence[Value]) -> None:
-    expected = type.shape.count(ir.DYNAMIC)
-    if len(sizes) != expected:
-        raise Invalid(f"incorrect number of dynamic sizes, has {len(sizes)}, expected {expected}")
 
 
 def _difference(what: str, role: str, source: ir.Type, other_role: str, other: ir.Type) -> Invalid:

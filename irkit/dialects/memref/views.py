@@ -22,14 +22,14 @@ from irkit.define import (
     signature_only,
     variadic,
 )
-from irkit.dialects.memref.naming import NamesResult
+from irkit.define.slices import verify_dynamic_sizes
+from irkit.define.traits import NamesResult
 from irkit.dialects.memref.types import (
     StridedMemRef,
     flat_memref_of,
     memref_type,
     ranked,
     strided_layout,
-    verify_dynamic_sizes,
     verify_same_space,
 )
 from irkit.ir.affine_simplify import simplify_map
@@ -133,7 +133,7 @@ class BareMap(Directive):
 class Transpose(StridedView, name="memref.transpose"):
     """Reorders the dimensions by reordering the strides. No element moves.
 
-    %t = memref.transpose %m (i, j) -> (j, i) : memref<8x8xf32> to memref<8x8xf32, strided<[1, 8]>>
+    %r = memref.transpose %m (i, j) -> (j, i) : memref<8x8xf32> to memref<8x8xf32, strided<[1, 8]>>
     """
 
     source: Value = operand(StridedMemRef, key="in")

@@ -31,6 +31,7 @@ from irkit.define import (
     variadic_regions,
     variadic_returns,
 )
+from irkit.define.interfaces import HoldsParallelUpdates, ParallelUpdate
 from irkit.text import Argument, DynamicIndexList, Parser, Printer, merge_indices
 from irkit.text.syntax.index_lists import verify_index_list
 from irkit.text.syntax.loops import bind_assignments, format_assignments, parse_assignments
@@ -169,6 +170,7 @@ class InParallel(
     NoTerminator,
     SingleBlock,
     GraphRegions,
+    HoldsParallelUpdates,
     name="scf.forall.in_parallel",
 ):
     """Ends an `scf.forall`, with the ops that write each iteration's part of the results."""
@@ -178,9 +180,13 @@ class InParallel(
     parents = ("scf.forall",)
 
     def verify(self) -> None:
-        # The ops that belong here, such as `tensor.parallel_insert_slice`, are of other dialects.
-        if any(op.is_registered for op in self.body.entry):
-            raise Invalid("expected only ParallelCombiningOpInterface ops")
+        assert self.block is not None
+        for op in self.body.entry:
+            if isinstance(op, ParallelUpdate):
+                if op.updated not in self.block.arguments:
+                    raise Invalid("may only insert into an output block argument", at=op)
+            elif op.is_registered:
+                raise Invalid("expected only ParallelCombiningOpInterface ops")
 
 
 class Forall(AllocationScope, Loop, RecursiveEffects, ImplicitTerminator, name="scf.forall"):

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from math import prod
 
 from irkit import ir
+from irkit.define.reshapes import Groups, merged_size
 from irkit.dialects import arith, memref
 from irkit.dialects.memref.matching import (
     Size,
@@ -16,7 +17,7 @@ from irkit.dialects.memref.matching import (
     known,
     known_unless_negative,
 )
-from irkit.dialects.memref.reshapes import Groups, collapsed_type, expanded_type, merged_size
+from irkit.dialects.memref.reshapes import collapsed_type, expanded_type
 from irkit.dialects.memref.types import ranked
 from irkit.ir.strides import has_identity_layout
 from irkit.rewrite import Declined, Rewrite, Rewriter, simplify

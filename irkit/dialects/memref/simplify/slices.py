@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from irkit import ir
+from irkit.define.slices import Mixed, bounds_fault
 from irkit.dialects import memref
 from irkit.dialects.memref.matching import (
     Size,
@@ -13,7 +14,6 @@ from irkit.dialects.memref.matching import (
     refined_metadata,
     takes_everything,
 )
-from irkit.dialects.memref.slices import Mixed
 from irkit.dialects.memref.types import ranked, strided_layout
 from irkit.rewrite import Declined, Rewrite, Rewriter, simplify
 from irkit.text import split_indices
@@ -22,7 +22,7 @@ from irkit.text import split_indices
 def _sliced_again(op: memref.SubView, source: ir.Value, *lists: Mixed) -> Rewrite:
     """A subview that drops the same dimensions, cast to the type that `op` has."""
     static = [split_indices(mixed)[1] for mixed in lists]
-    if fault := memref.bounds_fault(ranked(source).shape, *static):
+    if fault := bounds_fault(ranked(source).shape, *static):
         return Declined(fault)
     full, dropped = op.sliced_type(source, *static), op.dropped
     layout, kept = strided_layout(full), [d for d in range(full.rank) if d not in dropped]
