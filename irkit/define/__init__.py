@@ -33,6 +33,7 @@ from irkit.define.constraints import (
     tensor_of,
     vector_of,
 )
+from irkit.define.destination import DestinationStyle
 from irkit.define.effects import effects_of, is_dead, is_removable
 from irkit.define.enums import Enum, EnumAttr, Flags, FlagsAttr, IntEnum, Promises
 from irkit.define.fields import (
@@ -112,6 +113,7 @@ __all__ = [
     "ConstantLike",
     "Constraint",
     "Derived",
+    "DestinationStyle",
     "Edge",
     "Elementwise",
     "Enum",

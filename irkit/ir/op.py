@@ -333,6 +333,14 @@ class Op(_Declared):
         """Names to print for the first results, in place of numbers."""
         return ()
 
+    def argument_names(self) -> Sequence[str]:
+        """Names to print for the first arguments of its entry blocks, in place of `%arg0`."""
+        return ()
+
+    def generic_attributes(self) -> Mapping[str, Attribute]:
+        """What the generic form shows, which may include attributes that the op works out."""
+        return self._attributes
+
     if TYPE_CHECKING:
 
         @classmethod

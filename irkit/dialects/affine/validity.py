@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _LOOPS = ("affine.for", "affine.parallel")
 _INDEX_ARITHMETIC = ("affine.apply", "affine.delinearize_index", "affine.linearize_index")
 _SIZED_BY_OPERANDS = ("memref.alloc", "memref.view", "memref.subview")
-_FOREIGN_DIALECTS = ("gpu", "index", "linalg", "shape", "sparse_tensor", "tensor")
+_FOREIGN_DIALECTS = ("gpu", "index", "shape", "sparse_tensor", "tensor")
 """Dialects of MLIR, not shipped here, that have affine scopes or pure ops on indices."""
 
 

@@ -48,6 +48,11 @@ def place_implied_terminators(op: ir.Op) -> None:
     for region in op._regions:
         if (block := region._last) and (end := block._last) and end._source is None:
             end.locate_at(op)
+            for argument in block._arguments:  # the whole body may be implied
+                if argument._source is None:
+                    argument.locate_at(op)
+            while (end := end._prev) and end._source is None:
+                end.locate_at(op)
 
 
 class OpReader(Parser):

@@ -50,7 +50,7 @@ class Layout(Printer):
         text = f"{quote(op.name)}({self.values(op._operands)})"
         if op._successors:
             text += f"[{self.values(op._successors)}]"
-        attributes, declared = op._attributes, op.declaration.attribute_keys
+        attributes, declared = op.generic_attributes(), op.declaration.attribute_keys
         if UNKNOWN_PROPERTIES in attributes:
             text += f" <{attributes[UNKNOWN_PROPERTIES].asm}>"
         elif properties := [entry for entry in attributes.items() if entry[0] in declared]:
@@ -140,10 +140,11 @@ class Layout(Printer):
             if mention and "\x01" in piece:
                 self.mentions.append(piece)
             if regions:
-                self._region(regions.pop(), indent, owner.default_dialect)  # type: ignore[union-attr]
+                margin = indent + (style := regions.pop())[-1]
+                self._region(style, margin, owner.default_dialect)  # type: ignore[union-attr]
 
     def _region(self, style: RegionStyle, indent: str, dialect: str) -> None:
-        region, entry_arguments, implicit_terminator, empty_block = style
+        region, entry_arguments, implicit_terminator, empty_block, _ = style
         predecessors: dict[ir.Block, list[ir.Block]] = {}
         block = region._first
         while block is not None:

@@ -49,6 +49,14 @@ def result_hints(op: ir.Op) -> Sequence[str | None]:
         return ()
 
 
+def _argument_hints(op: ir.Op) -> list[str]:
+    """From last to first."""
+    try:
+        return [sanitize(hint) for hint in reversed(op.argument_names())]
+    except Exception:  # an invalid op must still print
+        return []
+
+
 class _Numbering:
     def __init__(self, generic: bool) -> None:
         self.names = Names()
@@ -98,9 +106,13 @@ class _Numbering:
         nested: list[ir.Region] = []
         owner, block, position = region._parent, region._first, 0
         is_foreign = owner is not None and not owner.is_registered and template_of(owner)
+        hints = [] if self.generic or owner is None else _argument_hints(owner)
         while block is not None:
             names[block] = f"^bb{position}"
             for argument in block._arguments:
+                if hints and not position:
+                    names[argument] = self.unique(hints.pop())
+                    continue
                 if is_foreign and (hint := _written_hint(argument)):
                     names[argument] = self.unique(hint)
                     continue

@@ -38,7 +38,7 @@ class PrintOptions(NamedTuple):
     skip_regions: bool = False
 
 
-RegionStyle = tuple[ir.Region, bool, bool, bool]
+RegionStyle = tuple[ir.Region, bool, bool, bool, str]
 """The arguments of a call to `Printer.region`."""
 
 
@@ -106,13 +106,16 @@ class Printer:
         entry_arguments: bool = True,
         implicit_terminator: bool = False,
         empty_block: bool = False,
+        indent: str = "",
     ) -> str:
         """`{ ... }`.
 
         `entry_arguments=False` is for syntax that has declared them itself. With
         `implicit_terminator` a last op that has no operands or extra attributes is left out.
+        `indent` is for a region that opens on an indented line.
         """
         if self.options.skip_regions:
             return "{...}"
-        self.pending_regions.append((region, entry_arguments, implicit_terminator, empty_block))
+        style = region, entry_arguments, implicit_terminator, empty_block, indent
+        self.pending_regions.append(style)
         return _BRACED_REGION
