@@ -109,6 +109,10 @@ class PatternSet:
         for key in keys:
             del self._own[key]
 
+    def only(self, keep: Callable[[str, str], bool]) -> PatternSet:
+        """A view of the patterns that `keep` accepts, given the op's name and the pattern's."""
+        return _Selection(self, keep)
+
     def matching(self, cls: type[ir.Op]) -> tuple[Pattern, ...]:
         if self._indexed_at == Table.version and cls in self._index:
             return self._index[cls]
@@ -123,6 +127,15 @@ class PatternSet:
             self._index, self._indexed_at = {}, Table.version
         self._index[cls] = tuple(sorted(dict.fromkeys(found), key=lambda p: -p.benefit))
         return self._index[cls]
+
+
+class _Selection(PatternSet):
+    def __init__(self, whole: PatternSet, keep: Callable[[str, str], bool]) -> None:
+        super().__init__(whole)
+        self._keep = keep
+
+    def matching(self, cls: type[ir.Op]) -> tuple[Pattern, ...]:
+        return tuple([p for p in super().matching(cls) if self._keep(cls.name, p.name)])
 
 
 folds = PatternSet(part="folds")

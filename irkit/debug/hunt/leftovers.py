@@ -83,7 +83,7 @@ def _taken(module: ir.Op, invocation: Invocation) -> list[ir.Op]:
     if invocation.name not in (_RECONCILE, _TIDY):
         gone &= {
             root
-            for _, _, label, root in marks
+            for _, _, label, root, _ in marks
             if root and isinstance(label, Pattern) and not _is_generic(label, root)
         }
     return [originals[op] for op in gone]

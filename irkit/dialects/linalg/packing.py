@@ -152,6 +152,15 @@ class Pack(Relayout, name="linalg.pack"):
     def packed(self) -> Value:
         return self.dest
 
+    @property
+    def pads(self) -> bool:
+        """Whether a tile may stick out of the source."""
+        sizes = [shape_of(self.source)[i] for i in self.inner_dims_pos]
+        return any(
+            ir.DYNAMIC in (size, tile) or size % tile
+            for size, tile in zip(sizes, self.static_tiles, strict=True)
+        )
+
     def is_speculatable(self) -> bool:
         return self.padding_value is not None or super().is_speculatable()
 

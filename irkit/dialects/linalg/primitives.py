@@ -65,7 +65,7 @@ class Primitive(Structured):
     def format_head(self, printer: Printer) -> str:
         text, key = format_operands(printer, self), self.list_key
         if key:
-            text += f" {key} = {kinds.Dense64.format(self.attributes[key])} "
+            text += f" {key} = {self.declaration.fields[key].kind.format(self.attributes[key])} "
         return text + format_attributes(self, (key,))
 
 

@@ -51,8 +51,10 @@ def place_implied_terminators(op: ir.Op) -> None:
             for argument in block._arguments:  # the whole body may be implied
                 if argument._source is None:
                     argument.locate_at(op)
-            while (end := end._prev) and end._source is None:
-                end.locate_at(op)
+            implied = end._prev
+            while implied is not None and implied._source is None:
+                implied.locate_at(op)
+                implied = implied._prev
 
 
 class OpReader(Parser):

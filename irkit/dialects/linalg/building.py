@@ -1,0 +1,153 @@
+"""What rewrites of structured ops build with: sizes, index arithmetic and new bodies."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from irkit import ir
+from irkit.dialects import affine, arith, linalg, memref, scf, tensor
+from irkit.dialects.affine.applied import AppliedMap
+from irkit.dialects.affine.compose import compose, tidy
+from irkit.dialects.linalg.maps import element_of, loop_sources, shape_of, verify_maps
+from irkit.rewrite import Decline
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping, Sequence
+
+    from irkit.define import DestinationStyle
+    from irkit.rewrite import Rewriter
+
+Size = ir.Value | int
+
+
+def as_value(size: Size, rewriter: Rewriter) -> ir.Value:
+    return rewriter.emit(arith.Constant.of(ir.index, size)) if isinstance(size, int) else size
+
+
+def size_of(array: ir.Value, dimension: int, rewriter: Rewriter) -> Size:
+    if (size := shape_of(array)[dimension]) != ir.DYNAMIC:
+        return size
+    dim = tensor.Dim if isinstance(array.type, ir.TensorType) else memref.Dim
+    return rewriter.emit_folded(dim(array, as_value(dimension, rewriter)))
+
+
+def sizes_of(array: ir.Value, rewriter: Rewriter) -> list[Size]:
+    return [size_of(array, i, rewriter) for i in range(len(shape_of(array)))]
+
+
+def loop_sizes(op: linalg.Structured, rewriter: Rewriter) -> list[Size]:
+    sources = op.loop_sources
+    sizes = {(i, j): size_of(op.operands[i], j, rewriter) for i, j in sorted(sources)}
+    return [sizes[source] for source in sources]
+
+
+def empty_like(array: ir.Value, rewriter: Rewriter) -> ir.Value:
+    type = array.type
+    assert isinstance(type, ir.TensorType)
+    return rewriter.emit(tensor.Empty.of(sizes_of(array, rewriter), type.element, type.encoding))
+
+
+def cast_to(value: ir.Value, type: ir.Type, rewriter: Rewriter) -> ir.Value:
+    return value if value.type is type else rewriter.emit(tensor.Cast.of(value, type))
+
+
+def evaluate(expression: ir.AffineExpr, sizes: Sequence[Size], rewriter: Rewriter) -> Size:
+    """An expression of dimensions, as a number, a value that exists, or an `affine.apply`."""
+    values = list(dict.fromkeys([size for size in sizes if not isinstance(size, int)]))
+    dims = [
+        ir.AffineConstant(size) if isinstance(size, int) else ir.AffineDim(values.index(size))
+        for size in sizes
+    ]
+    expression = expression.substitute(dims, ())
+    if isinstance(expression, ir.AffineDim):
+        return values[expression.position]
+    place = rewriter.anchor or rewriter.root
+    applied = AppliedMap(ir.AffineMap(len(values), 0, (expression,)), values)
+    applied = tidy(compose(applied, place), place)
+    return rewriter.emit(affine.Apply(*applied)) if applied.constant is None else applied.constant
+
+
+def open_loops(
+    bounds: Iterable[Sequence[ir.Value]], carried: Sequence[ir.Value], rewriter: Rewriter
+) -> list[scf.For]:
+    """Insert a nest of loops, and go to the end of the innermost, which lacks its `scf.yield`."""
+    loops: list[scf.For] = []
+    for lower, upper, step in bounds:
+        body = ir.Region(ir.Block([ir.index, *ir.types_of(carried)]))
+        loop = rewriter.insert(scf.For(lower, upper, step, carried, body))
+        if loops:
+            rewriter.insert(scf.Yield(loop.results))
+        loops.append(loop)
+        carried = loop.carried
+        rewriter.go_to(body.entry)
+    return loops
+
+
+def fit(maps: Iterable[ir.AffineMap], types: Iterable[ir.Type], loops: int) -> bool:
+    """Whether operands of these types would be valid under these maps."""
+    shapes = [t.shape if isinstance(t, ir.TensorType | ir.MemRefType) else () for t in types]
+    try:
+        verify_maps(tuple(maps), tuple(shapes), loops)
+    except ir.Invalid:
+        return False
+    return bool(shapes)
+
+
+class Port(NamedTuple):
+    """An operand of a structured op, with its indexing map and its argument in the body."""
+
+    value: ir.Value
+    map: ir.AffineMap
+    argument: ir.Value
+
+
+def ports_of(op: linalg.Structured) -> tuple[list[Port], list[Port]]:
+    """Of the inputs, and of the inits."""
+    ports, count = list(map(Port, op.operands, op.indexing_maps, op.body.arguments)), len(op.inputs)
+    return ports[:count], ports[count:]
+
+
+def can_run_on(ports: Sequence[Port], loops: int) -> bool:
+    """Whether these operands alone say how far each loop runs."""
+    maps = [port.map for port in ports]
+    types = [port.value.type for port in ports]
+    return len(loop_sources(maps)) == loops and fit(maps, types, loops)
+
+
+def require_tensors(op: linalg.Structured) -> None:
+    if not op.is_on_tensors:
+        raise Decline("its operands are not tensors")
+
+
+def rewired(
+    body: ir.Region,
+    inputs: Sequence[Port],
+    inits: Sequence[Port],
+    iterator_types: Sequence[str],
+    others: Mapping[str, ir.Attribute] | None = None,
+) -> linalg.Generic:
+    """A generic op that takes over `body`, whose arguments become those of the ports."""
+    ports, block = [*inputs, *inits], body.entry
+    if [port.argument for port in ports] != list(block.arguments):
+        stale = range(len(block.arguments))
+        for port in ports:
+            argument = block.add_argument(element_of(port.value))
+            if isinstance(port.argument, ir.BlockArgument):
+                argument.locate_at(port.argument)
+            port.argument.replace_uses(argument)
+        block.erase_arguments(stale)
+    op = linalg.Generic.of(
+        [port.value for port in inputs],
+        [port.value for port in inits],
+        body.take(),
+        indexing_maps=[port.map for port in ports],
+        iterator_types=iterator_types,
+    )
+    return op.with_attributes({k: v for k, v in (others or {}).items() if k not in op.attributes})
+
+
+def with_operands(op: DestinationStyle, operands: Sequence[ir.Value]) -> ir.Op:
+    """A destination-style op like `op`, with its regions, and results to suit the new operands."""
+
+    types = [operands[position].type for position in op.tied_positions()]
+    return op.create(operands, types, op.attributes, [region.take() for region in op.regions])
