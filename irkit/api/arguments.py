@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from irkit import ir
@@ -36,6 +36,47 @@ def refuse_file_name(text: str) -> None:
             raise ir.Error(error.suggest(f"irkit.load({text!r}) reads it"))
 
 
+def _printers(given: Any) -> Callable[[bool], str] | None:
+    """For IR of some other bindings: what prints it, in generic form or not."""
+    if callable(getattr(given, "compiler_ir", None)):  # what `jax.jit(f).lower(x)` gives
+        given = given.compiler_ir()
+    if callable(get_asm := getattr(getattr(given, "operation", given), "get_asm", None)):
+        return lambda is_generic: get_asm(enable_debug_info=True, print_generic_op_form=is_generic)
+    if callable(getattr(given, "mlir_module", None)):  # what `jax.export` gives
+        return lambda is_generic: "" if is_generic else given.mlir_module()
+    if callable(getattr(given, "str_nodebug", None)):  # Triton's
+        return lambda is_generic: "" if is_generic else str(given)
+    return None
+
+
+def text_or_module(given: Any) -> ir.Op | str:
+    """IR of other bindings becomes a module."""
+    if isinstance(given, ir.Op):
+        return given
+    if isinstance(given, str) or (printed := _printers(given)) is None:
+        check_text(given)
+        return str(given)
+    from irkit.debug.tools.exact import read_printed
+
+    return read_printed(ir.Source(printed(False), "<bindings>"), lambda: printed(True))
+
+
+def module_and_pipeline(module: Any, pipeline: Any) -> tuple[ir.Op | str, str]:
+    """With no pipeline, that of a crash reproducer."""
+    from irkit.rewrite.passes import pass_names
+
+    first = _FIRST_WORD.match(module) if isinstance(module, str) else None
+    if isinstance(pipeline, ir.Op) or (first and first[1] in pass_names()):
+        raise TypeError("the module comes first, and then the pipeline")
+    if pipeline is not None:
+        check_pipeline(pipeline)
+        return text_or_module(module), pipeline
+    from irkit.debug.tools.reproducer import pipeline_of
+
+    module = text_or_module(module)
+    return module, pipeline_of(module)
+
+
 def check_text(text: object) -> None:
     if not isinstance(text, str):
         raise TypeError(f"expected MLIR text, not {type(text).__name__}{_advice(text)}")
@@ -54,17 +95,6 @@ def check_pipeline(pipeline: object) -> None:
         raise TypeError(
             f'expected a pipeline in one string, like "inline,cse", not {type(pipeline).__name__}'
         )
-
-
-def check_module_and_pipeline(module: object, pipeline: object) -> None:
-    from irkit.rewrite.passes import pass_names
-
-    first = _FIRST_WORD.match(module) if isinstance(module, str) else None
-    if isinstance(pipeline, ir.Op) or (first and first[1] in pass_names()):
-        raise TypeError("the module comes first, and then the pipeline")
-    check_pipeline(pipeline)
-    if not isinstance(module, ir.Op):
-        check_text(module)
 
 
 def check_arguments(args: Any) -> None:

@@ -6,7 +6,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
-from irkit.api.arguments import check_module_and_pipeline, check_path, check_text
+from irkit.api.arguments import check_path, check_text, module_and_pipeline, text_or_module
 from irkit.debug import progress
 from irkit.text.read.file import parse_module, read_module
 
@@ -16,36 +16,48 @@ if TYPE_CHECKING:
     from irkit.interpret import Result
 
 
-def parse(text: str, *, verify: bool = True, name: str = "<input>") -> ir.Op:
-    """Read MLIR text into a module. `name` is the file name for locations and messages."""
-    return parse_module(_source(text, name), verify=verify)
+def parse(text: Any, *, verify: bool = True, name: str = "<input>") -> ir.Op:
+    """Read MLIR text, or the IR of any other bindings. `name` is the file name for messages."""
+    if isinstance(text, ir.Op):
+        check_text(text)
+    if isinstance(given := text_or_module(text), ir.Op):
+        return given
+    return parse_module(ir.Source(given, name), verify=verify)
 
 
 def diagnose(text: str) -> list[ir.Diagnostic]:
     """Every independent error in the text."""
-    return read_module(_source(text))[1]
-
-
-def _source(text: str, name: str = "<input>") -> ir.Source:
     check_text(text)
-    return ir.Source(text, name)
+    return read_module(ir.Source(text))[1]
 
 
 def verified(module: ir.Op | str) -> ir.Op:
     """The module that a caller gave, checked."""
     from irkit.rewrite.apply import as_module
 
-    if not isinstance(module, ir.Op):
-        check_text(module)
-    return as_module(module)
+    return as_module(text_or_module(module))
 
 
-def load(path: str | os.PathLike[str], *, verify: bool = True) -> ir.Op:
-    """Read a file in the format that its suffix names, or else as MLIR text."""
+def load(
+    path: str | os.PathLike[str],
+    *,
+    verify: bool = True,
+    tool: Command | None = None,
+    timeout: float = 60,
+) -> ir.Op:
+    """Read a file in the format that its suffix names, or else as MLIR text.
+
+    A `tool` such as "iree-opt" reads it first, so it may be bytecode, and all its types are known.
+    """
     from irkit.formats import read_file
 
     check_path(path, "irkit.load(path) reads a file, and irkit.parse(text) reads text")
-    return read_file(os.fspath(path), verify)
+    if tool is None:
+        return read_file(os.fspath(path), verify)
+    from irkit.debug.tools.exact import read_through
+    from irkit.debug.tools.tool import Tool
+
+    return read_through(Tool(tool, timeout), os.fspath(path))
 
 
 def save(module: ir.Op | str, path: str | os.PathLike[str]) -> None:
@@ -56,29 +68,32 @@ def save(module: ir.Op | str, path: str | os.PathLike[str]) -> None:
     write_file(module if isinstance(module, ir.Op) else parse(module), os.fspath(path))
 
 
-def apply(module: ir.Op | str, pipeline: str) -> ir.Op:
+def apply(module: ir.Op | str, pipeline: str | None = None) -> ir.Op:
     """Run passes on a copy of the module, and return the copy."""
     from irkit.rewrite.apply import apply
 
-    check_module_and_pipeline(module, pipeline)
-    return apply(module, pipeline)
+    return apply(*module_and_pipeline(module, pipeline))
 
 
 def trace(
-    module: ir.Op | str, pipeline: str, tool: Command | None = None, timeout: float = 60
+    module: ir.Op | str,
+    pipeline: str | None = None,
+    tool: Command | None = None,
+    timeout: float = 60,
 ) -> Trace:
     """Run passes on a copy of the module, recording every rewrite. It displays as the stepper.
 
     With a `tool` such as "mlir-opt", that program runs them, with `timeout` seconds for each.
+    A crash reproducer needs no pipeline.
     """
 
-    check_module_and_pipeline(module, pipeline)
+    module, pipeline = module_and_pipeline(module, pipeline)
     if tool is not None:
         from irkit.debug.tools.tool import Tool
-        from irkit.debug.trace.log.live import ToolTrace
+        from irkit.debug.trace.log.live import trace_tool
 
         with progress.shown_under_cell("Tracing"):
-            return ToolTrace(module, pipeline, Tool(tool, timeout))
+            return trace_tool(module, pipeline, Tool(tool, timeout))
     from irkit.debug.trace.journal.engine import JournalTrace
     from irkit.rewrite.pipeline import parse_pipeline
 
@@ -88,14 +103,17 @@ def trace(
 
 
 def load_dump(path: str | os.PathLike[str]) -> Trace:
-    """A trace from a log of `--mlir-print-ir-after-all` or its like, or a `-tree-dir` folder."""
+    """A trace from a log of `--mlir-print-ir-after-all` or its like, or a folder of dumps.
+
+    If the log holds several compilations, it is the first, and `.compilations` has them all.
+    """
     from pathlib import Path
 
-    from irkit.debug.trace.log.saved import DumpTrace
+    from irkit.debug.trace.log.saved import load_log
 
     check_path(path, "save the log to a file, and pass its name")
     with progress.shown_under_cell("Reading the log"):
-        return DumpTrace(Path(path))
+        return load_log(Path(path))
 
 
 def run(module: ir.Op | str, entry: str = "main", *arguments: Any, **options: Any) -> Result:

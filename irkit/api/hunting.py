@@ -10,9 +10,9 @@ from irkit import ir
 from irkit.api import core
 from irkit.api.arguments import (
     check_arguments,
-    check_module_and_pipeline,
     check_pipeline,
-    check_text,
+    module_and_pipeline,
+    text_or_module,
 )
 from irkit.debug.progress import shown_under_cell
 from irkit.present import holds_plan
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 def blame(
     module: ir.Op | str,
-    pipeline: str,
+    pipeline: str | None = None,
     entry: str = "main",
     args: Sequence[Any] = (),
     tool: Command | None = None,
@@ -54,7 +54,7 @@ def blame(
     from irkit.debug.hunt.blame.search import find_blame
     from irkit.debug.tools.compilers import Passes, tool_for
 
-    check_module_and_pipeline(module, pipeline)
+    module, pipeline = module_and_pipeline(module, pipeline)
     check_arguments(args)
     program = Passes(pipeline, tool_for(tool, timeout)).tool  # a misspelt pass is not to blame
     lower = Passes(lower_with, program) if lower_with else None
@@ -68,17 +68,31 @@ def blame(
 
 def reduce(
     module: ir.Op | str,
-    still_fails: Predicate,
+    still_fails: Predicate | None = None,
     *,
+    tool: Command | None = None,
     progress: bool | Callable[[Progress], object] = True,
 ) -> ir.Op:
-    """A smaller valid module for which `still_fails` is true. An `irkit.Error` from it is false."""
+    """A smaller valid module for which `still_fails` is true. An `irkit.Error` from it is false.
+
+    A crash reproducer needs none: its pipeline must keep failing as it does, in `tool` if given.
+    """
     from irkit.debug.hunt.reduce.progress import ProgressLine
     from irkit.debug.hunt.reduce.reducer import Reducer
     from irkit.debug.tools.compilers import read
 
-    if not isinstance(module, ir.Op):
-        check_text(module)
+    module = text_or_module(module)
+    if still_fails is None:
+        from irkit.debug.hunt.reduce.predicates import same_failure
+        from irkit.debug.tools.compilers import Passes, tool_for
+
+        _, pipeline = module_and_pipeline(module, None)
+        message = same_failure(Passes(pipeline, tool_for(tool, 60)), read(module))
+        still_fails = (
+            changes_result(pipeline, tool=tool)
+            if message is None
+            else fails(pipeline, tool, message=message)
+        )
     makers: tuple[object, ...] = fails, changes_result
     if not callable(still_fails) or still_fails in makers:
         raise TypeError(
@@ -129,10 +143,9 @@ def changes_result(
 def diff(a: Comparable, b: Comparable) -> Comparison:
     """Line up two modules, texts or plans, or two traces at the first pass where they part."""
     from irkit.debug.hunt.compare import compare
+    from irkit.debug.trace.protocol import Trace
 
-    for side in a, b:
-        if isinstance(side, str):
-            check_text(side)
+    a, b = (side if isinstance(side, Trace) else text_or_module(side) for side in (a, b))
     comparison = compare(a, b)
     if _may_be_plan(a) and _may_be_plan(b):
         from irkit.present.plan import plan_tree

@@ -7,19 +7,20 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
-from irkit.api import hunting
+from irkit.api import core, hunting
 from irkit.cli.arguments import Flag, Usage, parse_flags, run_command
 from irkit.cli.run import read_value
+from irkit.debug.tools.exact import contents
+from irkit.debug.tools.reproducer import pipeline_of
 from irkit.formats import read_file
-from irkit.formats.files import read_source
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-_SYNOPSIS = """irkit blame FILE PASS...
+_SYNOPSIS = """irkit blame FILE [PASS...]
 
-Passes are flags, as for irkit-opt. The exit status is 0 if every pass is right, 1 if one is at
-fault, and 2 if there is no telling."""
+Passes are flags, as for irkit-opt; a crash reproducer brings its own. The exit status is 0 if every
+pass is right, 1 if one is at fault, and 2 if there is no telling."""
 PIPELINE_FLAGS = (
     Flag(
         "tool", "run the passes with this *-opt program, which may be followed by flags", "COMMAND"
@@ -52,12 +53,19 @@ def words_of(usage: Usage, name: str) -> list[str]:
         raise ir.Error(f"cannot read --{name}: {str(error).lower()}") from None
 
 
-def pipeline_options(usage: Usage) -> dict[str, Any]:
+def read_input(usage: Usage, as_text: bool = False) -> ir.Op | str:
+    """A tool gets the text as it is. It reads bytecode for irkit, too."""
+    if not ((tool := words_of(usage, "tool")) or as_text):
+        return read_file(usage.input)
+    if isinstance(given := contents(usage.input), str):
+        return given
+    return core.load(usage.input, tool=tool or None, timeout=seconds_allowed(usage))
+
+
+def pipeline_options(usage: Usage, module: ir.Op | str) -> dict[str, Any]:
     """The keywords that `irkit.blame` and `irkit.changes_result` share."""
-    if not usage.others:
-        raise ir.Error("name the passes to run, such as --canonicalize")
     return {
-        "pipeline": shlex.join(usage.others),
+        "pipeline": shlex.join(usage.others) or pipeline_of(module),
         "entry": usage.flags.get("e") or "main",
         "args": [read_value(word) for word in words_of(usage, "args")],
         "tool": words_of(usage, "tool") or None,
@@ -72,9 +80,8 @@ def pipeline_options(usage: Usage) -> dict[str, Any]:
 def _run(arguments: Sequence[str]) -> int:
     try:
         usage = parse_flags(arguments, PIPELINE_FLAGS, _SYNOPSIS)
-        options = pipeline_options(usage)
-        module = read_source(usage.input).text if options["tool"] else read_file(usage.input)
-        found = hunting.blame(module, **options)
+        module = read_input(usage)
+        found = hunting.blame(module, **pipeline_options(usage, module))
     except ir.Error as error:
         print(error, file=sys.stderr)
         return 2

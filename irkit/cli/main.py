@@ -15,9 +15,11 @@ if TYPE_CHECKING:
 
 SUBCOMMANDS = {
     "blame": "name the pass and pattern that break a program",
+    "grep": "list the passes that introduce or remove some text",
     "lab": "open the tutorials in JupyterLab",
     "reduce": "shrink a file for as long as it shows a fault",
     "run": "run a function of an MLIR file",
+    "table": "list the ops after each pass, and its time",
     "view": "save the steps of a pipeline or a log as one HTML page",
 }
 

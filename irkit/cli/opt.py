@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -28,6 +27,12 @@ FLAGS = (
     Flag("mlir-elide-resource-strings-if-larger", "elide resources with longer text", "N"),
     Flag("mlir-print-elementsattrs-with-hex-if-larger", "use hex past N elements; -1 never", "N"),
     Flag("mlir-print-ir-after-all", "print the IR to standard error after each pass"),
+    Flag("mlir-print-ir-before-all", "and before each"),
+    Flag("mlir-print-ir-after-change", "after only those that change it"),
+    Flag("mlir-timing", "print the time of each pass to standard error"),
+    Flag("mlir-disable-threading", "has no effect, as there are no threads"),
+    Flag("dump-pass-pipeline", "print the passes to standard error"),
+    Flag("run-reproducer", "run the passes that the input's mlir_reproducer resource names"),
     Flag("list-passes", "list the passes, each of which is also a flag"),
 )
 
@@ -65,15 +70,10 @@ def _process(source: ir.Source, pipeline: Pipeline | None, usage: Usage) -> str:
         source, allow_unregistered=usage.is_set("allow-unregistered-dialect"), strict=True
     )
     options = _print_options(usage)
-    if pipeline is not None:
-        from irkit.rewrite.manager import run_pass
+    if pipeline is not None or usage.is_set("run-reproducer") or usage.is_set("dump-pass-pipeline"):
+        from irkit.cli.instruments import run_instrumented
 
-        for invocation in pipeline:
-            run_pass(module, invocation, usage.is_set("verify-each", default=True))
-            if usage.is_set("mlir-print-ir-after-all"):
-                title = invocation.name.title().replace("-", "")
-                header = f"// -----// IR Dump After {title} ({invocation.name}) //----- //"
-                print(header, module.to_text(**options), "", sep="\n", file=sys.stderr)
+        run_instrumented(module, pipeline or [], usage, lambda: module.to_text(**options))
     return module.to_text(**options) + ("\n" if options["local_scope"] else "\n\n")
 
 

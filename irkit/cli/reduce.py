@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 import tempfile
 from pathlib import Path
@@ -11,17 +10,16 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.api import hunting
 from irkit.cli.arguments import Flag, Usage, parse_flags, run_command
-from irkit.cli.blame import PIPELINE_FLAGS, pipeline_options, seconds_allowed, words_of
-from irkit.debug.hunt.reduce.predicates import failure
+from irkit.cli.blame import PIPELINE_FLAGS, pipeline_options, read_input, seconds_allowed, words_of
+from irkit.debug.hunt.reduce.predicates import same_failure
 from irkit.debug.tools.compilers import Passes, read_foreign, tool_for
 from irkit.debug.tools.tool import Tool
-from irkit.formats import read_file
-from irkit.formats.files import read_source, write_text
+from irkit.formats.files import write_text
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-_SYNOPSIS = """irkit reduce FILE PASS...
+_SYNOPSIS = """irkit reduce FILE [PASS...]
        irkit reduce FILE --test=COMMAND
 
 If the passes fail on FILE, they must keep failing that way; if not, they must keep changing its
@@ -36,8 +34,6 @@ _FLAGS = (
     Flag("message", "text that the failure must keep; by default, its start", "TEXT"),
     *PIPELINE_FLAGS,
 )
-_STEADY_START = re.compile(r"(?:'[\w.]+\.\w+'|[^\d'\n])*")
-"""A message up to its first number or type, which may well change as the module shrinks."""
 
 
 def _test(command: Tool) -> Callable[[ir.Op], bool]:
@@ -54,12 +50,11 @@ def _predicate(usage: Usage, module: ir.Op) -> Callable[[ir.Op], object]:
         if usage.others:
             raise ir.Error(f"--test takes the place of passes, but got {usage.others[0]} too")
         return _test(Tool(words_of(usage, "test"), seconds_allowed(usage)))
-    options = pipeline_options(usage)
+    options = pipeline_options(usage, module)
     pipeline, tool, timeout = options["pipeline"], options["tool"], options["timeout"]
     message = usage.flags.get("message")
-    if message is None and (said := failure(Passes(pipeline, tool_for(tool, timeout)), module)):
-        start = _STEADY_START.match(said[0])
-        message = start[0] if start else ""
+    if message is None:
+        message = same_failure(Passes(pipeline, tool_for(tool, timeout)), module)
     if message is not None:
         print(f"Keeping the failure: {message}", file=sys.stderr)
         return hunting.fails(pipeline, tool, message=message, timeout=timeout)
@@ -73,7 +68,8 @@ def _predicate(usage: Usage, module: ir.Op) -> Callable[[ir.Op], object]:
 def _run(arguments: Sequence[str]) -> int:
     usage = parse_flags(arguments, _FLAGS, _SYNOPSIS)
     is_foreign = "tool" in usage.flags or "test" in usage.flags
-    module = read_foreign(read_source(usage.input)) if is_foreign else read_file(usage.input)
+    given = read_input(usage, is_foreign)
+    module = read_foreign(ir.Source(given, usage.input)) if isinstance(given, str) else given
     smaller = hunting.reduce(module, _predicate(usage, module))
     write_text(usage.flags.get("o") or "-", f"{smaller}\n")
     return 0

@@ -41,6 +41,25 @@ def read_bytes(path: str) -> bytes:
     return data
 
 
+def read_compressed(path: str) -> bytes | None:
+    """What a `.gz` or `.xz` file holds; None for any other."""
+    suffix = os.path.splitext(path)[1].lower()
+    if suffix not in (".gz", ".xz"):
+        return None
+    import gzip
+    import lzma
+    import zlib
+
+    try:
+        with (gzip.open if suffix == ".gz" else lzma.open)(io.BytesIO(read_bytes(path))) as file:
+            data: bytes = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise ir.Error(f"cannot decompress '{path}': {error}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise ir.Error(f"cannot read '{path}': it holds more than {MAX_FILE_BYTES:,} bytes")
+    return data
+
+
 def read_source(path: str) -> ir.Source:
     text = read_bytes(path).decode("utf-8-sig", "surrogateescape")
     return ir.Source(text, "<stdin>" if path == "-" else path)

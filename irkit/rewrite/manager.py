@@ -26,8 +26,8 @@ def run_pass(
     invocation: Invocation,
     verify: bool = True,
     changes: list[journal.Change] | None = None,
-) -> None:
-    """Change `module` in place, appending what changed to `changes`.
+) -> bool:
+    """Change `module` in place, appending what changed to `changes`. False if nothing did.
 
     A nested pass runs on all its ops before the next pass starts. They are isolated from one
     another, so the result is the same as MLIR's, and each pass has one module to show.
@@ -40,3 +40,4 @@ def run_pass(
     if verify and len(changes) > start and (faults := find_faults(module)):
         faults[0].suggest(f"the IR was valid before the pass '{invocation.name}'")
         raise ir.Error(*faults)
+    return len(changes) > start

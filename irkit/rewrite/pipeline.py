@@ -36,6 +36,11 @@ class Invocation(NamedTuple):
     def name(self) -> str:
         return self.definition.name
 
+    @property
+    def nested(self) -> str:
+        """As a pipeline spells it below the module."""
+        return "(".join([*self.path, self.spelling]) + ")" * len(self.path)
+
 
 Pipeline = list[Invocation]
 

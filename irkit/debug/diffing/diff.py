@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from irkit.debug.diffing.printed import unqualified
 from irkit.support import hooks
 from irkit.support.sequences import longest_rising
 
@@ -119,7 +120,7 @@ def _keys(listing: Lines) -> list[tuple[object, str, int]]:
     seen: dict[tuple[object, str], int] = {}
     keys: list[tuple[object, str, int]] = []
     for owner, line in zip(listing.owners, listing.lines, strict=True):
-        key = owner, line.lstrip()
+        key = owner, unqualified(line.lstrip())
         seen[key] = seen.get(key, -1) + 1
         keys.append((*key, seen[key]))
     return keys

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from functools import cached_property
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
@@ -11,12 +10,12 @@ from irkit.debug.diffing.diff import Diff, Lines, align
 from irkit.support.sequences import line_up
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Hashable, Iterator, Mapping
+    from collections.abc import Callable, Hashable, Iterator
 
     from irkit.debug.diffing.outline import Node, Outline, Value
 
     Earlier = Callable[[Node | None], object]
-    Keys = Callable[[Node, frozenset[str], Earlier], Iterator[Hashable]]
+    Keys = Callable[[Node, Earlier], Iterator[Hashable]]
 
 
 def _inputs(node: Node, earlier: Earlier) -> tuple[Hashable, ...]:
@@ -30,29 +29,29 @@ def _with_inputs(node: Node) -> str:
     return "".join([node.shape, *[owner.shape for owner, _ in node.mentions]])
 
 
-def _symbol_keys(node: Node, places: frozenset[str], earlier: Earlier) -> Iterator[Hashable]:
+def _symbol_keys(node: Node, earlier: Earlier) -> Iterator[Hashable]:
     if node.parent is None or (node.symbol and node.has_regions):
         yield earlier(node.parent), node.symbol, node.has_regions
 
 
-def _sure_keys(node: Node, places: frozenset[str], earlier: Earlier) -> Iterator[Hashable]:
-    yield from _symbol_keys(node, places, earlier)
-    yield earlier(node.parent), places, node.shape, _inputs(node, earlier)
-    if places:
-        yield earlier(node.scope), places, node.shape
+def _sure_keys(node: Node, earlier: Earlier) -> Iterator[Hashable]:
+    yield from _symbol_keys(node, earlier)
+    yield earlier(node.parent), node.location, node.shape, _inputs(node, earlier)
+    if node.location:
+        yield earlier(node.scope), node.location, node.shape
 
 
-def _holder_keys(node: Node, places: frozenset[str], earlier: Earlier) -> Iterator[Hashable]:
+def _holder_keys(node: Node, earlier: Earlier) -> Iterator[Hashable]:
     """A loop that changed must be found before a new one around it can pass for it."""
-    if places and node.has_regions:
-        yield places, node.name
+    if node.location and node.has_regions:
+        yield node.location, node.name
 
 
-def _likely_keys(node: Node, places: frozenset[str], earlier: Earlier) -> Iterator[Hashable]:
+def _likely_keys(node: Node, earlier: Earlier) -> Iterator[Hashable]:
     parent, scope, inputs = earlier(node.parent), earlier(node.scope), _inputs(node, earlier)
     yield "unchanged", parent, node.shape, inputs
-    if places and not node.is_label:
-        yield "changed in place", places, node.name
+    if node.location and not node.is_label:
+        yield "changed in place", node.location, node.name
     if not node.is_label:
         yield "moved", scope, node.shape, inputs
     for position, value in enumerate(inputs):
@@ -63,18 +62,11 @@ def _likely_keys(node: Node, places: frozenset[str], earlier: Earlier) -> Iterat
 
 
 class Matching:
-    def __init__(
-        self, before: Outline, after: Outline, tags: Mapping[Node, str] | None = None
-    ) -> None:
-        """`tags` are the locations that the ops of `before` were given for the pass."""
+    def __init__(self, before: Outline, after: Outline) -> None:
         self.before, self.after = before, after
-        self._places = {
-            node: frozenset([tags[node]]) if tags and node in tags else node.places
-            for node in before.nodes
-        }
         self.earlier: dict[Node, Node] = {}
         self.later: dict[Node, Node] = {}
-        if any(self._places.values()) and any(node.places for node in after.nodes):
+        if all(any(node.location for node in side.nodes) for side in (before, after)):
             self._pair(_sure_keys)
             self._pair(_holder_keys)
         else:
@@ -114,41 +106,20 @@ class Matching:
         waiting: dict[Hashable, deque[Node]] = defaultdict(deque)
         for old in self.before.nodes:
             if old not in self.later:
-                for key in keys(old, self._places[old], lambda node: node):
+                for key in keys(old, lambda node: node):
                     waiting[key].append(old)
 
         def earlier(node: Node | None) -> object:
             return node and self.earlier.get(node, node)
 
         for new in self.after.nodes:
-            for key in () if new in self.earlier else keys(new, new.places, earlier):
+            for key in () if new in self.earlier else keys(new, earlier):
                 queue = waiting.get(key)
                 while queue and queue[0] in self.later:
                     queue.popleft()
                 if queue:
                     self._link(queue[0], new)
                     break
-
-    @cached_property
-    def parents(self) -> dict[int, frozenset[int]]:
-        """For each op, the ops before the pass that it comes from."""
-        at: dict[str, list[Node]] = defaultdict(list)
-        for old in self.before.nodes:
-            for place in self._places[old]:
-                at[place].append(old)
-        found: dict[frozenset[str], frozenset[int]] = {}
-        parents: dict[int, frozenset[int]] = {}
-        for new in self.after.nodes:
-            if new.places not in found:
-                located = [old for place in new.places for old in at.get(place, ())]
-                gone = [old for old in located if old not in self.later]
-                found[new.places] = frozenset([old.id for old in gone or located])
-            same, located_ids = self.earlier.get(new), found[new.places]
-            is_same = same and (not located_ids or self._places[same] == new.places)
-            parents[new.id] = frozenset([same.id]) if same and is_same else located_ids
-            if not parents[new.id] and new.parent and new.parent not in self.earlier:
-                parents[new.id] = parents[new.parent.id]  # it came with the op around it
-        return parents
 
     def _successors(self) -> dict[Value, Value]:
         """What each value is afterwards. A new value that takes over its uses counts."""

@@ -11,17 +11,23 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from irkit.debug.diffing.printed import DEFINITION, Aliases, split_locations, split_resources
+from irkit.debug.diffing.printed import (
+    DEFINITION,
+    Aliases,
+    split_locations,
+    split_resources,
+    unqualified,
+)
 from irkit.ir.bulk import MAX_NESTING
 from irkit.text.read.scanner import STRING, SUFFIX
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
 Value = tuple["Node", str]
 """A value or block: what defines it, and its name there."""
 
-SYMBOL = rf"(?:[a-z_ ]*@({STRING}|[\w$.-]+)|\(\) <\{{[^\n]*?\bsym_name = ({STRING}))"
+SYMBOL = rf"(?:[\w ]*@({STRING}|[\w$.-]+)|\(\) <\{{[^\n]*?\bsym_name = ({STRING}))"
 """Matches after the name of an op that defines a symbol, in custom or generic form."""
 
 _UNQUOTED_NAME = re.compile(rf"([%^]{SUFFIX})")
@@ -31,6 +37,7 @@ _COMMENT = re.compile(r"(?<!\s)\s++// (?:pred:|[0-9]+ preds:|no predecessors).*"
 _RESOURCE_USE = re.compile(rf"dense_resource<({STRING}|[\w$.-]+)>")
 _SECTION = re.compile(r"\s*(dialect|external)_resources:")
 _BLOB = re.compile(rf'\s*({STRING}|[\w$.-]+): (?=")')
+_OPEN_ATTRIBUTE = re.compile(r"[#!][\w.]+<[^<>]*\[$")
 _LONGEST_BLOB = 80
 
 
@@ -57,7 +64,7 @@ class Node:
         self.shape = ""
         """Its rows without their names."""
         self.location = ""
-        self.places: frozenset[str] = frozenset()
+        """With its aliases written out. Empty if it is unknown."""
 
     @property
     def is_leaf(self) -> bool:
@@ -101,10 +108,15 @@ class Outline:
         self.line_numbers: list[int] = []
         """For each row, its line in the text, from 0."""
         self.nodes: list[Node] = []
-        self._aliases = Aliases()
+        self._aliases, self._locations = Aliases(), Aliases()
         self._uses: list[tuple[Node, list[str], Scope]] = []
         code, resources = split_resources(text)
-        self._read(self._body(code))
+        body, long_aliases = self._split(code)
+        self._read(body)
+        self.op_rows = len(self.rows)
+        """How many rows the ops have. The rest are long aliases and resources."""
+        for number, line in long_aliases:
+            self._add_extra(number, line)
         blobs = self._read_resources(resources, code.count("\n") + 1)
         self.lacks_contents = not blobs.issuperset(_RESOURCE_USE.findall(code))
         """Whether it names a constant whose elements it does not hold."""
@@ -112,13 +124,19 @@ class Outline:
             node.mentions += [(_find(name, scope) or node, name) for name in names]
         del self._uses
 
-    def _body(self, text: str) -> list[tuple[int, str]]:
-        body = []
-        for number, line in enumerate(text.split("\n")):
-            found = DEFINITION.match(line)
-            if line.strip() and not (found and self._aliases.define(found[1], found[2])):
-                body.append((number, line.rstrip()))
-        return body
+    def _split(self, text: str) -> tuple[list[tuple[int, str]], list[tuple[int, str]]]:
+        """The lines of the ops, and the aliases that are too long to write out."""
+        body: list[tuple[int, str]] = []
+        long_aliases = []
+        for number, line in _lines(text):
+            if not (found := DEFINITION.match(line)):
+                body.append((number, line))
+            elif found[2].startswith("loc("):
+                self._locations.define(found[1], found[2][4:-1], longest=4000)
+                self._aliases.define(found[1], f"loc({self._locations.inline(found[1])})")
+            elif not self._aliases.define(found[1], found[2]):
+                long_aliases.append((number, line))
+        return body, long_aliases
 
     def _read(self, body: list[tuple[int, str]]) -> None:
         inside: list[tuple[Node, Scope]] = []
@@ -152,7 +170,7 @@ class Outline:
             else:
                 self._uses.append((node, names, scope))
         for node, parts in shapes.items():
-            node.shape = "".join(parts)
+            node.shape = unqualified("".join(parts))
 
     def _read_resources(self, text: str, first_line: int) -> set[str]:
         """Each blob of a dialect is one more row. The settings of tools are no part of the IR."""
@@ -161,17 +179,22 @@ class Outline:
             if section := _SECTION.match(line):
                 is_ir = section[1] == "dialect"
             elif is_ir and (entry := _BLOB.match(line)):
-                row = f"{{-# {entry[1]}: {_fingerprint(line[entry.end() :].rstrip(', '))} #-}}"
-                self.nodes.append(node := Node(len(self.nodes), None, row))
-                node.shape = row
-                self._add_row(node, number, row, "")
+                self._add_extra(
+                    number,
+                    f"{{-# {entry[1]}: {_fingerprint(line[entry.end() :].rstrip(', '))} #-}}",
+                )
                 keys.add(entry[1])
         return keys
 
+    def _add_extra(self, number: int, row: str) -> None:
+        self.nodes.append(node := Node(len(self.nodes), None, row))
+        node.shape = row
+        self._add_row(node, number, row, "")
+
     def _add_row(self, node: Node, number: int, line: str, location: str) -> None:
         node.rows.append(len(self.rows))
-        if location:
-            node.location, node.places = location, self._aliases.places(location)
+        if location and (location := self._locations.inline(location)) != "unknown":
+            node.location = "" if "#loc" in location else location  # too long, or not defined
         self.rows.append(line)
         self.owners.append(node)
         self.line_numbers.append(number)
@@ -189,6 +212,20 @@ class Outline:
                 items[1::2] = [names.pop() for _ in range(len(items) // 2)]
                 rows[row] = "".join(items)
         return rows
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Those that are not blank. An attribute that is printed over several counts as one."""
+    lines = enumerate(text.split("\n"))
+    for number, line in lines:
+        line = line.rstrip()
+        if line.endswith("[") and _OPEN_ATTRIBUTE.search(line[-200:]):
+            for _, more in lines:
+                line += more.strip()
+                if more.lstrip().startswith("]"):
+                    break
+        if line:
+            yield number, line
 
 
 def _fingerprint(blob: str) -> str:

@@ -6,15 +6,19 @@ import re
 
 from irkit.text.read.scanner import STRING
 
-TAG = "irkit:"
-"""Starts the name in a location that says which op of the step before this op comes from."""
-
 ALIAS = re.compile(rf"{STRING}|(?<![\w$])([#!][A-Za-z_][\w$-]*+)(?![.<])")
-DEFINITION = re.compile(r"([#!][\w$-]+) = (.*)")
+DEFINITION = re.compile(r"([#!][\w$-]+) = (.*(?:(?<=[\[(,<{])\n.*|\n[\])>].*)*+)")
+DEFINITIONS = re.compile(f"^{DEFINITION.pattern}", re.MULTILINE)
 _LOCATION_START = re.compile(rf"{STRING}|(?<![=,]) loc\(")
+_COMPOUND = re.compile(rf"callsite\(|fused(?:<.*?>(?=\[))?\[|{STRING}\(")
+_SEPARATOR = re.compile(rf"{STRING}|[()\[\]]|, | at ")
+_QUALIFIER = re.compile(r"\(#\w+\.[\w.]+(?=<)")
 _BRACKET = re.compile(rf"{STRING}|[()]")
-_PLACE = re.compile(rf"{STRING}(?::[0-9]+:[0-9]+)?|#[\w$-]+")
-_LONGEST_INLINED = 500
+
+
+def unqualified(text: str) -> str:
+    """Some ops print an attribute as its alias if it has one, and else without its name."""
+    return _QUALIFIER.sub("(", text) if "(#" in text else text
 
 
 def split_resources(text: str) -> tuple[str, str]:
@@ -45,26 +49,30 @@ class Aliases:
 
     def __init__(self) -> None:
         self._texts: dict[str, str] = {}
-        self._places: dict[str, frozenset[str]] = {}
 
-    def define(self, name: str, text: str) -> bool:
+    def define(self, name: str, text: str, longest: int = 20_000) -> bool:
         """False if it is too long to write out at each use."""
-        if text.startswith("loc("):
-            self._places[name] = self.places(text)
-        if len(text := self.inline(text)) <= _LONGEST_INLINED:
+        if len(text := self.inline(text)) <= longest:
             self._texts[name] = text
-        return name in self._texts or name in self._places
+        return name in self._texts
 
-    def inline(self, line: str) -> str:
-        if "#" not in line and "!" not in line:
-            return line
-        return ALIAS.sub(lambda found: self._texts.get(found[0], found[0]), line)
+    def inline(self, text: str) -> str:
+        if not self._texts or ("#" not in text and "!" not in text):
+            return text
+        return ALIAS.sub(lambda found: self._texts.get(found[0], found[0]), text)
 
-    def places(self, location: str) -> frozenset[str]:
-        """The tags in a location, or if it has none, its names and positions in files."""
-        if location in self._places:
-            return self._places[location]
-        places: set[str] = set()
-        for piece in _PLACE.findall(location):
-            places.update(self._places.get(piece, ()) if piece[0] == "#" else [piece])
-        return frozenset([place for place in places if place.startswith(TAG, 1)] or places)
+
+def origins(location: str) -> list[str]:
+    """The locations of the ops that one was made from, if its own says so: `location` is written
+    out, and a fused one stands for each of its parts, and a call site for its callee."""
+    if not (found := _COMPOUND.match(location)):
+        return []
+    parts, depth, start = [], 0, found.end()
+    for mark in _SEPARATOR.finditer(location, start):
+        depth += (mark[0] in "([") - (mark[0] in ")]")
+        if depth < 0 or (not depth and mark[0] in (", ", " at ")):
+            parts.append(location[start : mark.start()])
+            start = mark.end()
+            if depth < 0 or mark[0] == " at ":
+                break
+    return parts

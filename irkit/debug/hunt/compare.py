@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import zip_longest
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
     Comparable = ir.Op | str | Trace
     State = Callable[[], ir.Op | Outline]
 
+_NAME = re.compile(r"[%^][\w$.#-]+")
+
 
 def _outline(side: ir.Op | Outline, by_origin: bool) -> Outline:
     if isinstance(side, Outline):
@@ -35,7 +39,7 @@ def _outline(side: ir.Op | Outline, by_origin: bool) -> Outline:
     outline = Outline("\n".join(listing.lines))
     for node in outline.nodes if by_origin else ():
         if isinstance(op := listing.owners[outline.line_numbers[node.rows[0]]], ir.Op):
-            node.places = frozenset([str(op.origin)])
+            node.location = str(op.origin)
     return outline
 
 
@@ -44,6 +48,11 @@ def diff_modules(a: ir.Op | Outline, b: ir.Op | Outline) -> Diff:
     by_origin = isinstance(a, ir.Op) and isinstance(b, ir.Op) and a.origin == b.origin
     with deep_recursion():
         return Matching(_outline(a, by_origin), _outline(b, by_origin)).diff()
+
+
+def _edits(run: Step) -> Counter[str]:
+    """The lines that a pass adds. What it removes may differ just because its inputs did."""
+    return Counter([_NAME.sub("%", row.text).strip() for row in run.diff if row.sign == "+"])
 
 
 class Stage:
@@ -80,7 +89,11 @@ class Stage:
         """Whether the passes did different things, whatever they were given."""
         changes = [run is not None and run.changed for run in (self.a, self.b)]
         fail_alike = self._failures[0] == self._failures[1]
-        return changes[0] != changes[1] or not fail_alike or self.rewrite_index is not None
+        if changes[0] != changes[1] or not fail_alike or self.rewrite_index is not None:
+            return True
+        if not (self.a and self.b and changes[0]) or not (self.a.is_printed or self.b.is_printed):
+            return False
+        return _edits(self.a) != _edits(self.b)
 
     @property
     def notes(self) -> list[str]:

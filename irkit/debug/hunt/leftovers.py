@@ -82,9 +82,9 @@ def _taken(module: ir.Op, invocation: Invocation) -> list[ir.Op]:
     gone = set(originals).difference(scratch.walk())
     if invocation.name not in (_RECONCILE, _TIDY):
         gone &= {
-            root
-            for _, _, label, root, _ in marks
-            if root and isinstance(label, Pattern) and not _is_generic(label, root)
+            x.root
+            for x in marks
+            if x.root and isinstance(x.label, Pattern) and not _is_generic(x.label, x.root)
         }
     return [originals[op] for op in gone]
 

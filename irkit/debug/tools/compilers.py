@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.debug.tools.pipeline import split_pipeline
+from irkit.debug.tools.pipeline import Plan
 from irkit.debug.tools.tool import Tool
 from irkit.rewrite.apply import apply, as_module
 from irkit.rewrite.pipeline import parse_pipeline
@@ -46,24 +45,13 @@ class Passes:
         if self.tool is None:
             parse_pipeline(pipeline)
             return
-        for flags in self._runs():
-            if _UNKNOWN_PASS.search((outcome := self.tool.run("", *flags)).errors):
-                raise ir.Error(outcome.errors.strip())
-
-    def _runs(self) -> list[list[str]]:
-        """A tool takes any number of plain passes at once, but a nested one only by itself."""
-        runs: list[list[str]] = []
-        for is_nested, entries in groupby(split_pipeline(self.pipeline), lambda e: bool(e.path)):
-            flags = [entry.flag for entry in entries]
-            runs += [[flag] for flag in flags] if is_nested else [flags]
-        return runs or [[]]
+        self._plan = Plan(self.tool, pipeline)
+        if _UNKNOWN_PASS.search((outcome := self._plan.run("")).errors):
+            raise ir.Error(outcome.errors.strip())
 
     def __call__(self, module: ir.Op | str) -> ir.Op | str:
         if self.tool is None:
             return apply(module, self.pipeline)
-        text = str(module)
-        for flags in self._runs():
-            if (outcome := self.tool.run(text, *flags)).failed:
-                raise ir.Error(*outcome.diagnostics({"<stdin>": ir.Source(text)}))
-            text = outcome.output
-        return text
+        if (outcome := self._plan.run(text := str(module))).failed:
+            raise ir.Error(*outcome.diagnostics({"<stdin>": ir.Source(text)}))
+        return outcome.output

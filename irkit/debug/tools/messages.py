@@ -20,6 +20,7 @@ _HEADLINE = re.compile(
     r"(error|warning|remark|note): (.*?(?:: \n.*)?)\r?$",
     re.MULTILINE,
 )
+_QUOTE = re.compile(r"\n(.*)\n( *\^)")
 _CAUSE = re.compile(r"^.{0,1000}?(?:Assertion |LLVM ERROR|UNREACHABLE|terminate called).*", re.M)
 _FRAME = re.compile(r"^ *#?[0-9]+ +(?:\S+ +)?0x[0-9a-f]+ +([^\s(].*?)(?: \(/.*)?$", re.MULTILINE)
 _PARAMETERS = re.compile(r"(?<=\w)\(.*\)")
@@ -28,13 +29,16 @@ _HANDLER = re.compile(r"llvm::sys::|SignalHandler|abort|raise|pthread_kill|__ass
 
 def read_messages(text: str, sources: Mapping[str, ir.Source]) -> list[ir.Diagnostic]:
     messages: list[ir.Diagnostic] = []
-    for found in _HEADLINE.finditer(_COLOUR.sub("", text)):
+    text = _COLOUR.sub("", text)
+    for found in _HEADLINE.finditer(text):
         file, line, column, severity, words = found.groups()
         message = ir.Diagnostic(words.replace("\n", ""), severity=cast("Severity", severity))
         if file and int(line) and not words.startswith("see current operation"):
             message.file, message.line, message.column = file, int(line), int(column or 1)
             if (source := sources.get(file)) and int(line) <= source.position(len(source.text))[0]:
                 message.source, message.file = source, source.name
+            elif (quoted := _QUOTE.match(text, found.end())) and len(quoted[2]) == message.column:
+                message.source = ir.Source(quoted[1], file, first_line=message.line)
         if severity == "note" and messages:
             messages[-1].notes.append(message)
         elif len(messages) < MAX_MESSAGES:
@@ -45,7 +49,8 @@ def read_messages(text: str, sources: Mapping[str, ir.Source]) -> list[ir.Diagno
 
 
 def last_words(text: str) -> str:
-    return "\n".join(_COLOUR.sub("", text).strip().splitlines()[-3:])
+    said = _COLOUR.sub("", text).partition("===------")[0]  # a report of times may follow
+    return "\n".join(said.strip().splitlines()[-3:])
 
 
 def describe_crash(headline: str, text: str) -> ir.Diagnostic:

@@ -1,18 +1,24 @@
-"""Splits a pipeline into passes that a tool can run one at a time, knowing none of them."""
+"""A pipeline as a tool's flags, and the passes that the tool takes it for."""
 
 from __future__ import annotations
 
 import re
 import shlex
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
+from irkit.support.sequences import line_up
 
 if TYPE_CHECKING:
-    from irkit.debug.tools.tool import Tool
+    from irkit.debug.tools.tool import Outcome, Tool
 
 _PIECE = re.compile(r""""[^"]*"|'[^']*'|[\w.-]+|\S""")
 _LISTED = re.compile(r"^(?:Pass Manager with .*\n)?([\w.]+\((?:\n(?s:.*?)^\)|.*\)$))", re.MULTILINE)
+_MISPLACED = re.compile(r"restricted to '([\w.]+)'(?s:.*?)failed to add `([\w.-]+)`")
+_FOR_WHOLE_RUN = ("o", "run-reproducer", "split-input-file", "emit-bytecode", "verify-diagnostics")
 
 
 class ToolPass(NamedTuple):
@@ -63,16 +69,19 @@ def _read_list(text: str) -> list[ToolPass]:
     return passes
 
 
+def _words(text: str) -> list[str]:
+    try:
+        return shlex.split(text.replace("\\\n", " "))
+    except ValueError as error:
+        raise ir.Error(f"cannot read the pipeline: {str(error).lower()}") from None
+
+
 def split_pipeline(text: str) -> list[ToolPass]:
     """The entries of a pipeline, in any of `mlir-opt`'s spellings."""
     if not text.lstrip().startswith("-"):
         return _read_list(text)
-    try:
-        words = shlex.split(text.replace("\\\n", " "))
-    except ValueError as error:
-        raise ir.Error(f"cannot read the pipeline: {str(error).lower()}") from None
     entries: list[ToolPass] = []
-    for word in words:
+    for word in _words(text):
         name, _, value = word.lstrip("-").partition("=")
         if word.startswith("-"):
             entries.append(ToolPass(name, value))
@@ -84,25 +93,86 @@ def split_pipeline(text: str) -> list[ToolPass]:
     return [x for e in entries for x in (_read_list(e.options) if e.name in nested else [e])]
 
 
-def _listed(tool: Tool, entry: ToolPass) -> list[ToolPass] | None:
-    """The passes that the tool takes an entry for; None if it will not say."""
-    found = _LISTED.search(tool.run("", "--dump-pass-pipeline", entry.flag).errors)
+def _listing(output: str) -> list[ToolPass] | None:
+    """What `--dump-pass-pipeline` wrote, if it can be read."""
+    found = _LISTED.search(output)
     try:
         return found and _read_list(found[1])
     except ir.Error:
         return None
 
 
-def plan(tool: Tool, pipeline: str) -> tuple[Tool, list[ToolPass]]:
-    """The tool with the flags that are no passes, and the passes, with named pipelines opened."""
-    entries, passes, flags = split_pipeline(pipeline), [], []
-    listed = {entry: _listed(tool, entry) for entry in dict.fromkeys(entries)}
-    for entry in entries:
-        inside = listed[entry]
-        if inside is None or [found.name for found in inside] == [entry.name]:
-            passes.append(entry)
-        elif inside:
-            passes += inside
-        elif not entry.path and entry.name != "mlir-print-local-scope":  # tags need aliases
-            flags.append(entry.flag)
-    return tool.with_flags(*flags), passes
+def as_flags(passes: Sequence[ToolPass]) -> list[str]:
+    """A tool takes any number of plain passes as flags, but nested ones only in one pipeline."""
+    if not any(entry.path for entry in passes):
+        return [entry.flag for entry in passes]
+    top, inner = next(entry.path[0] for entry in passes if entry.path), []
+    for path, group in groupby(passes, lambda entry: entry.path[1:]):
+        inner.append("(".join([*path, ",".join([x.spelling for x in group])]) + ")" * len(path))
+    return [f"--pass-pipeline={top}({','.join(inner)})"]
+
+
+def _is_one_nest(pipeline: str) -> bool:
+    """As in `builtin.module(...)`, which the tool takes as it stands."""
+    pieces = _PIECE.findall(pipeline)
+    depths = list(accumulate([(piece == "(") - (piece == ")") for piece in pieces]))
+    return pieces[:2] in (["builtin.module", "("], ["any", "("]) and all(depths[1:-1])
+
+
+class Plan:
+    def __init__(self, tool: Tool, pipeline: str) -> None:
+        self.tool, self._entries = tool, split_pipeline(pipeline)
+        self.passes = self._entries
+        """With named pipelines opened and other flags left out, once the tool has said."""
+        if pipeline.lstrip().startswith("-"):
+            self.flags = _words(pipeline)
+        elif _is_one_nest(pipeline):
+            self.flags = [f"--pass-pipeline={pipeline.strip()}"]
+        else:
+            self.flags = as_flags(self._entries)
+
+    def run(self, text: str, *flags: str) -> Outcome:
+        while True:
+            outcome = self.tool.run(text, *self.flags, *flags)
+            if not (outcome.failed and self._nest(outcome.errors)):
+                return outcome
+
+    def _nest(self, errors: str) -> bool:
+        """In a list that also has nested passes, nest one that the tool refused at the top."""
+        found = _MISPLACED.search(errors, 0, 4000)
+        loose = [x for x in self._entries if found and x.name == found[2] and not x.path]
+        if not (found and loose) or self.flags != as_flags(self._entries):
+            return False
+        path = "builtin.module", found[1]
+        self._entries = [x._replace(path=path) if x in loose else x for x in self._entries]
+        self.flags = as_flags(self._entries)
+        return True
+
+    def learn(self, output: str) -> None:
+        """A pass keeps the user's spelling, which leaves out the options that have defaults."""
+        if listed := _listing(output):
+            self.passes = listed
+            names = [x.name for x in listed], [x.name for x in self._entries]
+            for position, entry in line_up([names]):
+                listed[position] = self._entries[entry]
+
+    def positions_of(self, names: Sequence[str]) -> list[tuple[int, int]]:
+        """Lines the passes that ran up with `passes`."""
+        listed = [entry.name for entry in self.passes]
+        if listed[: len(names)] == names:
+            return list(zip(range(len(names)), range(len(names)), strict=True))
+        return line_up([(list(names), listed)])
+
+    def rest(self, first: int) -> str:
+        return shlex.join(as_flags(self.passes[first:]) if first else self.flags)
+
+    @cached_property
+    def tool_alone(self) -> Tool:
+        """With those of the flags that are no passes, which only the tool can tell."""
+        passes = {entry.name for entry in self.passes} if self.passes is not self._entries else ()
+        others = [x for x in self._entries if not x.path and x.name not in passes]
+        probes = {x: self.tool.run("", "--dump-pass-pipeline", x.flag) for x in others}
+        plain = [
+            x for x in others if _listing(probes[x].errors) == [] and x.name not in _FOR_WHOLE_RUN
+        ]
+        return self.tool.with_flags(*[entry.flag for entry in plain])

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import shutil
 import signal
 import subprocess
+import tempfile
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from irkit import ir
 from irkit.debug.tools.messages import describe_crash, last_words, read_messages
+from irkit.formats.files import MAX_FILE_BYTES
+from irkit.ir.strings import to_bytes
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
+
+_LISTED_PASS = re.compile(r"^  --([\w-]+)", re.MULTILINE)
 
 Command = str | os.PathLike[str] | Sequence[str]
 """A program, or a list of a program and the flags that every run gets."""
@@ -76,7 +82,7 @@ class Tool:
         words = [command] if isinstance(command, str | os.PathLike) else command
         self.command = tuple([os.fspath(word) for word in words])
         self.timeout = timeout
-        """In seconds, for each run."""
+        """In seconds, for each run, or for each pass of one that dumps them."""
         name = self.command[0] if self.command else ""
         if not shutil.which(name):
             error = ir.Diagnostic(f"cannot find the program '{name}'")
@@ -88,26 +94,53 @@ class Tool:
     def without_last_flag(self) -> Tool:
         return Tool(self.command[:-1], self.timeout)
 
-    def run(self, text: str, *flags: str) -> Outcome:
-        """Give it `text` as standard input. A failure is in the outcome, not an exception."""
-        command, pipe, began = (*self.command, *flags), subprocess.PIPE, time.perf_counter()
-        try:
-            process = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
-            )
-        except OSError as error:
-            raise ir.Error(f"cannot run '{command[0]}': {error.strerror}") from None
-        with process:
+    @property
+    def name(self) -> str:
+        return self.command[0]
+
+    def pass_names(self) -> list[str]:
+        return _LISTED_PASS.findall(self.run("", "--list-passes").output)
+
+    def _wait(self, process: subprocess.Popen[bytes], errors: IO[bytes]) -> bytes | None:
+        """Its output. None if it has been silent for `timeout`, as a pass that hangs is."""
+        heard, size = time.monotonic(), 0
+        while time.monotonic() < heard + self.timeout and size <= MAX_FILE_BYTES:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                return process.communicate(timeout=min(self.timeout, 0.5))[0]
+            if "--mlir-print-ir-before-all" in process.args:  # type: ignore[operator]
+                size, old = os.fstat(errors.fileno()).st_size, size
+                heard = time.monotonic() if size > old else heard
+        return None
+
+    def run(self, given: str | bytes, *flags: str) -> Outcome:
+        """Give it standard input. A failure is in the outcome, not an exception."""
+        command, began = (*self.command, *flags), time.perf_counter()
+        # LLVM writes dumps a few bytes at a time, which is far slower into a pipe.
+        with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as log:
+            source.write(given if isinstance(given, bytes) else to_bytes(given))
+            source.seek(0)
             try:
-                said = process.communicate(text.encode("utf-8", "surrogateescape"), self.timeout)
-                status, seconds = process.returncode, time.perf_counter() - began
-            except subprocess.TimeoutExpired as late:
-                said, status, seconds = (b"", late.stderr or b""), None, self.timeout
-            finally:
-                if process.returncode is None:
-                    _stop(process)
+                process = subprocess.Popen(
+                    command,
+                    stdin=source,
+                    stdout=subprocess.PIPE,
+                    stderr=log,
+                    start_new_session=True,
+                )
+            except OSError as error:
+                raise ir.Error(f"cannot run '{command[0]}': {error.strerror}") from None
+            with process:
+                try:
+                    printed = self._wait(process, log)
+                finally:
+                    if process.returncode is None:
+                        _stop(process)
+            log.seek(0)
+            said = printed or b"", log.read(MAX_FILE_BYTES)
         output, errors = (x.decode("utf-8", "surrogateescape").replace("\r\n", "\n") for x in said)
-        return Outcome(command, status, output, errors, seconds)
+        if printed is None:
+            return Outcome(command, None, output, errors, self.timeout)
+        return Outcome(command, process.returncode, output, errors, time.perf_counter() - began)
 
     def __repr__(self) -> str:
         return f"<Tool {' '.join(self.command)}>"

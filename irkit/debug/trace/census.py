@@ -19,7 +19,9 @@ class Census(NamedTuple):
     functions: list[str]
 
     @classmethod
-    def of_names(cls, names: Iterable[str], functions: Iterable[str | None]) -> Census:
+    def of_names(
+        cls, names: Iterable[str] | Counter[str], functions: Iterable[str | None]
+    ) -> Census:
         dialects = Counter[str]()
         for name, number in Counter(names).items():
             dialects[name.partition(".")[0]] += number

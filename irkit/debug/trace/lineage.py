@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from irkit.debug.diffing.descent import OneOf
 from irkit.support.wording import shorten
 
 if TYPE_CHECKING:
@@ -24,12 +25,22 @@ class Generation(NamedTuple):
     """The pass that left these ops, or `input`."""
     ops: list[Relative]
     stage: int
+    maybe: Sequence[Relative] = ()
+    """Ops that share a location with its kin, of which the log does not tell which are meant."""
 
     def lines(self) -> list[tuple[int | None, str]]:
         """The ids and text of the first few ops, and a comment if that is not all or is none."""
         lines: list[tuple[int | None, str]] = [(op.id, op.text) for op in self.ops[:_MOST_SHOWN]]
         if (more := len(self.ops) - _MOST_SHOWN) > 0:
             lines.append((None, f"// and {more:,} more"))
+        if self.maybe:
+            names = shorten(", ".join(dict.fromkeys([op.name for op in self.maybe])), 100)
+            lines.append(
+                (
+                    None,
+                    f"// {'and ' * bool(lines)}perhaps some of {len(self.maybe):,} more: {names}",
+                )
+            )
         return lines or [(None, "// gone")]
 
 
@@ -46,6 +57,10 @@ Family = dict[int, set[int]]
 """Some ops of each of some stages."""
 
 
+UNCHANGED: Mapping[int, Collection[int]] = {}
+"""As the parents of a stage: each op is the one of the same number in the stage before."""
+
+
 class Ancestry(Protocol):
     """Stage 0 is the input, and stage `n` follows `n` passes. Ops go by numbers."""
 
@@ -57,14 +72,19 @@ class Ancestry(Protocol):
 
     def describe(self, family: Family) -> dict[int, list[Relative]]: ...
 
+    def advice(self) -> str: ...
+
 
 class Lineage(list[Generation]):
     """An op's ancestors, the op and its descendants, at each stage."""
 
+    advice = ""
+    """Why it may be cut short, and which flag would mend that."""
+
     @property
     def came_from(self) -> list[Relative]:
         """The earliest ancestors."""
-        return self[0].ops
+        return next(each.ops for each in self if each.ops)
 
     @property
     def became(self) -> list[Relative]:
@@ -73,7 +93,10 @@ class Lineage(list[Generation]):
 
     def turns(self) -> list[Generation]:
         """Without the passes that left the same kinds of op."""
-        return [self[i] for i in _changes([[op.name for op in each.ops] for each in self])]
+        return [
+            self[i]
+            for i in _changes([[op.name for op in (*each.ops, *each.maybe)] for each in self])
+        ]
 
     def table(self) -> list[tuple[str, str]]:
         """A pass and an op on each row."""
@@ -85,34 +108,74 @@ class Lineage(list[Generation]):
     def __repr__(self) -> str:
         rows = self.table()
         width = max([len(after) for after, _ in rows], default=0)
-        return "\n".join([f"{after:{width}}  {shorten(text, 120)}" for after, text in rows])
+        lines = [f"{after:{width}}  {shorten(text, 120)}" for after, text in rows]
+        return "\n".join([*lines, *filter(None, [self.advice])])
 
 
 def _changes(names: list[list[str]]) -> list[int]:
     return [i for i, each in enumerate(names) if i == 0 or each != names[i - 1]]
 
 
-def family_of(ancestry: Ancestry, passes: int, stage: int, op: int) -> Family:
-    family = {stage: {op}}
+class Kin(NamedTuple):
+    sure: Family
+    maybe: Family
+
+
+def _ancestors(
+    parents: Mapping[int, Collection[int]], sure: set[int], choices: set[frozenset[int]]
+) -> tuple[set[int], set[frozenset[int]]]:
+    """Of each of the `choices`, at least one op is an ancestor."""
+    groups = {id(group): group for x in sure if (group := parents.get(x))}.values()
+    earlier = set[int]().union(*[group for group in groups if not isinstance(group, OneOf)])
+    left = {frozenset(group) for group in groups if isinstance(group, OneOf)}
+    for choice in choices:
+        each = [parents.get(x, ()) for x in choice]
+        common = set(each[0]).intersection(*[() if isinstance(x, OneOf) else x for x in each])
+        earlier |= common
+        left.add(frozenset[int]().union(*each) if not common else frozenset())
+    return earlier, {choice for choice in left if choice and choice.isdisjoint(earlier)}
+
+
+def _descendants(
+    parents: Mapping[int, Collection[int]], sure: set[int], maybe: set[int]
+) -> tuple[set[int], set[int]]:
+    either, later = sure | maybe, (set[int](), set[int]())
+    for child, group in parents.items():
+        if not either.isdisjoint(group):
+            is_sure = (
+                sure.issuperset(group) if isinstance(group, OneOf) else not sure.isdisjoint(group)
+            )
+            later[not is_sure].add(child)
+    return later
+
+
+def family_of(ancestry: Ancestry, passes: int, stage: int, op: int) -> Kin:
+    sure, maybe, choices = {stage: {op}}, {stage: set[int]()}, set[frozenset[int]]()
     for later in range(stage, 0, -1):
-        parents = ancestry.parents(later) or {}
-        groups = {id(group): group for x in family[later] if (group := parents.get(x))}
-        if not groups:
+        ops = sure[later]
+        if (parents := ancestry.parents(later)) is not UNCHANGED:
+            ops, choices = _ancestors(parents or {}, ops, choices)
+        if not ops and not choices:
             break
-        family[later - 1] = set().union(*groups.values())
+        sure[later - 1], maybe[later - 1] = ops, set[int]().union(*choices)
     for later in range(stage + 1, passes + 1):
-        if not (ops := family[later - 1]) or (known := ancestry.parents(later)) is None:
+        kin = sure[later - 1], maybe[later - 1]
+        if not any(kin) or (parents := ancestry.parents(later)) is None:
             break
-        family[later] = {child for child, group in known.items() if not ops.isdisjoint(group)}
-    return dict(sorted(family.items()))
+        sure[later], maybe[later] = kin if parents is UNCHANGED else _descendants(parents, *kin)
+    return Kin(dict(sorted(sure.items())), maybe)
 
 
-def at_turns(ancestry: Ancestry, family: Family) -> Family:
+def at_turns(ancestry: Ancestry, kin: Kin) -> Kin:
     """The stages of `Lineage.turns`, found without printing the others."""
-    stages = list(family.items())
-    return dict(stages[i] for i in _changes([ancestry.names(*stage) for stage in stages]))
+    stages = list(kin.sure)
+    names = [[name for x in kin for name in ancestry.names(stage, x[stage])] for stage in stages]
+    return Kin(*({stages[i]: x[stages[i]] for i in _changes(names)} for x in kin))
 
 
-def describe(ancestry: Ancestry, passes: Sequence[str], family: Family) -> Lineage:
-    names, ops = ["input", *passes], ancestry.describe(family)
-    return Lineage(Generation(names[stage], ops[stage], stage) for stage in family)
+def describe(ancestry: Ancestry, passes: Sequence[str], kin: Kin) -> Lineage:
+    names, ops = ["input", *passes], ancestry.describe(kin.sure)
+    maybe = ancestry.describe(kin.maybe) if any(kin.maybe.values()) else {}
+    lineage = Lineage(Generation(names[n], ops[n], n, maybe.get(n, ())) for n in kin.sure)
+    lineage.advice = ancestry.advice()
+    return lineage

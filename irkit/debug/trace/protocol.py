@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, cast
 
 from irkit import ir
 from irkit.debug.diffing.diff import Lens
+from irkit.debug.trace import search
 from irkit.debug.trace.lineage import at_turns, describe, family_of
 from irkit.rewrite.passes import pass_names
 from irkit.support import hooks
@@ -41,6 +42,11 @@ class Step:
     diagnostics: list[ir.Diagnostic]
     failed = False
     seconds: float | None = None
+    path: tuple[str, ...] = ()
+    """The names of the ops that the pass is nested in, below the top one."""
+    ran_on = "builtin.module"
+    inside: Step | None = None
+    """The pass that ran this one, which comes after it among a trace's passes."""
 
     # Of irkit's own passes
 
@@ -65,6 +71,8 @@ class Step:
     """Whether the IR is a tool's text, all of which is in the diff, and `module` only reads it."""
     has_before = has_after = True
     """A log may lack either side."""
+    doubts: Sequence[str] = ()
+    """Which parts of the IR after it are guessed, and which flags would settle them."""
     size = 0
     """About how many characters the text has."""
     alone: Tool | None = None
@@ -86,6 +94,10 @@ class Step:
     @property
     def before_text(self) -> str:
         return str(self.before)
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.doubts
 
     @property
     def state(self) -> ir.Op | str:
@@ -121,6 +133,13 @@ class Step:
         """This step as a lit test."""
         raise NotImplementedError
 
+    def lines_with(self, text: str) -> tuple[int | None, int | None]:
+        """How many lines hold the text before and after a pass, as far as those are known."""
+        raise NotImplementedError
+
+    def op_counts(self) -> tuple[int | None, int | None]:
+        raise NotImplementedError
+
     def census(self) -> Census | None:
         """Of the IR after a pass. None if it has not been `read` yet, or is not known."""
         return None
@@ -151,6 +170,11 @@ class Trace:
     """What ended the trace early."""
     spellings: Sequence[str] = ()
     """Each pass as a pipeline would name it, those after a failure too."""
+    compilations: Sequence[Trace] = ()
+    """Of a log or a tool: the trace of each run of the compiler in it, this one included."""
+    compilation = 0
+    title = ""
+    """What that compilation is of."""
     _ancestry: Ancestry
 
     @property
@@ -178,6 +202,14 @@ class Trace:
     def pass_names(self) -> list[str]:
         """Those that `rerun` knows."""
         return pass_names()
+
+    def find(self, text: str) -> search.Changes:
+        """Each pass that changes how many lines hold the text."""
+        return search.find(self.passes, text)
+
+    def table(self) -> search.Table:
+        """For each pass: its name, what it ran on, the ops after it, their change, and its time."""
+        return search.table(self)
 
     def with_split(self, index: int, parts: Sequence[Step]) -> Trace:
         """A copy in which a pass that has no rewrites is replaced by its parts."""
@@ -223,6 +255,8 @@ class Trace:
 
     def __repr__(self) -> str:
         failure = [str(diagnostic) for run in self.passes for diagnostic in run.diagnostics]
-        return "\n".join([*map(repr, self.passes), *failure]) or "no passes"
+        total = len(self.compilations)
+        heading = [f"compilations[{self.compilation}] of {total}: {self.title}"] * (total > 1)
+        return "\n".join([*heading, *map(repr, self.passes), *failure]) or "no passes"
 
     _repr_mimebundle_ = hooks.show

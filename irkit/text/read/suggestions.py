@@ -58,7 +58,11 @@ _LONGEST_SLIP = 200
 
 # Bytes that are not UTF-8 are lone surrogates here, or Latin-1 if the caller decoded them so.
 _NOT_MLIR = {
-    "ML[\xef\udcef]R": "this is MLIR bytecode: convert it with `mlir-opt FILE -o FILE.mlir`",
+    "ML[\xef\udcef]R": (
+        "this is MLIR bytecode: have a tool that knows its dialects read it, as in "
+        "irkit.load(FILE, tool=TOOL) or `TOOL FILE -o FILE.mlir`. mlir-opt knows LLVM's, and "
+        "stablehlo-opt and iree-opt know StableHLO"
+    ),
     "[\xfe\xff\udcfe\udcff]{2}|[^\0]\0[^\0]\0": (
         "this is UTF-16, as PowerShell's `>` writes it: save it as UTF-8, or use the tool's `-o`"
     ),

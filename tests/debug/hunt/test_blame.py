@@ -331,6 +331,8 @@ flags, text = " ".join(sys.argv), sys.stdin.read()
 if "--log-actions-to" in flags:
     for name in "First", "Second", "Third":
         print(f"begins (x) Action `apply-pattern pattern: {name} (%0 = my.op)`", flush=True)
+if "--mlir-print-ir-before-all" in flags:
+    print("// -----// IR Dump Before Break (break) //----- //", text, sep="\\n", file=sys.stderr, flush=True)
 limit = re.search("count=([0-9]+)", flags)
 if text and "--break" in flags and (not limit or int(limit[1]) >= 2):
     os.kill(os.getpid(), signal.SIGKILL)

@@ -245,3 +245,43 @@ func.func @f(%v: vector<3xf32>, %on: vector<3xi1>) -> f32 {
     module = irkit.load_dump(tmp_path / "a.log").passes[0].module
     module.verify()
     assert all(op.is_registered for op in module.walk())
+
+
+def test_the_lines_of_a_long_attribute_stay(load):
+    long = "#zoo.composite<2xi8, [\n    1 : i8,\n]>"
+    start = dump("start", f"#both = {long}\n" + module(function("f", "zoo.a #both"), function("g")))
+    trace = load(start, dump("one", function("f", f"zoo.a {long}").replace("\n  ]", "\n]")))
+    assert [kinds(run.module) for run in trace.passes] == ["a", "a"]
+    assert not trace.passes[1].changed and not changes(trace.passes[1])
+
+
+def test_ops_without_symbols_replace_themselves_in_any_order(load):
+    def start(*letters):
+        return "zoo.start {\n  " + "\n  ".join([f"zoo.{x} @{letters[0]}" for x in letters]) + "\n}"
+
+    first = dump("start", module(start("a", "x"), start("b", "x")))
+    one = [dump("one", start(x)) for x in "ab"]
+    two = [dump("two", start(x, "y")) for x in "ab"]
+    for order in [*one, *two], [one[1], two[1], one[0], two[0]]:
+        trace = load(first, *order)
+        texts = [kinds(run.module).replace("start", "") for run in trace.passes]
+        assert texts == ["axbx", "ab", "ayby"] and all(run.is_exact for run in trace.passes)
+
+
+def test_a_wrapper_is_no_pass_but_shows_what_an_outer_pass_hid(load):
+    whole = module(
+        function("f", step("b")), function("g", step("a")), head="module attributes {n = 1}"
+    )
+    wrapper = dump("nest", whole).replace("NestPass", "detail::OpPipelineAdaptorPass")
+    trace = load(START, *[dump(x, function("f", step("b"))) for x in ("one", "two")], wrapper)
+    assert [(run.name, run.is_exact) for run in trace.passes[1:]] == [("one", False), ("two", True)]
+    assert "n = 1" in trace.passes[2].text
+
+
+def test_the_dumps_of_llvm_are_no_passes(load):
+    llvm = "; *** IR Dump After InstCombinePass on f ***\ndefine void @f() {\n  ret void\n}\n"
+    trace = load(START, llvm, llvm.removeprefix("; "), NESTED[0], llvm)
+    assert [(run.name, kinds(run.module)) for run in trace.passes] == [
+        ("start", "aa"),
+        ("one", "ab"),
+    ]

@@ -3,40 +3,34 @@
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import irkit
 import support
 from irkit.debug.tools.pipeline import split_pipeline
-from irkit.debug.tools.tool import Tool
 from irkit_widgets.stepper import Stepper
 
 MOCK = r'''
 """irkit-opt, with a named pipeline and some passes that misbehave."""
 import os, signal, sys, time
+from irkit.cli.opt import main
+from irkit.rewrite import define_pass
 
-flags = sys.argv[1:]
-if "--dump-pass-pipeline" in flags:
-    listed = {"--tidy": "  canonicalize,\n  func.func(\n    cse\n  )\n", "--verify-each": ""}
-    if flags[-1] in listed:
-        print(f"Pass Manager with 2 passes:\nbuiltin.module(\n{listed[flags[-1]]})", file=sys.stderr)
-    sys.exit()
-if "--crash" in flags:
+@define_pass("crash")
+def crash(module):
     print("mock: Pass.cpp:3: run(): Assertion `ok' failed.\nStack dump:", file=sys.stderr)
     print(" #4 0x00007f0000001000 mlir::Oops::run() Pass.cpp:3", file=sys.stderr, flush=True)
     os.kill(os.getpid(), signal.SIGTERM)
-if "--hang" in flags:
-    time.sleep(60)
-if "--refuse" in flags:
-    sys.exit("<stdin>:4:12: error: cannot lower this\n  x\n  ^\n<stdin>:1:1: note: in here")
-if "--mute" in flags:
-    sys.exit()
-if "--grumble" in flags:
-    flags.remove("--grumble")
-    print("<stdin>:2:3: warning: slow", file=sys.stderr)
-from irkit.cli.opt import main
-sys.exit(main(flags))
+
+define_pass("hang")(lambda module: time.sleep(60))
+define_pass("dawdle")(lambda module: time.sleep(0.7))
+define_pass("refuse")(lambda module: sys.exit("<stdin>:4:12: error: cannot lower this\n  x\n  ^\n<stdin>:1:1: note: in here"))
+define_pass("grumble")(lambda module: print("<stdin>:2:3: warning: slow", file=sys.stderr))
+with open(os.path.join(os.path.dirname(__file__), "runs"), "a") as runs:
+    print(*sys.argv[1:], file=runs)
+sys.exit(main([x for flag in sys.argv[1:] for x in (["--canonicalize", "--cse"] if flag == "--tidy" else [flag])]))
 '''
 
 PROGRAM = """\
@@ -160,13 +154,23 @@ def test_a_crash_keeps_the_steps_and_offers_a_reproducer(mock, tmp_path):
         assert words in str(trace.error)
     assert str(irkit.parse(trace.reproducer)) == str(trace.passes[0].module)
     command = shlex.split(trace.reproducer.partition("\n")[0].removeprefix("// RUN:"))
-    assert subprocess.run(command, capture_output=True).returncode < 0
+    rerun = subprocess.run(command[:-1], input=trace.reproducer, capture_output=True, text=True)
+    assert rerun.returncode < 0
 
 
-def test_a_timeout(mock):
-    outcome = Tool(mock, timeout=0.2).run("", "--hang")
-    assert (outcome.failed, outcome.crashed) == (True, False)
-    assert "timed out after 0.2 s" in outcome.diagnostics()[0].message
+def test_the_timeout_is_for_each_pass(mock):
+    trace = irkit.trace(PROGRAM, "dawdle," * 5 + "hang,cse", tool=mock, timeout=3)
+    assert [run.failed for run in trace.passes] == [False] * 5 + [True]
+    assert "timed out after 3 s" in str(trace.error)
+
+
+def test_the_tool_runs_once_with_the_users_flags(mock):
+    runs = Path(mock[1]).with_name("runs")
+    runs.write_text("")
+    trace = irkit.trace(PROGRAM, "--tidy --lower-affine", tool=mock)
+    assert repr(trace) and trace.result and all(row.seconds < 1 for row in trace.table())
+    [flags] = runs.read_text().splitlines()
+    assert flags.startswith("--tidy --lower-affine --mlir-")
 
 
 def test_what_cannot_start_is_an_error(mock):
@@ -174,7 +178,8 @@ def test_what_cannot_start_is_an_error(mock):
         irkit.trace(PROGRAM, "cse", tool="no-such-opt --flag")
     with pytest.raises(irkit.Error, match=r"<input>:1:\d+: error: "):
         irkit.trace("func.func @f( {", "", tool=mock)
-    assert "printed no IR" in str(irkit.trace(PROGRAM, "mute", tool=mock).error)
+    with pytest.raises(irkit.Error, match="ran no pass"):
+        irkit.trace(PROGRAM, "--verify-each", tool=mock)
 
 
 @pytest.mark.parametrize(

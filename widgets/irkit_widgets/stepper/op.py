@@ -32,7 +32,9 @@ def _lines(trace: Trace, turns: Lineage) -> list[_Line]:
         names = {op.id: op.name for op in turn.ops}
         for row, (id, text) in enumerate(turn.lines()):
             if id is None:
-                fate = Fate(erased=None if turn.ops or lines[-1][2].erased else whole_pass)
+                fate = Fate(
+                    erased=None if turn.ops or turn.maybe or lines[-1][2].erased else whole_pass
+                )
             else:
                 is_new = earlier and names[id] not in earlier
                 fate = fates.get(id, Fate(whole_pass if is_new else None))

@@ -45,7 +45,9 @@ def find_blame(original: ir.Op | str, trace: Trace, criteria: Criteria) -> Blame
         progress.report(f"Checking {run.name}", index, len(trace.passes))
         if trace.error and index == len(trace.passes) - 1:
             return _failure(found)
-        if run.is_printed or run.changed or index == 0:
+        if run.inside is not None:  # the IR need not be right until the outer pass ends
+            continue
+        if index == 0 or run.changed or trace.passes[index - 1].inside:
             verdict = examine(run.state)
         if verdict.status == "not checked":
             found.unchecked[index] = verdict.diagnostics
@@ -63,6 +65,8 @@ def _narrowed(found: Blame, run: Step, examine: Examiner) -> Blame:
     found.step = run
     if found.pass_index and found.pass_index - 1 in found.unchecked:
         return found  # there is no state known to be right to start from
+    if run.is_printed and run.alone is None:
+        return found
     if run.alone is None:
         found.suspects = wrong_rewrites(run, examine)
         return _at_rewrite(found, run)
@@ -79,6 +83,9 @@ def _failure(found: Blame) -> Blame:
     found.diagnostics, found.unchecked = run.diagnostics, {}
     if run.alone is not None:
         return _tool_failure(found, run)
+    if run.is_printed:
+        found.kind = "crash" if " crashed " in run.diagnostics[0].message else "error"
+        return found
     if not isinstance(error, ir.Error):
         found.kind, found.suspects = "crash", raising_rewrites(run, error)
     elif suspects := raising_rewrites(run, error):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -10,6 +11,9 @@ from irkit.debug.hunt.blame.examiner import Examiner
 if TYPE_CHECKING:
     from irkit.debug.hunt.blame.examiner import Criteria
     from irkit.debug.tools.compilers import Passes
+
+_STEADY_START = re.compile(r"(?:'[\w.]+\.\w+'|[^\d'\n])*")
+"""A message up to its first number or type, which may well change as the module shrinks."""
 
 
 def failure(passes: Passes, module: ir.Op) -> list[str]:
@@ -24,6 +28,13 @@ def failure(passes: Passes, module: ir.Op) -> list[str]:
     except Exception as error:
         return [f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
     return []
+
+
+def same_failure(passes: Passes, module: ir.Op) -> str | None:
+    """The words to look for in a failure like this module's. None if the passes do not fail."""
+    said = failure(passes, module)
+    start = _STEADY_START.match(said[0]) if said else None
+    return start and start[0]
 
 
 def fails(passes: Passes, message: str, module: ir.Op) -> bool:

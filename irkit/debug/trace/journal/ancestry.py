@@ -136,6 +136,9 @@ class JournalAncestry:
         ends = {id: (made[id], erased.get(id)) for id in ops if id in made}
         return {id: Fate(*map(self._step_of, changes)) for id, changes in ends.items()}
 
+    def advice(self) -> str:
+        return ""
+
     def _in_order(self, stage: int, ops: Collection[int]) -> list[ir.Op]:
         present = self._by_id(stage)
         return [present[id] for id in (filter(ops.__contains__, present) if len(ops) > 1 else ops)]

@@ -11,7 +11,7 @@ from irkit.debug import progress
 from irkit.debug.trace.census import Census
 from irkit.debug.trace.journal.ancestry import JournalAncestry
 from irkit.debug.trace.journal.history import History
-from irkit.debug.trace.journal.steps import PassRun, nested
+from irkit.debug.trace.journal.steps import PassRun
 from irkit.debug.trace.lineage import Lineage
 from irkit.debug.trace.protocol import Step, Trace
 from irkit.rewrite import steps
@@ -45,13 +45,14 @@ class JournalTrace(Trace):
     def __init__(self, module: ir.Op, pipeline: Pipeline) -> None:
         self._history = History(module)
         self.passes: list[PassRun] = []
-        self.spellings = list(map(nested, pipeline))
+        self.spellings = [invocation.nested for invocation in pipeline]
         self._census = census = Census.of(self._history.module)
         for number, invocation in enumerate(pipeline):
             progress.report(f"Running {invocation.name}", number, len(pipeline))
             self._run(invocation)
+            before = census
             census = Census.of(self._history.module) if self.passes[-1].changed else census
-            self.passes[-1].counted = census
+            self.passes[-1].counted = before, census
             if self.error is not None:
                 self.passes[-1].diagnostics = _describe(self.error)
                 break

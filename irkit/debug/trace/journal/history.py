@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
@@ -41,6 +42,7 @@ class History(Timeline):
         """The positions between steps, rising."""
         self._names: SteadyNames | None = None
         self._named_until = 0
+        self._texts: dict[int, str] = {}
 
     def names_at(self, position: int) -> SteadyNames:
         """Steps are named in order, so names do not depend on which were looked at first."""
@@ -54,6 +56,12 @@ class History(Timeline):
             self._named_until, following = end, following + 1
             progress.report("Naming values", end, position)
         return self._names
+
+    def lines_with(self, position: int, text: str) -> int:
+        if position not in self._texts:
+            with self.lock:
+                self._texts[position] = self.seek(position).to_text(local_scope=True)
+        return len(re.findall(f"{re.escape(text)}.*", self._texts[position]))
 
     def first_lines(self, position: int, ops: Iterable[ir.Op]) -> list[str]:
         """Of ops that are in the module at a boundary."""

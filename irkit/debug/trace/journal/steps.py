@@ -112,10 +112,6 @@ class Rewrite(_Stretch):
         return f"<{self.pattern}{root or ''}{reason}>"
 
 
-def nested(invocation: Invocation) -> str:
-    return "(".join([*invocation.path, invocation.spelling]) + ")" * len(invocation.path)
-
-
 def _without_gaps(marks: list[Mark], start: int, end: int, label: Label) -> list[Mark]:
     """Changes that no pattern claimed become steps under the name of the pass."""
     whole = []
@@ -128,19 +124,28 @@ def _without_gaps(marks: list[Mark], start: int, end: int, label: Label) -> list
 
 
 class PassRun(_Stretch):
-    counted: Census
+    counted: tuple[Census, Census]
+    """Before and after."""
 
     def __init__(
         self, history: History, invocation: Invocation, start: int, marks: list[Mark]
     ) -> None:
         super().__init__(history, start, len(history.changes), invocation.definition)
         self.name, self.spelling = invocation.name, invocation.spelling
-        self.pipeline = f"builtin.module({nested(invocation)})"
+        self.pipeline = f"builtin.module({invocation.nested})"
+        self.path = invocation.path
+        self.ran_on = self.path[-1] if self.path else self.ran_on
         self.marks = _without_gaps(marks, start, self.end, self._label)
         history.boundaries += [mark.end for mark in self.marks if mark.end > mark.start]
 
     def census(self) -> Census:
-        return self.counted
+        return self.counted[1]
+
+    def op_counts(self) -> tuple[int, int]:
+        return self.counted[0].dialects.total(), self.counted[1].dialects.total()
+
+    def lines_with(self, text: str) -> tuple[int, int]:
+        return self._history.lines_with(self._start, text), self._history.lines_with(self.end, text)
 
     @cached_property
     def rewrites(self) -> list[Rewrite]:  # type: ignore[override]

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import copy
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NoReturn, cast
 
 from irkit import ir
 from irkit.debug import progress
+from irkit.debug.diffing.descent import parents_of
 from irkit.debug.diffing.diff import Diff, Lens, Row
 from irkit.debug.diffing.matching import Matching
 from irkit.debug.diffing.outline import Node, Outline
+from irkit.debug.tools.tool import Tool
 from irkit.debug.trace.census import Census
 from irkit.debug.trace.journal.engine import run_from
-from irkit.debug.trace.lineage import Relative
+from irkit.debug.trace.lineage import UNCHANGED, Relative
 from irkit.debug.trace.log.export import export_step
 from irkit.debug.trace.protocol import Step, Trace
 from irkit.ir.bulk import building, deep_recursion
@@ -38,9 +40,11 @@ class Snapshot:
 
     size = 0
     """About how many characters it has."""
-    tags: Mapping[Node, str] | None = None
-    """The locations that its ops were given for the next pass."""
     source: ir.Source
+    read_module: Callable[[ir.Source], ir.Op] = staticmethod(
+        partial(parse_module, verify=False, lenient=True)
+    )
+    """It does not verify: the tool did that, by rules that may differ from irkit's."""
 
     @cached_property
     def outline(self) -> Outline:
@@ -48,27 +52,38 @@ class Snapshot:
             return Outline(self.source.text)
 
     @cached_property
-    def _census(self) -> Census:
+    def counted(self) -> Census:
         ops = [node for node in self.outline.nodes if node.parent and not node.is_label]
         return Census.of_names(map(_full_name, ops), [op.symbol for op in ops if op.has_regions])
 
     def census(self) -> Census | None:
         """None until something else has had the text read, since that can take long."""
-        return self._census if "outline" in vars(self) else None
+        return self.counted if "outline" in vars(self) else None
 
     def head(self, part: float) -> Outline:
         """The outline of about that part of the text, with the same ids."""
         if "outline" not in vars(self):
             text = self.source.text
-            return Outline(text[: text.rfind("\n", 0, int(part * len(text))) + 1])
+            start = text[: text.rfind("\n", 0, int(part * len(text))) + 1]
+            # Locations are defined at the end, about in the order of their uses.
+            below = text.find("\n#loc", text.rfind("\n}")) if " loc(" in start else -1
+            return Outline(
+                start + text[below : below + 2 * len(start)].rpartition("\n")[0] * (below > 0)
+            )
         head = copy.copy(self.outline)
         head.owners = head.owners[: int(part * len(head.owners))]
         head.nodes = head.nodes[: max([node.id + 1 for node in head.owners], default=0)]
         return head
 
     def module(self) -> ir.Op:
-        """Not verified: the tool did that, by rules that may differ from irkit's."""
-        return parse_module(self.source, verify=False, lenient=True)
+        return self.read_module(self.source)
+
+    def lines_with(self, text: str) -> int:
+        return sum([text in row for row in self.outline.rows])
+
+    def is_same(self, other: Snapshot) -> bool:
+        """Whether the two have the same ops, however they were printed."""
+        return self.outline.rows == other.outline.rows
 
     def node_of(self, op: ir.Op) -> Node:
         """For an op of `module()`."""
@@ -80,8 +95,15 @@ def _missing(when: str) -> NoReturn:
     raise ir.Error(f"the log does not hold the IR {when}")
 
 
+def _of_sides(run: TextPass, measure: Callable[[Snapshot], int]) -> tuple[int | None, int | None]:
+    return measure(run.earlier) if run.earlier else None, measure(run.later) if run.later else None
+
+
 class TextPass(Step):
     is_printed = True
+    title = ""
+    """The name of the pass's class."""
+    run_alone: Callable[[], Tool] | None = None
 
     def __init__(
         self, name: str, spelling: str, earlier: Snapshot | None, later: Snapshot | None
@@ -133,7 +155,7 @@ class TextPass(Step):
         if self.earlier is None or self.later is None:
             return None
         with deep_recursion():
-            return Matching(self.earlier.outline, self.later.outline, self.earlier.tags)
+            return Matching(self.earlier.outline, self.later.outline)
 
     @cached_property
     def diff(self) -> Diff:
@@ -160,7 +182,7 @@ class TextPass(Step):
                 diff = Diff()
             else:
                 heads = self.earlier.head(part), self.later.head(part)
-                diff = Matching(*heads, self.earlier.tags).diff_of_heads()
+                diff = Matching(*heads).diff_of_heads()
         diff.is_cut = True
         return diff
 
@@ -178,11 +200,18 @@ class TextPass(Step):
             ops.setdefault(kept.id if isinstance(kept, Node) else ~node.id, op)
         yield ops, None
 
+    @cached_property
+    def alone(self) -> Tool | None:  # type: ignore[override]
+        return self.run_alone() if self.run_alone else None
+
+    def lines_with(self, text: str) -> tuple[int | None, int | None]:
+        return _of_sides(self, lambda side: side.lines_with(text))
+
+    def op_counts(self) -> tuple[int | None, int | None]:
+        return _of_sides(self, lambda side: side.counted.dialects.total())
+
     def read(self) -> None:
-        """Read both sides in full, so that they have a `census`."""
-        for number, side in enumerate(filter(None, [self.earlier, self.later])):
-            progress.report("Counting ops", number, 2)
-            side.outline  # noqa: B018
+        self.op_counts()
 
     def census(self) -> Census | None:
         return self.later.census() if self.later else None
@@ -215,6 +244,7 @@ class TextTrace(Trace):
         self.passes = []
         self.error = None
         self._ancestry = self
+        self._parents: dict[int, Mapping[int, Collection[int]]] = {}
 
     def with_split(self, index: int, parts: Sequence[Step]) -> TextTrace:
         split = copy.copy(self)
@@ -223,7 +253,7 @@ class TextTrace(Trace):
             *cast("list[TextPass]", parts),
             *self.passes[index + 1 :],
         ]
-        split._ancestry = split
+        split._ancestry, split._parents = split, {}
         return split
 
     @property
@@ -244,11 +274,29 @@ class TextTrace(Trace):
         run, previous = self.passes[stage - 1], self._stage(stage - 1)
         if previous is None or run.later is None:
             return None
-        if previous is run.earlier and run.matching:
-            return run.matching.parents
-        return Matching(previous.outline, run.later.outline).parents  # the log skips passes
+        if stage not in self._parents:
+            if previous.is_same(run.later):
+                self._parents[stage] = UNCHANGED
+            elif run.matching and self._precedes(stage - 1):
+                self._parents[stage] = parents_of(run.matching)
+            else:  # the log skips passes, or this one ran those before it
+                self._parents[stage] = parents_of(Matching(previous.outline, run.later.outline))
+        return self._parents[stage]
+
+    def advice(self) -> str:
+        """What would tell more of lineage."""
+        last = next((run.later for run in reversed(self.passes) if run.later), None)
+        sides = filter(None, [self.passes[0].earlier or self.passes[0].later, last])
+        if any(" loc(" in side.source.text for side in sides):
+            return ""
+        return "Without locations, an op is lost once it is lowered. Add --mlir-print-debuginfo."
+
+    def work_ahead(self) -> Iterator[object]:
+        return (run.read() for run in self.passes)  # type: ignore[func-returns-value]
 
     def _relatives(self, stage: int, ops: Collection[int]) -> list[Relative]:
+        while self._parents.get(stage) is UNCHANGED:  # reading each would take long
+            stage -= 1
         snapshot = self._stage(stage)
         assert snapshot is not None
         outline = snapshot.outline
@@ -264,7 +312,7 @@ class TextTrace(Trace):
     def _precedes(self, index: int) -> bool:
         """Whether a pass starts from the stage before it, which a log may have dumped twice."""
         stage, earlier = self._stage(index), self.passes[index].earlier
-        return bool(stage and earlier and stage.outline.rows == earlier.outline.rows)
+        return bool(stage and earlier and (stage is earlier or stage.is_same(earlier)))
 
     def _find(self, op: ir.Op) -> tuple[int, int] | None:
         stages = [(n, self._stage(n)) for n in range(len(self.passes) + 1)]

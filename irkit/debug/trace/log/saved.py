@@ -1,130 +1,149 @@
-"""A trace read from the dumps that a tool wrote earlier."""
+"""A trace read from the dumps that a tool wrote."""
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from functools import cached_property
-from itertools import groupby, islice
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.debug.tools.dump_log import find_dumps
-from irkit.debug.tools.dump_passes import group_into_passes, level
-from irkit.debug.tools.messages import MAX_MESSAGES, describe_crash, read_messages
-from irkit.debug.tools.splicing import nested_units, splice
-from irkit.debug.trace.log.engine import Snapshot, TextPass, TextTrace
-from irkit.support.wording import count
+from irkit.debug import progress
+from irkit.debug.tools.logs.compilations import split
+from irkit.debug.tools.logs.dumps import prepare
+from irkit.debug.tools.logs.files import find_dumps
+from irkit.debug.tools.logs.passes import gather
+from irkit.debug.tools.logs.placing import Placer
+from irkit.debug.tools.logs.states import State
+from irkit.debug.tools.messages import describe_crash, read_messages
+from irkit.debug.tools.timing import seconds_of
+from irkit.debug.trace.compilations import Compilations
+from irkit.debug.trace.log.dumped import Assembled, DumpedPass
+from irkit.debug.trace.log.engine import TextPass, TextTrace
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator, Mapping, Sequence
+    from pathlib import Path
 
-    from irkit.debug.tools.dump_log import Dump
-    from irkit.debug.tools.dump_passes import Visit
+    from irkit.debug.tools.logs.dumps import Dump
+    from irkit.debug.tools.logs.passes import Pass
+    from irkit.debug.trace.protocol import Trace
 
-_SMALL_LOG = 1_000_000
-"""Up to this many bytes, listing the passes compares their IR in full."""
+_SMALL_LOG = 2_000_000
+"""Up to this many characters, the ops of every pass are counted at once."""
 _CRASH = re.compile(r"^(?:Stack dump:|PLEASE submit a bug report|LLVM ERROR|.*: Assertion )", re.M)
 
 
-class _State(Snapshot):
-    """An earlier state with some ops replaced by their dumps."""
+def _latest(dumps: Iterator[Dump | None]) -> Dump | None:
+    return max(filter(None, dumps), key=lambda dump: dump.index, default=None)
+
+
+def title_of(dumps: Sequence[Dump]) -> str:
+    """What a compilation is of: the first symbols that it mentions."""
+    first = next((dump for dump in dumps if dump.has_ir), None)
+    return first.first_symbols() if first else ""
+
+
+class LogTrace(TextTrace):
+    """Of one compilation."""
 
     def __init__(
-        self, earlier: _State | None, dumps: Sequence[Dump], name: str, model: Dump | None
+        self, dumps: Sequence[Dump], is_silent_if_idle: bool = False, is_complete: bool = False
     ) -> None:
-        """`model` is the first dump of the whole module, which shows the order of functions."""
-        self.dumps, self._name, self._model = dumps, name, model
-        first, sizes = dumps[0], [dump.end - dump.start for dump in dumps]
-        is_new_stretch = earlier is None or level(earlier.dumps[0]) != level(first)
-        self.has_base = first.is_whole or (first.has_module_scope and is_new_stretch)
-        self.earlier = None if self.has_base else earlier
-        self.size = max(sum(sizes), self.earlier.size if self.earlier else 0)
+        """With `-after-change`, a tool `is_silent_if_idle`. It `is_complete` if it ended well."""
+        super().__init__(None)
+        self._dumps = dumps = [dump for dump in dumps if dump.has_ir or not dump.is_wrapper]
+        prepare(dumps)
+        self._unfinished = None if is_complete else dumps[-1]
+        self._root = Placer(dumps).root
+        self._is_small = sum([dump.end - dump.start for dump in dumps]) <= _SMALL_LOG
+        finished = {dump.key for dump in dumps if dump.is_after}
+        self._is_silent = is_silent_if_idle or any(
+            not dump.is_after and dump.key in finished for dump in dumps
+        )
+        self._owners: dict[Dump, TextPass] = {}
+        self._list(gather(self._root, dumps, self._is_silent))
+        outermost = next((run for run in self.passes if run.inside is None), None)
+        self._start = outermost.earlier if outermost else None
+        self.spellings = [run.spelling for run in self.passes if run.inside is None]
+        self._attach_times()
 
     @cached_property
-    def source(self) -> ir.Source:  # type: ignore[override]
-        chain = [self]
-        while earlier := chain[-1].earlier:
-            chain.append(earlier)
-        dumps = [dump for state in reversed(chain) for dump in state.dumps]
-        text = dumps.pop(0).text() if chain[-1].has_base else "module {\n}"
-        serial, order = 0, {}
-        if not chain[-1].has_base and self._model:
-            order = {unit: i for i, unit in enumerate(nested_units(self._model.text()))}
-        for _, stretch in groupby(dumps, key=level):
-            latest = list({dump.unit: dump for dump in stretch}.values())
-            latest.sort(key=lambda dump: order.get(dump.unit, len(order)))
-            text, serial = splice(text, latest, serial), serial + len(latest)
-        return ir.Source(text, self._name)
+    def _model(self) -> list[object]:
+        if self._root.epochs[0].piece:
+            return []
+        first = next((epoch.piece for epoch in self._root.epochs if epoch.piece), None)
+        return [kind for kind, _ in first.slots] if first else []
 
+    def _state(self, time: int, latest: Dump | None, name: str) -> Assembled:
+        state = State(self._root, time, latest if latest and latest.scope else None, self._model)
+        return Assembled(state, name, self._is_small)
 
-class DumpedPass(TextPass):
-    earlier: _State | None
-    later: _State | None
+    def _after(self, run: Pass) -> Assembled | None:
+        latest = _latest(visit.dump for each in (run, *run.inner) for visit in each.visits)
+        assert latest is not None
+        for visit in run.visits:
+            if visit.after is None and (not self._is_silent or visit.dump is self._unfinished):
+                return None
+        if not (run.dump.is_after or self._is_silent):
+            latest = self._dumps[min(latest.index + 1, len(self._dumps) - 1)]
+        return self._state(run.ends, latest, f"<after {run.dump.name}>")
 
-    def __init__(
-        self, dump: Dump, earlier: _State | None, later: _State | None, is_small: bool
-    ) -> None:
-        spelling = f"{dump.name}{{{dump.options}}}" if dump.options else dump.name
-        super().__init__(dump.name, spelling, earlier, later)
-        self._is_small = is_small
+    def _list(self, runs: Sequence[Pass]) -> None:
+        steps: dict[Pass, DumpedPass] = {}
+        state: Assembled | None = None
+        for run in runs:
+            if run.dump.is_wrapper:  # its dump is just what the last pass left, and all of it
+                last = self.passes[-1] if self.passes else None
+                if run.visits[0].place is self._root and run.dump.is_after and last:
+                    state = last.later = self._state(run.ends, run.dump, f"<after {last.name}>")
+                continue
+            inner = [steps[each] for each in run.flattened() if each in steps]
+            if before := _latest(visit.before.dump for visit in run.visits if visit.before):
+                state = self._state(run.begins, before, f"<before {run.dump.name}>")
+            elif inner:
+                state = inner[0].earlier
+            steps[run] = step = DumpedPass(run, state, self._after(run))
+            for each in inner:
+                each.inside = each.inside or step
+            for visit in run.visits:
+                dumps = visit.dump, visit.before.dump if visit.before else None
+                self._owners |= dict.fromkeys(filter(None, dumps), step)
+            self.passes.append(step)
+            state = step.later or state
 
-    @property
-    def outcome(self) -> str:
-        if self.earlier is None or self.later is None:
-            return ""
-        verdicts = {dump.differs for dump in self.later.dumps}
-        if verdicts == {False} and not self.later.has_base:
-            return "no change"
-        if self._is_small:
-            return super().outcome
-        return "changed" if True in verdicts else "" if None in verdicts else "no change"
+    def _attach_times(self) -> None:
+        titles = [run.title for run in self.passes]
+        report = "".join([dump.other_output() for dump in self._dumps[-2:]])
+        for position, seconds in seconds_of(titles, report).items():
+            self.passes[position].seconds = seconds
 
+    def attach_messages(self, sources: Mapping[str, ir.Source], preamble: str = "") -> None:
+        """A pass speaks after its `Before` dump and before its `After` dump.
 
-def _describe(visits: Sequence[Visit], run: TextPass) -> str:
-    (name, symbol), sentences = visits[0].latest.unit, []
-    if not visits[0].latest.is_whole:
-        where = f"`{name} @{symbol}`" if len(visits) == 1 else count(len(visits), f"`{name}` op")
-        sentences.append(f"On {where}.")
-    if run.earlier is None or run.later is None:
-        missing, shown = ("after", "before") if run.earlier else ("before", "after")
-        sentences.append(f"The log lacks the IR {missing} this pass, so this is the IR {shown} it.")
-    return " ".join(sentences)
+        `sources` holds the files that the messages may name.
+        """
+        dumps = [dump for dump in self._dumps if dump in self._owners]
+        speakers: list[TextPass | None] = [self._owners[dumps[0]]]
+        for dump, following in zip(dumps, [*dumps[1:], None], strict=True):
+            speaker = dump if not dump.is_after or dump.failed else following
+            speakers.append(self._owners[speaker] if speaker else None)
+        outputs = [preamble, *[dump.other_output() for dump in dumps]]
+        outputs[-1] += "".join([x.other_output() for x in self._dumps[dumps[-1].index + 1 :]])
+        for run, output in zip(speakers, outputs, strict=True):
+            messages = read_messages(output, sources) if ": " in output else []
+            if output is outputs[-1] and _CRASH.search(output):
+                messages = [describe_crash("the tool crashed", output)]
+            if run is None and any(message.severity == "error" for message in messages):
+                run = self.add_unknown_pass()
+            if run is not None:
+                run.diagnostics += messages
+        self._find_failure({self._owners[dump] for dump in dumps if dump.failed})
 
-
-def _message_offsets(log: bytes) -> Iterator[int]:
-    for word in b"error: ", b"warning: ", b"remark: ":
-        yield from (found.start() for found in islice(re.finditer(word, log), MAX_MESSAGES))
-
-
-class DumpTrace(TextTrace):
-    def __init__(self, path: Path) -> None:
-        dumps = find_dumps(path)
-        groups = group_into_passes(dumps)
-        is_small = sum([dump.end - dump.start for dump in dumps]) <= _SMALL_LOG
-        super().__init__(None)
-        state: _State | None = None
-        owners: dict[Dump, TextPass] = {}
-        model = next((dump for dump in dumps if dump.is_whole), None)
-        for visits in groups:
-            name = visits[0].latest.name
-            if befores := [visit.before for visit in visits if visit.before]:
-                state = _State(state, befores, f"<before {name}>", model)
-                if self.passes and self.passes[-1].later is None:
-                    self.passes[-1].later = state
-            afters = [visit.after for visit in visits if visit.after]
-            later = _State(state, afters, f"<after {name}>", model) if afters else None
-            self.passes.append(DumpedPass(visits[0].latest, state, later, is_small))
-            owners.update(dict.fromkeys(befores + afters, self.passes[-1]))
-            state = later or state
-        self._start = self.passes[0].earlier
-        self.spellings = [run.spelling for run in self.passes]
-        for visits, run in zip(groups, self.passes, strict=True):
-            run.equation = _describe(visits, run)
-        if not path.is_dir():
-            self._attach_messages(dumps, owners)
-        self._find_failure({owners[dump] for dump in dumps if dump.failed})
+    def add_unknown_pass(self) -> TextPass:
+        run = TextPass("unknown", "after the last dump", self.passes[-1].later, None)
+        run.equation = "The log does not name what ran next. This is the IR that it got."
+        self.passes.append(run)
+        return run
 
     def _find_failure(self, reported: set[TextPass]) -> None:
         """An error that the tool went on from is no failure."""
@@ -136,21 +155,19 @@ class DumpTrace(TextTrace):
             if run.failed and self.error is None:
                 self.error = ir.Error(*run.diagnostics)
 
-    def _attach_messages(self, dumps: Sequence[Dump], owners: dict[Dump, TextPass]) -> None:
-        """A pass speaks after its `Before` dump and before its `After` dump."""
-        log, starts, last = dumps[0].log, [dump.start for dump in dumps], len(dumps) - 1
-        spoken = {bisect_right(starts, offset) - 1 for offset in _message_offsets(log)}
-        for index in sorted(spoken | {last}):
-            text = dumps[index].other_output() if index >= 0 else dumps[0].preamble()
-            messages = read_messages(text, {})
-            if index == last and _CRASH.search(text):
-                messages = [describe_crash("the tool crashed", text)]
-            if index >= 0 and (not dumps[index].is_after or dumps[index].failed):
-                owners[dumps[index]].diagnostics += messages
-            elif index < last:
-                owners[dumps[index + 1]].diagnostics += messages
-            elif any(message.severity == "error" for message in messages):
-                run = TextPass("unknown", "after the last dump", self.passes[-1].later, None)
-                run.equation = "The log does not name what ran next. This is the IR that it got."
-                run.diagnostics = messages
-                self.passes.append(run)
+
+def load_log(path: Path) -> Trace:
+    """The first compilation in it, which knows the others."""
+    dumps = find_dumps(path)
+    prepare(dumps)
+    runs = [run for run in split(dumps) if not all(dump.is_wrapper for dump in run)]
+    if not runs:
+        raise ir.Error(f"found no pass in '{path}'")
+
+    def read(number: int) -> Trace:
+        progress.report("Reading the log", number, len(runs))
+        trace = LogTrace(runs[number])
+        trace.attach_messages({}, dumps[0].preamble if runs[number][0] is dumps[0] else "")
+        return trace
+
+    return Compilations(list(map(title_of, runs)), read)[0]
