@@ -39,13 +39,23 @@ def read_balanced(parser: Parser, start: int) -> tuple[str | ir.Attribute, ...]:
             openers.pop()
             if not openers:
                 parser.skip_to(found.end())
-                return (*parts, text[start : found.end()])
+                return _dedented(parser, (*parts, text[start : found.end()]))
         elif len(piece) == 1:
             raise parser.error("expected '\"' in string literal", found.start())
         elif not piece.isprintable():  # a raw control character could pass for a printer's marker
             parts.append(text[start : found.start()] + quote(unquote(piece)))
             start = found.end()
     raise parser.error(f"unbalanced '{openers[-1]}' character in pretty dialect name")
+
+
+def _dedented(
+    parser: Parser, parts: tuple[str | ir.Attribute, ...]
+) -> tuple[str | ir.Attribute, ...]:
+    """The printer indents each line of an op as it does the first."""
+    if not any(isinstance(part, str) and "\n" in part for part in parts):
+        return parts
+    margin = re.compile(rf"\r?\n[ \t]{{0,{parser.indentation(parser.op_offset)}}}")
+    return tuple([margin.sub("\n", part) if isinstance(part, str) else part for part in parts])
 
 
 def _read(parser: Parser, noun: str) -> ir.Attribute | tuple[str | ir.Attribute, ...]:

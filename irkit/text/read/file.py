@@ -13,6 +13,7 @@ from irkit.text.read.leniently import LenientReader
 from irkit.text.read.ops import OpReader
 from irkit.text.read.resources import read_resources
 from irkit.text.read.shapes.lines import LineReader
+from irkit.text.read.signatures import settle
 from irkit.text.read.suggestions import identify_other_format
 from irkit.text.read.tolerance import Tolerance
 
@@ -50,6 +51,7 @@ def _top_level(reader: OpReader, aliases: AliasReader) -> ir.Op:
             reader.ops_into(block, ("#", "!", "{-#"))
     reader.errors += reader.scopes.leave(mark)
     _resolve_late_locations(reader)
+    settle(reader.claims)
     only = block.first
     if only is not None and only is block.last and only.name == "builtin.module":
         links.unlink(only)

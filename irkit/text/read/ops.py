@@ -206,7 +206,7 @@ class OpReader(Parser):
             raise self.error(f"more than {MAX_UNTYPED_RESULTS} results", self.op_offset)
         outer = self.default_dialect
         self.custom_op, self.default_dialect = name, registry.dialect_of(name)
-        op = read_template(self, name, written, result_count)
+        op = read_template(self, name, written, result_count, outer)
         self.custom_op, self.default_dialect = "", outer
         return op
 

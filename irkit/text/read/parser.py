@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from irkit.ir.elements import Resource
+    from irkit.text.read.signatures import Claim
 
 __all__ = ["Argument", "Parser", "Use"]
 
@@ -57,6 +58,7 @@ class Parser(Scanner):
         self.dialect_state: dict[str, Any] = {}
         """For a dialect's own use, under its name, such as the structs that are being defined."""
         self.late_locations: list[tuple[ir.Op | ir.BlockArgument, Use]] = []
+        self.claims: list[Claim] = []
         self.merges_repeated_names = False
         """Set by syntax in which `%a, %a` makes a different op than `%a, %b` does."""
         self._is_in_type = False

@@ -56,6 +56,11 @@ class Scanner:
     def at_end(self) -> bool:
         return self.pos >= len(self.text)
 
+    def indentation(self, at: int) -> int:
+        """Of the line that an offset is in."""
+        near = self.text[max(at - 4000, 0) : at].rpartition("\n")[2]
+        return len(near) - len(near.lstrip())
+
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         """Take what a `token(...)` pattern matches here, if it does."""
         if found := pattern.match(self.text, self.pos):

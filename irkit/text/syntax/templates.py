@@ -29,11 +29,15 @@ class Hole(enum.Enum):
     """Each takes the op's next operand, successor, symbol or region."""
 
     OPERAND = enum.auto()
+    LATE_OPERAND = enum.auto()
+    """These follow all other operands, as the `init: %a` of a reduction do."""
     SUCCESSOR = enum.auto()
     SYMBOL = enum.auto()
     REGION = enum.auto()
     REGION_WITH_ARGUMENTS = enum.auto()
     """A region whose arguments the text before it has named."""
+    REGION_WITH_SAME_ARGUMENTS = enum.auto()
+    """One whose arguments go by the names of those of the region before it."""
 
 
 Part = str | Hole | int | ir.Attribute
@@ -55,8 +59,11 @@ def template_of(op: ir.Op) -> Template | None:
 
 def fill(template: Template, op: ir.Op, printer: Printer) -> str:
     symbols = op._attributes.get(SYMBOLS)
+    operands = [printer.value(value) for value in reversed(op._operands)]
+    late = template.parts.count(Hole.LATE_OPERAND)
     words = {
-        Hole.OPERAND: [printer.value(value) for value in reversed(op._operands)],
+        Hole.OPERAND: operands[late:],
+        Hole.LATE_OPERAND: operands[:late],
         Hole.SUCCESSOR: [printer.value(block) for block in reversed(op._successors)],
         Hole.SYMBOL: [s.asm for s in reversed(symbols.items)]
         if isinstance(symbols, ir.ArrayAttr)
@@ -74,6 +81,10 @@ def fill(template: Template, op: ir.Op, printer: Printer) -> str:
             elif part in words:
                 pieces.append(words[part].pop())
             else:
+                if part is Hole.REGION_WITH_SAME_ARGUMENTS:
+                    named = op._regions[-len(regions) - 1].arguments
+                    for position, argument in enumerate(regions[-1].arguments):
+                        printer.names[argument] = printer.value(named[position])
                 is_labelled = part is Hole.REGION
                 pieces.append(printer.region(regions.pop(), is_labelled, empty_block=is_labelled))
         if not regions and not any(words.values()):

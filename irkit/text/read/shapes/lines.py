@@ -12,6 +12,7 @@ from irkit.text.read.ops import place_implied_terminators
 from irkit.text.read.shapes.ahead import AheadReader
 from irkit.text.read.shapes.holes import BLOCK, VALUE, Holes, find_holes, vary, varying_attribute
 from irkit.text.read.shapes.shape import Shape, learn, repeats, split_at_values, whole_line
+from irkit.text.read.signatures import Claim
 from irkit.text.read.tolerance import Tolerance
 
 if TYPE_CHECKING:
@@ -79,6 +80,8 @@ class LineReader(AheadReader):
                 result.name = spellings.setdefault(name, name)
             if regions:
                 place_implied_terminators(op)
+            elif shape.claimed:
+                self.claims.append(Claim(op, shape.claimed))
             if location is not None:
                 self.locate(op, location)
 
@@ -124,6 +127,7 @@ class LineReader(AheadReader):
             shape.body,
             (),
             None,
+            shape.claimed,
             successors,
             location or None,
         )

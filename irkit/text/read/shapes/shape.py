@@ -67,6 +67,8 @@ class Shape:
     """Of each successor, among the blocks that the line names."""
     varying: str | None = None
     """The key of the attribute that the line's number or symbol goes into."""
+    claimed: Sequence[ir.Type] = ()
+    """The types that the text of an unknown op gives."""
     successors: tuple[ir.Block, ...] = ()
     location: Any = None
     """This and `successors` are those of one line, once its holes are filled."""
@@ -167,4 +169,5 @@ def learn(
         body,
         successors,
         varying_attribute(op, holes),
+        reader.claims[-1].types if reader.claims and reader.claims[-1].about is op else (),
     )
