@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 
 def _is_native(element: ir.Type) -> bool:
     is_integer = isinstance(element, ir.IntegerType) and element.width in (1, 8, 16, 32, 64)
-    return is_integer or element in (ir.f16, ir.f32, ir.f64, ir.index)
+    is_complex = isinstance(element, ir.ComplexType) and element.element in (ir.f32, ir.f64)
+    return is_integer or is_complex or element in (ir.f16, ir.f32, ir.f64, ir.index)
 
 
 def _own_strides(array: Any, type: ir.BaseMemRefType) -> tuple[int, ...] | None:

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import math
+from numbers import Complex
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.interpret.arrays import Loan, lend, write_back
 from irkit.interpret.errors import Unsupported
 from irkit.interpret.layouts import (
-    DynamicTensor,
-    has_lanes,
     is_pointer,
-    layout_of,
     member_types,
 )
 from irkit.interpret.numpy_values import Mismatch, dtype_of, number, plain, split_vector, to_array
@@ -35,10 +32,13 @@ class Boundary:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self._loans: list[Loan] = []
+        self._lends_memory = False
+        """If so, the run could write to an array that is also passed as a tensor."""
 
     def take_all(self, arguments: Sequence[Any], types: Sequence[ir.Type]) -> list[Any]:
         """All at once, since arrays may overlap."""
         taken = []
+        self._lends_memory = any(isinstance(t, ir.BaseMemRefType) or is_pointer(t) for t in types)
         for position, (given, type) in enumerate(zip(arguments, types, strict=True), 1):
             try:
                 taken.append(self._take(given, type))
@@ -56,10 +56,15 @@ class Boundary:
             return number(given, type)
         if isinstance(type, ir.BaseMemRefType):
             return self._borrow(self._array(given, type), type)
-        if isinstance(type, ir.ShapedType):
+        if isinstance(type, ir.VectorType):
+            return [self._take(x, type.element) for x in self._array(given, type).ravel().tolist()]
+        if isinstance(type, ir.BaseTensorType):
+            from irkit.interpret.tensors.exchange import take_array
+
             array = self._array(given, type)
-            lanes = [self._take(lane, type.element) for lane in array.ravel().tolist()]
-            return lanes if isinstance(type, ir.VectorType) else DynamicTensor(lanes, array.shape)
+            return take_array(array.copy() if self._lends_memory else array, type.element)
+        if isinstance(type, ir.ComplexType) and isinstance(given, Complex):
+            given = given.real, given.imag
         if is_pointer(type):
             if not (hasattr(given, "dtype") and given.flags.c_contiguous and given.dtype != object):
                 raise Mismatch(f"must be a contiguous NumPy array for '{type}'")
@@ -83,6 +88,8 @@ class Boundary:
         else:
             items = numpy.array(given, object)
             lanes = [plain(self._take(item, element), element) for item in items.flat]
+            if isinstance(element, ir.ComplexType):
+                lanes = [complex(*pair) for pair in lanes]
             array = numpy.array(lanes, wanted).reshape(items.shape)
         rank = type.rank if isinstance(type, ir.RankedType) else array.ndim - len(tail)
         shape = type.shape if isinstance(type, ir.RankedType) else (ir.DYNAMIC,) * rank
@@ -114,17 +121,12 @@ class Boundary:
         """Poison becomes None, or a masked element of an array."""
         if value is None:
             return None
-        if isinstance(type, ir.BaseMemRefType):
-            tail, scalar = split_vector(type.element)
-            self.machine.memory.require(math.prod(value.sizes))
-            load = self.machine.memory.accessors(type.element)[0]
-            lanes = list(map(load, value.addresses(layout_of(type.element).size)))
-            if scalar is not type.element:
-                lanes = [lane for vector in lanes for lane in vector]
-            return to_array(lanes, scalar, value.sizes + tail)
-        if has_lanes(type):
-            shape = getattr(value, "shape", None) or getattr(type, "shape", ())
-            return to_array(value, ir.element_type(type), shape)
+        if isinstance(type, ir.BaseMemRefType | ir.BaseTensorType):
+            from irkit.interpret.tensors.exchange import give_array
+
+            return give_array(self.machine, value, type.element)
+        if isinstance(type, ir.VectorType):
+            return to_array(value, type.element, type.shape)
         if (members := member_types(type)) is not None:
             return tuple(map(self.give, value, members))
         return plain(value, type)

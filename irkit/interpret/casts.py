@@ -33,6 +33,11 @@ def convert(machine: Machine, value: Any, source: ir.Type, target: ir.Type) -> A
             if value is None:
                 return None
             return from_bits(to_bits(value, source) if has_float else value, target)
+    elif isinstance(source, ir.BaseTensorType) or isinstance(target, ir.BaseTensorType):
+        from irkit.interpret.tensors.exchange import convert_tensor
+
+        if (converted := convert_tensor(machine, value, source, target)) is not None:
+            return converted
     elif isinstance(source, ir.BaseMemRefType):
         if isinstance(target, ir.BaseMemRefType):
             return value

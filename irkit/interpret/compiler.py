@@ -12,7 +12,7 @@ from irkit.interpret.layouts import word_count
 from irkit.interpret.semantics import emitter_for
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Callable, Iterator, Sequence
 
     from irkit.interpret.machine import Machine
 
@@ -75,6 +75,14 @@ class Compiler(Code):
         """Make an expression the op's result. It is a sequence if there are several."""
         results = self.join(self.op.results)
         self.add(f"{results} = {expression}" if results else expression)
+
+    def call(self, function: Callable[..., Any], *arguments: object) -> str:
+        """The expression for a call. Arguments that are no `Operand` are passed as they are."""
+        spelled = [
+            self[x] if isinstance(x, ir.Value | int | str) else self.bind("argument", x)
+            for x in arguments
+        ]
+        return f"{self.bind('function', function)}({', '.join(spelled)})"
 
     def give_constant(self, value: Any) -> None:
         is_literal = value is None or (isinstance(value, int) and value.bit_length() <= 64)
@@ -194,14 +202,20 @@ class Compiler(Code):
         return self
 
     def _block(self, block: ir.Block) -> None:
-        ops, outer = block.ops, self.op
+        ops, dying = block.ops, _last_uses(block)
         self.charge(1 + sum([not op.is_constant for op in ops]))
         for op in ops:
-            self.op = op
-            if op.regions and not op.is_terminator and len(self._indent) > 4 * _MAX_NESTING:
-                self._outline(op)
-            else:
-                self._op(op)
+            self.run(op)
+            if op in dying:
+                self.add(f"{' = '.join([self[value] for value in dying[op]])} = None")
+
+    def run(self, op: ir.Op) -> None:
+        """Add the lines of an op."""
+        outer, self.op = self.op, op
+        if op.regions and not op.is_terminator and len(self._indent) > 4 * _MAX_NESTING:
+            self._outline(op)
+        else:
+            self._op(op)
         self.op = outer
 
     def _op(self, op: ir.Op) -> None:
@@ -236,6 +250,28 @@ class Compiler(Code):
             return self.machine.load(name, code)
 
         self.give(f"{self.machine.defer(generate)}({self.join(captured)})")
+
+
+def _last_uses(block: ir.Block) -> dict[ir.Op, list[ir.Value]]:
+    """After which op of its own block each tensor is dead, and its memory can go."""
+    found: dict[ir.Op, list[ir.Value]] = {}
+    positions: dict[ir.Op, int] = {}
+    for op in block:
+        for value in op.results:
+            if isinstance(value.type, ir.BaseTensorType) and not op.is_constant:
+                positions = positions or {each: i for i, each in enumerate(block)}
+                users = [_ancestor_in(block, user) for user in (op, *value.users)]
+                if None not in users:
+                    last = max(filter(None, users), key=positions.__getitem__)
+                    if not last.is_terminator:
+                        found.setdefault(last, []).append(value)
+    return found
+
+
+def _ancestor_in(block: ir.Block, op: ir.Op | None) -> ir.Op | None:
+    while op is not None and op.block is not block:
+        op = op.parent
+    return op
 
 
 def _dispatched_blocks(region: ir.Region) -> list[ir.Block]:

@@ -9,8 +9,12 @@ from irkit.interpret.errors import Unsupported
 from irkit.interpret.layouts import dense_strides, dot, filled, layout_of
 from irkit.interpret.numbers import from_bits
 from irkit.ir.elements import NUMBER_TYPES, unpack
+from irkit.ir.packed import Packed
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from irkit.interpret.compiler import Compiler
     from irkit.interpret.memory import Memory
 
 
@@ -27,40 +31,67 @@ def elements_of(constant: ir.Attribute | None) -> list[Any] | None:
     return None
 
 
-def _densified(constant: ir.Attribute) -> list[Any] | None:
-    if isinstance(constant, ir.SparseElementsAttr) and (values := elements_of(constant.values)):
-        lanes: list[Any] = filled(constant.type, poison=False)
+def _numbers(constant: ir.Attribute) -> list[Any] | None:
+    if isinstance(constant, ir.SparseElementsAttr) and (values := _numbers(constant.values)):
+        lanes = [filled(constant.type.element, poison=False)] * constant.type.size
         flat, rank = constant.indices.expanded(), constant.type.rank
         strides = dense_strides(constant.type.shape)
         for i in reversed(range(constant.values.type.size)):
             lanes[dot(flat[i * rank : (i + 1) * rank], strides)] = values[i % len(values)]
         return lanes
+    if isinstance(constant, ir.SparseElementsAttr) and not constant.values.type.size:
+        return [filled(constant.type.element, poison=False)]
+    if not isinstance(constant, ir.ElementsAttr):
+        return elements_of(constant)
+    data, element = raw_elements(constant), constant.type.element
+    if data is not None and isinstance(element, ir.ComplexType):
+        return [tuple([from_bits(part, element.element) for part in pair]) for pair in data]
+    return None if data is None else [from_bits(raw, element) for raw in data]
+
+
+def raw_elements(constant: ir.ElementsAttr) -> Sequence[Any] | None:
+    """The numbers of a dense constant or a resource, as `DenseElementsAttr.data` has them."""
+    type = constant.type
+    if not isinstance(type.element, (*NUMBER_TYPES, ir.ComplexType)):
+        return None
     if isinstance(constant, ir.ResourceElementsAttr) and (blob := constant.resource.blob):
-        type = constant.type
-        if isinstance(type.element, NUMBER_TYPES):
-            data = unpack(blob[4:], type.element, type.size)
-            return None if data is None else [from_bits(raw, type.element) for raw in data]
-    return elements_of(constant)
+        return unpack(blob[4:], type.element, type.size)
+    return constant.data if isinstance(constant, ir.DenseElementsAttr) else None
 
 
-def _numbers(constant: ir.Attribute) -> list[Any]:
-    if (numbers := _densified(constant)) is None:
+def densified(constant: ir.Attribute) -> list[Any]:
+    """The numbers in any constant; a splat has one."""
+    if (numbers := _numbers(constant)) is None:
         raise Unsupported("has a constant whose numbers cannot be read")
     return numbers
 
 
 def value_of(constant: ir.Attribute) -> Any:
-    """A number, or the lanes of a vector or tensor."""
-    numbers = _numbers(constant)
+    """A number, or a flat list of them."""
+    numbers = densified(constant)
     if not isinstance(constant, ir.ElementsAttr):
         return numbers[0]
     return numbers * constant.type.size if len(numbers) == 1 else numbers
 
 
+def give_value(code: Compiler, constant: ir.Attribute) -> None:
+    """Make a constant the result of the op, which has its type."""
+    if isinstance(constant, ir.ElementsAttr) and isinstance(constant.type, ir.TensorType):
+        from irkit.interpret.tensors.exchange import constant_tensor
+
+        code.give_constant(constant_tensor(code.machine, constant))
+    else:
+        code.give_constant(value_of(constant))
+
+
 def store_elements(memory: Memory, address: int, constant: ir.ElementsAttr) -> None:
     """Write the elements one after another."""
     element, count = constant.type.element, constant.type.size
-    size, numbers = layout_of(element).size, _numbers(constant)[:count]
+    size, data = layout_of(element).size, raw_elements(constant)
+    if isinstance(data, Packed) and isinstance(element, NUMBER_TYPES) and element.width == 8 * size:
+        memory.write(address, data.raw)
+        return
+    numbers = densified(constant)[:count]
     for position, number in enumerate(numbers):
         memory.store(address + position * size, element, number)
     if len(numbers) < count:

@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NoReturn
+
 from irkit import ir
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
 
 
 class RunError(ir.Error):
@@ -38,3 +44,17 @@ class BudgetExceeded(RunError):
 
 class AssertionFailed(RunError):
     """The program stopped itself, with a failed assertion or a trap."""
+
+
+def out_of_bounds(indices: Sequence[int], sizes: Sequence[int]) -> NoReturn:
+    raise UndefinedBehavior(f"is out of bounds: index {list(indices)} in shape {list(sizes)}")
+
+
+@contextmanager
+def located(op: ir.Op) -> Iterator[None]:
+    """For an op that is run by some other op's line."""
+    try:
+        yield
+    except RunError as error:
+        error.locate(op)
+        raise

@@ -1,7 +1,7 @@
 """Where values lie in memory, as on x86-64, and the values that are made of others.
 
-A vector or tensor is a flat row-major `list`, an aggregate a `tuple`, a pointer an `int`, and a
-memref a `MemRef`. None of them is changed once made.
+A vector is a flat row-major `list`, an aggregate a `tuple`, a pointer an `int`, a memref a
+`MemRef`, and a tensor a `tensors.Tensor`. None of them is changed once made.
 """
 
 from __future__ import annotations
@@ -23,14 +23,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator, Sequence
 
 Lanes = list[Any]
-
-
-class DynamicTensor(list[Any]):
-    """The elements of a tensor whose type does not give its shape."""
-
-    def __init__(self, elements: Iterable[Any], shape: tuple[int, ...]) -> None:
-        super().__init__(elements)
-        self.shape = shape
 
 
 class MemRef(NamedTuple):
@@ -178,8 +170,8 @@ def has_lanes(type: ir.Type) -> bool:
 @lru_cache(maxsize=4096)
 def word_count(type: ir.Type) -> int:
     """About how many machine words a value takes, which is what making one is charged."""
-    if isinstance(type, ir.VectorType | ir.TensorType):
-        return type.size * word_count(type.element) if type.is_static else 1
+    if isinstance(type, ir.VectorType):
+        return type.size * word_count(type.element)
     if _is_aggregate(type):
         layout = layout_of(type)
         return layout.repeat * sum([word_count(member) for _, member in layout.members or ()])
@@ -188,8 +180,12 @@ def word_count(type: ir.Type) -> int:
 
 def filled(type: ir.Type, poison: bool) -> Any:
     """A value that is poison throughout, or else zero."""
-    if isinstance(type, ir.VectorType | ir.TensorType) and type.is_static:
+    if isinstance(type, ir.VectorType):
         return [filled(type.element, poison)] * type.size
+    if isinstance(type, ir.TensorType) and type.is_static:
+        from irkit.interpret.tensors import Tensor
+
+        return Tensor.full(filled(type.element, poison), type.element, type.shape)
     if has_lanes(type):
         raise Unsupported(f"cannot make a '{type}' without knowing its shape")
     if (members := member_types(type)) is not None:

@@ -24,6 +24,9 @@ T = TypeVar("T")
 
 MAX_CALL_DEPTH = 20_000
 _PRINT_COST = 8
+_ARRAY_COST = 32
+"""The steps that it takes to call NumPy at all."""
+_ELEMENTS_PER_STEP = 128
 _file_numbers = count()
 
 
@@ -33,6 +36,8 @@ class Machine:
     ) -> None:
         self.max_steps = max_steps
         self.memory = Memory(max_memory)
+        self.array_work = 0
+        """How many elements have been computed on whole arrays, for far fewer steps."""
         self.symbols = ir.SymbolTables()
         self.globals: dict[object, Any] = {}
         """Where each global and function lies, once the program has asked."""
@@ -65,6 +70,7 @@ class Machine:
     def restart(self, max_steps: int) -> None:
         """Forget the last run, but keep the functions that were compiled for it."""
         self.max_steps = self.scope["steps"] = max_steps
+        self.array_work = 0
         self.memory.clear()
         self.output = io.StringIO()
 
@@ -72,6 +78,10 @@ class Machine:
         self.scope["steps"] -= steps
         if self.scope["steps"] < 0:
             raise BudgetExceeded(f"is still running after the budget of {self.max_steps:,} steps")
+
+    def charge_array(self, elements: int, per_step: int = _ELEMENTS_PER_STEP) -> None:
+        self.array_work += elements
+        self.charge(_ARRAY_COST + elements // per_step)
 
     def print(self, text: str) -> None:
         self.charge(_PRINT_COST + len(text) // 8)

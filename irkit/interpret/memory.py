@@ -15,7 +15,7 @@ from irkit.interpret.layouts import MemRef, layout_of, reinterpret, row_length
 from irkit.interpret.numbers import from_bits, to_bits, width_of
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Collection
 
     Load = Callable[[int], Any]
     Store = Callable[[int, Any], None]
@@ -28,9 +28,9 @@ _LARGEST = _OFFSET // 2
 """Offsets past this are taken to lie before the next allocation."""
 _BOOKKEEPING = 200
 """The bytes that an allocation costs beyond its data."""
-_STORED, _UNWRITTEN = b"\1", b"\2"
+_STORED, UNWRITTEN = b"\1", b"\2"
 """The two ways in which a byte can be poison."""
-_AS_STORED = bytes.maketrans(_UNWRITTEN, _STORED)
+_AS_STORED = bytes.maketrans(UNWRITTEN, _STORED)
 _CODES: dict[ir.Type, str] = {
     ir.i8: "<b",
     ir.i16: "<h",
@@ -75,6 +75,7 @@ class Memory:
         """The addresses that stand for one element of the caller's, under each of them."""
         self.read_unwritten: dict[ir.Op, None] = {}
         """The ops whose memory was read before it was written, the last such read last."""
+        self._marks: dict[ir.Op, int] = {}
         self._live: dict[int, Allocation] = {}
         self._count = 0
         self._accessors: dict[ir.Type, tuple[Load, Store]] = {}
@@ -86,6 +87,20 @@ class Memory:
         self._live.clear()
         self.twins.clear()
         self.read_unwritten.clear()
+
+    def mark_for(self, site: ir.Op) -> int:
+        """What marks the elements of a tensor that come from an op unwritten. Ops may share one."""
+        return self._marks.setdefault(site, 2 + len(self._marks) % 254)
+
+    def note_marks(self, marks: Collection[int]) -> None:
+        """Elements with these marks have been read."""
+        for site, mark in self._marks.items():
+            if mark in marks:
+                self._note_read(site)
+
+    def _note_read(self, site: ir.Op) -> None:
+        self.read_unwritten.pop(site, None)
+        self.read_unwritten[site] = None
 
     def require(self, size: int) -> None:
         if self.used + size > self.budget or size > _LARGEST:
@@ -104,7 +119,7 @@ class Memory:
         address = self.adopt(bytearray(size), kind)
         if site is not None:
             allocation = self._live[self._count]
-            allocation.site, allocation.poison = site, bytearray(_UNWRITTEN) * size
+            allocation.site, allocation.poison = site, bytearray(UNWRITTEN) * size
         return address
 
     def adopt(self, data: bytearray | memoryview, kind: Kind) -> int:
@@ -132,11 +147,11 @@ class Memory:
 
     def size_at(self, address: int) -> int:
         """The bytes from here to the end of the allocation."""
-        allocation, offset = self._find(address, 0, "uses")
+        allocation, offset = self.find(address, 0, "uses")
         return len(allocation.data) - offset
 
     def free(self, address: int, kind: Kind = "heap") -> None:
-        allocation, offset = self._find(address, 0, "frees")
+        allocation, offset = self.find(address, 0, "frees")
         if allocation.kind not in (kind, "argument"):
             raise UndefinedBehavior(f"frees {allocation.kind} memory")
         if offset:
@@ -150,7 +165,7 @@ class Memory:
         while len(self.stack) > height:
             self.free(self.stack.pop(), "stack")
 
-    def _find(self, address: int, size: int, verb: str) -> tuple[Allocation, int]:
+    def find(self, address: int, size: int, verb: str) -> tuple[Allocation, int]:
         number = address + _LARGEST >> _OFFSET_BITS
         offset = address - (number << _OFFSET_BITS)
         if (allocation := self._live.get(number)) is None:
@@ -170,13 +185,12 @@ class Memory:
         if allocation.poison is None or allocation.poison.count(0, start, start + size) == size:
             return None
         marks = allocation.poison[start : start + size]
-        if allocation.site is not None and _UNWRITTEN in marks:
-            self.read_unwritten.pop(allocation.site, None)
-            self.read_unwritten[allocation.site] = None
+        if allocation.site is not None and UNWRITTEN in marks:
+            self._note_read(allocation.site)
         return marks.translate(_AS_STORED)
 
     def require_bytes(self, address: int, size: int, verb: str) -> None:
-        self._find(address, size, verb)
+        self.find(address, size, verb)
 
     def read(self, address: int, size: int) -> bytes | None:
         """None if any of the bytes is poison."""
@@ -184,11 +198,11 @@ class Memory:
         return None if poison else data
 
     def read_marked(self, address: int, size: int) -> tuple[bytes, bytearray | None]:
-        allocation, start = self._find(address, size, "reads")
+        allocation, start = self.find(address, size, "reads")
         return bytes(allocation.data[start : start + size]), self._poison(allocation, start, size)
 
     def write(self, address: int, data: bytes, poison: bytes | bytearray | None = None) -> None:
-        allocation, start = self._find(address, len(data), "writes")
+        allocation, start = self.find(address, len(data), "writes")
         if allocation.is_constant:
             raise UndefinedBehavior("writes to constant memory")
         allocation.put(start, data, poison)
@@ -202,13 +216,13 @@ class Memory:
     def mirror(self, twin: int, address: int, size: int) -> None:
         """Bring a twin up to date, unwatched."""
         if self.is_live(twin):
-            allocation, start = self._find(twin, size, "writes")
+            allocation, start = self.find(twin, size, "writes")
             if isinstance(allocation.data, bytearray) or not allocation.is_constant:
                 allocation.put(start, *self.read_marked(address, size))
 
     def string(self, address: int) -> str:
         """The C string at an address."""
-        allocation, start = self._find(address, 1, "reads")
+        allocation, start = self.find(address, 1, "reads")
         text, terminator, _ = bytes(allocation.data[start:]).partition(b"\0")
         if not terminator:
             raise UndefinedBehavior("reads out of bounds: the string has no end")

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 
+_COMPLEX_PARTS = (ir.f16, ir.bf16, ir.f32, ir.f64)
+
+
 class Mismatch(Exception):
     """An argument that does not fit its type."""
 
@@ -23,6 +26,8 @@ def dtype_of(element: ir.Type) -> str:
     """The NumPy type for elements: the narrowest that holds them all."""
     if isinstance(element, ir.FloatType):
         return {"f16": "float16"}.get(element.name, "float64" if element.width > 32 else "float32")
+    if isinstance(element, ir.ComplexType) and element.element in _COMPLEX_PARTS:
+        return "complex128" if element.element is ir.f64 else "complex64"
     if not isinstance(element, ir.IntegerType | ir.IndexType):
         raise Unsupported(f"cannot pass arrays of '{element}' to or from NumPy")
     if element.width == 1:
@@ -37,6 +42,8 @@ def split_vector(element: ir.Type) -> tuple[tuple[int, ...], ir.Type]:
 
 
 def number(given: Any, type: ir.Type) -> Any:
+    if isinstance(type, ir.ComplexType):
+        return number(given.real, type.element), number(given.imag, type.element)
     assert isinstance(type, NUMBER_TYPES)
     if getattr(given, "shape", None) == ():
         given = given.item()
@@ -65,6 +72,8 @@ def plain(value: Any, type: ir.Type) -> Any:
 def to_array(lanes: Sequence[Any], element: ir.Type, shape: tuple[int, ...]) -> Any:
     import numpy
 
+    if isinstance(element, ir.ComplexType):
+        lanes = [None if None in pair else complex(*pair) for pair in lanes]
     zero = from_bits(0, element)
     numbers = [plain(zero if lane is None else lane, element) for lane in lanes]
     with numpy.errstate(invalid="ignore"):

@@ -73,11 +73,16 @@ class _Dependence:
         return found
 
 
+def _never_written(site: ir.Op) -> str:
+    is_tensor = any(isinstance(result.type, ir.BaseTensorType) for result in site.results)
+    what = "an element of this tensor" if is_tensor else "memory allocated here"
+    return f"{what} was read, but never written, and so gave poison"
+
+
 def unwritten_behind(op: ir.Op, read_unwritten: Collection[ir.Op]) -> list[ir.Diagnostic]:
     """A note at each of these allocations that the op's operands depend on, the last read first."""
     if not read_unwritten:
         return []
     sources = _Dependence([op, *op.ancestors()][-1]).behind(op.operands)
-    message = "memory allocated here was read, but never written, and so gave poison"
     sites = [site for site in read_unwritten if site in sources][::-1]
-    return [ir.Diagnostic.at(site, message, "note") for site in sites[:_MOST_NAMED]]
+    return [ir.Diagnostic.at(site, _never_written(site), "note") for site in sites[:_MOST_NAMED]]

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 from irkit import ir
 from irkit.interpret.casts import load_unranked
 from irkit.interpret.errors import AssertionFailed, UndefinedBehavior, Unsupported, UsesPoison
-from irkit.interpret.layouts import MemRef, layout_of
-from irkit.interpret.numbers import from_bits, signed
+from irkit.interpret.layouts import MemRef, dense_strides, layout_of
+from irkit.interpret.numbers import from_bits, signed, width_of
 from irkit.interpret.scalars import kernel, scalars
 from irkit.ir.symbols import symbol_name
 from irkit.ir.tables import Table
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable, Sequence
 
     from irkit.define import Function
     from irkit.interpret.machine import Machine
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _UNSIGNED = 1 << 64
 _BYTES_PER_STEP = 64
+_MOST_COPIED_SINGLY = 32
 
 
 def spell_float(value: float) -> str:
@@ -56,6 +57,11 @@ def set_bytes(machine: Machine, target: int, byte: int, size: int) -> int:
 def copy_elements(machine: Machine, size: int, source: MemRef, target: MemRef) -> None:
     if source.sizes != target.sizes:
         raise UndefinedBehavior(f"copies shape {list(source.sizes)} to {list(target.sizes)}")
+    if math.prod(source.sizes) > _MOST_COPIED_SINGLY:
+        from irkit.interpret.tensors.buffers import copy_at_once
+
+        if copy_at_once(machine, size, source, target):
+            return
     machine.charge(8 * math.prod(source.sizes))
     for to, start in zip(target.addresses(size), source.addresses(size), strict=True):
         machine.memory.copy(to, start, size)
@@ -95,12 +101,29 @@ def _unranked(machine: Machine, *fields: Any) -> MemRef:
     return memref
 
 
+def _printed(
+    machine: Machine, element: ir.Type, fields: Sequence[Any]
+) -> tuple[MemRef, Iterable[Any]]:
+    """A tensor prints as a new memref would, at no address."""
+    if isinstance(fields[0], MemRef | int):
+        memref = _unranked(machine, *fields)
+        machine.charge(8 * math.prod(memref.sizes))
+        load = machine.memory.accessors(element)[0]
+        return memref, map(load, memref.addresses(layout_of(element).size))
+    tensor = fields[0]
+    machine.charge(8 * tensor.size)
+    if tensor.element is not element:
+        if width_of(tensor.element) != width_of(element):
+            raise UndefinedBehavior(f"prints elements of '{tensor.element}' as '{element}'")
+        tensor = tensor.bitcast(machine, element)
+    return MemRef(0, 0, 0, tensor.shape, dense_strides(tensor.shape)), tensor.scalars(machine)
+
+
 def _print_memref(element: ir.Type, machine: Machine, *fields: Any) -> None:
-    memref = _unranked(machine, *fields)
-    machine.charge(8 * math.prod(memref.sizes))
+    memref, values = _printed(machine, element, fields)
     rows = []
-    for address in memref.addresses(layout_of(element).size):
-        if (value := machine.memory.load(address, element)) is None:
+    for value in values:
+        if value is None:
             raise UsesPoison("prints poison")
         if isinstance(value, float):
             rows.append(spell_float(value))

@@ -78,19 +78,30 @@ def kernel_of(op: ir.Op, *, trust_flags: bool = False) -> Kernel:
     if function is None:
         raise Unsupported("has no semantics")
     flags = frozenset[str]() if trust_flags else promises_of(op)
-    fields = [
-        (name, getattr(op, field))
-        for name in _keywords(function)
-        for field in (name, f"is_{name}")
-        if hasattr(op, field)
-    ]
     return kernel(
         function,
         tuple([ir.element_type(value.type) for value in op.operands]),
         tuple([ir.element_type(value.type) for value in op.results]),
         flags,
-        tuple(fields),
+        fields_of(op, function),
     )
+
+
+def fields_of(op: ir.Op, function: Kernel) -> tuple[tuple[str, Any], ...]:
+    """Those that the function names."""
+    pairs = [(name, field) for name in _keywords(function) for field in (name, f"is_{name}")]
+    return tuple([(name, getattr(op, field)) for name, field in pairs if hasattr(op, field)])
+
+
+def keyword_values(
+    function: Kernel,
+    inputs: Sequence[ir.Type],
+    outputs: Sequence[ir.Type],
+    fields: Sequence[tuple[str, Any]],
+) -> dict[str, Any]:
+    known = {"width": numbers.width_of(inputs[0]), "source": inputs[0]} if inputs else {}
+    known |= {"target": outputs[0], **dict(fields)}
+    return {name: known[name] for name in _keywords(function) if name in known}
 
 
 def _keywords(function: Kernel) -> tuple[str, ...]:
@@ -118,9 +129,8 @@ def kernel(
 
     code = Code()
     names = [f"x{i}" for i in range(len(inputs))]
-    known = {"width": numbers.width_of(inputs[0]), "source": inputs[0]} if inputs else {}
-    known |= {"target": outputs[0], **dict(fields)}
-    keywords = [f"{k}={code.bind(k, known[k])}" for k in _keywords(function) if k in known]
+    known = keyword_values(function, inputs, outputs, fields)
+    keywords = [f"{name}={code.bind(name, value)}" for name, value in known.items()]
     poison = ", ".join(["None"] * len(outputs))
     results = [f"r{i}" for i in range(len(outputs))]
 

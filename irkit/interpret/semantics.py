@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from irkit import ir
 from irkit.define import Branch, Call, Function
-from irkit.interpret.errors import UndefinedBehavior, Unsupported
-from irkit.interpret.layouts import DynamicTensor, has_lanes
+from irkit.interpret.errors import Unsupported
+from irkit.interpret.layouts import has_lanes
 from irkit.interpret.scalars import kernel_of, name_of, note_scope, scalars
 from irkit.interpret.views import views_of
 from irkit.ir import registry
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 emitters: Table[str, Emitter] = registry.semantics_table()
+_families: dict[type, Emitter] = {}
 
 
 def emits(*classes: type[ir.Op] | str) -> Callable[[Decorated], Decorated]:
@@ -41,6 +42,16 @@ def emits(*classes: type[ir.Op] | str) -> Callable[[Decorated], Decorated]:
     return register
 
 
+def emits_family(base: type[ir.Op]) -> Callable[[Decorated], Decorated]:
+    """Like `emits`, for every op that derives from a class and has no semantics of its own."""
+
+    def register(function: Decorated) -> Decorated:
+        _families[base] = function
+        return function
+
+    return register
+
+
 def computes(
     *classes: type[ir.Op] | str, **derived: Callable[[Any], Any]
 ) -> Callable[[Decorated], Decorated]:
@@ -48,7 +59,8 @@ def computes(
 
     Each parameter is filled by its name: `op`, `machine`, a key of `derived`, a field of the op, or
     a field and `_type`. Operands arrive as their values at run time. Poison in one is undefined
-    behaviour, unless the parameter is annotated `| None`.
+    behaviour, unless the parameter is annotated `| None`. A tensor arrives as a `tensors.Tensor`.
+    One may be returned as such or as an array, and is held against the static sizes of its type.
     """
 
     def register(function: Decorated) -> Decorated:
@@ -64,6 +76,11 @@ def computes(
                 if not views_of(function)[name].takes_poison:
                     code.forbid_poison([v for v in operands if not has_lanes(v.type)])
             code.give(f"{code.bind('compute', function)}({', '.join(arguments)})")
+            for result in op.results:
+                if isinstance(result.type, ir.BaseTensorType):
+                    from irkit.interpret.tensors.values import fitting
+
+                    code.assign([result], [code.call(fitting, result, result.type)])
 
         for cls in classes:
             emitters[name_of(cls)] = emit
@@ -95,6 +112,10 @@ def emitter_for(op: ir.Op) -> Emitter:
         return emitter
     if op.name in scalars:
         return elementwise
+    for base in type(op).__mro__ if op.is_registered else ():
+        registry.load_part_beside(base, "semantics")
+        if base in _families:
+            return _families[base]
     raise Unsupported("has no semantics, so it cannot be run")
 
 
@@ -102,6 +123,11 @@ def elementwise(op: ir.Op, code: Compiler, kernel: Callable[..., Any] | None = N
     """Apply a kernel to scalars, or lane by lane."""
     if isinstance(op.operands[0].type, ir.BaseMemRefType):
         raise Unsupported("has no defined meaning on memrefs")
+    if any(isinstance(value.type, ir.BaseTensorType) for value in op.operands):
+        from irkit.interpret.tensors.kernels import on_tensors
+
+        code.give(code.call(on_tensors(op, code.machine, kernel), *op.operands))
+        return
     shaped = [has_lanes(value.type) for value in op.operands]
     if not any(shaped):
         code.give(f"{code.bind('kernel', kernel or kernel_of(op))}({code.join(op.operands)})")
@@ -111,26 +137,7 @@ def elementwise(op: ir.Op, code: Compiler, kernel: Callable[..., Any] | None = N
         for value, is_shaped in zip(op.operands, shaped, strict=True)
     ]
     lanes = f"map({code.bind('kernel', kernel or kernel_of(op))}, {', '.join(columns)})"
-    types = ir.types_of((*op.operands, *op.results))
-    if all(type.is_static for type in types if isinstance(type, ir.RankedType)) and not any(
-        isinstance(type, ir.UnrankedTensorType) for type in types
-    ):
-        code.give(f"list({lanes})" if len(op.results) == 1 else f"map(list, zip(*{lanes}))")
-    else:
-        tensors = code.join([value for value in op.operands if has_lanes(value.type)])
-        code.give(f"{code.bind('shape', _shape_like)}({lanes}, {len(op.results)}, {tensors})")
-
-
-def _shape_like(lanes: Any, result_count: int, *operands: list[Any]) -> Any:
-    shapes = {operand.shape for operand in operands if isinstance(operand, DynamicTensor)}
-    if len(shapes) > 1 or len(set(map(len, operands))) > 1:
-        raise UndefinedBehavior("has operands of different shapes")
-    if not shapes:
-        raise Unsupported("cannot tell the shape of its result")
-    rows, shape = list(lanes), shapes.pop()
-    if result_count == 1:
-        return DynamicTensor(rows, shape)
-    return [DynamicTensor([row[i] for row in rows], shape) for i in range(result_count)]
+    code.give(f"list({lanes})" if len(op.results) == 1 else f"map(list, zip(*{lanes}))")
 
 
 # Emitters that several dialects share

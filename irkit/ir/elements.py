@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import struct
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from irkit.ir.attributes import FloatAttr, IntegerAttr, is_bit, spell_number
 from irkit.ir.diagnostics import Invalid
 from irkit.ir.interned import Type, TypedAttribute
+from irkit.ir.packed import MOST_UNPACKED, Packed, word_code
 from irkit.ir.shaped import RankedType
 from irkit.ir.strings import bare_or_quoted, quote
 from irkit.ir.types import ComplexType, FloatType, IndexType, IntegerType
@@ -22,7 +23,6 @@ UNTYPED = "\x06"
 """Follows the marker of a constant whose type the printer is to leave out."""
 
 NUMBER_TYPES = (IntegerType, IndexType, FloatType)
-_STRUCT_CODES = {8: "b", 16: "h", 32: "i", 64: "q"}
 
 
 class ElementsAttr(TypedAttribute):
@@ -46,9 +46,10 @@ class DenseElementsAttr(ElementsAttr, weak=True):
 
     `data` holds integers as `IntegerAttr.value` does, floats as bits, complex numbers as pairs
     of those, and strings for any other element type. `of` builds one from plain numbers.
+    Many numbers are kept as bytes, in a `Packed` sequence, and a few in a tuple.
     """
 
-    data: tuple[Any, ...]
+    data: Sequence[Any]
 
     @classmethod
     def of(cls, type: RankedType, values: Iterable[Any]) -> DenseElementsAttr:
@@ -64,10 +65,20 @@ class DenseElementsAttr(ElementsAttr, weak=True):
         return cls(type, (value.bits if isinstance(value, FloatAttr) else value.value,))
 
     @classmethod
+    def _intern(cls, given: tuple[Any, ...], named: dict[str, Any]) -> Self:
+        is_large = len(given) == 2 and len(given[1]) > MOST_UNPACKED
+        # What is given stays alive as a key, so it must not be the bulky form.
+        return super()._intern(cls.normalize(*given) if is_large else given, named)
+
+    @classmethod
     def normalize(cls, *values: Any) -> tuple[Any, ...]:
         type, data = values
         if len(data) not in (1, type.size):
             raise Invalid(f"expected {type.size} elements for '{type}', but got {len(data)}")
+        if len(data) > MOST_UNPACKED and word_code(type.element):
+            data = Packed.of(data, type.element)
+            return type, data[:1] if data.is_uniform else data
+        data = tuple(data)
         uniform = len(data) > 1 and data[0] == data[-1] and data.count(data[0]) == len(data)
         return type, data[:1] if uniform else data
 
@@ -77,7 +88,7 @@ class DenseElementsAttr(ElementsAttr, weak=True):
 
     def expanded(self) -> tuple[Any, ...]:
         """`data` with a splat written out. Test `is_splat` first where shapes can be huge."""
-        return self.data * self.type.size if self.is_splat else self.data
+        return tuple(self.data) * self.type.size if self.is_splat else tuple(self.data)
 
     def item(self, position: int = 0) -> IntegerAttr | FloatAttr:
         """The element at a row-major position."""
@@ -109,14 +120,19 @@ def _spell_element(raw: Any, element: Type) -> str:
     return quote(raw) if isinstance(raw, str) else spell_number(raw, element)
 
 
-def _struct_code(element: IntegerType | IndexType | FloatType) -> str | None:
-    code = _STRUCT_CODES.get(element.width)
-    is_unsigned = isinstance(element, FloatType) or getattr(element, "signedness", "") == "u"
-    return code.upper() if code and is_unsigned else code
+def _is_whole_words(element: Type) -> bool:
+    number = element.element if isinstance(element, ComplexType) else element
+    return isinstance(number, NUMBER_TYPES) and number.width in (8, 16, 32, 64)
+
+
+def _struct_code(element: Type) -> str | None:
+    return word_code(element) if _is_whole_words(element) else None
 
 
 def pack(data: Sequence[Any], element: Type) -> bytes:
     """Elements as MLIR lays them out: little-endian, whole bytes each, but `i1` as bits."""
+    if isinstance(data, Packed) and _is_whole_words(element):
+        return data.raw
     if is_bit(element):
         bits = "".join(["1" if raw else "0" for raw in reversed(data)])
         return int(bits or "0", 2).to_bytes((len(data) + 7) // 8, "little")
@@ -129,7 +145,7 @@ def pack(data: Sequence[Any], element: Type) -> bytes:
     return b"".join([(raw & mask).to_bytes(size, "little") for raw in data])
 
 
-def unpack(raw: bytes, element: Type, count: int) -> tuple[Any, ...] | None:
+def unpack(raw: bytes, element: Type, count: int) -> Sequence[Any] | None:
     """The inverse of `pack`, or None unless the bytes hold `count` elements or one."""
     if isinstance(element, IntegerType) and is_bit(element):
         one = element.wrap(1)
@@ -138,13 +154,15 @@ def unpack(raw: bytes, element: Type, count: int) -> tuple[Any, ...] | None:
         if len(raw) != (count + 7) // 8:
             return None
         return tuple([one * (raw[i >> 3] >> (i & 7) & 1) for i in range(count)])
-    parts = 1
+    parts, whole = 1, element
     if isinstance(element, ComplexType):
         parts, element = 2, element.element
     assert isinstance(element, NUMBER_TYPES)
     size = (element.width + 7) // 8
     if not size or len(raw) not in (size * parts, size * parts * count):
         return None
+    if len(raw) > MOST_UNPACKED * size * parts and _is_whole_words(element):
+        return Packed(raw, whole)
     if code := _struct_code(element):
         data = struct.unpack(f"<{len(raw) // size}{code}", raw)
     else:

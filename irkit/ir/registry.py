@@ -66,11 +66,17 @@ def load_dialect(dialect: str) -> bool:
 
 @cache
 def load_part(dialect: str, part: str) -> None:
-    """Import a shipped dialect's `folds`, `simplify` or `semantics`, if it has any."""
+    """Import a shipped dialect's `folds`, `simplify`, `semantics` or `arrays`, if it has any."""
     if dialect in shipped_dialects():
         path = os.path.join(_DIALECTS, dialect, part)
         if os.path.exists(path + ".py") or os.path.isdir(path):
             importlib.import_module(f"irkit.dialects.{dialect}.{part}")
+
+
+def load_part_beside(definition: Any, part: str) -> None:
+    """`load_part`, for the shipped dialect that a class or function is defined in, if any."""
+    if definition.__module__.startswith("irkit.dialects."):
+        load_part(definition.__module__.split(".")[2], part)
 
 
 def load_all() -> None:

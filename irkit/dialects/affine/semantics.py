@@ -6,7 +6,7 @@ As in the lowering to `arith`, a sum wraps and a product that overflows is poiso
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.define.codegen import Code
@@ -122,7 +122,8 @@ def apply(op: affine.MapEvaluation, code: Compiler) -> None:
         code.give(f"{result} if {fits} else None")
 
 
-def _apply_to_lanes(op: affine.MapEvaluation, code: Compiler) -> None:
+def lane_kernel(op: affine.MapEvaluation) -> Callable[..., Any]:
+    """The map on one element of each input."""
     lane, exprs, dims = Code(), op.map.results, op.map.dims
     names = [f"x{i}" for i in range(len(op.inputs))]
     with lane.block(f"def kernel({', '.join(names)})"):
@@ -132,11 +133,19 @@ def _apply_to_lanes(op: affine.MapEvaluation, code: Compiler) -> None:
             lane, exprs, dims, names, lambda: f"t{len(lane.lines)}", "return None"
         )
         lane.add(f"return {result}")
-    kernel, type = lane.build("kernel"), op.result.type
+    return lane.build("kernel")
+
+
+def _apply_to_lanes(op: affine.MapEvaluation, code: Compiler) -> None:
+    kernel, type = lane_kernel(op), op.result.type
     if op.inputs:
         elementwise(op, code, kernel)
-    elif isinstance(type, ir.RankedType) and type.is_static:
+    elif isinstance(type, ir.VectorType):
         code.give(f"[{kernel()}] * {type.size}")
+    elif isinstance(type, ir.TensorType) and type.is_static:
+        from irkit.interpret.tensors import Tensor
+
+        code.give_constant(Tensor.full(kernel(), ir.index, type.shape))
     else:
         raise Unsupported("cannot tell the shape of its result")
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irkit.dialects import scf
-from irkit.interpret.errors import UndefinedBehavior, Unsupported
+from irkit.interpret.errors import UndefinedBehavior
 from irkit.interpret.loops import carry_through, grid_header
 from irkit.interpret.numbers import signed, width_of
-from irkit.interpret.semantics import emits, leave, nothing
+from irkit.interpret.semantics import emits, leave
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from irkit.interpret.compiler import Compiler, Operand
 
 emits(scf.Yield, scf.Condition, scf.Reduce, scf.ReduceReturn)(leave)
-emits(scf.InParallel)(nothing)
 
 
 @emits(scf.If)
@@ -89,8 +88,16 @@ def parallel(op: scf.Parallel, code: Compiler) -> None:
 
 @emits(scf.Forall)
 def forall(op: scf.Forall, code: Compiler) -> None:
-    if op.shared:
-        raise Unsupported("has shared tensors, which cannot be run")
+    rank = len(op.static_lowers)
+    counters, shared = op.body.arguments[:rank], op.body.arguments[rank:]
     ranges = [_range(code, axis) for axis in zip(*op.bounds, strict=True)]
-    with code.block(grid_header(code, op.body.arguments, ranges)):
+    code.assign(shared, op.shared)
+    with code.block(grid_header(code, counters, ranges)):
         code.region(op.body)
+    code.assign(op.outputs, shared)
+
+
+@emits(scf.InParallel)
+def in_parallel(op: scf.InParallel, code: Compiler) -> None:
+    for update in op.body.entry:
+        code.run(update)

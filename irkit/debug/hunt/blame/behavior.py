@@ -32,6 +32,8 @@ class Behavior(NamedTuple):
     """The memref arguments afterwards, by position."""
     error: RunError | None
     """What stopped the run, if it did not return."""
+    array_work: int = 0
+    """How many elements it computed on whole arrays."""
 
 
 class Difference(NamedTuple):
@@ -76,9 +78,9 @@ class Observer:
         try:
             values, output = run_on(boundary, self._function, given, signature)
         except RunError as error:
-            return Behavior((), error.output, {}, error)
+            return Behavior((), error.output, {}, error, boundary.machine.array_work)
         memory = {position: boundary.afterwards(given[position]) for position in shared}
-        return Behavior(values, output, memory, None)
+        return Behavior(values, output, memory, None, boundary.machine.array_work)
 
     def _ready(self, max_steps: int) -> Machine:
         if self._machine is not None and self._machine.can_restart:

@@ -9,6 +9,7 @@ from irkit import ir
 from irkit.debug.hunt.blame.behavior import Behavior, Difference, Observer, differences
 from irkit.debug.hunt.blame.samples import sample_arguments
 from irkit.interpret import AssertionFailed, BudgetExceeded, RunError, Unsupported
+from irkit.interpret.running import MAX_STEPS
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -18,6 +19,8 @@ _SHORT_RUN = 100_000
 """The steps that a run gets first. A made-up argument may well be the bound of a loop."""
 _SLOWDOWN = 100
 """Passes may make a run take this many times the steps before it counts as never ending."""
+_STEPS_PER_ELEMENT = 64
+"""What loops may take for an element that the input computes on whole arrays."""
 
 
 class Case(NamedTuple):
@@ -26,6 +29,10 @@ class Case(NamedTuple):
     arguments: tuple[Any, ...]
     expected: Behavior
     max_steps: int
+
+    @property
+    def steps_as_loops(self) -> int:
+        return self.expected.array_work * _STEPS_PER_ELEMENT
 
 
 class Verdict(NamedTuple):
@@ -73,7 +80,8 @@ class Runs:
         try:
             observe = Observer(module, self._entry, self._signature)
             for case in self.cases:
-                actual = observe(case.arguments, case.max_steps * _SLOWDOWN)
+                steps = case.max_steps * _SLOWDOWN + min(case.steps_as_loops, MAX_STEPS)
+                actual = observe(case.arguments, steps)
                 if (verdict := self._judge(case, actual)) is not RIGHT:
                     if verdict.status == "wrong":
                         self.cases = [case]  # what is left to find is the step that breaks this one
@@ -83,7 +91,8 @@ class Runs:
         return RIGHT
 
     def _judge(self, case: Case, actual: Behavior) -> Verdict:
-        if actual.error and _says_nothing(actual.error):
+        is_too_long = isinstance(actual.error, BudgetExceeded) and case.steps_as_loops > MAX_STEPS
+        if actual.error and (is_too_long or _says_nothing(actual.error)):
             return not_checked(actual.error)
         found = list(islice(differences(case.expected, actual, self._tolerance), MAX_DIFFERENCES))
         diagnostics = actual.error.diagnostics if actual.error else []

@@ -5,11 +5,12 @@ from __future__ import annotations
 import operator
 from typing import TYPE_CHECKING, Any
 
+from irkit import ir
 from irkit.dialects import arith
-from irkit.interpret.constants import value_of
+from irkit.interpret.constants import give_value
 from irkit.interpret.errors import UndefinedBehavior, UsesPoison
 from irkit.interpret.scalars import Unsigned, scalar
-from irkit.interpret.semantics import emits
+from irkit.interpret.semantics import elementwise, emits
 
 if TYPE_CHECKING:
     from irkit.interpret.compiler import Compiler
@@ -19,7 +20,7 @@ ORDERS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt
 
 @emits(arith.Constant)
 def constant(op: arith.Constant, code: Compiler) -> None:
-    code.give_constant(value_of(op.value))
+    give_value(code, op.value)
 
 
 @scalar(arith.AddI)
@@ -167,3 +168,14 @@ def cmpi(a: int, b: int, *, predicate: str) -> Any:
 @scalar(arith.Select)
 def select(condition: int, a: Any | None, b: Any | None) -> Any:
     return a if condition else b
+
+
+@emits(arith.Select)
+def select_whole(op: arith.Select, code: Compiler) -> None:
+    """One condition chooses between tensors that need not have one shape."""
+    condition, a, b = op.operands
+    if condition.type is ir.i1 and isinstance(a.type, ir.BaseTensorType):
+        chosen = f"{code[a]} if {code[condition]} else {code[b]}"
+        code.give(f"{code[a]}.poisoned() if {code.is_poison([condition]) or False} else {chosen}")
+    else:
+        elementwise(op, code)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
 from irkit.dialects import memref
 from irkit.dialects.arith.semantics import combiner
-from irkit.interpret.errors import UndefinedBehavior, Unsupported
+from irkit.interpret.errors import Unsupported, out_of_bounds
 from irkit.interpret.layouts import layout_of
 from irkit.interpret.runtime import copy_elements
 from irkit.interpret.semantics import computes, emits, leave, nothing
@@ -21,10 +21,6 @@ if TYPE_CHECKING:
 
 emits(memref.Prefetch, memref.DmaWait)(nothing)
 emits(memref.AtomicYield)(leave)
-
-
-def out_of_bounds(indices: Sequence[int], sizes: Sequence[int]) -> NoReturn:
-    raise UndefinedBehavior(f"is out of bounds: index {list(indices)} in shape {list(sizes)}")
 
 
 def checked_address(base: MemRef, indices: Sequence[int], element_size: int) -> int:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
@@ -101,12 +100,42 @@ def _both(mask: Lanes | None, other: Lanes | None) -> Lanes | None:
     return [a & b for a, b in zip(check_mask(mask), check_mask(other), strict=True)]
 
 
+def _addressed(base: Any, element: ir.Type) -> tuple[MemRef, int]:
+    """A descriptor, and the size of an element. A tensor's addresses are row-major positions."""
+    if isinstance(base, MemRef):
+        return base, layout_of(element).size
+    return MemRef(0, 0, 0, base.shape, dense_strides(base.shape)), 1
+
+
+def _read(
+    machine: Machine, base: Any, addresses: Addresses, element: ir.Type, others: Lanes
+) -> Lanes:
+    if isinstance(base, MemRef):
+        return load_lanes(machine, addresses, element, others)
+    from irkit.interpret.tensors.arranging import read_flat
+
+    found = iter(read_flat(machine, base, [at for at in addresses if at is not None]))
+    return [
+        other if at is None else next(found) for at, other in zip(addresses, others, strict=True)
+    ]
+
+
+def _write(
+    machine: Machine, base: Any, addresses: Addresses, element: ir.Type, lanes: Lanes
+) -> Any:
+    """Gives the new tensor, if the base is one."""
+    if isinstance(base, MemRef):
+        return store_lanes(machine, addresses, element, lanes)
+    from irkit.interpret.tensors.arranging import write_flat
+
+    pairs = zip(addresses, lanes, strict=True)
+    return write_flat(machine, base, {at: lane for at, lane in pairs if at is not None})
+
+
 def _scattered(
-    op: vector.IndexedAccess, base: MemRef, offsets: Numbers, indices: Lanes, mask: Lanes
+    op: vector.IndexedAccess, base: Any, offsets: Numbers, indices: Lanes, mask: Lanes
 ) -> Addresses:
-    if not isinstance(op.base.type, ir.MemRefType):
-        raise Unsupported("cannot be run on a tensor")
-    size = layout_of(op.base.type.element).size
+    base, size = _addressed(base, op.base.type.element)
     start, pitch = base.address(offsets, size), size * (base.strides or (1,))[-1]
     return masked([None if i is None else start + i * pitch for i in indices], mask)
 
@@ -115,7 +144,7 @@ def _scattered(
 def gather(
     machine: Machine,
     op: vector.Gather,
-    base: MemRef,
+    base: Any,
     offsets: Numbers,
     indices: Lanes,
     mask: Lanes,
@@ -123,20 +152,21 @@ def gather(
     pass_thru: Lanes,
 ) -> Lanes:
     addresses = _scattered(op, base, offsets, indices, _both(mask, active) or mask)
-    return load_lanes(machine, addresses, op.result.type.element, pass_thru)
+    return _read(machine, base, addresses, op.result.type.element, pass_thru)
 
 
 @computes(vector.Scatter)
 def scatter(
     machine: Machine,
     op: vector.Scatter,
-    base: MemRef,
+    base: Any,
     offsets: Numbers,
     indices: Lanes,
     mask: Lanes,
     value: Lanes,
-) -> None:
-    store_lanes(machine, _scattered(op, base, offsets, indices, mask), op.value.type.element, value)
+) -> Any:
+    addresses = _scattered(op, base, offsets, indices, mask)
+    return _write(machine, base, addresses, op.value.type.element, value)
 
 
 def _transferred(op: Any, base: Any, indices: Numbers, mask: Lanes | None) -> Addresses:
@@ -148,12 +178,7 @@ def _transferred(op: Any, base: Any, indices: Numbers, mask: Lanes | None) -> Ad
             shape + type.element.shape != op.vector.type.shape
         ):
             raise Unsupported(f"cannot regroup elements of '{type.element}'")
-    size = 1
-    if isinstance(base, MemRef):
-        size = layout_of(type.element).size
-    else:
-        sizes = getattr(base, "shape", type.shape)
-        base = MemRef(0, 0, 0, sizes, dense_strides(sizes))
+    base, size = _addressed(base, type.element)
     moving = sorted([(dim, axis) for axis, dim in enumerate(dims) if dim is not None])
     mask_strides = dense_strides([shape[axis] for _, axis in moving])
     found: Addresses = []
@@ -182,10 +207,7 @@ def transfer_read(
 ) -> Lanes:
     addresses, element = _transferred(op, base, indices, _both(mask, active)), op.base.type.element
     machine.charge(8 * len(addresses))
-    if isinstance(base, MemRef):
-        found = load_lanes(machine, addresses, element, [padding] * len(addresses))
-    else:
-        found = [padding if at is None else base[at] for at in addresses]
+    found = _read(machine, base, addresses, element, [padding] * len(addresses))
     return [x for row in found for x in row] if isinstance(element, ir.VectorType) else found
 
 
@@ -203,13 +225,7 @@ def transfer_write(
     machine.charge(8 * len(addresses))
     if isinstance(element, ir.VectorType):
         value = [value[i : i + element.size] for i in range(0, len(value), element.size)]
-    if isinstance(base, MemRef):
-        return store_lanes(machine, addresses, element, value)
-    result = copy.copy(base)
-    for at, lane in zip(addresses, value, strict=True):
-        if at is not None:
-            result[at] = lane
-    return result
+    return _write(machine, base, addresses, element, value)
 
 
 @computes(vector.TypeCast)

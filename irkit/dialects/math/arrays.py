@@ -1,0 +1,146 @@
+"""The array forms of the math ops. See `irkit.interpret.tensors.kernels`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from irkit import ir
+from irkit.dialects.arith.arrays import maximumf, minimumf
+from irkit.dialects.math import semantics as scalar
+from irkit.interpret.scalars import scalars
+from irkit.interpret.tensors import Unsure, on_arrays
+from irkit.interpret.tensors.numbers import Array, dtype_for, round_to
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_SLACK = 2.0**-46
+"""More than NumPy's doubles and the C library's differ by, relative to their size."""
+_BATCH = 1 << 13
+"""So many doubles stay in the processor's cache."""
+
+
+def _rounded_surely(
+    approximate: Callable[..., Array], operands: tuple[Array, ...], target: ir.FloatType
+) -> Unsure:
+    """Rounded from doubles that are nearly right, and unsure where nearly may not do."""
+    dtype, count = dtype_for(target), len(operands)
+    with np.nditer(
+        [*operands, None, None],
+        ["external_loop", "buffered", "zerosize_ok"],
+        [["readonly"]] * count + [["writeonly", "allocate"]] * 2,  # type: ignore[arg-type]
+        [np.float64] * count + [dtype, bool],
+        buffersize=_BATCH,
+    ) as batches:
+        for *doubles, rounded, is_near_tie in batches:
+            near = approximate(*doubles)
+            rounded[...] = round_to(near * (1 - _SLACK), target)
+            above = round_to(near * (1 + _SLACK), target)
+            code = f"u{dtype.itemsize}"
+            np.not_equal(rounded.view(code), above.view(code), out=is_near_tie)
+        return Unsure(*batches.operands[count:])
+
+
+def _exactly(function: Callable[..., float], operands: tuple[Array, ...]) -> Array:
+    doubles = [x.astype(np.float64, copy=False) for x in np.broadcast_arrays(*operands)]
+    found = map(function, *[memoryview(x.ravel()) for x in doubles])  # type: ignore[arg-type]
+    return np.fromiter(found, np.float64, doubles[0].size).reshape(doubles[0].shape)
+
+
+def _transcendental(name: str, approximate: Callable[..., Array] | None) -> None:
+    """A double's last bit depends on the library, so there the scalar function is called."""
+    function = scalars[f"math.{name}"]
+
+    @on_arrays(function)
+    def form(*operands: Array, target: ir.FloatType) -> Any:
+        if approximate is None or target is ir.f64:
+            return _exactly(function, operands)
+        return _rounded_surely(approximate, operands, target)
+
+
+_CIRCULAR = "sin", "cos", "tan", "sinh", "cosh", "tanh"
+for _name in "cbrt", "exp", "exp2", "expm1", "log", "log2", "log10", "log1p", *_CIRCULAR:
+    _transcendental(_name, getattr(np, _name))
+for _name in *_CIRCULAR, "tan2":
+    _transcendental(f"a{_name}", getattr(np, f"arc{_name}"))
+_transcendental("powf", np.power)
+_transcendental("erf", None)
+_transcendental("erfc", None)
+
+
+def _round_away(x: Array) -> Array:
+    whole = np.trunc(x)
+    return np.where(np.abs(x - whole) >= 0.5, whole + np.sign(x), whole)
+
+
+_EXACT: dict[str, Callable[..., Any]] = {
+    "sqrt": np.sqrt,
+    "absf": np.abs,
+    "absi": np.abs,
+    "ceil": np.ceil,
+    "floor": np.floor,
+    "trunc": np.trunc,
+    "round": _round_away,
+    "roundeven": np.rint,
+    "copysign": np.copysign,
+    "isfinite": np.isfinite,
+    "isinf": np.isinf,
+    "isnan": np.isnan,
+}
+for _name, _function in _EXACT.items():
+    on_arrays(scalars[f"math.{_name}"])(lambda *operands, exact=_function: exact(*operands))
+
+
+@on_arrays(scalar.rsqrt)
+def rsqrt(x: Array, *, target: ir.FloatType) -> Array:
+    return np.reciprocal(round_to(np.sqrt(x), target), dtype=x.dtype)
+
+
+@on_arrays(scalar.fma)
+def fma(a: Array, b: Array, c: Array, *, target: ir.FloatType) -> Unsure | None:
+    if target is ir.f64:
+        return None
+    return _rounded_surely(lambda a, b, c: a * b + c, (a, b, c), target)
+
+
+@on_arrays(scalar.fpowi)
+def fpowi(x: Array, power: Array, *, target: ir.FloatType) -> Unsure | None:
+    if target is ir.f64:
+        return None
+    found = _rounded_surely(np.power, (x, doubles := power.astype(np.float64)), target)
+    return Unsure(found.values, found.where | (np.abs(doubles) >= 2.0**53))
+
+
+@on_arrays(scalar.clampf)
+def clampf(x: Array, low: Array, high: Array) -> Unsure:
+    return Unsure(maximumf(minimumf(x, high), low), low > high)
+
+
+@on_arrays(scalar.isnormal)
+def isnormal(x: Array, *, source: ir.FloatType) -> Array:
+    return np.isfinite(x) & (np.abs(x) >= source.format.decode(1 << source.format.mantissa_bits))
+
+
+@on_arrays(scalar.ctpop)
+def ctpop(a: Array) -> Array:
+    bits = np.unpackbits(np.ascontiguousarray(a)[..., None].view(np.uint8), axis=-1)
+    return np.asarray(bits.sum(-1, np.int8))
+
+
+@on_arrays(scalar.ctlz)
+def ctlz(a: Array, *, width: int) -> Array:
+    for shift in range((width - 1).bit_length()):
+        a = a | a >> a.dtype.type(1 << shift)
+    return width - ctpop(a)
+
+
+@on_arrays(scalar.cttz)
+def cttz(a: Array, *, width: int) -> Array:
+    return np.minimum(ctpop(~a & (a - 1)), width)
+
+
+@on_arrays(scalar.ipowi)
+def ipowi(a: Array, power: Array) -> Unsure:
+    return Unsure(a ** np.maximum(power, 0), power < 0)

@@ -1,0 +1,272 @@
+"""Elementwise ops on whole arrays.
+
+    @on_arrays(divui)
+    def divui(a, b):
+        return Unsure(a // b, b == 0)
+
+An array form belongs to a scalar function, and so serves every op that has it. It gets arrays that
+broadcast together, read as that function's annotations say, and the keywords that it names. It
+need only be right in the common case: the scalar function computes the elements that it is `Unsure`
+of, so poison and undefined behaviour are stated once. None leaves it all the elements.
+A shipped dialect keeps its array forms in a module `arrays`.
+"""
+
+from __future__ import annotations
+
+from functools import reduce
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from irkit import ir
+from irkit.define.enums import promises_of
+from irkit.interpret.errors import UndefinedBehavior
+from irkit.interpret.numbers import width_of
+from irkit.interpret.scalars import fields_of, kernel, kernel_of, keyword_values, scalars
+from irkit.interpret.tensors import numbers
+from irkit.interpret.tensors.numbers import NATIVE_FLOATS, Array
+from irkit.interpret.tensors.values import Tensor, any_poison, fitting, require_room, spread
+from irkit.interpret.views import Reading, operand_views, views_of
+from irkit.ir import registry
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from irkit.interpret.machine import Machine
+    from irkit.interpret.scalars import Kernel
+
+    Function = TypeVar("Function", bound=Kernel)
+
+_EXACT = 2.0**52
+"""Integers below this, and their sums, are exact as doubles."""
+_BATCH = 1 << 14
+"""How many elements are Python objects at a time."""
+
+
+class Unsure(NamedTuple):
+    values: Any
+    where: Any
+    """True for the elements that the scalar function has to compute."""
+
+
+class ArrayForm(NamedTuple):
+    function: Kernel
+    estimate: Kernel | None
+    """Gives the unwrapped result from doubles, to find where `nsw` or `nuw` may be broken."""
+    takes_tensors: bool
+    """It gets and gives `Tensor`s, and sees to poison itself."""
+    is_associative: bool
+    """And commutative, so that a reduction may take its elements in any order."""
+    ufunc: np.ufunc | None
+    """`np.add` or `np.multiply`, if it is that. Sums and contractions are found by it."""
+
+
+_forms: WeakKeyDictionary[Kernel, ArrayForm] = WeakKeyDictionary()
+
+
+def on_arrays(
+    *functions: Kernel,
+    estimate: Kernel | None = None,
+    takes_tensors: bool = False,
+    is_associative: bool = False,
+    ufunc: np.ufunc | None = None,
+) -> Callable[[Function], Function]:
+    """Say how to compute scalar functions on whole arrays."""
+
+    def register(form: Function) -> Function:
+        for function in functions:
+            _forms[function] = ArrayForm(form, estimate, takes_tensors, is_associative, ufunc)
+        return form
+
+    return register
+
+
+def form_of(function: Kernel) -> ArrayForm | None:
+    registry.load_part_beside(function, "arrays")
+    return _forms.get(function)
+
+
+def _read(values: Array, type: ir.Type, reading: Reading) -> Array:
+    if reading is Reading.BITS:
+        return numbers.to_bits(values, type)
+    if reading is Reading.UNSIGNED:
+        return numbers.unsigned(values, type)
+    is_narrow = isinstance(type, ir.FloatType) and type not in NATIVE_FLOATS
+    return values.astype(np.float64) if is_narrow else values
+
+
+class ArrayKernel:
+    """What an elementwise op computes on tensors of one rank, which broadcast together."""
+
+    def __init__(self, one: Kernel, inputs: Sequence[ir.Type], outputs: Sequence[ir.Type]) -> None:
+        """`one` computes one element. This has no array form."""
+        self._scalar, self.inputs, self.outputs = one, inputs, outputs
+        self.flags = frozenset[str]()
+        self.form: ArrayForm | None = None
+
+    @classmethod
+    def of(cls, op: ir.Op, one: Kernel | None = None) -> ArrayKernel:
+        """`one` stands in for the op's own scalar semantics."""
+        sides = op.operands, op.results
+        inputs, outputs = (tuple([ir.element_type(x.type) for x in side]) for side in sides)
+        if one is not None or (function := scalars.find(op.name)) is None:
+            return cls(one or kernel_of(op), inputs, outputs)
+        return cls.of_function(function, inputs, outputs, promises_of(op), fields_of(op, function))
+
+    @classmethod
+    def of_function(
+        cls,
+        function: Kernel,
+        inputs: tuple[ir.Type, ...],
+        outputs: tuple[ir.Type, ...],
+        flags: frozenset[str] = frozenset(),
+        fields: tuple[tuple[str, Any], ...] = (),
+    ) -> ArrayKernel:
+        """Takes what `scalars.kernel` takes."""
+        self = cls(kernel(function, inputs, outputs, flags, fields), inputs, outputs)
+        self.flags = flags & {"nsw", "nuw", "nnan", "ninf"}
+        if (form := form_of(function)) is not None:
+            can_compute = all(map(numbers.is_word, inputs + outputs))
+            can_check = form.estimate is not None or not flags & {"nsw", "nuw"}
+            if form.takes_tensors or (can_compute and can_check):
+                self.form = form
+                self._views = operand_views(function, len(inputs))
+                self._returned = views_of(function)["return"].reading
+                self._keywords = keyword_values(form.function, inputs, outputs, fields)
+        return self
+
+    def __call__(self, machine: Machine, operands: Sequence[Tensor]) -> list[Tensor]:
+        if not any(operand.shape for operand in operands):  # NumPy would give scalars
+            results = self(machine, [operand.reshaped([1]) for operand in operands])
+            return [result.reshaped(()) for result in results]
+        with np.errstate(all="ignore"):
+            if self.form is None:
+                results = self._one_by_one(machine, operands)
+            elif self.form.takes_tensors:
+                results = [self.form.function(*operands)]
+            else:
+                results = self._at_once(machine, self.form, operands)
+        machine.charge_array(results[0].size)
+        return results
+
+    def _one_by_one(self, machine: Machine, operands: Sequence[Tensor]) -> list[Tensor]:
+        shape = np.broadcast_shapes(*[operand.shape for operand in operands])
+        blanks = [np.zeros(shape, numbers.dtype_for(type)) for type in self.outputs]
+        return self._redo(machine, operands, blanks, None, np.ones(shape, bool))
+
+    def _at_once(
+        self, machine: Machine, form: ArrayForm, operands: Sequence[Tensor]
+    ) -> list[Tensor]:
+        typed = list(zip(operands, self.inputs, self._views, strict=True))
+        arrays = [_read(operand.data, type, view.reading) for operand, type, view in typed]
+        if (found := form.function(*arrays, **self._keywords)) is None:
+            return self._one_by_one(machine, operands)
+        doubts = []
+        if isinstance(found, Unsure):
+            found, doubts = found.values, [found.where]
+        exact = found if isinstance(found, tuple) else (found,)
+        results = [self._fit(*pair, arrays, doubts) for pair in zip(exact, self.outputs)]  # noqa: B905
+        if self.flags:
+            doubts += self._near_broken_flags(form, operands, results)
+        poison = None
+        for operand, _, view in typed:
+            if (marks := operand.poison) is not None:
+                if view.takes_poison:
+                    doubts.append(marks != 0)
+                else:
+                    poison = any_poison([poison, marks])
+        if doubts and (where := reduce(np.logical_or, doubts)) is not False and where.any():
+            where = where if poison is None else where & (poison == 0)
+            return self._redo(machine, operands, results, poison, where)
+        return [Tensor(*pair, poison) for pair in zip(results, self.outputs, strict=True)]
+
+    def _fit(self, values: Array, type: ir.Type, operands: list[Array], doubts: list[Any]) -> Array:
+        """Bring an exact result into its type."""
+        if self._returned is Reading.BITS:
+            return numbers.from_bits(values, type)
+        if not isinstance(type, ir.FloatType):
+            is_truth = values.dtype.kind == "b" and width_of(type) == 1
+            return -values.view(np.int8) if is_truth else numbers.wrap(values, type)
+        if values.dtype.kind != "f":
+            is_wide, values = values.itemsize == 8, values.astype(np.float64)
+            if is_wide:
+                doubts.append(np.abs(values) >= _EXACT)
+        elif has_nan(values):
+            # The sign of a fresh NaN depends on the host's processor; a run must not.
+            is_fresh = reduce(np.logical_and, [x == x for x in operands], values != values)
+            values = np.where(is_fresh, values.dtype.type(np.nan), values)
+        return numbers.round_to(values, type)
+
+    def _near_broken_flags(
+        self, form: ArrayForm, operands: Sequence[Tensor], results: list[Array]
+    ) -> list[Array]:
+        doubts, arrays = [], [operand.data for operand in operands]
+        for flag, test in ("nnan", np.isnan), ("ninf", np.isinf):
+            if flag in self.flags:
+                doubts += [test(x) for x in (*arrays, *results) if x.dtype.kind == "f"]
+        limit = 2.0 ** width_of(self.outputs[0])
+        for flag, low, high in ("nsw", -limit / 2, limit / 2), ("nuw", 0, limit):
+            if flag in self.flags and form.estimate is not None:
+                words = arrays if flag == "nsw" else map(numbers.unsigned, arrays, self.inputs)
+                doubles = [x.astype(np.float64) for x in words]
+                near = form.estimate(*doubles)
+                doubts.append(~((low <= near) & (near < high)))
+                doubts += [np.abs(x) >= _EXACT for x in (*doubles, near)]
+        return doubts
+
+    def _redo(
+        self,
+        machine: Machine,
+        operands: Sequence[Tensor],
+        results: list[Array],
+        poison: Array | None,
+        where: Array,
+    ) -> list[Tensor]:
+        """Let the scalar function compute some elements."""
+        shape = np.broadcast_shapes(*[operand.shape for operand in operands])
+        wholes = [operand.moved(lambda array: spread(array, shape)) for operand in operands]
+        data = [spread(result, shape).copy() for result in results]
+        start = np.zeros(shape, np.uint8) if poison is None else spread(poison, shape)
+        marks = [start.copy() for _ in results]
+        places = np.flatnonzero(spread(where, shape))
+        machine.charge(2 * len(places))
+        for first in range(0, len(places), _BATCH):
+            index = np.unravel_index(places[first : first + _BATCH], shape)
+            rows = list(map(self._scalar, *[x.part(index).scalars(machine) for x in wholes]))
+            columns = [rows] if len(results) == 1 else zip(*rows, strict=True)
+            for array, mark, column, type in zip(data, marks, columns, self.outputs, strict=True):
+                part = Tensor.of(column, type, [len(rows)])
+                array[index], mark[index] = part.data, 0 if part.poison is None else part.poison
+        return [
+            Tensor(array, type, mark if mark.any() else None)
+            for array, type, mark in zip(data, self.outputs, marks, strict=True)
+        ]
+
+
+def has_nan(values: Array) -> bool:
+    if values.itemsize == 2:  # whose `max` is slow
+        return bool(np.isnan(values).any())
+    return bool(values.size) and (most := values.max()) != most
+
+
+def on_tensors(op: ir.Op, machine: Machine, scalar_kernel: Kernel | None) -> Callable[..., Any]:
+    """What runs an elementwise op on tensors. A scalar operand serves every element."""
+    compute, types = ArrayKernel.of(op, scalar_kernel), [result.type for result in op.results]
+    widest = max(compute.outputs, key=width_of)
+
+    def run(*values: Any) -> Any:
+        shape, *others = {value.shape: None for value in values if isinstance(value, Tensor)}
+        if others:
+            raise UndefinedBehavior(
+                f"has operands of different shapes: {list(shape)} and {list(others[0])}"
+            )
+        require_room(machine, shape, widest)
+        operands = [
+            value if isinstance(value, Tensor) else Tensor.full(value, type, shape)
+            for value, type in zip(values, compute.inputs, strict=True)
+        ]
+        results = list(map(fitting, compute(machine, operands), types))
+        return results[0] if len(results) == 1 else results
+
+    return run
