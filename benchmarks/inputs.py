@@ -86,6 +86,27 @@ def arith_and_scf(ops, seed, statements=40, keeps_all=False):
     return "\n".join(writer.lines) + "\n"
 
 
+def matmuls(ops, seed):
+    """Layers `relu(a @ b + bias)` on tensors, of many shapes. `ops` counts the lowered ops."""
+    rng, functions = random.Random(seed), []
+    for n in range(max(ops // 200, 1)):
+        rows, depth, columns = (rng.randrange(2, 200) for _ in range(3))
+        shapes = (rows, depth), (depth, columns), (rows, columns)
+        a, b, c = (f"tensor<{height}x{width}xf32>" for height, width in shapes)
+        functions.append(f"""func.func @f{n}(%a: {a}, %b: {b}, %bias: {c}) -> {c} {{
+  %zero = arith.constant 0.0 : f32
+  %zeros = arith.constant dense<0.0> : {c}
+  %empty = tensor.empty() : {c}
+  %init = linalg.fill ins(%zero : f32) outs(%empty : {c}) -> {c}
+  %product = linalg.matmul ins(%a, %b : {a}, {b}) outs(%init : {c}) -> {c}
+  %sum = arith.addf %product, %bias : {c}
+  %relu = arith.maximumf %sum, %zeros : {c}
+  return %relu : {c}
+}}
+""")
+    return "".join(functions)
+
+
 def one_block(ops, seed):
     """One function whose only block is a random data flow graph."""
     rng, lines = random.Random(seed), ["func.func @f(%0: i32, %1: i32) -> i32 {"]

@@ -19,6 +19,11 @@ MIXED_TO_LLVM = TO_LLVM.replace(
     "--lower-affine --convert-scf-to-cf --arith-expand --convert-vector-to-llvm",
 )
 
+MATMULS_TO_LLVM = (
+    "--convert-elementwise-to-linalg --linalg-fuse-elementwise-ops "
+    "--one-shot-bufferize=bufferize-function-boundaries --convert-linalg-to-loops "
+) + TO_LLVM
+
 live_functions = partial(inputs.arith_and_scf, keeps_all=True)
 PASS_ROWS = [
     ("cse", "functions", live_functions),
@@ -72,6 +77,7 @@ if __name__ == "__main__":
     if shutil.which("mlir-opt-22"):
         compile_irkit()
         rows = list(pipeline_rows("Functions", live_functions, TO_LLVM))
+        rows += pipeline_rows("Matmuls", inputs.matmuls, MATMULS_TO_LLVM)
         if mixed := reference.mixed_programs():
             rows += pipeline_rows("Mixed", mixed, MIXED_TO_LLVM)
         tools = ["A: `irkit-opt`", "B: `mlir-opt`", "C: `apply`", "D: `trace`", "E: B, printing"]

@@ -44,6 +44,7 @@ SHIPPED = {
     "expand-strided-metadata": "lowerings.llvm.expand_strided_metadata",
     "finalize-memref-to-llvm": "lowerings.llvm.from_memref",
     "inline": "passes.inline",
+    "linalg-decompose": "dialects.linalg.decompose",
     "linalg-fuse-elementwise-ops": "dialects.linalg.fusion",
     "linalg-generalize-named-ops": "dialects.linalg.generalize",
     "linalg-tile": "dialects.linalg.tile",

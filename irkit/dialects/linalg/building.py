@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
+from irkit.define.reshapes import merged_shape
 from irkit.dialects import affine, arith, linalg, memref, scf, tensor
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose, tidy
 from irkit.dialects.linalg.maps import element_of, loop_sources, shape_of, verify_maps
 from irkit.rewrite import Decline
+from irkit.text import split_indices
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
@@ -49,6 +51,23 @@ def empty_like(array: ir.Value, rewriter: Rewriter) -> ir.Value:
 
 def cast_to(value: ir.Value, type: ir.Type, rewriter: Rewriter) -> ir.Value:
     return value if value.type is type else rewriter.emit(tensor.Cast.of(value, type))
+
+
+def numbered(parts: Sequence[Sequence[object]]) -> list[list[int]]:
+    """Consecutive numbers, grouped as `parts` are."""
+    numbers = iter(range(sum(map(len, parts))))
+    return [[next(numbers) for _ in part] for part in parts]
+
+
+def expanded(value: ir.Value, parts: Sequence[Sequence[Size]], rewriter: Rewriter) -> ir.Value:
+    """A tensor with each dimension split into the sizes of its part. A scalar stays as it is."""
+    if not parts:
+        return value
+    sizes, groups = [size for part in parts for size in part], numbered(parts)
+    shape = merged_shape(split_indices(sizes)[1], groups)
+    source = cast_to(value, value.type.replace(shape=shape), rewriter)
+    is_split = len(sizes) > len(parts)
+    return rewriter.emit(tensor.ExpandShape.of(source, groups, sizes)) if is_split else source
 
 
 def evaluate(expression: ir.AffineExpr, sizes: Sequence[Size], rewriter: Rewriter) -> Size:

@@ -27,43 +27,80 @@ class SumOfProducts(Named):
         return scalars.apply("add", init, product)
 
 
-class Dot(SumOfProducts, LaidOut, name="linalg.dot"):
+_RINGS = {
+    ("arith.addf", "arith.mulf"),
+    ("arith.addi", "arith.muli"),
+    ("arith.ori", "arith.andi"),
+    ("complex.add", "complex.mul"),
+}
+
+
+def _uncast(value: Value, block: ir.Block) -> Value:
+    while (op := value.op) and op.block is block and len(op.operands) == 1 and not op.own_effects():
+        value = op.operands[0]
+    return value
+
+
+def _multiplies_and_adds(block: ir.Block) -> bool:
+    *factors, init = block.arguments
+    if (add := _uncast(block.terminator.operands[0], block).op) is None:
+        return False
+    terms = [_uncast(value, block) for value in add.operands]
+    products = [term.op for term in terms if term.op]
+    if len(products) != 1 or init not in terms or (add.name, products[0].name) not in _RINGS:
+        return False
+    return {_uncast(value, block) for value in products[0].operands} == set(factors)
+
+
+class Product(SumOfProducts):
+    """A sum of products of two inputs, in which each dimension is one loop."""
+
+    def verify_regions(self) -> None:
+        if len(self.inputs) != 2 or len(self.inits) != 1:
+            raise Invalid("expected op with 2 inputs and 1 output", bare=True)
+        if any(projected_loops(map) is None for map in self.indexing_maps):
+            raise Invalid("expected indexing maps to be projected permutations", bare=True)
+        if not _multiplies_and_adds(self.body.entry):
+            raise Invalid("expected add/mul op in the body", bare=True)
+
+
+class Dot(Product, LaidOut, name="linalg.dot"):
     """Adds the dot product of two vectors to an init of rank 0."""
 
     layout = Layout("k,k->")
 
 
-class Matvec(SumOfProducts, LaidOut, name="linalg.matvec"):
+class Matvec(Product, LaidOut, name="linalg.matvec"):
     """Adds a matrix times a vector to the init."""
 
     layout = Layout("mk,k->m")
 
 
-class Vecmat(SumOfProducts, LaidOut, name="linalg.vecmat"):
+class Vecmat(Product, LaidOut, name="linalg.vecmat"):
     """Adds a vector times a matrix to the init."""
 
     layout = Layout("k,kn->n")
 
 
-class BatchMatvec(SumOfProducts, LaidOut, name="linalg.batch_matvec"):
+class BatchMatvec(Product, LaidOut, name="linalg.batch_matvec"):
     """A `linalg.matvec` for each index of the first dimension."""
 
     layout = Layout("bmk,bk->bm")
 
 
-class BatchVecmat(SumOfProducts, LaidOut, name="linalg.batch_vecmat"):
+class BatchVecmat(Product, LaidOut, name="linalg.batch_vecmat"):
     """A `linalg.vecmat` for each index of the first dimension."""
 
     layout = Layout("bk,bkn->bn")
 
 
-class Mmt4D(SumOfProducts, LaidOut, name="linalg.mmt4d"):
+class Mmt4D(Product, LaidOut, name="linalg.mmt4d"):
     """Adds a matrix times the transpose of another to the init. All three are matrices of tiles."""
 
     layout = Layout("mkxz,nkyz->mnxy", "mnkxyz")
 
 
-class BatchMmt4D(SumOfProducts, LaidOut, name="linalg.batch_mmt4d"):
+class BatchMmt4D(Product, LaidOut, name="linalg.batch_mmt4d"):
     """A `linalg.mmt4d` for each index of the first dimension."""
 
     layout = Layout("bmkxz,bnkyz->bmnxy", "bmnkxyz")
@@ -81,16 +118,10 @@ class QuantizedBatchMatmul(SumOfProducts, LaidOut, name="linalg.quantized_batch_
     layout = Layout("bmk,bkn,,->bmn")
 
 
-class Contraction(SumOfProducts, Remappable, Casting):
+class Contraction(Product, Remappable, Casting):
     """A sum of products whose indexing maps may transpose and broadcast."""
 
     arity = 2
-
-    def verify_regions(self) -> None:
-        if len(self.inputs) != 2 or len(self.inits) != 1:
-            raise Invalid("expected op with 2 inputs and 1 output", bare=True)
-        if any(projected_loops(map) is None for map in self.indexing_maps):
-            raise Invalid("expected indexing maps to be projected permutations", bare=True)
 
 
 class MatrixProduct(Contraction, HasLayout):

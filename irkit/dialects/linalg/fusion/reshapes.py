@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.define import effects_of
-from irkit.define.reshapes import merged_shape
 from irkit.dialects import arith, linalg, tensor
 from irkit.dialects.linalg.building import (
     Size,
     as_value,
     cast_to,
     evaluate,
+    expanded,
     loop_sizes,
+    numbered,
     ports_of,
     require_tensors,
     rewired,
@@ -50,21 +51,6 @@ def _require_splittable(op: linalg.Structured, position: int, reshape: tensor.Re
             raise Decline("the static sizes disagree")
 
 
-def _numbered(parts: Sequence[Sequence[Size]]) -> list[list[int]]:
-    """Consecutive numbers, grouped as `parts` are."""
-    numbers = iter(range(sum(map(len, parts))))
-    return [[next(numbers) for _ in part] for part in parts]
-
-
-def _expanded(value: ir.Value, parts: Sequence[Sequence[Size]], rewriter: Rewriter) -> ir.Value:
-    if all(len(part) == 1 for part in parts):
-        return value
-    sizes, groups = [size for part in parts for size in part], _numbered(parts)
-    shape = tuple([size if isinstance(size, int) else ir.DYNAMIC for size in sizes])
-    source = cast_to(value, value.type.replace(shape=merged_shape(shape, groups)), rewriter)
-    return rewriter.emit(tensor.ExpandShape.of(source, groups, sizes))
-
-
 def _split_loops(
     op: linalg.Structured,
     position: int,
@@ -76,13 +62,15 @@ def _split_loops(
     parts = [[size] for size in loop_sizes(op, rewriter)]
     for loop, group in zip(_loops(op, position), reshape.reassociation, strict=True):
         parts[loop] = [sizes[i] for i in group]
-    numbers, (inputs, inits) = _numbered(parts), ports_of(op)
+    numbers, (inputs, inits) = numbered(parts), ports_of(op)
     kinds = [kind for kind, part in zip(op.iterator_types, parts, strict=True) for _ in part]
     ports, own_parts = [], []
     for i, port in enumerate([*inputs, *inits]):
         own_parts.append([parts[loop] for loop in _loops(op, i)])
         is_given = i == position and isinstance(reshape, tensor.CollapseShape)
-        value = reshape.source if is_given else _expanded(port.value, own_parts[i], rewriter)
+        value = reshape.source if is_given else port.value
+        if not is_given and any(len(part) > 1 for part in own_parts[i]):
+            value = expanded(value, own_parts[i], rewriter)
         map = projection(len(kinds), [n for loop in _loops(op, i) for n in numbers[loop]])
         ports.append(port._replace(value=value, map=map))
     for index in op.index_ops:
@@ -94,7 +82,7 @@ def _split_loops(
             rewriter.replace(index, as_value(total, rewriter))
     count = len(inputs)
     if isinstance(op, linalg.Transpose):
-        order = [n for i in op.permutation for n in _numbered(own_parts[0])[i]]
+        order = [n for i in op.permutation for n in numbered(own_parts[0])[i]]
         new: ir.Op = linalg.Transpose.of([ports[0].value], [ports[1].value], permutation=order)
     elif isinstance(op, linalg.Fill | linalg.Copy):
         new = with_operands(op, [port.value for port in ports])
@@ -105,7 +93,7 @@ def _split_loops(
         rewriter.insert(new).results, op.results, own_parts[count:], strict=True
     ):
         if len(shape_of(result)) != len(own):
-            result = rewriter.emit(tensor.CollapseShape.of(result, _numbered(own)))
+            result = rewriter.emit(tensor.CollapseShape.of(result, numbered(own)))
         results.append(cast_to(result, old.type, rewriter))
     return results
 

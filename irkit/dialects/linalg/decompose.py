@@ -1,0 +1,145 @@
+"""`linalg-decompose`: ops that are no single loop nest become structured ops and reshapes."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.dialects import arith, linalg, memref, tensor
+from irkit.dialects.linalg.building import (
+    Size,
+    as_value,
+    evaluate,
+    expanded,
+    numbered,
+    sizes_of,
+)
+from irkit.dialects.linalg.maps import element_of, loops_in, projection
+from irkit.dialects.linalg.scalars import Scalars
+from irkit.rewrite import Declined, PatternSet, Rewrite, Rewriter, Target, convert, define_pass
+from irkit.text import split_indices
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+patterns = PatternSet()
+
+
+def _nest(
+    operands: Sequence[tuple[ir.Value, ir.AffineMap]],
+    compute: Callable[..., ir.Value],
+    rewriter: Rewriter,
+) -> ir.Value:
+    """Insert a generic op whose last operand is its init, and return the updated init."""
+    values, maps = zip(*operands, strict=True)
+    scalars, kept = Scalars(map(element_of, values)), loops_in(*maps[-1].results)
+    scalars.block.insert(linalg.Yield([compute(scalars, *scalars.block.arguments)]))
+    kinds = ["parallel" if loop in kept else "reduction" for loop in range(maps[-1].dims)]
+    op = linalg.Generic.of(
+        values[:-1], values[-1:], ir.Region(scalars.block), indexing_maps=maps, iterator_types=kinds
+    )
+    return (rewriter.insert(op).results or values)[-1]
+
+
+@patterns.add
+def decompose_softmax(op: linalg.Softmax, rewriter: Rewriter) -> Rewrite:
+    """softmax(x) -> e / sum(e), where e = exp(x - max(x))"""
+    element = element_of(op.input)
+    if not isinstance(element, ir.FloatType) or not (op.is_on_tensors or op.is_on_memrefs):
+        return Declined("its operands are not two tensors, or two memrefs, of floats")
+    sizes = sizes_of(op.input, rewriter)
+    whole = ir.AffineMap.identity(len(sizes))
+    rest = projection(len(sizes), [i for i in range(len(sizes)) if i != op.dimension])
+    del sizes[op.dimension]
+
+    def filled(number: float) -> ir.Value:
+        dynamic, shape = split_indices(sizes)
+        buffer = ir.MemRefType(shape, element)
+        array = rewriter.emit(
+            tensor.Empty.of(sizes, element)
+            if op.results
+            else memref.Alloc(dynamic, result_types=[buffer])
+        )
+        fill = linalg.Fill.of([rewriter.emit(arith.Constant.of(element, number))], [array])
+        return (rewriter.insert(fill).results or [array])[0]
+
+    top = _nest(
+        [(op.input, whole), (filled(-math.inf), rest)],
+        lambda scalars, x, top: scalars.emit("arith.maxnumf", element, x, top),
+        rewriter,
+    )
+    powers = _nest(
+        [(op.input, whole), (top, rest), (op.output, whole)],
+        lambda scalars, x, top, _: scalars.apply("exp", scalars.apply("sub", x, top)),
+        rewriter,
+    )
+    total = _nest(
+        [(powers, whole), (filled(0), rest)],
+        lambda scalars, x, total: scalars.apply("add", x, total),
+        rewriter,
+    )
+    result = _nest(
+        [(total, rest), (powers, whole)],
+        lambda scalars, total, x: scalars.apply("div", x, total),
+        rewriter,
+    )
+    if op.results:
+        return result
+    for buffer in top, total:
+        rewriter.insert(memref.Dealloc(buffer))
+    return ()
+
+
+def _groups(op: linalg.Relayout) -> list[list[int]]:
+    """For each dimension of the plain tensor, those of the packed one that it is split into."""
+    rank = len(op.outer_order)
+    groups = [[list(op.outer_order).index(i)] for i in range(rank)]
+    for number, i in enumerate(op.inner_dims_pos):
+        groups[i].append(rank + number)
+    return groups
+
+
+def _excess(count: Size, tile: Size, size: Size, rewriter: Rewriter) -> Size:
+    """How far `count` tiles stick out of `size` elements."""
+    if not isinstance(tile, int):
+        count, tile = rewriter.emit(arith.MulI(as_value(count, rewriter), tile)), 1
+    return evaluate(ir.AffineDim(0) * tile - ir.AffineDim(1), [count, size], rewriter)
+
+
+@patterns.add
+def decompose_pack(op: linalg.Pack, rewriter: Rewriter) -> Rewrite:
+    """pack(t) -> transpose(expand_shape(pad(t)))"""
+    groups, sizes, source = _groups(op), sizes_of(op.dest, rewriter), op.source
+    parts = [[sizes[i] for i in group] for group in groups]
+    if op.padding_value and op.pads:
+        high = [
+            _excess(part[0], part[1], size, rewriter) if len(part) == 2 else 0
+            for part, size in zip(parts, sizes_of(source, rewriter), strict=True)
+        ]
+        source = rewriter.emit(tensor.Pad.of(source, [0] * len(high), high, op.padding_value))
+    order = [i for group in groups for i in group]
+    permutation = [order.index(i) for i in range(len(order))]
+    return linalg.Transpose.of(
+        [expanded(source, parts, rewriter)], [op.dest], permutation=permutation
+    )
+
+
+@patterns.add
+def decompose_unpack(op: linalg.Unpack, rewriter: Rewriter) -> Rewrite:
+    """unpack(t) -> extract_slice(collapse_shape(transpose(t)))"""
+    groups, sizes = _groups(op), sizes_of(op.source, rewriter)
+    order = [i for group in groups for i in group]
+    empty = rewriter.emit(tensor.Empty.of([sizes[i] for i in order], element_of(op.source)))
+    whole = rewriter.emit(linalg.Transpose.of([op.source], [empty], permutation=order))
+    if op.inner_dims_pos:
+        whole = rewriter.emit(tensor.CollapseShape.of(whole, numbered(groups)))
+    zeros, ones = [0] * len(groups), [1] * len(groups)
+    part = rewriter.emit(tensor.ExtractSlice.of(whole, zeros, sizes_of(op.dest, rewriter), ones))
+    return linalg.Copy.of([part], [op.dest])
+
+
+@define_pass("linalg-decompose")
+def linalg_decompose(op: ir.Op) -> None:
+    """Write `softmax`, `pack` and `unpack` with structured ops, which can become loops."""
+    convert(op, patterns, Target(illegal=(linalg.Softmax, linalg.Relayout), others=True))
