@@ -103,7 +103,7 @@ class Lineage(list[Generation]):
         rows: list[tuple[str, str]] = []
         for turn in self.turns():
             rows += [("" if row else turn.after, x) for row, (_, x) in enumerate(turn.lines())]
-        return rows
+        return [(after, "// lost" if self.advice and x == "// gone" else x) for after, x in rows]
 
     def __repr__(self) -> str:
         rows = self.table()

@@ -15,7 +15,8 @@ from irkit.debug.hunt.blame.narrowing import (
     wrong_rewrites,
 )
 from irkit.debug.hunt.blame.report import Blame
-from irkit.debug.trace.log.engine import Snapshot, TextPass
+from irkit.debug.trace.log.engine import TextPass
+from irkit.debug.trace.log.snapshot import Snapshot
 from irkit.debug.trace.protocol import Step, Trace
 from irkit.define.verifier import find_faults
 from irkit.interpret import RunError, UndefinedBehavior, Unsupported

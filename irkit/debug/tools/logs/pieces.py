@@ -20,6 +20,7 @@ _OP = re.compile(
 _FUNCTION = re.compile(rf'\n ++"?[\w.]+"?{SYMBOL}[^\n]*\{{$', re.MULTILINE)
 _FULL_NAMES = {"module": MODULE, "unrealized_conversion_cast": "builtin.unrealized_conversion_cast"}
 _WORD = re.compile(r"(?<![\w%^#])[@!]?[\w$.]++")
+_MARK = re.compile(r"@|[if]?[0-9]")
 _PARENTHESES = rf'(?:{STRING}|[^()"\n]|\((?:{STRING}|[^()"\n]|\(INNER\))*+\))*+'
 _LOCATION = re.compile(
     r" loc\("
@@ -142,7 +143,7 @@ class Piece:
     @cached_property
     def marks(self) -> frozenset[str]:
         """Those of its `words` that passes seldom change: symbols, numbers and types."""
-        return frozenset([word for word in self.words if word[0] == "@" or "." not in word[1:]])
+        return frozenset([word for word in self.words if _MARK.match(word)])
 
     @cached_property
     def tally(self) -> Counter[str]:

@@ -42,7 +42,7 @@ class Place:
         if parent and self.home:
             self.order = (*parent.order, len(self.home.children))
             self.home.children.append(self)
-        self.epochs = [Epoch(piece)]
+        self.epochs: list[Epoch] = [Epoch(piece)]
         self.inside: list[Dump] = []
         """Its own dumps and those of the ops in it, in the log's order."""
         self.is_guessed = False

@@ -46,7 +46,7 @@ class Part(NamedTuple):
 
     def spliced(self, spell: Callable[[str, Context], str]) -> str:
         log, at, end = self.piece.log, self.piece.start, self.piece.end
-        context, pieces = self.piece.context, []
+        context, pieces = self.piece.context, list[str]()
         last_line = max(log.rfind("\n", at, end), at)
         for old, new in sorted(self.changes, key=lambda x: x[0].start if x[0] else last_line):
             indent = old.indent if old else self.piece.indent + "  "
@@ -182,7 +182,7 @@ class State:
 
     @cached_property
     def part(self) -> Part:
-        return self._part(self._root, base=self._whole and self._whole.root)
+        return self._part(self._root, base=self._whole.root if self._whole else None)
 
     def text(self) -> str:
         base = self.part.piece.context

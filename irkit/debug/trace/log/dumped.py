@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.debug.trace.census import Census
-from irkit.debug.trace.log.engine import Snapshot, TextPass
+from irkit.debug.trace.log.engine import TextPass
+from irkit.debug.trace.log.snapshot import Snapshot
 from irkit.support.wording import count
 
 if TYPE_CHECKING:

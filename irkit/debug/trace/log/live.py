@@ -43,7 +43,7 @@ class ToolTrace(LogTrace):
         ending: Outcome | None,
     ) -> None:
         """`ending` is how the tool ended, if it ended badly and in this compilation."""
-        super().__init__(dumps, is_silent_if_idle=True, is_complete=ending is None)
+        super().__init__(dumps, is_live=True, is_complete=ending is None)
         self._plan, self._sources = plan, sources
         self._last_generic: dict[str, str | None] = {}
         self.attach_messages(sources)

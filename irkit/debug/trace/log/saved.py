@@ -12,6 +12,7 @@ from irkit.debug.tools.logs.compilations import split
 from irkit.debug.tools.logs.dumps import prepare
 from irkit.debug.tools.logs.files import find_dumps
 from irkit.debug.tools.logs.passes import gather
+from irkit.debug.tools.logs.pieces import MODULE
 from irkit.debug.tools.logs.placing import Placer
 from irkit.debug.tools.logs.states import State
 from irkit.debug.tools.messages import describe_crash, read_messages
@@ -47,17 +48,19 @@ class LogTrace(TextTrace):
     """Of one compilation."""
 
     def __init__(
-        self, dumps: Sequence[Dump], is_silent_if_idle: bool = False, is_complete: bool = False
+        self, dumps: Sequence[Dump], is_live: bool = False, is_complete: bool = False
     ) -> None:
-        """With `-after-change`, a tool `is_silent_if_idle`. It `is_complete` if it ended well."""
+        """A tool that `is_live` has one thread, and dumps before each pass but after only those
+        that change something. It `is_complete` if it ended well.
+        """
         super().__init__(None)
         self._dumps = dumps = [dump for dump in dumps if dump.has_ir or not dump.is_wrapper]
         prepare(dumps)
         self._unfinished = None if is_complete else dumps[-1]
-        self._root = Placer(dumps).root
+        self._root = Placer(dumps, is_serial=is_live).root
         self._is_small = sum([dump.end - dump.start for dump in dumps]) <= _SMALL_LOG
         finished = {dump.key for dump in dumps if dump.is_after}
-        self._is_silent = is_silent_if_idle or any(
+        self._is_silent = is_live or any(
             not dump.is_after and dump.key in finished for dump in dumps
         )
         self._owners: dict[Dump, TextPass] = {}
@@ -112,9 +115,9 @@ class LogTrace(TextTrace):
             state = step.later or state
 
     def _attach_times(self) -> None:
-        titles = [run.title for run in self.passes]
+        labels = [(x.title, x.path[-1:] in ((), (MODULE,))) for x in self.passes]
         report = "".join([dump.other_output() for dump in self._dumps[-2:]])
-        for position, seconds in seconds_of(titles, report).items():
+        for position, seconds in seconds_of(labels, report).items():
             self.passes[position].seconds = seconds
 
     def attach_messages(self, sources: Mapping[str, ir.Source], preamble: str = "") -> None:

@@ -1,0 +1,82 @@
+"""The whole IR at one moment, as a tool printed it."""
+
+from __future__ import annotations
+
+import copy
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from irkit import ir
+from irkit.debug.diffing.outline import Node, Outline
+from irkit.debug.trace.census import Census
+from irkit.ir.bulk import building
+from irkit.text.read.file import parse_module
+
+if TYPE_CHECKING:
+    pass
+
+
+def full_name(node: Node) -> str:
+    """With the prefix that an op may leave out inside another of its dialect."""
+    if "." in node.name or node.is_label:
+        return node.name
+    outer = "builtin" if node.parent is None else full_name(node.parent).partition(".")[0]
+    return f"{outer}.{node.name}"
+
+
+class Snapshot:
+    """The whole IR at one moment. Nothing is read or parsed until it is asked for."""
+
+    size = 0
+    """About how many characters it has."""
+    source: ir.Source
+    read_module: Callable[[ir.Source], ir.Op] = staticmethod(
+        partial(parse_module, verify=False, lenient=True)
+    )
+    """It does not verify: the tool did that, by rules that may differ from irkit's."""
+
+    @cached_property
+    def outline(self) -> Outline:
+        with building():
+            return Outline(self.source.text)
+
+    @cached_property
+    def counted(self) -> Census:
+        ops = [node for node in self.outline.nodes if node.parent and not node.is_label]
+        return Census.of_names(map(full_name, ops), [op.symbol for op in ops if op.has_regions])
+
+    def census(self) -> Census | None:
+        """None until something else has had the text read, since that can take long."""
+        return self.counted if "outline" in vars(self) else None
+
+    def head(self, part: float) -> Outline:
+        """The outline of about that part of the text, with the same ids."""
+        if "outline" not in vars(self):
+            text = self.source.text
+            start = text[: text.rfind("\n", 0, int(part * len(text))) + 1]
+            # Locations are defined at the end, about in the order of their uses.
+            below = text.find("\n#loc", text.rfind("\n}")) if " loc(" in start else -1
+            return Outline(
+                start + text[below : below + 2 * len(start)].rpartition("\n")[0] * (below > 0)
+            )
+        head = copy.copy(self.outline)
+        head.owners = head.owners[: int(part * len(head.owners))]
+        head.nodes = head.nodes[: max([node.id + 1 for node in head.owners], default=0)]
+        return head
+
+    def module(self) -> ir.Op:
+        return self.read_module(self.source)
+
+    def lines_with(self, text: str) -> int:
+        return sum([text in row for row in self.outline.rows])
+
+    def is_same(self, other: Snapshot) -> bool:
+        """Whether the two have the same ops, however they were printed."""
+        return self.outline.rows == other.outline.rows
+
+    def node_of(self, op: ir.Op) -> Node:
+        """For an op of `module()`."""
+        line = self.source.position(op._offset)[0] - 1
+        return self.outline.owners[bisect_left(self.outline.line_numbers, line)]
