@@ -11,7 +11,7 @@ from irkit.lowerings.llvm.rewriter import lower_to_llvm
 from irkit.rewrite import PatternSet, define_pass
 from irkit.text.read.suggestions import did_you_mean
 
-DIALECTS = ("arith", "cf", "func", "math", "memref", "ub", "vector")
+DIALECTS = ("arith", "cf", "complex", "func", "index", "math", "memref", "ub", "vector")
 
 
 def _patterns(dialect: str) -> PatternSet:
@@ -31,13 +31,14 @@ def convert_to_llvm(
     allow_pattern_rollback: bool = True,
     dynamic: bool = False,
 ) -> None:
-    """Turn arith, cf, func, math, memref, ub and vector ops into `llvm` ops."""
+    """Turn arith, cf, complex, func, index, math, memref, ub and vector ops into `llvm` ops."""
     del allow_pattern_rollback  # no pattern here needs rolling back, so both settings agree
     if dynamic:
         raise ir.Error("'convert-to-llvm' does not support 'dynamic', which reads data layouts")
     present = set(map(dialect_of, {inner.name for inner in op.walk()}))
-    # Vector patterns emit ops of the other dialects, but are the only source of their own.
-    dialects = filter_dialects or [d for d in DIALECTS if d != "vector" or d in present]
+    # Vector patterns emit ops of the other dialects, but no pattern emits ops of these.
+    absent = {"complex", "index", "vector"} - present
+    dialects = filter_dialects or [d for d in DIALECTS if d not in absent]
     patterns = PatternSet(*[_patterns(str(dialect)) for dialect in dialects])
     if "arith" in dialects:
         expand_rounded_divisions(op)
