@@ -1,0 +1,1 @@
+"""Decides which operands are updated in place, and which get a copy."""
