@@ -30,7 +30,6 @@ FLAGS = (
     Flag("mlir-print-ir-before-all", "and before each"),
     Flag("mlir-print-ir-after-change", "after only those that change it"),
     Flag("mlir-timing", "print the time of each pass to standard error"),
-    Flag("mlir-disable-threading", "has no effect, as there are no threads"),
     Flag("dump-pass-pipeline", "print the passes to standard error"),
     Flag("run-reproducer", "run the passes that the input's mlir_reproducer resource names"),
     Flag("list-passes", "list the passes, each of which is also a flag"),
