@@ -312,7 +312,7 @@ class Program:
             callee = f"f{number}", random.sample(ARGUMENTS, len(ARGUMENTS)), outputs
             functions.append(self._function(*callee, size // 2, "", random.random() < 0.3))
             self.callees.append(callee)
-        outputs = random.choices(list(SHAPES), k=random.randint(1, 4)) + ["i32"]
+        outputs = random.choices(list(SHAPES), k=random.randint(2, 7)) + ["i32"]
         functions.append(self._function("main", ARGUMENTS, outputs, size, attribute, False))
         self.text = "\n".join(functions)
 

@@ -8,7 +8,7 @@ from irkit import ir
 from irkit.define import Branch
 from irkit.dialects import bufferization
 from irkit.lowerings.buffers import tables
-from irkit.lowerings.buffers.interface import is_tensor
+from irkit.lowerings.buffers.interface import is_tensor, owner_of
 from irkit.lowerings.buffers.options import IDENTITY
 
 if TYPE_CHECKING:
@@ -84,16 +84,15 @@ class BufferTypes:
             else:
                 self._is_guess = True
         if len(spaces := {type.memory_space for type in found}) > 1:
-            place = value.op or value.owner.parent
-            assert place is not None
+            place = owner_of(value)
             message = "the buffers that may reach one of its values are in different memory spaces"
             raise ir.Error(ir.Diagnostic.at(place, f"'{place.name}' op {message}"))
         return found.pop() if len(found) == 1 else any_layout(value.type, *spaces)
 
     def infer(self, value: ir.Value) -> Any:
         """Like `of`, but worked out anew from the types of the operands."""
-        op, block = value.op or value.owner.parent, value.block
-        assert op is not None and block is not None
+        op, block = owner_of(value), value.block
+        assert block is not None
         if self.flow.is_known(op):
             if value.op is None and not block.is_entry:
                 edges = [(end, i) for end, i in block.incoming if isinstance(end, Branch)]

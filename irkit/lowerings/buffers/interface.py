@@ -21,6 +21,13 @@ def is_tensor(value: ir.Value | None) -> TypeGuard[ir.Value]:
     return value is not None and isinstance(value._type, ir.BaseTensorType)
 
 
+def owner_of(value: ir.Value) -> ir.Op:
+    """The op that has the value as a result, or as an argument of one of its blocks."""
+    owner = value.op or value.owner.parent
+    assert owner is not None
+    return owner
+
+
 class Access(NamedTuple):
     """What an op does to the buffer of one operand, if it is given that buffer and not a copy."""
 

@@ -101,6 +101,8 @@ class BufferRewriter(Rewriter):
         op.replace_with(values)
 
     def _finish_step(self, changes: list[journal.Change], start: int) -> None:
+        borders = (value.op for value in self.root.operands)
+        self._passed_borders += [op for op in borders if isinstance(op, bufferization.ToTensor)]
         self.tidy()
 
     def tidy(self) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.define import Call, Function
 from irkit.dialects import bufferization
+from irkit.lowerings.buffers.interface import owner_of
 from irkit.rewrite.steps import Reason
 
 if TYPE_CHECKING:
@@ -44,8 +45,7 @@ def spoiled(flow: Flow, read: Read, write: Write) -> Reason:
 
 
 def unwritable(flow: Flow, value: ir.Value, write: Write) -> Reason:
-    owner = value.op or value.owner.parent
-    assert owner is not None
+    owner = owner_of(value)
     part, why = "owner", f"it belongs to {mention(owner)}, which stays on tensors"
     if owner.is_constant:
         part, why = "constant", "it is a constant"
@@ -69,6 +69,14 @@ def racing(flow: Flow, write: Write) -> Reason:
         f"{mention(loop.parallel)} at once, so each trip gets a buffer of its own."
     )
     return Reason(sentence, {"write": write.use.op, "loop": loop.parallel})
+
+
+def returned_to_itself(use: Use, fixed: ir.Value) -> Reason:
+    sentence = (
+        f"The function calls itself and may write what it gets back, but {_named(use.value)} may "
+        f"be the read-only buffer of {mention(owner_of(fixed))}."
+    )
+    return Reason(sentence, {"returned": use.op, "read_only": owner_of(fixed)})
 
 
 def unanalysed(use: Use) -> Reason:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
 from irkit.dialects import func
+from irkit.lowerings.buffers.analysis import reasons
 from irkit.lowerings.buffers.interface import Access, Accesses, is_tensor
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ def _worst_case(function: func.Func) -> _Summary:
         i: _Parameter(*(_declared(function, i) or (True, True)), results, is_whole=False)
         for i in _tensors(function.signature.inputs)
     }
-    return _Summary(parameters, [results] if function.is_declaration and results else [])
+    return _Summary(parameters, [results] if results else [])
 
 
 class Summaries:
@@ -92,13 +93,18 @@ class Summaries:
         arguments = function.body.arguments
         returned: dict[AliasSet, dict[int, None]] = {}
         origins: dict[int, set[ir.Value | None]] = {}
+        read_only: set[int] = set()
         for end in returns_of(function):
             for use, _ in decisions.flow.uses(end):
-                is_copied = use in decisions.copied
-                origin = None if is_copied else decisions.same_as(use.value)
+                shared, origin = decisions.sets[use.value], None
+                fixed = next((x for x in shared.read_only if x not in arguments), None)
+                if fixed and function in self.recursive:  # whose calls took the result as writable
+                    decisions.copied[use] = reasons.returned_to_itself(use, fixed)
+                else:
+                    origin = decisions.same_as(use.value)
+                    returned.setdefault(shared, {})[use.position] = None
+                    read_only |= {use.position} if fixed else set()
                 origins.setdefault(use.position, set()).add(origin)
-                if not is_copied:
-                    returned.setdefault(decisions.sets[use.value], {})[use.position] = None
         parameters = {}
         for position, argument in enumerate(arguments):
             if is_tensor(argument):
@@ -108,10 +114,4 @@ class Summaries:
                 is_whole = all(origins[i] == {argument} for i in results)
                 reads, writes = _declared(function, position) or found
                 parameters[position] = _Parameter(reads, writes, results, is_whole)
-        read_only = [
-            position
-            for shared, positions in returned.items()
-            if any(value not in arguments for value in shared.read_only)
-            for position in positions
-        ]
         self._known[function] = _Summary(parameters, list(map(list, returned.values())), read_only)

@@ -8,7 +8,7 @@ from irkit import ir
 from irkit.dialects import bufferization, func, memref
 from irkit.lowerings.buffers.analysis.summaries import argument_attribute, returns_of
 from irkit.lowerings.buffers.buffer_types import any_layout, contiguous
-from irkit.lowerings.buffers.interface import Access, Accesses, is_tensor
+from irkit.lowerings.buffers.interface import Accesses, is_tensor
 from irkit.lowerings.buffers.options import IDENTITY, INFERRED
 from irkit.lowerings.buffers.tables import accesses, layouts, lowerings
 
@@ -42,9 +42,7 @@ def call(op: func.Call, flow: Flow) -> Accesses:
 
 @accesses.add
 def returned(op: func.Return, flow: Flow) -> Accesses:
-    # A recursive call is analysed before its callee, and takes the results for its own to write.
-    access = Access(writes=op.parent in flow.summaries.recursive)
-    return Accesses(dict.fromkeys(range(len(op.operands)), access))
+    return Accesses()
 
 
 def _boundary_type(type: ir.Type, options: Options) -> ir.Type:

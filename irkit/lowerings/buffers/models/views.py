@@ -14,7 +14,7 @@ from irkit.dialects.memref.reshapes import collapsed_type, expanded_type
 from irkit.dialects.memref.types import strided_layout
 from irkit.ir.strides import has_identity_layout, multiply_sizes
 from irkit.lowerings.buffers.buffer_types import contiguous, recast
-from irkit.lowerings.buffers.interface import Access, Accesses
+from irkit.lowerings.buffers.interface import Access, Accesses, owner_of
 from irkit.lowerings.buffers.tables import accesses, layouts, lowerings
 from irkit.rewrite import Rewrite, explain
 
@@ -70,7 +70,7 @@ def _overwrites_all(op: tensor.Insertion) -> bool:
 @accesses.add
 def insert_slice(op: tensor.Insertion, flow: Flow) -> Accesses | None:
     is_pinned = isinstance(op, tensor.ParallelInsertSlice)
-    if is_pinned and not flow.is_known(op.dest.owner.parent):
+    if is_pinned and not flow.is_known(owner_of(op.dest)):
         return None  # it changes only along with its loop
     dest = Access(not _overwrites_all(op), True, op.results, part=_part(op), is_pinned=is_pinned)
     return Accesses({1: dest}, inserted=0)
