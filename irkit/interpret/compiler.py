@@ -202,7 +202,8 @@ class Compiler(Code):
         return self
 
     def _block(self, block: ir.Block) -> None:
-        ops, dying = block.ops, _last_uses(block)
+        ops = block.ops
+        dying = _last_uses(block, ops)
         self.charge(1 + sum([not op.is_constant for op in ops]))
         for op in ops:
             self.run(op)
@@ -252,19 +253,18 @@ class Compiler(Code):
         self.give(f"{self.machine.defer(generate)}({self.join(captured)})")
 
 
-def _last_uses(block: ir.Block) -> dict[ir.Op, list[ir.Value]]:
+def _last_uses(block: ir.Block, ops: Sequence[ir.Op]) -> dict[ir.Op, list[ir.Value]]:
     """After which op of its own block each tensor is dead, and its memory can go."""
     found: dict[ir.Op, list[ir.Value]] = {}
     positions: dict[ir.Op, int] = {}
-    for op in block:
+    for op in ops:
         for value in op.results:
             if isinstance(value.type, ir.BaseTensorType) and not op.is_constant:
-                positions = positions or {each: i for i, each in enumerate(block)}
-                users = [_ancestor_in(block, user) for user in (op, *value.users)]
-                if None not in users:
-                    last = max(filter(None, users), key=positions.__getitem__)
-                    if not last.is_terminator:
-                        found.setdefault(last, []).append(value)
+                positions = positions or {each: i for i, each in enumerate(ops)}
+                end = ops[-1]
+                users = [_ancestor_in(block, user) or end for user in (op, *value.users)]
+                if (last := max(users, key=positions.__getitem__)) is not end:
+                    found.setdefault(last, []).append(value)
     return found
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import linecache
+from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -18,16 +19,25 @@ from irkit.ir.bulk import deep_recursion
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-    from types import TracebackType
+    from types import CodeType, TracebackType
 
 T = TypeVar("T")
 
 MAX_CALL_DEPTH = 20_000
+_LONGEST_REMEMBERED = 1 << 15
 _PRINT_COST = 8
 _ARRAY_COST = 32
 """The steps that it takes to call NumPy at all."""
 _ELEMENTS_PER_STEP = 128
 _file_numbers = count()
+
+
+def _compiled(source: str) -> CodeType:
+    return compile(source, f"<irkit run {next(_file_numbers)}>", "exec")
+
+
+_remembered = lru_cache(maxsize=16)(_compiled)
+"""A small function that is run again and again would spend most of its time in `compile`."""
 
 
 class Machine:
@@ -114,11 +124,13 @@ class Machine:
         return name
 
     def load(self, name: str, code: Compiler) -> Callable[..., Any]:
-        """Execute a definition. Unlike `Code.build`, this keeps nothing once the run is over."""
-        source, filename = "\n".join(code.lines) + "\n", f"<irkit run {next(_file_numbers)}>"
+        """Execute a definition. Unlike `Code.build`, this keeps little once the run is over."""
+        source = "\n".join(code.lines) + "\n"
+        compiled = (_remembered if len(source) < _LONGEST_REMEMBERED else _compiled)(source)
+        filename = compiled.co_filename
         linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
         self._ops_by_line[filename] = code.ops_by_line
-        exec(compile(source, filename, "exec"), self.scope)
+        exec(compiled, self.scope)
         function: Callable[..., Any] = self.scope[name]
         return function
 

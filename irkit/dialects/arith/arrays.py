@@ -111,7 +111,7 @@ def _extremum(choose: np.ufunc, join_signs: np.ufunc) -> Callable[[Array, Array]
 
     def form(x: Array, y: Array) -> Array:
         found: Array = choose(x, y)
-        if (is_tie := x == y).any():
+        if np.count_nonzero(is_tie := x == y):
             code = f"u{x.itemsize}"
             join_signs(x.view(code), y.view(code), out=found.view(code), where=is_tie)
         return found

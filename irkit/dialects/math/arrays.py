@@ -22,6 +22,11 @@ _BATCH = 1 << 13
 """So many doubles stay in the processor's cache."""
 
 
+def _hides_errors(target: ir.FloatType) -> bool:
+    """Whether rounding a double to it loses the last bits, and keeps infinities and NaNs apart."""
+    return target is not ir.f64 and target.format.specials == "ieee"
+
+
 def _rounded_surely(
     approximate: Callable[..., Array], operands: tuple[Array, ...], target: ir.FloatType
 ) -> Unsure:
@@ -55,7 +60,7 @@ def _transcendental(name: str, approximate: Callable[..., Array] | None) -> None
 
     @on_arrays(function)
     def form(*operands: Array, target: ir.FloatType) -> Any:
-        if approximate is None or target is ir.f64:
+        if approximate is None or not _hides_errors(target):
             return _exactly(function, operands)
         return _rounded_surely(approximate, operands, target)
 
@@ -94,20 +99,22 @@ for _name, _function in _EXACT.items():
 
 
 @on_arrays(scalar.rsqrt)
-def rsqrt(x: Array, *, target: ir.FloatType) -> Array:
+def rsqrt(x: Array, *, target: ir.FloatType) -> Array | None:
+    if target.format.specials != "ieee":
+        return None
     return np.reciprocal(round_to(np.sqrt(x), target), dtype=x.dtype)
 
 
 @on_arrays(scalar.fma)
 def fma(a: Array, b: Array, c: Array, *, target: ir.FloatType) -> Unsure | None:
-    if target is ir.f64:
+    if not _hides_errors(target):
         return None
     return _rounded_surely(lambda a, b, c: a * b + c, (a, b, c), target)
 
 
 @on_arrays(scalar.fpowi)
 def fpowi(x: Array, power: Array, *, target: ir.FloatType) -> Unsure | None:
-    if target is ir.f64:
+    if not _hides_errors(target):
         return None
     found = _rounded_surely(np.power, (x, doubles := power.astype(np.float64)), target)
     return Unsure(found.values, found.where | (np.abs(doubles) >= 2.0**53))

@@ -53,7 +53,10 @@ def take_array(array: Array, element: ir.Type) -> Tensor:
 
 
 def give_array(machine: Machine, value: Tensor | MemRef, element: ir.Type) -> Any:
-    """A new array of `dtype_of` the element, in which poison is masked."""
+    """A new array of `dtype_of` the element, in which poison is masked.
+
+    Arguments and constants are held as views, so an array that owns its data was made by this run.
+    """
     tensor = value if isinstance(value, Tensor) else read_memory(machine.memory, value, element)
     tail, scalar = split_vector(tensor.element)
     if (data := tensor.data).dtype.kind == "O":
@@ -61,6 +64,11 @@ def give_array(machine: Machine, value: Tensor | MemRef, element: ir.Type) -> An
         return to_array([x for v in lanes for x in v] if tail else lanes, scalar, data.shape + tail)
     if isinstance(scalar, ir.IntegerType) and scalar.signedness == "u":
         data = numbers.unsigned(data, scalar)
+    if tensor.poison is None and data.flags.owndata and data.flags.c_contiguous:
+        if data.flags.writeable and data.dtype == dtype_of(scalar):
+            array = data.view()
+            data.flags.writeable = False  # so that a second result gets a copy
+            return array
     array = np.array(data, dtype_of(scalar), order="C")
     if tensor.poison is None or not (mask := np.asarray(tensor.poison != 0)).any():
         return array

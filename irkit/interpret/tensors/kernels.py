@@ -13,7 +13,7 @@ A shipped dialect keeps its array forms in a module `arrays`.
 
 from __future__ import annotations
 
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -96,6 +96,14 @@ def _read(values: Array, type: ir.Type, reading: Reading) -> Array:
     return values.astype(np.float64) if is_narrow else values
 
 
+def _with_positive_nans(values: Array, operands: Sequence[Array]) -> Array:
+    """The sign of a fresh NaN depends on the host's processor; a run must not."""
+    if values.dtype.kind != "f":
+        return values
+    is_fresh = reduce(np.logical_and, [x == x for x in operands], values != values)
+    return np.where(is_fresh, values.dtype.type(np.nan), values)
+
+
 class ArrayKernel:
     """What an elementwise op computes on tensors of one rank, which broadcast together."""
 
@@ -124,9 +132,15 @@ class ArrayKernel:
         fields: tuple[tuple[str, Any], ...] = (),
     ) -> ArrayKernel:
         """Takes what `scalars.kernel` takes."""
-        self = cls(kernel(function, inputs, outputs, flags, fields), inputs, outputs)
+        return cls._specialised(form_of(function), function, inputs, outputs, flags, fields)
+
+    @classmethod
+    @lru_cache(maxsize=4096)
+    def _specialised(cls, form: ArrayForm | None, function: Kernel, *signature: Any) -> ArrayKernel:
+        inputs, outputs, flags, fields = signature
+        self = cls(kernel(function, *signature), inputs, outputs)
         self.flags = flags & {"nsw", "nuw", "nnan", "ninf"}
-        if (form := form_of(function)) is not None:
+        if form is not None:
             can_compute = all(map(numbers.is_word, inputs + outputs))
             can_check = form.estimate is not None or not flags & {"nsw", "nuw"}
             if form.takes_tensors or (can_compute and can_check):
@@ -140,13 +154,14 @@ class ArrayKernel:
         if not any(operand.shape for operand in operands):  # NumPy would give scalars
             results = self(machine, [operand.reshaped([1]) for operand in operands])
             return [result.reshaped(()) for result in results]
-        with np.errstate(all="ignore"):
+        faults: list[str] = []
+        with np.errstate(all="ignore", invalid="call", call=lambda kind, _: faults.append(kind)):
             if self.form is None:
                 results = self._one_by_one(machine, operands)
             elif self.form.takes_tensors:
                 results = [self.form.function(*operands)]
             else:
-                results = self._at_once(machine, self.form, operands)
+                results = self._at_once(machine, self.form, operands, faults)
         machine.charge_array(results[0].size)
         return results
 
@@ -156,8 +171,9 @@ class ArrayKernel:
         return self._redo(machine, operands, blanks, None, np.ones(shape, bool))
 
     def _at_once(
-        self, machine: Machine, form: ArrayForm, operands: Sequence[Tensor]
+        self, machine: Machine, form: ArrayForm, operands: Sequence[Tensor], faults: list[str]
     ) -> list[Tensor]:
+        """`faults` grows when the processor makes a NaN out of numbers."""
         typed = list(zip(operands, self.inputs, self._views, strict=True))
         arrays = [_read(operand.data, type, view.reading) for operand, type, view in typed]
         if (found := form.function(*arrays, **self._keywords)) is None:
@@ -166,7 +182,9 @@ class ArrayKernel:
         if isinstance(found, Unsure):
             found, doubts = found.values, [found.where]
         exact = found if isinstance(found, tuple) else (found,)
-        results = [self._fit(*pair, arrays, doubts) for pair in zip(exact, self.outputs)]  # noqa: B905
+        if faults:
+            exact = tuple([_with_positive_nans(values, arrays) for values in exact])
+        results = [self._fit(*pair, doubts) for pair in zip(exact, self.outputs, strict=True)]
         if self.flags:
             doubts += self._near_broken_flags(form, operands, results)
         poison = None
@@ -181,7 +199,7 @@ class ArrayKernel:
             return self._redo(machine, operands, results, poison, where)
         return [Tensor(*pair, poison) for pair in zip(results, self.outputs, strict=True)]
 
-    def _fit(self, values: Array, type: ir.Type, operands: list[Array], doubts: list[Any]) -> Array:
+    def _fit(self, values: Array, type: ir.Type, doubts: list[Any]) -> Array:
         """Bring an exact result into its type."""
         if self._returned is Reading.BITS:
             return numbers.from_bits(values, type)
@@ -192,10 +210,6 @@ class ArrayKernel:
             is_wide, values = values.itemsize == 8, values.astype(np.float64)
             if is_wide:
                 doubts.append(np.abs(values) >= _EXACT)
-        elif has_nan(values):
-            # The sign of a fresh NaN depends on the host's processor; a run must not.
-            is_fresh = reduce(np.logical_and, [x == x for x in operands], values != values)
-            values = np.where(is_fresh, values.dtype.type(np.nan), values)
         return numbers.round_to(values, type)
 
     def _near_broken_flags(
@@ -244,16 +258,11 @@ class ArrayKernel:
         ]
 
 
-def has_nan(values: Array) -> bool:
-    if values.itemsize == 2:  # whose `max` is slow
-        return bool(np.isnan(values).any())
-    return bool(values.size) and (most := values.max()) != most
-
-
 def on_tensors(op: ir.Op, machine: Machine, scalar_kernel: Kernel | None) -> Callable[..., Any]:
     """What runs an elementwise op on tensors. A scalar operand serves every element."""
     compute, types = ArrayKernel.of(op, scalar_kernel), [result.type for result in op.results]
     widest = max(compute.outputs, key=width_of)
+    widens = widest not in compute.inputs
 
     def run(*values: Any) -> Any:
         shape, *others = {value.shape: None for value in values if isinstance(value, Tensor)}
@@ -261,7 +270,8 @@ def on_tensors(op: ir.Op, machine: Machine, scalar_kernel: Kernel | None) -> Cal
             raise UndefinedBehavior(
                 f"has operands of different shapes: {list(shape)} and {list(others[0])}"
             )
-        require_room(machine, shape, widest)
+        if widens:
+            require_room(machine, shape, widest)
         operands = [
             value if isinstance(value, Tensor) else Tensor.full(value, type, shape)
             for value, type in zip(values, compute.inputs, strict=True)

@@ -118,15 +118,15 @@ class Run:
         yield from self._point_by_point()
 
     def _has_hazard(self) -> bool:
-        """Whether a trip may see through one memref what was stored through another."""
+        """Whether loading memrefs whole, and then storing the inits whole, could differ."""
         maps, types = self.nest.maps, self.nest.types
         memrefs = {i: x for i, x in enumerate(self.operands) if isinstance(x, MemRef)}
         for position, init in memrefs.items():
             if position not in self.inits:
                 continue
-            if buffers.is_stretched(init):
+            if buffers.is_stretched(init) or not covers(maps[position]):
                 return True
-            is_once = maps[position].dims == len(init.sizes) and covers(maps[position])
+            is_once = maps[position].dims == len(init.sizes)
             for i, other in memrefs.items():
                 is_same = (other, maps[i], types[i]) == (init, maps[position], types[position])
                 if i == position or (i not in self.inits and is_same and is_once):
@@ -141,7 +141,7 @@ class Run:
         operand, nest = self.operands[position], self.nest
         if isinstance(operand, Tensor):
             return operand
-        if nest.reads(position) or (position in self.inits and not covers(nest.maps[position])):
+        if nest.reads(position):
             return buffers.load_tensor(self.machine, operand, nest.types[position])
         return Tensor.blank(nest.types[position], make_room(self.machine, operand.sizes, ir.i8))
 

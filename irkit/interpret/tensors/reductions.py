@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from irkit import ir
-from irkit.interpret.tensors.kernels import has_nan
 from irkit.interpret.tensors.numbers import NATIVE_FLOATS, wrap
 from irkit.interpret.tensors.values import Tensor, any_poison, spread
 
@@ -69,8 +68,8 @@ def _accumulate(ufunc: np.ufunc, start: Array, rows: Array) -> Array:
         total = start.copy()
         for row in rows:
             ufunc(total, row, out=total)
-    if has_nan(total):
-        total[np.isnan(total) & ~np.isnan(start) & ~np.isnan(rows).any(0)] = np.nan
+    if (is_nan := np.isnan(total)).any():
+        total[is_nan & ~np.isnan(start) & ~np.isnan(rows).any(0)] = np.nan
     return total
 
 
@@ -103,7 +102,7 @@ def _product(machine: Machine, a: Array, b: Array, element: ir.Type) -> Array:
     if a.dtype.kind != "i":
         with np.errstate(all="ignore"):
             found: Array = np.ascontiguousarray(a) @ np.ascontiguousarray(b)
-        return np.where(found != found, np.nan, found) if has_nan(found) else found
+        return np.where(is_nan, np.nan, found) if (is_nan := np.isnan(found)).any() else found
     bound = a.shape[-1] * math.prod([max(int(x.max()), -int(x.min())) for x in (a, b)])
     if bound < 1 << 53:  # so every partial sum is exact as a float
         dtype = np.float32 if bound < 1 << 24 else np.float64

@@ -1,4 +1,4 @@
-"""Ops that take several passes over their operands."""
+"""Softmax, rounded as its decomposition into structured ops is."""
 
 from __future__ import annotations
 
@@ -22,27 +22,31 @@ if TYPE_CHECKING:
     from irkit.interpret.scalars import Kernel
 
 
-def _float_type(op: ir.Op) -> ir.FloatType:
+def float_type(op: ir.Op) -> ir.FloatType:
     if not isinstance(element := ir.element_type(op.operands[0].type), ir.FloatType):
         raise Unsupported(f"has no defined meaning on '{element}'")
     return element
 
 
-def _binary(function: Kernel, element: ir.Type) -> ArrayKernel:
+def binary(function: Kernel, element: ir.Type) -> ArrayKernel:
     return ArrayKernel.of_function(function, (element, element), (element,))
+
+
+def require_same_shape(a: tuple[int, ...], b: tuple[int, ...]) -> None:
+    if a != b:
+        raise UndefinedBehavior(f"has shapes that disagree: {list(a)} and {list(b)}")
 
 
 @computes(linalg.Softmax)
 def softmax(machine: Machine, op: ir.Op, input: Any, output: Any, dimension: int) -> Tensor | None:
-    element = _float_type(op)
+    element = float_type(op)
     source = load_tensor(machine, input, element) if isinstance(input, MemRef) else input
-    if source.shape != (shape := output.sizes if isinstance(output, MemRef) else output.shape):
-        raise UndefinedBehavior(f"has shapes that disagree: {list(source.shape)} and {list(shape)}")
+    require_same_shape(source.shape, output.sizes if isinstance(output, MemRef) else output.shape)
 
     def by_total(function: Kernel, rows: Tensor, combine: Kernel, start: float) -> Tensor:
         first = Tensor.full(start, element, rows.shape[1:])
-        total = fold(machine, _binary(combine, element), first, rows)
-        return _binary(function, element)(machine, [rows, total.broadcast(rows.shape)])[0]
+        total = fold(machine, binary(combine, element), first, rows)
+        return binary(function, element)(machine, [rows, total.broadcast(rows.shape)])[0]
 
     rows = source.moved(lambda array: np.moveaxis(array, dimension, 0))
     rows = by_total(subf, rows, maxnumf, -element.format.decode(element.format.largest))
