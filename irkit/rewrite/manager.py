@@ -8,6 +8,7 @@ from irkit import ir
 from irkit.define.verifier import find_faults
 from irkit.ir import journal
 from irkit.ir.bulk import deep_recursion
+from irkit.rewrite.steps import marks
 
 if TYPE_CHECKING:
     from irkit.rewrite.pipeline import Invocation
@@ -32,7 +33,8 @@ def run_pass(
     A nested pass runs on all its ops before the next pass starts. They are isolated from one
     another, so the result is the same as MLIR's, and each pass has one module to show.
     """
-    is_read, changes = changes is not None, [] if changes is None else changes
+    is_read = changes is not None or marks.get() is not None  # marks point into the journal
+    changes = [] if changes is None else changes
     start = len(changes)
     with deep_recursion(), journal.recording(changes, is_read):
         for op in _anchors(module, invocation.path):

@@ -18,8 +18,12 @@ from irkit.rewrite import Declined, PatternSet, Rewrite, define_pass
 
 _NAMES = {
     **{f"{name}f": f"f{name}" for name in ("add", "sub", "mul", "div", "neg")},
-    "andi": "and", "ori": "or", "select": "select",
-    "absf": "intr.fabs", "sqrt": "intr.sqrt", "copysign": "intr.copysign",
+    "andi": "and",
+    "ori": "or",
+    "select": "select",
+    "absf": "intr.fabs",
+    "sqrt": "intr.sqrt",
+    "copysign": "intr.copysign",
 }
 
 

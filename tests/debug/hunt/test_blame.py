@@ -320,7 +320,16 @@ def test_tensors_are_checked_through_lower_with():
     lower = "--one-shot-bufferize=bufferize-function-boundaries --convert-linalg-to-loops"
     pipeline = f"--linalg-generalize-named-ops {lower} --convert-scf-to-cf --convert-to-llvm"
     assert irkit.blame(text, pipeline, tool=tool, lower_with=lower) is None
+    assert irkit.blame(text, pipeline, tool=tool) is None
+
+
+def test_an_unknown_dialect_is_checked_through_lower_with():
+    text = """func.func @main(%a: tensor<3xi32>, %b: tensor<3xi32>) -> tensor<3xi32> {
+      %r = tosa.add %a, %b : (tensor<3xi32>, tensor<3xi32>) -> tensor<3xi32>
+      return %r : tensor<3xi32> }"""
+    tool = support.tool("mlir-opt-22")
     assert "lower_with" in repr(irkit.blame(text, "cse", tool=tool))
+    assert irkit.blame(text, "cse", tool=tool, lower_with="func.func(tosa-to-linalg)") is None
 
 
 def test_a_tool_that_crashes_is_narrowed_to_its_attempt(tmp_path):

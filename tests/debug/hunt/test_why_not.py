@@ -84,8 +84,24 @@ def test_a_conversion_says_which_type_is_in_the_way():
       return %r : tensor<2xf32> }""")
     reason = "the type 'tensor<2xf32>' cannot be converted"
     assert reason in repr(irkit.why_not(find(module, "arith.addf"), "convert-arith-to-llvm"))
-    [stuck] = [entry for entry in irkit.leftovers(module) if entry.name == "arith.addf"]
-    assert not stuck.passes and reason in stuck.reasons[0]
+    [left] = [entry for entry in irkit.leftovers(module) if entry.name == "arith.addf"]
+    assert left.passes == ("convert-elementwise-to-linalg",)
+    module = irkit.parse("""func.func @f(%c: i1, %t: tuple<i1>, %u: tuple<i1>) -> tuple<i1> {
+      %r = arith.select %c, %t, %u : tuple<i1>
+      return %r : tuple<i1> }""")
+    [stuck] = [entry for entry in irkit.leftovers(module) if entry.name == "arith.select"]
+    assert not stuck.passes and "the type 'tuple<i1>' cannot be converted" in stuck.reasons[0]
+
+
+def test_leftovers_see_every_op_that_a_conversion_takes():
+    module = irkit.parse("""llvm.func @f(%x: i32, %y: i32) -> i32 {
+      %a = arith.divsi %x, %y : i32
+      %b = arith.muli %a, %y : i32
+      %c = arith.addi %a, %b : i32
+      llvm.return %c : i32 }""")
+    assert [entry.passes[:1] for entry in irkit.leftovers(module)] == [
+        ("convert-arith-to-llvm",)
+    ] * 3
 
 
 def test_leftovers_name_the_passes_that_finish_a_lowering():
