@@ -128,5 +128,8 @@ class Boundary:
         if isinstance(type, ir.VectorType):
             return to_array(value, type.element, type.shape)
         if (members := member_types(type)) is not None:
-            return tuple(map(self.give, value, members))
+            parts = tuple(map(self.give, value, members))
+            if isinstance(type, ir.ComplexType) and isinstance(type.element, ir.FloatType):
+                return None if None in parts else complex(*parts)
+            return parts
         return plain(value, type)

@@ -10,12 +10,13 @@ from irkit.rewrite import steps
 from irkit.rewrite.manager import run_pass
 from irkit.rewrite.pipeline import parse_pipeline
 from irkit.text.read.file import parse_module
-from irkit.text.syntax.templates import template_of
 
 
 def _is_outdated(op: ir.Op) -> bool:
     declared = registry.ops.get(op.name, type(op))
-    return declared is not type(op) and not (registry.is_shipped(declared) and template_of(op))
+    return declared is not type(op) and not (
+        registry.is_shipped(declared) and registry.is_shipped(type(op))
+    )
 
 
 def _up_to_date(module: ir.Op) -> ir.Op:

@@ -4,6 +4,7 @@ import cmath
 import math
 import operator
 
+import numpy as np
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
@@ -133,3 +134,60 @@ def test_text_is_that_of_mlir():
     )
     for module in irkit.parse(text), irkit.apply(text, LOWER), *stages("div"):
         assert support.run_tool("mlir-opt-22", str(module)).stdout.strip() == str(module)
+
+
+def test_numbers_and_arrays_cross_the_boundary():
+    m = "memref<2xcomplex<f32>>"
+    text = f"""func.func @main(%z: complex<f32>, %m: {m}) -> (complex<f32>, {m}) {{
+      %i = index.constant 1
+      %w = memref.load %m[%i] : {m}
+      %r = complex.mul %z, %w : complex<f32>
+      memref.store %r, %m[%i] : {m}
+      return %r, %m : complex<f32>, {m}
+    }}"""
+    array = np.array([1j, 2 + 1j], np.complex64)
+    product, copy = irkit.run(text, "main", 1j, array).values
+    assert product == -1 + 2j
+    assert array.tolist() == copy.tolist() == [1j, product]
+
+
+@pytest.mark.parametrize("part", ["f16", "bf16", "f32", "f64"])
+@pytest.mark.parametrize("name", ["add", "sub", "mul", "div"])
+def test_whole_arrays_give_what_scalars_give(name, part):
+    z, t = f"complex<{part}>", f"tensor<40xcomplex<{part}>>"
+    line = f"%r = complex.{name} %z, %w : {z}"
+    whole = f"""func.func @main(%a: {t}, %b: {t}) -> {t} {{
+      %t = linalg.map ins(%a, %b : {t}, {t}) outs(%a : {t}) (%p: {z}, %w: {z}, %o: {z}) {{
+        %x = complex.re %p : {z}
+        %y = complex.im %p : {z}
+        %z = complex.create %x, %y : {z}
+        {line}
+        linalg.yield %r : {z}
+      }}
+      return %t : {t}
+    }}"""
+    a, b = np.random.default_rng(0).normal(size=(2, 40, 2)).view(complex)[..., 0].tolist()
+    one = irkit.parse(function(line).replace(Z, z))
+    want = [value(one, *pair) for pair in zip(a, b, strict=True)]
+    assert irkit.run(whole, "main", a, b).values[0].tolist() == want
+
+
+@pytest.mark.parametrize("part", ["f32", "f64"])
+@pytest.mark.parametrize("name", ["mul", "div", "abs"])
+def test_the_basic_operations_are_lowered_bit_for_bit(name, part):
+    modules = [irkit.parse(str(stages(name)[0]).replace("f64", part))]
+    modules += [irkit.apply(modules[0], pipeline) for pipeline in (LOWER, "convert-to-llvm")]
+    parts = st.floats(width=32) | st.sampled_from([0.0, -0.0, math.inf, math.nan, 3e38, 1.1])
+    numbers = st.builds(complex, parts, parts)
+
+    @seed(4)
+    @settings(max_examples=150, deadline=None, database=None)
+    @given(numbers, numbers)
+    def check(z, w):
+        assert len({repr(value(module, z, w)) for module in modules}) == 1
+
+    check()
+
+
+def test_blame_takes_all_nans_to_be_alike():
+    assert irkit.blame(stages("div")[0], LOWER, "main", (0j, 0j)) is None

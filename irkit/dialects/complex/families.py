@@ -18,14 +18,13 @@ from irkit.define import (
     SignlessInteger,
     Value,
     attribute,
-    exactly,
     instance_of,
     kinds,
     operand,
     returns,
     signature_only,
 )
-from irkit.define.constraints import AnyFloat
+from irkit.define.constraints import I1, AnyFloat
 from irkit.dialects.arith.attributes import FastMath
 
 AnyComplex = instance_of(ir.ComplexType, "complex-type")
@@ -128,7 +127,7 @@ class Bitcast(Pure, name="complex.bitcast"):
 class Comparison(Pure, Elementwise):
     lhs: Value = operand(Complex)
     rhs: Value = operand(Complex)
-    result: Value = returns(exactly(ir.i1))
+    result: Value = returns(I1)
     syntax = "$lhs `,` $rhs attr-dict `:` type($lhs)"
     rules = (SameType("lhs", "rhs"),)
 

@@ -1,6 +1,7 @@
 """What each op computes. At run time a complex number is the pair of its parts.
 
-Functions are computed in double precision with C's special cases, and are then rounded.
+Products, quotients and `abs` round each step, as their lowerings do. Other functions are computed
+in double precision with C's special cases, and are then rounded.
 """
 
 from __future__ import annotations
@@ -12,19 +13,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from irkit import ir
-from irkit.define.enums import promises_of
 from irkit.dialects import complex as ops
 from irkit.dialects.arith.semantics import divf
 from irkit.interpret.constants import value_of
 from irkit.interpret.errors import Unsupported
 from irkit.interpret.layouts import reinterpret
 from irkit.interpret.numbers import is_wide_float, rounder
+from irkit.interpret.scalars import scalar
 from irkit.interpret.semantics import computes, emits
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Collection, Sequence
 
     from irkit.interpret.compiler import Compiler
+
+    Rounder = Callable[[float], float]
 
 _POISON = None, None
 
@@ -34,14 +37,19 @@ def constant(op: ops.Constant, code: Compiler) -> None:
     code.give_constant(tuple(map(value_of, op.value)))
 
 
-@computes(ops.Create)
+@scalar(ops.Create)
 def create(real: Any | None, imaginary: Any | None) -> Any:
     return real, imaginary
 
 
-@computes(ops.Re, ops.Im)
-def part(op: ir.Op, input: Any | None) -> Any:
-    return (input or _POISON)[isinstance(op, ops.Im)]
+@scalar(ops.Re)
+def real_part(z: Any) -> Any:
+    return z[0]
+
+
+@scalar(ops.Im)
+def imaginary_part(z: Any) -> Any:
+    return z[1]
 
 
 @computes(ops.Bitcast)
@@ -58,15 +66,16 @@ def _unit(x: float) -> float:
     return math.copysign(math.isinf(x), x)
 
 
-def divide(z: Number, w: Number) -> Number:
+def divide(z: Number, w: Number, fit: Rounder = float) -> Number:
     """Smith's method, which squares nothing, and then C's rules for zeros and infinities."""
     a, b, c, d = z.real, z.imag, w.real, w.imag
-    if max(map(abs, (a, b, c, d))) > 2.0**1022:
-        a, b, c, d = a / 2, b / 2, c / 2, d / 2
+    if fit(fit(abs(a) + abs(b)) + fit(abs(c) + abs(d))) == math.inf:
+        a, b, c, d = (fit(x / 2) for x in (a, b, c, d))
     if abs(c) < abs(d):
         a, b, c, d = b, -a, d, -c
-    ratio = divf(d, c)
-    x, y = divf(a + b * ratio, c + d * ratio), divf(b - a * ratio, c + d * ratio)
+    ratio = fit(divf(d, c))
+    norm = fit(c + fit(d * ratio))
+    x, y = divf(fit(a + fit(b * ratio)), norm), divf(fit(b - fit(a * ratio)), norm)
     if x == x or y == y:
         return Number(x, y)
     a, b, c, d = z.real, z.imag, w.real, w.imag
@@ -78,7 +87,7 @@ def divide(z: Number, w: Number) -> Number:
         c, d, scale = _unit(c), _unit(d), 0.0
     else:
         return Number(x, y)
-    return Number(scale * (a * c + b * d), scale * (b * c - a * d))
+    return Number(scale * fit(a * c + b * d), scale * fit(b * c - a * d))
 
 
 def _log1p(z: Number) -> Any:
@@ -107,11 +116,9 @@ def _atan2(z: Number, w: Number) -> Any:
 _FUNCTIONS: dict[type[ir.Op], Callable[..., Any]] = {
     ops.Equal: lambda z, w: -(z == w),
     ops.NotEqual: lambda z, w: -(z != w),
-    ops.Abs: lambda z: np.hypot(z.real, z.imag),
     ops.Angle: lambda z: math.atan2(z.imag, z.real),
     ops.Add: Number.__add__,
     ops.Sub: Number.__sub__,
-    ops.Div: divide,
     ops.Pow: _power,
     ops.PowI: _power,
     ops.Atan2: _atan2,
@@ -131,34 +138,60 @@ _FUNCTIONS: dict[type[ir.Op], Callable[..., Any]] = {
 }
 
 
-@emits(ops.Mul, *_FUNCTIONS)
-def function(op: ir.Op, code: Compiler) -> None:
-    element, result = ops.part_type(op.operands[0].type), op.results[0].type
+def _multiply(z: Number, w: Number, fit: Rounder) -> Number:
+    a, b, c, d = z.real, z.imag, w.real, w.imag
+    return Number(fit(a * c) - fit(b * d), fit(a * d) + fit(b * c))
+
+
+def _magnitude(z: Number, fit: Rounder) -> float:
+    if np.isinf(z):
+        return math.inf
+    x, y = abs(z.real), abs(z.imag)
+    large, small = (y, x) if x < y else (x, y)
+    ratio = 1.0 if large == small else fit(divf(small, large))
+    return large * fit(math.sqrt(fit(fit(ratio * ratio) + 1)))
+
+
+_STEPWISE: dict[type[ir.Op], Callable[..., Any]] = {
+    ops.Mul: _multiply,
+    ops.Div: divide,
+    ops.Abs: _magnitude,
+}
+
+
+def _compute(
+    kind: type[ir.Op], operands: Sequence[Any], source: ir.Type, flags: Collection[str] | None
+) -> Any:
+    element = ops.part_type(source)
     assert isinstance(element, ir.FloatType)
     if is_wide_float(element):
         raise Unsupported(f"cannot be computed exactly in '{element}'")
-    fit, flags = rounder(element), promises_of(op)
-    tests = [test for flag, test in (("nnan", math.isnan), ("ninf", math.isinf)) if flag in flags]
-    poison = _POISON if isinstance(result, ir.ComplexType) else None
-
-    def multiply(z: Number, w: Number) -> Number:
-        a, b, c, d = z.real, z.imag, w.real, w.imag
-        return Number(fit(a * c) - fit(b * d), fit(a * d) + fit(b * c))
-
-    exact = _FUNCTIONS.get(type(op), multiply)
-
-    def compute(*operands: Any) -> Any:
-        pairs = [x if isinstance(x, tuple) else (x, 0) for x in operands]
-        if any(None in pair for pair in pairs):
+    poison = None if issubclass(kind, ops.Comparison | ops.ToFloat) else _POISON
+    pairs = [x if isinstance(x, tuple) else (x, 0) for x in operands]
+    if any(None in pair for pair in pairs):
+        return poison
+    numbers, fit = [Number(*pair) for pair in pairs], rounder(element)
+    with np.errstate(all="ignore"):
+        value = _STEPWISE[kind](*numbers, fit) if kind in _STEPWISE else _FUNCTIONS[kind](*numbers)
+    if issubclass(kind, ops.Comparison):
+        return value
+    # The sign of a fresh NaN depends on the host's processor; a run must not.
+    parts = tuple([fit(float(x)) if x == x else math.nan for x in (value.real, value.imag)])
+    for flag, test in ("nnan", math.isnan), ("ninf", math.isinf):
+        if flags and flag in flags and any(test(x) for pair in (parts, *pairs) for x in pair):
             return poison
-        with np.errstate(all="ignore"):
-            value = exact(*[Number(*pair) for pair in pairs])
-        if result is ir.i1:
-            return value
-        # The sign of a fresh NaN depends on the host's processor; a run must not.
-        parts = tuple([fit(float(x)) if x == x else math.nan for x in (value.real, value.imag)])
-        if any(test(x) for test in tests for pair in (parts, *pairs) for x in pair):
-            return poison
-        return parts if poison else parts[0]
+    return parts if poison else parts[0]
 
-    code.give(f"{code.bind('compute', compute)}({code.join(op.operands)})")
+
+def _register(kind: type[ir.Op]) -> None:
+    def unary(z: Any | None, *, source: ir.Type, fastmath: Any) -> Any:
+        return _compute(kind, [z], source, fastmath)
+
+    def binary(z: Any | None, w: Any | None, *, source: ir.Type, fastmath: Any = None) -> Any:
+        return _compute(kind, [z, w], source, fastmath)
+
+    scalar(kind)(unary if issubclass(kind, ops.OfOne) else binary)
+
+
+for _kind in *_STEPWISE, *_FUNCTIONS:
+    _register(_kind)

@@ -18,14 +18,12 @@ from irkit.define import (
     Pure,
     Value,
     attribute,
-    exactly,
     kinds,
     operand,
     returns,
 )
+from irkit.define.constraints import I1
 from irkit.text import Parser
-
-_Bit = exactly(ir.i1)
 
 
 class Binary(NoEffects):
@@ -226,7 +224,7 @@ class Cmp(Pure, name="index.cmp"):
     predicate: str = attribute(_Predicate, key="pred")
     lhs: Value = operand(Index)
     rhs: Value = operand(Index)
-    result: Value = returns(_Bit)
+    result: Value = returns(I1)
     syntax = "$predicate `` `(` $lhs `,` $rhs `)` attr-dict"
 
 
@@ -266,7 +264,7 @@ class BoolConstant(ConstantLike, name="index.bool.constant"):
     """
 
     value: bool = attribute(kinds.Bool)
-    result: Value = returns(_Bit)
+    result: Value = returns(I1)
     syntax = "attr-dict $value"
 
     @classmethod

@@ -143,7 +143,7 @@ class ArrayKernel:
         if form is not None:
             can_compute = all(map(numbers.is_word, inputs + outputs))
             can_check = form.estimate is not None or not flags & {"nsw", "nuw"}
-            if form.takes_tensors or (can_compute and can_check):
+            if not self.flags if form.takes_tensors else can_compute and can_check:
                 self.form = form
                 self._views = operand_views(function, len(inputs))
                 self._returned = views_of(function)["return"].reading

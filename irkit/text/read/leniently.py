@@ -24,6 +24,9 @@ class LenientReader(OpReader):
         super().__init__(source, allow_unregistered, tolerance)
         self._regions_read: list[ir.Region] = []
         """Those of the ops that are being read, outermost first."""
+        opened = filter(registry.is_open, registry.shipped_dialects())
+        prefixes = tuple([f"{quote}{dialect}." for dialect in opened for quote in ("", '"')])
+        self._respelled_prefixes = prefixes if tolerance is Tolerance.OPEN else ("",)
 
     def region(self, arguments: Sequence[Argument] = ()) -> ir.Region:
         outer = len(self._regions_read)
@@ -35,12 +38,14 @@ class LenientReader(OpReader):
         return region
 
     def _op(self, result_count: int) -> ir.Op:
+        if not self.text.startswith(self._respelled_prefixes, self.pos):
+            return super()._op(result_count)
         start, outer, mark = self.pos, len(self._regions_read), self.scopes.mark()
         state = self.depth, self.default_dialect, len(self.errors)
         if not (found := OP_NAME.match(self.text, start)):
             return super()._op(result_count)
         name = self._full_name(found[1]) if found[1] else unquote(found[2])
-        if not (self.is_lenient or self._may_be_respelled(name)):
+        if not (self.is_lenient or registry.find_op(name)):
             return super()._op(result_count)
         if start not in self.misfits:
             try:
@@ -73,10 +78,6 @@ class LenientReader(OpReader):
             fault.diagnostics[0].message,
         )
         return self._placed(op, start)
-
-    def _may_be_respelled(self, name: str) -> bool:
-        is_tolerated = self.tolerance.admits_respelled(registry.dialect_of(name))
-        return is_tolerated and registry.find_op(name) is not None
 
     def _is_plain_fault(self, name: str, error: ir.Error) -> bool:
         """One that no version of MLIR would accept."""

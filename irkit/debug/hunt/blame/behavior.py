@@ -114,6 +114,9 @@ def _allows(expected: Any, actual: Any, tolerance: float) -> bool:
     """Poison may become anything. All NaNs are alike, and the two zeros are not."""
     if expected is None or actual is None:
         return expected is None
+    if isinstance(expected, complex):
+        parts = (expected.real, actual.real), (expected.imag, actual.imag)
+        return all(_allows(*pair, tolerance) for pair in parts)
     if not isinstance(expected, float):
         return bool(expected == actual)
     if math.isnan(expected) or math.isnan(actual):
