@@ -5,12 +5,14 @@ import pytest
 import irkit
 from irkit import ir
 from irkit.ir import registry
+from irkit.text.read import leniently
 from irkit.text.read.file import parse_module
 
 
 @pytest.fixture
 def opened(monkeypatch):
     monkeypatch.setattr(registry, "_CLOSED", registry._CLOSED - {"math", "scf"})
+    monkeypatch.setattr(leniently, "_open_prefixes", leniently._open_prefixes.__wrapped__)
 
 
 def function(*lines):

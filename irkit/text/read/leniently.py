@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from irkit import ir
 from irkit.ir import registry
@@ -19,14 +20,18 @@ from irkit.text.read.tolerance import Tolerance
 _ENDS_LINE = re.compile(r"\n[ \t]*\Z").search
 
 
+@cache
+def _open_prefixes() -> tuple[str, ...]:
+    opened = filter(registry.is_open, registry.shipped_dialects())
+    return tuple([f"{quote}{dialect}." for dialect in opened for quote in ("", '"')])
+
+
 class LenientReader(OpReader):
     def __init__(self, source: ir.Source, allow_unregistered: bool, tolerance: Tolerance) -> None:
         super().__init__(source, allow_unregistered, tolerance)
         self._regions_read: list[ir.Region] = []
         """Those of the ops that are being read, outermost first."""
-        opened = filter(registry.is_open, registry.shipped_dialects())
-        prefixes = tuple([f"{quote}{dialect}." for dialect in opened for quote in ("", '"')])
-        self._respelled_prefixes = prefixes if tolerance is Tolerance.OPEN else ("",)
+        self._respelled_prefixes = _open_prefixes() if tolerance is Tolerance.OPEN else ("",)
 
     def region(self, arguments: Sequence[Argument] = ()) -> ir.Region:
         outer = len(self._regions_read)
