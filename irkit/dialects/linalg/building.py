@@ -9,7 +9,7 @@ from irkit.define.reshapes import merged_shape
 from irkit.dialects import affine, arith, linalg, memref, scf, tensor
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose, tidy
-from irkit.dialects.linalg.maps import element_of, loop_sources, shape_of, verify_maps
+from irkit.dialects.linalg.maps import loop_sources, shape_of, verify_maps
 from irkit.rewrite import Decline
 from irkit.text import split_indices
 
@@ -138,6 +138,19 @@ def require_tensors(op: linalg.Structured) -> None:
         raise Decline("its operands are not tensors")
 
 
+def _set_arguments(block: ir.Block, wanted: Sequence[ir.Value]) -> None:
+    """Those that the block has must keep their order. Those of another block get stand-ins."""
+    kept = set(wanted)
+    if gone := {i for i, argument in enumerate(block.arguments) if argument not in kept}:
+        block.erase_arguments(gone)
+    for position, old in enumerate(wanted):
+        if old.owner is not block:
+            new = block.add_argument(old.type, position)
+            if isinstance(old, ir.BlockArgument):
+                new.locate_at(old)
+            old.replace_uses(new)
+
+
 def rewired(
     body: ir.Region,
     inputs: Sequence[Port],
@@ -146,15 +159,8 @@ def rewired(
     others: Mapping[str, ir.Attribute] | None = None,
 ) -> linalg.Generic:
     """A generic op that takes over `body`, whose arguments become those of the ports."""
-    ports, block = [*inputs, *inits], body.entry
-    if [port.argument for port in ports] != list(block.arguments):
-        stale = range(len(block.arguments))
-        for port in ports:
-            argument = block.add_argument(element_of(port.value))
-            if isinstance(port.argument, ir.BlockArgument):
-                argument.locate_at(port.argument)
-            port.argument.replace_uses(argument)
-        block.erase_arguments(stale)
+    ports = [*inputs, *inits]
+    _set_arguments(body.entry, [port.argument for port in ports])
     op = linalg.Generic.of(
         [port.value for port in inputs],
         [port.value for port in inits],
