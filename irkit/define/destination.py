@@ -41,7 +41,10 @@ class DestinationStyle(ir.Op):
         return self._has(ir.BaseMemRefType) and not self._has(ir.BaseTensorType)
 
     def _has(self, kind: type[ir.Type]) -> bool:
-        return any(isinstance(value._type, kind) for value in self._operands)
+        for value in self._operands:  # noqa: SIM110 - a generator costs more than the test
+            if isinstance(value._type, kind):
+                return True
+        return False
 
     def tied_positions(self) -> list[int]:
         """For each result, the position among the operands of the init that it updates."""

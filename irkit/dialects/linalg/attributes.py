@@ -1,5 +1,9 @@
 """The enumerations that linalg ops carry."""
 
+from functools import lru_cache
+from typing import Any
+
+from irkit import ir
 from irkit.define import Enum, EnumAttr, kinds
 
 
@@ -47,11 +51,22 @@ class ElementwiseKindAttr(EnumAttr, name="linalg.elementwise_kind"):
     cases = tuple(ARITIES)
 
 
+class _Remembered(kinds.ArrayOf):
+    """Patterns read an op's maps and loops many times, and few distinct arrays occur."""
+
+    def __init__(self, item: kinds.Kind, summary: str) -> None:
+        super().__init__(item, summary)
+        self._unwrap = lru_cache(maxsize=1024)(super().unwrap)
+
+    def unwrap(self, attribute: ir.ArrayAttr) -> tuple[Any, ...]:
+        return self._unwrap(attribute)
+
+
 def _numbered(cls: type[EnumAttr]) -> Enum:
     numbers = ", ".join(map(str, range(len(cls.cases))))
     return Enum(cls, f"allowed 32-bit signless integer cases: {numbers}")
 
 
 TypeFn, ElementwiseKind = _numbered(TypeFnAttr), _numbered(ElementwiseKindAttr)
-IteratorTypes = kinds.ArrayOf(_numbered(IteratorTypeAttr), "Iterator type should be an enum.")
-Maps = kinds.ArrayOf(kinds.Map, "AffineMap array attribute")
+IteratorTypes = _Remembered(_numbered(IteratorTypeAttr), "Iterator type should be an enum.")
+Maps = _Remembered(kinds.Map, "AffineMap array attribute")

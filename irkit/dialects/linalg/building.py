@@ -72,6 +72,8 @@ def expanded(value: ir.Value, parts: Sequence[Sequence[Size]], rewriter: Rewrite
 
 def evaluate(expression: ir.AffineExpr, sizes: Sequence[Size], rewriter: Rewriter) -> Size:
     """An expression of dimensions, as a number, a value that exists, or an `affine.apply`."""
+    if isinstance(expression, ir.AffineDim):
+        return sizes[expression.position]
     values = list(dict.fromkeys([size for size in sizes if not isinstance(size, int)]))
     dims = [
         ir.AffineConstant(size) if isinstance(size, int) else ir.AffineDim(values.index(size))

@@ -16,6 +16,7 @@ from irkit.define import (
     variadic,
     variadic_returns,
 )
+from irkit.define.accessors import SEGMENTS, sizes_in
 from irkit.dialects.linalg.attributes import IteratorTypeAttr, IteratorTypes, Maps
 from irkit.dialects.linalg.structured import Structured
 from irkit.dialects.linalg.syntax import format_attributes, format_operands, parse_operands
@@ -34,7 +35,7 @@ class Segmented(Structured):
     outputs: Sequence[Value] = variadic_returns(RankedTensor, key="result_tensors")
 
     def init_positions(self) -> range:
-        return range(len(self.inputs), len(self._operands))
+        return range(sizes_in(self, SEGMENTS)[0], len(self._operands))
 
 
 class Generic(Segmented, name="linalg.generic"):

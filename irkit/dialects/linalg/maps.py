@@ -11,21 +11,28 @@ from irkit.ir.affine_simplify import evaluate_map
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
+_ARRAYS = (ir.TensorType, ir.MemRefType)
+
 
 def shape_of(value: ir.Value) -> tuple[int, ...]:
     """The shape that an indexing map ranges over. A vector counts as one element."""
-    type = value.type
-    return type.shape if isinstance(type, ir.TensorType | ir.MemRefType) else ()
+    type = value._type
+    return type.shape if isinstance(type, _ARRAYS) else ()
 
 
 def element_of(value: ir.Value) -> ir.Type:
     """What the body sees of an operand."""
-    type = value.type
-    return type.element if isinstance(type, ir.TensorType | ir.MemRefType) else type
+    type = value._type
+    return type.element if isinstance(type, _ARRAYS) else type
 
 
 def projection(count: int, loops: Iterable[int]) -> ir.AffineMap:
     """The map from `count` loops to some of them."""
+    return _projection(count, tuple(loops))
+
+
+@lru_cache(maxsize=1024)
+def _projection(count: int, loops: tuple[int, ...]) -> ir.AffineMap:
     return ir.AffineMap(count, 0, tuple(map(ir.AffineDim, loops)))
 
 
@@ -88,6 +95,8 @@ def verify_maps(
 
 
 def _verify_reach(operand: int, map: ir.AffineMap, shape: Sequence[int], sizes: list[int]) -> None:
+    if (loops := projected_loops(map)) is not None and [sizes[i] for i in loops] == list(shape):
+        return
     try:
         firsts = evaluate_map(map, [0] * len(sizes))
         lasts = evaluate_map(map, [size - 1 for size in sizes])

@@ -124,7 +124,7 @@ class Structured(ImplicitTerminator, RecursiveEffects, DestinationStyle):
         operands = self._operands
         if operands and not (self.is_on_tensors or self.is_on_memrefs):
             raise Invalid("expected to have pure tensor or buffer semantics")
-        shapes = tuple([shape_of(value) for value in operands])
+        shapes = tuple(map(shape_of, operands))
         verify_maps(tuple(self.indexing_maps), shapes, len(self.iterator_types))
         if not operands:
             raise Invalid("expected the shape-to-loops map to be non-null")

@@ -42,7 +42,9 @@ def _enter(loop: ir.Op, rewriter: Rewriter) -> Sequence[ir.Value]:
 
 def _open_scf(sizes: Sequence[Size], kinds: Sequence[str], rewriter: Rewriter) -> list[ir.Value]:
     """Insert the loops, go inside them, and return their counters."""
-    bounds = [[as_value(bound, rewriter) for bound in (0, size, 1)] for size in sizes]
+    distinct = dict.fromkeys([bound for size in sizes for bound in (0, size, 1)])
+    values = {bound: as_value(bound, rewriter) for bound in distinct}
+    bounds = [(values[0], values[size], values[1]) for size in sizes]
     counters: list[ir.Value] = []
     for kind, run in groupby(zip(kinds, bounds, strict=True), key=lambda pair: pair[0]):
         lowers, uppers, steps = zip(*[loop for _, loop in run], strict=True)
