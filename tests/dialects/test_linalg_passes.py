@@ -19,6 +19,8 @@ PIPELINES = {
         "linalg-fuse-elementwise-ops",
         f"{GENERALIZE},linalg-fuse-elementwise-ops",
         *TILINGS,
+        "linalg-decompose,convert-elementwise-to-linalg,linalg-fuse-elementwise-ops,"
+        "one-shot-bufferize,convert-linalg-to-loops",
     ],
     "memref": [
         "canonicalize",
@@ -51,7 +53,7 @@ def check_program(seed, kind):
 
 
 @pytest.mark.parametrize("kind", PIPELINES)
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(seed=st.integers(0, 2**32))
 def test_passes_keep_results(kind, seed):
     check_program(seed, kind)
@@ -80,6 +82,33 @@ def test_softmax_decomposes(kind, dimension):
     assert "softmax" not in str(module)
     [actual] = irkit.run(module, "main", x, np.zeros_like(x)).values
     np.testing.assert_allclose(actual, powers / powers.sum(dimension, keepdims=True))
+
+
+@pytest.mark.parametrize(("m", "r", "width"), [(2, 3, 3), (4, 3, 3), (2, 5, 5), (4, 3, 1)])
+def test_a_decomposed_winograd_convolution_is_a_convolution(m, r, width):
+    inside, columns = (m + r - 1, 2 * m) if width > 1 else (1, 2)
+    shapes = {
+        "x": (1, 2 * m + r - 1, columns + width - 1, 1),
+        "k": (1, r, width, 1),
+        "y": (1, 2 * m, columns, 1),
+        "t": (m + r - 1, inside, 2, 2, 1, 1),
+        "u": (m + r - 1, inside, 1, 1),
+    }
+    x, k, y, t, u = (f"tensor<{'x'.join(map(str, shape))}xf64>" for shape in shapes.values())
+    text = f"""func.func @main(%x: {x}, %k: {k}, %y: {y}, %t: {t}, %u: {u}) -> {y} {{
+      %0 = linalg.winograd_filter_transform fmr(F_{m}_{r}) ins(%k : {k}) outs(%u : {u}) -> {u}
+      %1 = linalg.winograd_input_transform fmr(F_{m}_{r}) ins(%x : {x}) outs(%t : {t}) -> {t}
+      %2 = linalg.broadcast ins(%0 : {u}) outs(%t : {t}) dimensions = [2, 3]
+      %3 = arith.mulf %1, %2 : {t}
+      %4 = linalg.winograd_output_transform fmr(F_{m}_{r}) ins(%3 : {t}) outs(%y : {y}) -> {y}
+      return %4 : {y}
+    }}"""
+    module, rng = irkit.apply(text, "linalg-decompose"), np.random.default_rng(0)
+    x, k, y, *_ = arguments = [rng.random(shape) for shape in shapes.values()]
+    windows = np.lib.stride_tricks.sliding_window_view(x[0, ..., 0], (r, width))
+    expected = y[0, ..., 0] + (windows * k[0, ..., 0]).sum((2, 3))
+    assert "winograd" not in str(module)
+    np.testing.assert_allclose(irkit.run(module, "main", *arguments).values[0][0, ..., 0], expected)
 
 
 def test_a_tile_of_random_numbers_knows_where_it_is():

@@ -10,18 +10,21 @@ from irkit.dialects import arith, linalg, memref, tensor
 from irkit.dialects.linalg.building import (
     Size,
     as_value,
+    cast_to,
     evaluate,
     expanded,
     numbered,
     sizes_of,
 )
-from irkit.dialects.linalg.maps import element_of, loops_in, projection
+from irkit.dialects.linalg.maps import element_of, loops_in, projection, shape_of
 from irkit.dialects.linalg.scalars import Scalars
 from irkit.rewrite import Declined, PatternSet, Rewrite, Rewriter, Target, convert, define_pass
 from irkit.text import split_indices
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+
+    from irkit.interpret.tensors.numbers import Array
 
 patterns = PatternSet()
 
@@ -139,7 +142,66 @@ def decompose_unpack(op: linalg.Unpack, rewriter: Rewriter) -> Rewrite:
     return linalg.Copy.of([part], [op.dest])
 
 
+def _multiplied(tiles: ir.Value, matrix: Array, rewriter: Rewriter) -> ir.Value:
+    """`matrix` times the tiles, along each of the first two dimensions whose size is not 1."""
+    element, rank = element_of(tiles), len(shape_of(tiles))
+    type = ir.TensorType(matrix.shape, element)
+    weights = rewriter.emit(arith.Constant(ir.DenseElementsAttr.of(type, matrix.ravel().tolist())))
+    zero = rewriter.emit(arith.Constant.of(element, 0))
+    for axis in [axis for axis in (0, 1) if shape_of(tiles)[axis] != 1]:
+        sizes = sizes_of(tiles, rewriter)
+        sizes[axis] = len(matrix)
+        empty = rewriter.emit(tensor.Empty.of(sizes, element))
+        operands = (
+            (weights, [axis, rank]),
+            (tiles, [rank if i == axis else i for i in range(rank)]),
+            (rewriter.emit(linalg.Fill.of([zero], [empty])), range(rank)),
+        )
+        tiles = _nest(
+            [(value, projection(rank + 1, loops)) for value, loops in operands],
+            lambda scalars, w, x, total: scalars.apply("add", total, scalars.apply("mul", w, x)),
+            rewriter,
+        )
+    return tiles
+
+
+def _in_image(steps: Sequence[int]) -> ir.AffineMap:
+    """From (H, W, tile's row, tile's column, N, C) to (N, H, W, C)."""
+    h, w, row, column, n, c = map(ir.AffineDim, range(6))
+    return ir.AffineMap(6, 0, (n, row * steps[0] + h, column * steps[1] + w, c))
+
+
+@patterns.add
+def decompose_winograd(op: linalg.Winograd, rewriter: Rewriter) -> Rewrite:
+    """A Winograd transform multiplies each tile by a constant matrix, from both sides."""
+    from irkit.dialects.linalg.semantics.winograd import MATRICES  # it loads NumPy
+
+    matrices, element = MATRICES[op.fmr], element_of(op.input)
+    tiled = op.input if isinstance(op, linalg.WinogradOutputTransform) else op.output
+    if not isinstance(element, ir.FloatType) or ir.DYNAMIC in shape_of(tiled)[:2]:
+        return Declined("its tiles are not floats of a static size")
+    steps = [1 if inside == 1 else op.sizes[0] for inside in shape_of(tiled)[:2]]
+    whole = ir.AffineMap.identity(6)
+    if isinstance(op, linalg.WinogradFilterTransform):
+        sizes, order = sizes_of(op.input, rewriter), (1, 2, 3, 0)
+        empty = rewriter.emit(tensor.Empty.of([sizes[i] for i in order], element))
+        tiles = rewriter.emit(linalg.Transpose.of([op.input], [empty], permutation=order))
+        return cast_to(_multiplied(tiles, matrices.filter, rewriter), op.result.type, rewriter)
+    if isinstance(op, linalg.WinogradInputTransform):
+        operands = [(op.input, _in_image(steps)), (op.output, whole)]
+        tiles = _nest(operands, lambda scalars, x, _: x, rewriter)
+        return cast_to(_multiplied(tiles, matrices.input, rewriter), op.result.type, rewriter)
+    tiles = _multiplied(op.input, matrices.output, rewriter)
+    scale = rewriter.emit(arith.Constant.of(element, matrices.scale ** sum(n > 1 for n in steps)))
+    return _nest(
+        [(tiles, whole), (op.output, _in_image(steps))],
+        lambda scalars, x, old: scalars.apply("add", scalars.apply("mul", scale, x), old),
+        rewriter,
+    )
+
+
 @define_pass("linalg-decompose")
 def linalg_decompose(op: ir.Op) -> None:
-    """Write `softmax`, `pack` and `unpack` with structured ops, which can become loops."""
-    convert(op, patterns, Target(illegal=(linalg.Softmax, linalg.Relayout), others=True))
+    """Write `softmax`, `pack`, `unpack` and the Winograd transforms with structured ops."""
+    composite = linalg.Softmax, linalg.Relayout, linalg.Winograd
+    convert(op, patterns, Target(illegal=composite, others=True))

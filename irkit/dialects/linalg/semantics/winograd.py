@@ -35,7 +35,7 @@ class _Matrices(NamedTuple):
     """What the output has to be multiplied by, for each dimension that is transformed."""
 
 
-_MATRICES = {
+MATRICES = {
     "F_2_3": _Matrices(
         _matrix("-2 0 0, 1 -1 1, 1 1 1, 0 0 2", 2),
         _matrix("-1 0 1 0, 0 -1 1 0, 0 1 1 0, 0 -1 0 1"),
@@ -88,7 +88,7 @@ def filter_transform(
     machine: Machine, op: linalg.Winograd, input: Tensor, output: Tensor
 ) -> Tensor:
     tiles = input.moved(lambda array: array.transpose(1, 2, 3, 0))
-    result = _transformed(machine, op, _MATRICES[op.fmr].filter, tiles)
+    result = _transformed(machine, op, MATRICES[op.fmr].filter, tiles)
     require_same_shape(result.shape, output.shape)
     return result
 
@@ -100,14 +100,14 @@ def input_transform(machine: Machine, op: linalg.Winograd, input: Tensor, output
     view = windows(input, (1, *insides, 1), (1, *steps, 1), (1,) * 4)
     tiles = view.moved(lambda array: array[..., 0, :, :, 0].transpose(4, 5, 1, 2, 0, 3))
     require_same_shape(tiles.shape, output.shape)
-    return _transformed(machine, op, _MATRICES[op.fmr].input, tiles)
+    return _transformed(machine, op, MATRICES[op.fmr].input, tiles)
 
 
 @computes(linalg.WinogradOutputTransform)
 def output_transform(
     machine: Machine, op: linalg.Winograd, input: Tensor, output: Tensor
 ) -> Tensor:
-    matrices, element = _MATRICES[op.fmr], input.element
+    matrices, element = MATRICES[op.fmr], input.element
     tiles = _transformed(machine, op, matrices.output, input)
     height, width, rows, columns, batch, filters = tiles.shape
     require_same_shape((batch, rows * height, columns * width, filters), output.shape)
