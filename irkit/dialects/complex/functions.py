@@ -8,14 +8,14 @@ from irkit.dialects.complex.families import Binary, Comparison, ToFloat, Unary
 class Equal(Comparison, name="complex.eq"):
     """Whether both parts are equal, which a NaN never is.
 
-    %r = complex.eq %z, %w : complex<f32>
+    %r = complex.eq %z, %z2 : complex<f32>
     """
 
 
 class NotEqual(Comparison, name="complex.neq"):
     """Whether either part differs, as a NaN always does.
 
-    %r = complex.neq %z, %w : complex<f32>
+    %r = complex.neq %z, %z2 : complex<f32>
     """
 
 
@@ -50,42 +50,42 @@ class Angle(ToFloat, name="complex.angle"):
 class Add(Binary, name="complex.add"):
     """The sum.
 
-    %r = complex.add %z, %w : complex<f32>
+    %r = complex.add %z, %z2 : complex<f32>
     """
 
 
 class Sub(Binary, name="complex.sub"):
     """The difference.
 
-    %r = complex.sub %z, %w : complex<f32>
+    %r = complex.sub %z, %z2 : complex<f32>
     """
 
 
 class Mul(Binary, name="complex.mul"):
     """(ac - bd) + (ad + bc)i, with each product rounded.
 
-    %r = complex.mul %z, %w : complex<f32>
+    %r = complex.mul %z, %z2 : complex<f32>
     """
 
 
 class Div(Binary, name="complex.div"):
     """The quotient.
 
-    %r = complex.div %z, %w : complex<f32>
+    %r = complex.div %z, %z2 : complex<f32>
     """
 
 
 class Pow(Binary, name="complex.pow"):
     """exp(w * log(z)), and 1 if w is zero.
 
-    %r = complex.pow %z, %w : complex<f32>
+    %r = complex.pow %z, %z2 : complex<f32>
     """
 
 
 class Atan2(Binary, name="complex.atan2"):
     """-i * log((w + i * z) / sqrt(z * z + w * w))
 
-    %r = complex.atan2 %z, %w : complex<f32>
+    %r = complex.atan2 %z, %z2 : complex<f32>
     """
 
 
