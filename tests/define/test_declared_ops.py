@@ -17,7 +17,7 @@ func.func private @identity(i32) -> i32
 func.func @example(%a: i32, %b: i32, %c: i1, %x: f32, %y: f32, %i: index, %j: index,
     %v: vector<4xf32>, %w: vector<4xf32>, %mask: vector<4xi1>, %grid: vector<2x4xf32>,
     %row: memref<8xf32>, %m: memref<8x8xf32>, %p: !llvm.ptr, %f: (i32) -> i32,
-    %t: tensor<8x8xf32>, %z: complex<f32>, %z2: complex<f32>) {{
+    %t: tensor<8x8xf32>, %z_1: complex<f32>, %z_2: complex<f32>) {{
   {}
   "test.end"() : () -> ()
 ^next(%passed: i32):

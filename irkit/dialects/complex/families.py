@@ -101,7 +101,7 @@ class Create(Pure, name="complex.create"):
 class Bitcast(Pure, name="complex.bitcast"):
     """The same bits as a complex number, or as one integer or float. The real part is lowest.
 
-    %r = complex.bitcast %z : complex<f32> to i64
+    %r = complex.bitcast %z_1 : complex<f32> to i64
     """
 
     input: Value = operand(key="operand")
@@ -158,7 +158,7 @@ class ToFloat(OfOne):
 class PowI(Pure, Elementwise, SameOperandsAndResultShape, name="complex.powi"):
     """To the power of a signed integer.
 
-    %r = complex.powi %z, %a : complex<f32>, i32
+    %r = complex.powi %z_1, %a : complex<f32>, i32
     """
 
     lhs: Value = operand(Complex)
