@@ -233,3 +233,8 @@ def test_mlir_reads_real_dialects_back():
     }"""
     want = support.run_tool("mlir-opt-22", text, "--cse").stdout
     assert support.run_tool("mlir-opt-22", str(irkit.apply(text, "cse"))).stdout == want != ""
+
+
+def test_a_number_that_is_part_of_a_name_stays():
+    text = "%device_0 = zoo.load @a : i32\n%cst = zoo.one : i32\n%cst_0 = zoo.two : i32"
+    assert textwrap.indent(text, "  ") in str(irkit.parse(text))

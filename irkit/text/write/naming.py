@@ -10,10 +10,11 @@ from irkit.ir.strings import to_bytes
 from irkit.text.syntax.templates import template_of
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Container, Sequence
 
 _UNFIT = re.compile(r"[^\w$.-]", re.ASCII)
-_WRITTEN = re.compile(r"%(?!arg[0-9]+$)([^0-9#][^#]*?)(?:_[0-9]+)?")
+_WRITTEN = re.compile(r"%(?!arg[0-9]+$)([^0-9#][^#]*)")
+_CONFLICT = re.compile(r"_[0-9]+$")
 
 
 class Names(dict["ir.Value | ir.Block", str]):
@@ -34,15 +35,17 @@ def sanitize(hint: str) -> str:
     return "_" + hint if hint[0].isdigit() else hint
 
 
-def _written_hint(value: ir.Value) -> str | None:
-    """The name in the source, without the number that a printer adds to make it unique."""
-    found = _WRITTEN.fullmatch(value.name or "")
-    return found and found[1]
+def _written_hint(value: ir.Value, taken: Container[str]) -> str | None:
+    """The name in the source, without the number that a printer added to make it unique."""
+    if not (found := _WRITTEN.fullmatch(value.name or "")):
+        return None
+    stem = _CONFLICT.sub("", found[1])
+    return stem if stem in taken else found[1]
 
 
-def result_hints(op: ir.Op) -> Sequence[str | None]:
+def result_hints(op: ir.Op, taken: Container[str] = ()) -> Sequence[str | None]:
     if not op.is_registered:
-        return [_written_hint(result) for result in op._results] if template_of(op) else ()
+        return [_written_hint(result, taken) for result in op._results] if template_of(op) else ()
     try:
         return op.result_names()
     except Exception:  # an invalid op must still print
@@ -98,7 +101,7 @@ class _Numbering:
         if self.generic or (type(op).result_names is ir.Op.result_names and op.is_registered):
             self.hintless.add(type(op))
             return None
-        return hints[0] if (hints := result_hints(op)) else None
+        return hints[0] if (hints := result_hints(op, self.taken)) else None
 
     def region(self, region: ir.Region) -> list[ir.Region]:
         """Name what is directly in it, and return the regions in that."""
@@ -113,7 +116,7 @@ class _Numbering:
                 if hints and not position:
                     names[argument] = self.unique(hints.pop())
                     continue
-                if is_foreign and (hint := _written_hint(argument)):
+                if is_foreign and (hint := _written_hint(argument, self.taken)):
                     names[argument] = self.unique(hint)
                     continue
                 names[argument] = self.number() if position else self.unique(f"arg{self.arguments}")
@@ -136,7 +139,7 @@ class _Numbering:
 
     def results(self, op: ir.Op) -> None:
         """A named result starts a group, which the unnamed ones after it join."""
-        hints = () if self.generic else result_hints(op)
+        hints = () if self.generic else result_hints(op, self.taken)
         starts = [i for i, hint in enumerate(hints[: len(op._results)]) if i and hint is not None]
         for start, end in zip([0, *starts], [*starts, len(op._results)], strict=True):
             if start == end:

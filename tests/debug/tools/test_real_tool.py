@@ -2,6 +2,7 @@
 
 import gzip
 import lzma
+import re
 import subprocess
 
 import pytest
@@ -297,3 +298,13 @@ def test_lineage_names_only_true_ancestors(log_of):
     assert [op.name for op in lineage[-2].ops] == ["math.exp"]
     bare = irkit.load_dump(log_of(text, *flags))
     assert "--mlir-print-debuginfo" in repr(bare.lineage(bare.result.walk()[-2]))
+
+
+@pytest.mark.parametrize(
+    "resave", [str.rstrip, lambda log: log[:-1], lambda log: re.sub("\n+", "\n", log)]
+)
+def test_blank_lines_that_an_editor_drops_change_nothing(log_of, resave):
+    path = log_of(loop("f", 4), "--canonicalize", "--lower-affine", "--cse", AFTER)
+    expected = [str(step.module) for step in irkit.load_dump(path).passes]
+    path.write_text(resave(path.read_text()))
+    assert [str(step.module) for step in irkit.load_dump(path).passes] == expected

@@ -101,7 +101,11 @@ class Dump:
     @cached_property
     def looks_whole(self) -> bool:
         """Only an op with no parent is printed with aliases, and with a newline of its own."""
-        return bool(self.above or self.below) or self.log.startswith("\n\n\n", self._bounds[2])
+        return bool(self.above or self.below) or self.has_own_newline
+
+    @property
+    def has_own_newline(self) -> bool:
+        return self.log.startswith("\n\n\n", self._bounds[2])
 
     @property
     def preamble(self) -> str:

@@ -39,6 +39,7 @@ class Placer:
         self._dumps, self._is_serial = dumps, is_serial
         modules = [dump for dump in dumps if dump.op_name == MODULE and not dump.scope]
         self._has_marks = any(dump.looks_whole for dump in modules or dumps)
+        self._is_spaced = any(dump.has_own_newline for dump in modules)
         largest = max(modules, key=lambda dump: dump.end - dump.start, default=None)
         self._top_kind = largest.kind if largest else Kind(MODULE, "")
         self.root = self._last = Place(None, (self._top_kind, 0), None)
@@ -56,6 +57,12 @@ class Placer:
 
     def _is_surely_top(self, dump: Dump) -> bool:
         return not dump.scope and self._has_marks and dump.looks_whole
+
+    def _is_surely_inner(self, dump: Dump) -> bool:
+        """An editor or a web page may have dropped blank lines: all of them, or the last."""
+        if dump.op_name != MODULE:
+            return True
+        return self._is_spaced and dump is not self._dumps[-1]
 
     def _adopt(self, parent: Place, slot: Slot, piece: Piece | None) -> Place:
         place = Place(parent, slot, piece)
@@ -80,7 +87,7 @@ class Placer:
         candidates, top = self._named(dump.kind), self.root.epochs[-1].piece
         if dump.scope:
             may_be_top = dump.scope == dump.root.kind
-        elif self._has_marks or dump.op_name != MODULE:
+        elif self._is_surely_inner(dump):
             may_be_top = False
         elif top is None:
             may_be_top = dump.kind == self._top_kind
