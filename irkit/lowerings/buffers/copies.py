@@ -76,7 +76,7 @@ def insert_copies(decisions: Decisions, types: BufferTypes) -> dict[ir.Op, Reaso
         for use, access in flow.uses(op) if op not in flow.unknown else ():
             if (reason := decisions.copied.get(use)) is None:
                 continue
-            if not isinstance(use.value.type, ir.TensorType):
+            if not isinstance((_viewed(flow, use) or use.value).type, ir.TensorType):
                 raise refusal(op, "copying of unranked tensors is not implemented", reason)
             is_needed = flow.written_at[use.value] is not None and flow.reader_through(use, access)
             if not is_needed:

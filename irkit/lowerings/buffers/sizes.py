@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import reduce
+from operator import mul
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -46,13 +48,12 @@ def total(terms: Sequence[Size], rewriter: Rewriter) -> Size:
 
 
 def padded_sizes(op: tensor.Pad, rewriter: Rewriter) -> list[Size]:
-    parts = enumerate(zip(op.result.type.shape, op.mixed_low, op.mixed_high, strict=True))
-    return [
-        total([size_of(op.source, i, rewriter), low, high], rewriter)
-        if size == ir.DYNAMIC
-        else size
-        for i, (size, low, high) in parts
-    ]
+    sizes: list[Size] = list(op.result.type.shape)
+    for i, (low, high) in enumerate(zip(op.mixed_low, op.mixed_high, strict=True)):
+        if sizes[i] == ir.DYNAMIC:
+            inner = rewriter.emit_folded(tensor.Dim(op.source, index_value(i, rewriter)))
+            sizes[i] = total([inner, low, high], rewriter)
+    return sizes
 
 
 def _loop_sizes(op: linalg.Structured, result: ir.Value, rewriter: Rewriter) -> list[Size]:
@@ -69,6 +70,13 @@ def _loop_sizes(op: linalg.Structured, result: ir.Value, rewriter: Rewriter) -> 
     return [known[operand][dimension] for operand, dimension in places]
 
 
+def _merged_size(source: ir.Value, group: Sequence[int], rewriter: Rewriter) -> Size:
+    factors = [rewriter.emit_folded(tensor.Dim(source, index_value(i, rewriter))) for i in group]
+    symbols: list[ir.AffineExpr] = [ir.AffineSymbol(i) for i in range(len(group))]
+    product = ir.AffineMap(0, len(group), (reduce(mul, symbols),))
+    return rewriter.emit(affine.Apply(*compose(AppliedMap(product, factors), rewriter.root)))
+
+
 def dynamic_sizes_of(value: ir.Value, rewriter: Rewriter) -> list[ir.Value]:
     """One for each `?` in its type."""
     op, shape = value.op, value.type.shape
@@ -79,6 +87,8 @@ def dynamic_sizes_of(value: ir.Value, rewriter: Rewriter) -> list[ir.Value]:
         sizes = _loop_sizes(op, value, rewriter)
     elif isinstance(op, tensor.Pad):
         sizes = padded_sizes(op, rewriter)
+    elif isinstance(op, tensor.CollapseShape) and ir.DYNAMIC in shape:
+        sizes = [_merged_size(op.source, group, rewriter) for group in op.reassociation]
     elif isinstance(op, tensor.ExpandShape):
         sizes = op.mixed_sizes
     else:

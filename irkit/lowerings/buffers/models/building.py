@@ -6,12 +6,14 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.dialects import linalg, memref, tensor
+from irkit.dialects import affine, arith, linalg, memref, tensor
+from irkit.dialects.bufferization import shape_or_none
+from irkit.dialects.bufferization.copying import dynamic_sizes
 from irkit.lowerings.buffers.buffer_types import contiguous
 from irkit.lowerings.buffers.interface import Accesses
 from irkit.lowerings.buffers.sizes import index_value, padded_sizes, size_of, sizes_of, total
 from irkit.lowerings.buffers.tables import accesses, layouts, lowerings
-from irkit.rewrite import Rewrite, explain
+from irkit.rewrite import Declined, Rewrite, explain
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     from irkit.lowerings.buffers.rewriter import BufferRewriter
     from irkit.lowerings.buffers.sizes import Size
 
-_BUILDERS = tensor.Sized, tensor.FromElements, tensor.Pad, tensor.Concat
+_BUILDERS = tensor.Sized, tensor.FromElements, tensor.Pad, tensor.Concat, arith.IndexCast
 
 
 @accesses.add(root=_BUILDERS)
@@ -87,8 +89,34 @@ def generate_to_map(op: tensor.Generate, rewriter: BufferRewriter) -> Rewrite:
 
 
 @lowerings.add
+def index_cast_to_map(op: arith.IndexCast, rewriter: BufferRewriter) -> Rewrite:
+    """index_cast -> alloc, linalg.map"""
+    source, type = rewriter.buffer(op.operands[0]), op.result.type
+    if not (isinstance(type, ir.TensorType) and type.shape == shape_or_none(source.type)):
+        return Declined("its operand and its result must have one ranked shape")
+    buffer = rewriter.allocate(type, dynamic_sizes(source, type.shape, rewriter))
+    block = ir.Block([source.type.element, type.element])
+    rewriter.insert(linalg.Map.of([source], [buffer], ir.Region(block)))
+    with rewriter.at(block):
+        element = rewriter.emit(arith.IndexCast(block.arguments[0], result_types=[type.element]))
+        rewriter.insert(linalg.Yield([element]))
+    return buffer
+
+
+def _spell_out_sizes(op: tensor.Pad, rewriter: BufferRewriter) -> None:
+    """Nothing uses these sums, but MLIR's output has them."""
+    s0, s1, s2 = map(ir.AffineSymbol, range(3))
+    for i, borders in enumerate(zip(op.mixed_low, op.mixed_high, strict=True)):
+        if op.result.type.shape[i] == ir.DYNAMIC:
+            inner = rewriter.emit(tensor.Dim(op.source, index_value(i, rewriter)))
+            terms = [inner, *[index_value(size, rewriter) for size in borders]]
+            rewriter.insert(affine.Apply(ir.AffineMap(0, 3, (s0 + s1 + s2,)), terms))
+
+
+@lowerings.add
 def pad_to_insertion(op: tensor.Pad, rewriter: BufferRewriter) -> Rewrite:
     """pad(t) -> insert_slice(t, a new buffer full of padding)"""
+    _spell_out_sizes(op, rewriter)
     filled = _fill(_allocate(op, padded_sizes(op, rewriter), rewriter), op.body, rewriter)
     sizes, dest = sizes_of(op.source, rewriter), rewriter.as_tensor(filled, op.result.type)
     return tensor.InsertSlice.of(op.source, dest, op.mixed_low, sizes, [1] * len(sizes))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import chain
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -136,13 +136,9 @@ def _is_collapsible(type: ir.MemRefType, groups: Groups) -> bool:
         return True
     strides = strided_layout(type).strides
     for group in groups:
-        inner = next((i for i in reversed(group) if type.shape[i] != 1), group[0])
-        expected = strides[inner] if type.shape[inner] != ir.DYNAMIC else ir.DYNAMIC
-        for dimension in reversed(group[1:]):
-            expected = multiply_sizes(expected, type.shape[dimension])
-            if ir.DYNAMIC in (expected, strides[dimension - 1]):
-                return False
-            if type.shape[dimension - 1] != 1 and expected != strides[dimension - 1]:
+        for outer, inner in pairwise(i for i in group if type.shape[i] != 1):
+            expected = multiply_sizes(strides[inner], type.shape[inner])
+            if expected == ir.DYNAMIC or expected != strides[outer]:
                 return False
     return True
 
@@ -171,7 +167,7 @@ def collapse_buffer(op: tensor.CollapseShape, rewriter: BufferRewriter) -> Rewri
     """tensor.collapse_shape -> memref.collapse_shape, of a copy if the buffer may have gaps"""
     buffer = rewriter.buffer(op.source)
     if not _is_collapsible(buffer.type, op.reassociation):
-        buffer = _packed(op, buffer, rewriter)
+        buffer = _packed(op, rewriter.buffer(op.source), rewriter)  # a second border, as in MLIR
     return memref.CollapseShape.of(buffer, op.reassociation)
 
 
