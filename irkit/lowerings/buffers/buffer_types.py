@@ -60,7 +60,10 @@ class BufferTypes:
     def _sweep(self, values: list[ir.Value]) -> bool:
         before = dict(self._types)
         for value in values:
-            self._types[value] = self.infer(value)
+            try:
+                self._types[value] = self.infer(value)
+            except ir.Invalid as fault:  # such as a slice of a layout that has no strides
+                raise ir.Error(ir.Diagnostic.at(owner_of(value), fault.message)) from None
         return self._types != before
 
     def of(self, value: ir.Value) -> Any:

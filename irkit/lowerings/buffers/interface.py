@@ -42,6 +42,8 @@ class Access(NamedTuple):
     """The slice that is viewed or written, as something that is equal for equal slices."""
     is_pinned: bool = False
     """Whether a copy will not do."""
+    escapes: bool = False
+    """Whether the op hands the buffer out, so that it may be read at any later time."""
 
 
 READS = Access()

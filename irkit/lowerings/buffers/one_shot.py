@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.define import Elementwise, Function, effects_of
+from irkit.define.interfaces import ParallelUpdate
 from irkit.dialects import bufferization, func
 from irkit.ir import journal
 from irkit.lowerings.buffers import models, tables  # noqa: F401 - `models` fills the tables
@@ -111,7 +112,7 @@ def _rewrite(
 
 def _check_complete(left: dict[ir.Op, str]) -> None:
     for op, reason in left.items():
-        if isinstance(op, bufferization.Border) or not touches_tensors(op):
+        if isinstance(op, bufferization.Border | ParallelUpdate) or not touches_tensors(op):
             continue
         if op.is_used or effects_of(op) != ir.NO_EFFECT or reason:
             advice = f"'{op.name}' is not Bufferizable; allow-unknown-ops leaves it on tensors"

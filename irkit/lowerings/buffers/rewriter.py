@@ -9,7 +9,7 @@ from irkit.dialects import bufferization, memref
 from irkit.dialects.bufferization.copying import fit
 from irkit.lowerings.buffers.buffer_types import contiguous, recast
 from irkit.lowerings.buffers.interface import is_tensor
-from irkit.rewrite import Rewriter
+from irkit.rewrite import Decline, Rewriter
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
@@ -52,7 +52,11 @@ class BufferRewriter(Rewriter):
 
     def fit(self, buffer: ir.Value, type: ir.Type) -> ir.Value:
         """The buffer as another type of memref, by a cast or else a copy."""
-        return fit(buffer, type, self, self.program.options.alignment)
+        assert isinstance(type, ir.BaseMemRefType)
+        try:
+            return fit(buffer, type, self, self.program.options.alignment)
+        except Decline as refusal:  # too late to decline, since the step is under way
+            raise ir.Error(ir.Diagnostic.at(self.root, str(refusal))) from None
 
     def write_in_place(self, op: ir.Op, written: Sequence[int]) -> list[ir.Value]:
         """Insert the same op on buffers, without results, and give the operands at `written`."""

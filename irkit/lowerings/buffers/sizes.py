@@ -7,26 +7,21 @@ from operator import mul
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.dialects import affine, arith, bufferization, linalg, tensor
+from irkit.dialects import affine, bufferization, linalg, tensor
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose
+from irkit.dialects.memref.matching import Size, as_value
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from irkit.rewrite import Rewriter
 
-Size = ir.Value | int
-
-
-def index_value(size: Size, rewriter: Rewriter) -> ir.Value:
-    return rewriter.emit(arith.Constant.of(ir.index, size)) if isinstance(size, int) else size
-
 
 def size_of(value: ir.Value, dimension: int, rewriter: Rewriter) -> Size:
     if (size := value.type.shape[dimension]) != ir.DYNAMIC:
         return int(size)
-    return rewriter.emit_folded(tensor.Dim(value, index_value(dimension, rewriter)))
+    return rewriter.emit_folded(tensor.Dim(value, as_value(dimension, rewriter)))
 
 
 def sizes_of(value: ir.Value, rewriter: Rewriter) -> list[Size]:
@@ -51,7 +46,7 @@ def padded_sizes(op: tensor.Pad, rewriter: Rewriter) -> list[Size]:
     sizes: list[Size] = list(op.result.type.shape)
     for i, (low, high) in enumerate(zip(op.mixed_low, op.mixed_high, strict=True)):
         if sizes[i] == ir.DYNAMIC:
-            inner = rewriter.emit_folded(tensor.Dim(op.source, index_value(i, rewriter)))
+            inner = rewriter.emit_folded(tensor.Dim(op.source, as_value(i, rewriter)))
             sizes[i] = total([inner, low, high], rewriter)
     return sizes
 
@@ -71,7 +66,7 @@ def _loop_sizes(op: linalg.Structured, result: ir.Value, rewriter: Rewriter) -> 
 
 
 def _merged_size(source: ir.Value, group: Sequence[int], rewriter: Rewriter) -> Size:
-    factors = [rewriter.emit_folded(tensor.Dim(source, index_value(i, rewriter))) for i in group]
+    factors = [rewriter.emit_folded(tensor.Dim(source, as_value(i, rewriter))) for i in group]
     symbols: list[ir.AffineExpr] = [ir.AffineSymbol(i) for i in range(len(group))]
     product = ir.AffineMap(0, len(group), (reduce(mul, symbols),))
     return rewriter.emit(affine.Apply(*compose(AppliedMap(product, factors), rewriter.root)))
@@ -93,6 +88,6 @@ def dynamic_sizes_of(value: ir.Value, rewriter: Rewriter) -> list[ir.Value]:
         sizes = op.mixed_sizes
     else:
         unknown = (i for i, size in enumerate(shape) if size == ir.DYNAMIC)
-        return [rewriter.emit(tensor.Dim(value, index_value(i, rewriter))) for i in unknown]
+        return [rewriter.emit(tensor.Dim(value, as_value(i, rewriter))) for i in unknown]
     pairs = zip(sizes, shape, strict=True)
-    return [index_value(size, rewriter) for size, static in pairs if static == ir.DYNAMIC]
+    return [as_value(size, rewriter) for size, static in pairs if static == ir.DYNAMIC]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.dialects import arith, bufferization, func, memref, scf
-from irkit.dialects.bufferization.copying import allocate_like
+from irkit.dialects.bufferization.copying import allocate_like, emit_loop
+from irkit.dialects.memref.matching import as_value
 from irkit.ir.symbols import nearest_symbol_table
 from irkit.lowerings.buffers.names import SymbolNames
 from irkit.rewrite import (
@@ -22,9 +22,6 @@ from irkit.rewrite import (
     define_pass,
 )
 
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
 patterns = PatternSet()
 
 _HELPER = "dealloc_helper"
@@ -32,50 +29,15 @@ _ADDRESSES, _FLAGS = (ir.MemRefType((ir.DYNAMIC,), element) for element in (ir.i
 _SIGNATURE = ir.FunctionType((_ADDRESSES, _ADDRESSES, _FLAGS, _FLAGS, _FLAGS), ())
 
 
-def _index(number: int, rewriter: Rewriter) -> ir.Value:
-    return rewriter.emit(arith.Constant.of(ir.index, number))
-
-
-def _loop(
-    rewriter: Rewriter,
-    bounds: tuple[ir.Value, ir.Value, ir.Value],
-    inits: Sequence[ir.Value],
-    body: Callable[..., Sequence[ir.Value]],
-) -> Sequence[ir.Value]:
-    block = ir.Block([ir.index, *ir.types_of(inits)])
-    loop = rewriter.insert(scf.For(*bounds, inits, ir.Region(block)))
-    with rewriter.at(block):
-        rewriter.insert(scf.Yield(body(*block.arguments)))
-    return loop.outputs
-
-
 def _only_if(rewriter: Rewriter, condition: ir.Value, *ops: ir.Op) -> None:
     body = ir.Region(ir.Block(ops=[*ops, scf.Yield()]))
     rewriter.insert(scf.If(condition, body, result_types=[]))
 
 
-def _allocate_unranked(source: ir.Value, type: ir.BaseMemRefType, rewriter: Rewriter) -> ir.Value:
-    zero, one = _index(0, rewriter), _index(1, rewriter)
-    rank = rewriter.emit(memref.Rank(source))
-    shape = rewriter.emit(memref.Alloca([rank], result_types=[_ADDRESSES]))
-
-    def measure(dimension: ir.Value, total: ir.Value) -> list[ir.Value]:
-        size = rewriter.emit(memref.Dim(source, dimension))
-        rewriter.insert(memref.Store(size, shape, [dimension]))
-        return [rewriter.emit(arith.MulI(total, size))]
-
-    total = _loop(rewriter, (zero, rank, one), [one], measure)
-    flat = ir.MemRefType((ir.DYNAMIC,), type.element, None, type.memory_space)
-    storage = rewriter.emit(memref.Alloc(total, result_types=[flat]))
-    return rewriter.emit(memref.Reshape(storage, shape, result_types=[type]))
-
-
 @patterns.add
 def clone_to_copy(op: bufferization.Clone, rewriter: Rewriter) -> Rewrite:
     """clone(m) -> alloc, copy"""
-    type = op.result.type
-    allocate = allocate_like if isinstance(type, ir.MemRefType) else _allocate_unranked
-    twin = allocate(op.source, type, rewriter)
+    twin = allocate_like(op.source, op.result.type, rewriter)
     rewriter.insert(memref.Copy(op.source, twin))
     return twin
 
@@ -109,7 +71,7 @@ def _define_helper(rewriter: Rewriter, name: str) -> func.Func:
     emit, block = rewriter.emit, ir.Block(_SIGNATURE.inputs)
     candidates, retained, conditions, freed, owned = block.arguments
     rewriter.go_to(block)
-    zero, one = _index(0, rewriter), _index(1, rewriter)
+    zero, one = as_value(0, rewriter), as_value(1, rewriter)
     true, false = emit(arith.Constant(ir.true)), emit(arith.Constant(ir.false))
     count, kept_count = emit(memref.Dim(candidates, zero)), emit(memref.Dim(retained, zero))
 
@@ -137,13 +99,13 @@ def _define_helper(rewriter: Rewriter, name: str) -> func.Func:
             is_other = emit(arith.OrI(emit(arith.CmpI("ne", other, address)), is_skipped))
             return [emit(arith.AndI(so_far, is_other))]
 
-        is_free = _loop(rewriter, (zero, kept_count, one), [true], is_not_kept)
-        is_free = _loop(rewriter, (zero, number, one), is_free, is_not_freed)
+        is_free = emit_loop(rewriter, (zero, kept_count, one), [true], is_not_kept)
+        is_free = emit_loop(rewriter, (zero, number, one), is_free, is_not_freed)
         rewriter.insert(memref.Store(emit(arith.AndI(is_free[0], when)), freed, [number]))
         return []
 
-    _loop(rewriter, (zero, kept_count, one), [], disown)
-    _loop(rewriter, (zero, count, one), [], decide)
+    emit_loop(rewriter, (zero, kept_count, one), [], disown)
+    emit_loop(rewriter, (zero, count, one), [], decide)
     rewriter.insert(func.Return())
     return func.Func(name, _SIGNATURE, ir.Region(block), "private")
 
@@ -166,15 +128,15 @@ def free_several(op: bufferization.Dealloc, rewriter: Rewriter) -> Rewrite:
     for target, values in zip(lists, (op.memrefs, op.conditions, op.retained), strict=True):
         for position, value in enumerate(values):
             entry = value if value.type is ir.i1 else _address(value, rewriter)
-            rewriter.insert(memref.Store(entry, target, [_index(position, rewriter)]))
+            rewriter.insert(memref.Store(entry, target, [as_value(position, rewriter)]))
     candidates, conditions, retained = opened(*lists)
     freed, owned = array(count, ir.i1), array(kept, ir.i1)
     arguments = [candidates, retained, conditions, *opened(freed, owned)]
     rewriter.insert(func.Call(helper, arguments, result_types=[]))
     for position, buffer in enumerate(op.memrefs):
-        is_freed = emit(memref.Load(freed, [_index(position, rewriter)]))
+        is_freed = emit(memref.Load(freed, [as_value(position, rewriter)]))
         _only_if(rewriter, is_freed, memref.Dealloc(buffer))
-    results = [emit(memref.Load(owned, [_index(i, rewriter)])) for i in range(kept)]
+    results = [emit(memref.Load(owned, [as_value(i, rewriter)])) for i in range(kept)]
     for scratch in lists[0], lists[2], lists[1], freed, owned:
         rewriter.insert(memref.Dealloc(scratch))
     return results

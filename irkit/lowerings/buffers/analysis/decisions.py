@@ -64,8 +64,8 @@ class Decisions:
                 since, reader = flow.written_at[use.value], flow.reader_through(use, access)
                 if reader is not None and since is not None:
                     loop = flow.outermost_loop(op, since)
-                    read = Read(since + 1, loop.end if loop else end, use, reader, loop)
-                    sets[use.value].reads.append(read)
+                    last = order.end[order.root] if access.escapes else loop.end if loop else end
+                    sets[use.value].reads.append(Read(since + 1, last, use, reader, loop))
             written = [use for use, access in uses if access.writes and op not in flow.unknown]
             if len(written) > 1 or last_write > start:
                 self._kept |= {use: Read(start, end, use, None) for use in written}

@@ -34,6 +34,11 @@ def spoiled(flow: Flow, read: Read, write: Write) -> Reason:
     if read.reader is None:
         sentence = f"{writer} overwrite {value} while {mention(read.use.op)} keeps a result in it."
         return Reason(sentence, {"write": write.use.op, "read": read.use.op})
+    if write.at > flow.order.end[read.use.op] and flow.access(read.use).escapes:
+        sentence = (
+            f"{writer} overwrite {value}, whose buffer {mention(read.use.op)} has handed out."
+        )
+        return Reason(sentence, {"write": write.use.op, "read": read.use.op})
     reader, when = mention(read.reader), "later"
     if read.loop is not None and flow.order.start[read.use.op] <= write.at:
         when = "again on the loop's next trip"

@@ -58,7 +58,7 @@ def erase_unused_border(op: bufferization.ToTensor, rewriter: BufferRewriter) ->
 
 @accesses.add
 def to_buffer(op: bufferization.ToBuffer, flow: Flow) -> Accesses:
-    return Accesses({0: Access(writes=not op.read_only)})
+    return Accesses({0: Access(writes=not op.read_only, escapes=op.is_used)})
 
 
 @lowerings.add

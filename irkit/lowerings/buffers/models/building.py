@@ -9,9 +9,10 @@ from irkit import ir
 from irkit.dialects import affine, arith, linalg, memref, tensor
 from irkit.dialects.bufferization import shape_or_none
 from irkit.dialects.bufferization.copying import dynamic_sizes
+from irkit.dialects.memref.matching import Size, as_value
 from irkit.lowerings.buffers.buffer_types import contiguous
 from irkit.lowerings.buffers.interface import Accesses
-from irkit.lowerings.buffers.sizes import index_value, padded_sizes, size_of, sizes_of, total
+from irkit.lowerings.buffers.sizes import padded_sizes, size_of, sizes_of, total
 from irkit.lowerings.buffers.tables import accesses, layouts, lowerings
 from irkit.rewrite import Declined, Rewrite, explain
 
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from irkit.lowerings.buffers.analysis.flow import Flow
     from irkit.lowerings.buffers.buffer_types import BufferTypes
     from irkit.lowerings.buffers.rewriter import BufferRewriter
-    from irkit.lowerings.buffers.sizes import Size
 
 _BUILDERS = tensor.Sized, tensor.FromElements, tensor.Pad, tensor.Concat, arith.IndexCast
 
@@ -40,7 +40,7 @@ def new_layout(op: ir.Op, value: ir.Value, types: BufferTypes) -> ir.Type:
 def _allocate(op: ir.Op, sizes: Sequence[Size], rewriter: BufferRewriter) -> ir.Value:
     type = rewriter.types.infer(op.results[0])
     pairs = zip(sizes, type.shape, strict=True)
-    dynamic = [index_value(size, rewriter) for size, static in pairs if static == ir.DYNAMIC]
+    dynamic = [as_value(size, rewriter) for size, static in pairs if static == ir.DYNAMIC]
     return rewriter.allocate(type, dynamic, type.memory_space)
 
 
@@ -58,7 +58,7 @@ def store_elements(op: tensor.FromElements, rewriter: BufferRewriter) -> Rewrite
     """from_elements -> alloc, and a store for each"""
     shape = op.result.type.shape
     buffer = _allocate(op, shape, rewriter)
-    indices = [index_value(i, rewriter) for i in range(max(shape, default=0) * bool(op.operands))]
+    indices = [as_value(i, rewriter) for i in range(max(shape, default=0) * bool(op.operands))]
     for element, at in zip(op.operands, product(*[indices[:size] for size in shape]), strict=True):
         rewriter.insert(memref.Store(element, buffer, at))
     return buffer
@@ -108,8 +108,8 @@ def _spell_out_sizes(op: tensor.Pad, rewriter: BufferRewriter) -> None:
     s0, s1, s2 = map(ir.AffineSymbol, range(3))
     for i, borders in enumerate(zip(op.mixed_low, op.mixed_high, strict=True)):
         if op.result.type.shape[i] == ir.DYNAMIC:
-            inner = rewriter.emit(tensor.Dim(op.source, index_value(i, rewriter)))
-            terms = [inner, *[index_value(size, rewriter) for size in borders]]
+            inner = rewriter.emit(tensor.Dim(op.source, as_value(i, rewriter)))
+            terms = [inner, *[as_value(size, rewriter) for size in borders]]
             rewriter.insert(affine.Apply(ir.AffineMap(0, 3, (s0 + s1 + s2,)), terms))
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.define.slices import dropped_ones
 from irkit.dialects import memref, tensor
-from irkit.dialects.bufferization.copying import dynamic_sizes
+from irkit.dialects.bufferization.copying import allocate_like
 from irkit.dialects.memref.matching import known
 from irkit.dialects.memref.reshapes import collapsed_type, expanded_type
 from irkit.dialects.memref.types import strided_layout
@@ -154,7 +154,8 @@ def collapsed_layout(op: tensor.CollapseShape, value: ir.Value, types: BufferTyp
 
 def _packed(op: ir.Op, buffer: ir.Value, rewriter: BufferRewriter) -> ir.Value:
     type = buffer.type
-    copy = rewriter.allocate(type, dynamic_sizes(buffer, type.shape, rewriter), type.memory_space)
+    plain = contiguous(type, type.memory_space)
+    copy = allocate_like(buffer, plain, rewriter, rewriter.program.options.alignment)
     explain(
         f"`{op.name}` needs elements with no gaps between them, and `{type}` may have some.",
         copy=rewriter.insert(memref.Copy(buffer, copy)),
@@ -180,6 +181,6 @@ def reshaped_layout(op: tensor.Reshape, value: ir.Value, types: BufferTypes) -> 
 def reshape_buffer(op: tensor.Reshape, rewriter: BufferRewriter) -> Rewrite:
     """tensor.reshape -> memref.reshape, of a copy if the buffer may have gaps"""
     source, shape = rewriter.buffer(op.source), rewriter.buffer(op.shape)
-    if isinstance(source.type, ir.MemRefType) and not has_identity_layout(source.type):
+    if not (isinstance(source.type, ir.MemRefType) and has_identity_layout(source.type)):
         source = _packed(op, source, rewriter)
     return memref.Reshape(source, shape, result_types=[rewriter.types.infer(op.result)])
