@@ -205,8 +205,12 @@ class Compiler(Code):
         ops = block.ops
         dying = _last_uses(block, ops)
         self.charge(1 + sum([not op.is_constant for op in ops]))
+        if probe := self.machine.probe:
+            probe.entering(block, self)
         for op in ops:
             self.run(op)
+            if probe and not op.is_terminator:
+                probe.after(op, self)
             if op in dying:
                 self.add(f"{' = '.join([self[value] for value in dying[op]])} = None")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import linecache
+import time
 from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -20,6 +21,8 @@ from irkit.ir.bulk import deep_recursion
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from types import CodeType, TracebackType
+
+    from irkit.interpret.probe import Probe
 
 T = TypeVar("T")
 
@@ -46,6 +49,8 @@ class Machine:
     ) -> None:
         self.max_steps = max_steps
         self.memory = Memory(max_memory)
+        self.probe: Probe | None = None
+        self.clock: Callable[[], float] = time.time
         self.array_work = 0
         """How many elements have been computed on whole arrays, for far fewer steps."""
         self.symbols = ir.SymbolTables()

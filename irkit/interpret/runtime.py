@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-import time
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -192,7 +191,7 @@ externals |= {
     "printf": _printf,
     "puts": lambda machine, text: machine.print(machine.memory.string(text) + "\n"),
     "putchar": _printing(lambda code: chr(code & 255)),
-    "rtclock": lambda machine: time.time(),
+    "rtclock": lambda machine: machine.clock(),
     "memrefCopy": lambda machine, size, source, target: copy_elements(
         machine, size, _unranked(machine, source), _unranked(machine, target)
     ),
