@@ -89,3 +89,43 @@ func.func @f(%arg0: tensor<4x4xf32>, %arg1: tensor<4x4xf32>) -> tensor<4x4xf32> 
   } -> tensor<4x4xf32>
   return %0 : tensor<4x4xf32>
 }
+// -----
+func.func @f(%p: tensor<2x4xf32>, %t: tensor<8xf32>) -> (tensor<5xf32>, tensor<4xf32>) {
+  %0 = linalg.unpack %p inner_dims_pos = [0] inner_tiles = [4] into %t : tensor<2x4xf32> -> tensor<8xf32>
+  %1 = tensor.extract_slice %0[0] [5] [1] : tensor<8xf32> to tensor<5xf32>
+  %2 = linalg.unpack %p inner_dims_pos = [0] inner_tiles = [4] into %t : tensor<2x4xf32> -> tensor<8xf32>
+  %3 = tensor.extract_slice %2[0] [4] [1] : tensor<8xf32> to tensor<4xf32>
+  return %1, %3 : tensor<5xf32>, tensor<4xf32>
+}
+// expect:
+func.func @f(%arg0: tensor<2x4xf32>, %arg1: tensor<8xf32>) -> (tensor<5xf32>, tensor<4xf32>) {
+  %extracted_slice = tensor.extract_slice %arg1[0] [5] [1] : tensor<8xf32> to tensor<5xf32>
+  %unpack = linalg.unpack %arg0 inner_dims_pos = [0] inner_tiles = [4] into %extracted_slice : tensor<2x4xf32> -> tensor<5xf32>
+  %unpack_0 = linalg.unpack %arg0 inner_dims_pos = [0] inner_tiles = [4] into %arg1 : tensor<2x4xf32> -> tensor<8xf32>
+  %extracted_slice_1 = tensor.extract_slice %unpack_0[0] [4] [1] : tensor<8xf32> to tensor<4xf32>
+  return %unpack, %extracted_slice_1 : tensor<5xf32>, tensor<4xf32>
+}
+// -----
+func.func @f(%v: tensor<4xf32>, %t: tensor<16xf32>, %x: f32) -> (tensor<16xf32>) {
+  %0 = linalg.fill ins(%x : f32) outs(%t : tensor<16xf32>) -> tensor<16xf32>
+  %1 = tensor.pad %v low[1] high[1] {
+  ^bb0(%j: index):
+    tensor.yield %x : f32
+  } : tensor<4xf32> to tensor<6xf32>
+  %2 = tensor.insert_slice %1 into %0[0] [6] [1] : tensor<6xf32> into tensor<16xf32>
+  %3 = tensor.insert_slice %1 into %2[10] [6] [1] : tensor<6xf32> into tensor<16xf32>
+  %4 = tensor.insert_slice %1 into %3[3] [6] [1] : tensor<6xf32> into tensor<16xf32>
+  return %4 : tensor<16xf32>
+}
+// expect:
+func.func @f(%arg0: tensor<4xf32>, %arg1: tensor<16xf32>, %arg2: f32) -> tensor<16xf32> {
+  %0 = linalg.fill ins(%arg2 : f32) outs(%arg1 : tensor<16xf32>) -> tensor<16xf32>
+  %padded = tensor.pad %arg0 low[1] high[1] {
+  ^bb0(%arg3: index):
+    tensor.yield %arg2 : f32
+  } : tensor<4xf32> to tensor<6xf32>
+  %inserted_slice = tensor.insert_slice %arg0 into %0[1] [4] [1] : tensor<4xf32> into tensor<16xf32>
+  %inserted_slice_0 = tensor.insert_slice %arg0 into %inserted_slice[11] [4] [1] : tensor<4xf32> into tensor<16xf32>
+  %inserted_slice_1 = tensor.insert_slice %padded into %inserted_slice_0[3] [6] [1] : tensor<6xf32> into tensor<16xf32>
+  return %inserted_slice_1 : tensor<16xf32>
+}

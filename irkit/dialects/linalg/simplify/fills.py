@@ -80,3 +80,35 @@ def pad_fill(op: tensor.Pad, rewriter: Rewriter) -> Rewrite:
     ]
     empty = rewriter.emit(tensor.Empty.of(sizes, type.element, type.encoding))
     return cast_to(rewriter.emit(linalg.Fill.of([value], [empty])), type, rewriter)
+
+
+def _box(op: tensor.InsertSlice) -> list[range] | None:
+    """The indices from the first to the last that an insertion writes, if they are known."""
+    lists = op.static_offsets, op.static_sizes, op.static_strides
+    if any(ir.DYNAMIC in each for each in lists) or min(op.static_strides, default=1) < 1:
+        return None
+    return [range(at, at + (size - 1) * step + 1) for at, size, step in zip(*lists, strict=True)]
+
+
+def _are_apart(a: tensor.InsertSlice, b: tensor.InsertSlice) -> bool:
+    pairs = zip(_box(a) or (), _box(b) or (), strict=False)
+    return any(x.stop <= y.start or y.stop <= x.start for x, y in pairs)
+
+
+@simplify.add
+def insert_unpadded(op: tensor.InsertSlice, rewriter: Rewriter) -> Rewrite:
+    """insert_slice(pad(t) with x) into fill(x) -> insert_slice(t) into fill(x)"""
+    pad, under = op.source.op, op.dest
+    if not isinstance(pad, tensor.Pad) or pad.nofold:
+        return None
+    if op.dropped or set(op.static_strides) - {1}:
+        return Declined("the insertion is strided, or adds dimensions")
+    while isinstance(earlier := under.op, tensor.InsertSlice) and _are_apart(op, earlier):
+        under = earlier.dest
+    if pad.padding_value is None or not are_equal(fill_of(under), pad.padding_value):
+        return Declined("what it overwrites is not known to equal the padding")
+    total = ir.AffineDim(0) + ir.AffineDim(1)
+    pairs = zip(pad.mixed_low, op.mixed_offsets, strict=True)
+    offsets = [evaluate(total, pair, rewriter) for pair in pairs]
+    sizes = sizes_of(pad.source, rewriter)
+    return tensor.InsertSlice.of(pad.source, op.dest, offsets, sizes, op.mixed_strides)

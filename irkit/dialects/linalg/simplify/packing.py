@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from irkit import ir
 from irkit.define import DestinationStyle
-from irkit.dialects import linalg
-from irkit.dialects.linalg.building import cast_to
+from irkit.dialects import linalg, tensor
+from irkit.dialects.linalg.building import cast_to, with_operands
 from irkit.dialects.linalg.maps import shape_of
 from irkit.dialects.linalg.simplify.shapes import before_forgetting, retyped
 from irkit.dialects.memref.matching import known
@@ -86,3 +86,18 @@ def absorb_relayout_casts(op: linalg.Relayout, rewriter: Rewriter) -> Rewrite:
     _check(op, list(ir.types_of(operands)), attributes)
     new = rewriter.emit(op.create(operands, [dest.type], attributes))
     return cast_to(new, op.result.type, rewriter)
+
+
+@simplify.add
+def unpack_less(op: tensor.ExtractSlice, rewriter: Rewriter) -> Rewrite:
+    """extract_slice(unpack into t) -> unpack into extract_slice(t), if it only trims the tiles"""
+    unpack, shape = op.source.op, shape_of(op.result)
+    if not isinstance(unpack, linalg.Unpack) or not op.source.has_one_use:
+        return None
+    if op.dropped or any(op.static_offsets) or set(op.static_strides) - {1}:
+        return Declined("the slice is not a corner of the result")
+    needed = unpack.packed_shape(shape, unpack.static_tiles)
+    if ir.DYNAMIC in needed or needed != shape_of(unpack.source):
+        return Declined("the slice may leave out whole tiles")
+    dest = rewriter.emit(op.clone({op.source: unpack.dest}))
+    return with_operands(unpack, [unpack.source, dest, *unpack.dynamic_tiles])
