@@ -136,6 +136,8 @@ def test_tiling_reorders_a_reduction_only_when_told_to():
 
     assert loops("tile-sizes=2,2") == 1
     assert loops("tile-sizes=1,2") == loops("tile-sizes=2,2 reorder-reductions") == 2
+    misdeclared = str(irkit.apply(SUM, GENERALIZE)).replace('"reduction"', '"parallel"')
+    assert str(irkit.apply(misdeclared, TILINGS[0])).count("scf.for") == 1
     with pytest.raises(irkit.Error, match="not negative"):
         loops("tile-sizes=-2")
 

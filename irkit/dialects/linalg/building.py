@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
 from irkit.define.reshapes import merged_shape
-from irkit.dialects import affine, arith, linalg, memref, scf, tensor
+from irkit.dialects import affine, linalg, memref, scf, tensor
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose, tidy
 from irkit.dialects.linalg.maps import loop_sources, shape_of, verify_maps
+from irkit.dialects.memref.matching import Size, as_value
 from irkit.rewrite import Decline
 from irkit.text import split_indices
 
@@ -18,12 +19,6 @@ if TYPE_CHECKING:
 
     from irkit.define import DestinationStyle
     from irkit.rewrite import Rewriter
-
-Size = ir.Value | int
-
-
-def as_value(size: Size, rewriter: Rewriter) -> ir.Value:
-    return rewriter.emit(arith.Constant.of(ir.index, size)) if isinstance(size, int) else size
 
 
 def size_of(array: ir.Value, dimension: int, rewriter: Rewriter) -> Size:

@@ -5,20 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irkit import ir
+from irkit.define.effects import CHANGES_MEMORY, effects_of
 from irkit.dialects import affine, arith, linalg, memref, scf, tensor
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import tidy
-from irkit.dialects.linalg.building import (
-    Size,
-    as_value,
-    evaluate,
-    loop_sizes,
-    open_loops,
-    size_of,
-    with_operands,
-)
+from irkit.dialects.linalg.building import evaluate, loop_sizes, open_loops, size_of, with_operands
 from irkit.dialects.linalg.generalize import as_generic
 from irkit.dialects.linalg.maps import loops_in, shape_of
+from irkit.dialects.memref.matching import Size, as_value
 from irkit.ir.affine_flatten import Flattener
 from irkit.ir.strides import strides_and_offset
 from irkit.rewrite import Decline, PatternSet, Rewrite, Rewriter, Target, convert, define_pass
@@ -33,6 +27,14 @@ def _only_grows(expression: ir.AffineExpr) -> bool:
     return form is not None and not flattener.locals and min(form.terms.values(), default=0) >= 0
 
 
+def _ordered_loops(op: linalg.Structured) -> set[int]:
+    """The loops whose order shows: those whose trips may write to one place, however declared."""
+    loops, inits = range(len(op.iterator_types)), op.indexing_maps[len(op.inputs) :]
+    if any(effects_of(inner) & CHANGES_MEMORY for inner in op.body.entry):
+        return set(loops)
+    return {loop for loop in loops if any(ir.AffineDim(loop) not in map.results for map in inits)}
+
+
 def _choose_tiles(op: linalg.Structured, sizes: Sequence[int], may_reorder: bool) -> dict[int, int]:
     """By loop. One that cannot be tiled is left whole, and if all are, the reasons are raised."""
     ranges, tiles, reasons = op.loop_ranges(), dict[int, int](), list[str]()
@@ -44,17 +46,17 @@ def _choose_tiles(op: linalg.Structured, sizes: Sequence[int], may_reorder: bool
         raise Decline("a memref's layout is not strided")
     expressions = [result for map in op.indexing_maps for result in map.results]
     uneven = loops_in(*[expression for expression in expressions if not _only_grows(expression)])
-    is_in_order = True
-    for loop, (size, kind) in enumerate(zip(sizes, op.iterator_types, strict=False)):
+    ordered, is_in_order = _ordered_loops(op), True
+    for loop, size in enumerate(sizes[: len(ranges)]):
         if not size or 0 <= ranges[loop] <= size:
             reasons.append(f"loop {loop} is one tile")
         elif loop in uneven:
             reasons.append(f"a tile of loop {loop} is no slice of an operand")
-        elif kind == "reduction" and not (is_in_order or may_reorder):
+        elif loop in ordered and not (is_in_order or may_reorder):
             reasons.append(f"tiling loop {loop} would reorder the reduction")
         else:
             tiles[loop] = size
-        is_in_order &= kind != "reduction" or 1 in (ranges[loop], tiles.get(loop))
+        is_in_order &= loop not in ordered or 1 in (ranges[loop], tiles.get(loop))
     if not tiles:
         raise Decline("; ".join(reasons) or "it has no loop to tile")
     return tiles

@@ -8,8 +8,6 @@ from irkit import ir
 from irkit.define import effects_of
 from irkit.dialects import arith, linalg, tensor
 from irkit.dialects.linalg.building import (
-    Size,
-    as_value,
     cast_to,
     evaluate,
     expanded,
@@ -22,6 +20,7 @@ from irkit.dialects.linalg.building import (
     with_operands,
 )
 from irkit.dialects.linalg.maps import projected_loops, projection, shape_of
+from irkit.dialects.memref.matching import Size, as_value
 from irkit.ir.shaped import compatible_sizes
 from irkit.rewrite import Decline, Declined, PatternSet, Rewrite, Rewriter
 
