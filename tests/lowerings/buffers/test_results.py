@@ -193,6 +193,18 @@ MISCOMPILED_BY_MLIR = {
         return %r : tensor<2x2xi32>""",
         "tensor<2x2xi32>",
     ),
+    "a gather and a scatter cross the rows of a slice": main(
+        """%grid = tensor.expand_shape %long [[0, 1]] output_shape [2, 4] : T8 into tensor<2x4xi32>
+        %s = tensor.extract_slice %grid[0, 0] [2, 2] [1, 1] : tensor<2x4xi32> to tensor<2x2xi32>
+        %at = arith.constant dense<[3, 0, 2, 1]> : vector<4xindex>
+        %v = vector.broadcast %x : i32 to vector<4xi32>
+        %g = vector.gather %s[%c0, %c0] [%at], %on, %v
+            : tensor<2x2xi32>, vector<4xindex>, vector<4xi1>, vector<4xi32> into vector<4xi32>
+        %r = vector.scatter %s[%c0, %c0] [%at], %on, %v
+            : tensor<2x2xi32>, vector<4xindex>, vector<4xi1>, vector<4xi32> -> tensor<2x2xi32>
+        return %g, %r : vector<4xi32>, tensor<2x2xi32>""",
+        "vector<4xi32>, tensor<2x2xi32>",
+    ),
     "a later block writes a block argument": main(
         """cf.br ^first(%t : T4)
         ^first(%a: T4):
@@ -236,6 +248,19 @@ def test_a_recursive_function_may_write_what_it_returns_to_itself():
     text = main("%r = call @count(%c2, %x) : (index, i32) -> T4 return %r : T4", "T4", helper)
     after = irkit.apply(text, f"one-shot-bufferize{{{BOUNDARIES}}}")
     assert results(after, fixed_arguments()) == [[1, 7, 7, 1]]
+
+
+def test_a_yield_gives_way_to_a_write_that_must_be_in_place():
+    body = """%k = arith.constant dense<1> : T4
+        %c = arith.cmpi eq, %c0, %c1 : index
+        %s = scf.if %c -> T4 { scf.yield %t : T4 } else { scf.yield %k : T4 }
+        %r = bufferization.materialize_in_destination %s in %t : (T4, T4) -> T4
+        return %r : T4"""
+    after, given = (
+        irkit.apply(main(body, "T4"), f"one-shot-bufferize{{{BOUNDARIES}}}"),
+        fixed_arguments(),
+    )
+    assert results(after, given) == [given[0].tolist()] == [[1, 1, 1, 1]]
 
 
 def test_tensors_go_all_the_way_to_llvm():

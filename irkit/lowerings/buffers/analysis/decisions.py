@@ -23,6 +23,13 @@ def refusal(op: ir.Op, message: str, reason: Reason | None, advice: str | None =
     return ir.Error(error.suggest(reason and reason.sentence).suggest(advice))
 
 
+def _precedence(operand: tuple[Use, Access]) -> int:
+    """What must be in place goes first, and then what a region yields, as in MLIR."""
+    use, access = operand
+    is_yielded = any(alias.op is use.op.parent for alias in access.aliases)
+    return 0 if access.is_pinned else 1 if is_yielded else 2
+
+
 class Decisions:
     def __init__(self, flow: Flow, always_copies: bool) -> None:
         self.flow, self._conflicts = flow, Conflicts(flow)
@@ -35,13 +42,10 @@ class Decisions:
         self._gather()
         ops = flow.ops if flow.options.is_top_down else flow.ops[::-1]
         uses = [(u, a) for op in ops for u, a in flow.uses(op) if a.writes or a.aliases]
-        pinned = [(use, access) for use, access in uses if access.is_pinned]
-        for use, access in sorted(pinned, key=lambda pair: pair[1].writes):
-            self._pin(use, access, is_checked=not always_copies)
-        for use, access in uses:
+        for use, access in sorted(uses, key=_precedence):
             if access.is_pinned:
-                continue
-            if always_copies and access.writes:
+                self._pin(use, access, is_checked=not always_copies)
+            elif always_copies and access.writes:
                 self.copied[use] = reasons.unanalysed(use)
             elif reason := self._objection(use, access):
                 self.copied[use] = reason

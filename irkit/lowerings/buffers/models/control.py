@@ -72,7 +72,7 @@ def conditional(op: scf.RunsOnce, flow: Flow) -> Accesses:
 @accesses.add
 def yielded(op: scf.Yield | scf.Condition, flow: Flow) -> Accesses:
     results = op.parent.results if isinstance(op.parent, scf.RunsOnce) else ()
-    return Accesses({i: Access(aliases=[x], is_pinned=True) for i, x in enumerate(results)})
+    return Accesses({i: Access(aliases=[x]) for i, x in enumerate(results)})
 
 
 def _at(values: Sequence[ir.Value], position: int) -> ir.Value | None:

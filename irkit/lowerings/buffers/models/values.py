@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.define import integer_of
 from irkit.dialects import arith, memref, tensor, vector
+from irkit.ir.strides import has_identity_layout
 from irkit.ir.symbols import nearest_symbol_table
 from irkit.lowerings.buffers.buffer_types import contiguous
 from irkit.lowerings.buffers.interface import Access, Accesses, is_tensor
+from irkit.lowerings.buffers.models.views import packed
 from irkit.lowerings.buffers.program import Globals
 from irkit.lowerings.buffers.tables import accesses, layouts, lowerings
 from irkit.rewrite import Declined, Rewrite
@@ -113,7 +115,14 @@ def insert_to_store(op: tensor.Insert, rewriter: BufferRewriter) -> Rewrite:
 @lowerings.add
 def read_buffer(op: vector.TransferRead | vector.Gather, rewriter: BufferRewriter) -> None:
     """A vector is read from the tensor's buffer."""
-    op.set_operand(0, rewriter.buffer(op.base))
+    rewriter.go_to(op.parent if isinstance(op.parent, vector.Mask) else op)
+    op.set_operand(0, _addressable(op, rewriter.buffer(op.base), rewriter))
+
+
+def _addressable(op: ir.Op, buffer: ir.Value, rewriter: BufferRewriter) -> ir.Value:
+    """The indices of a gather or scatter run on from one row into the next."""
+    is_flat = not isinstance(op, vector.IndexedAccess) or buffer.type.rank < 2
+    return buffer if is_flat or has_identity_layout(buffer.type) else packed(op, buffer, rewriter)
 
 
 def _overwrites_all(op: vector.TransferWrite) -> bool:
@@ -137,11 +146,22 @@ def vector_write(op: vector.TransferWrite | vector.Scatter, flow: Flow) -> Acces
 
 
 @lowerings.add
-def write_buffer(op: vector.TransferWrite | vector.Scatter, rewriter: BufferRewriter) -> Rewrite:
+def scatter_to_buffer(op: vector.Scatter, rewriter: BufferRewriter) -> Rewrite:
+    """A vector is scattered to the tensor's buffer, by way of a copy if that may have gaps."""
+    buffer = rewriter.buffer(op.base)
+    target = _addressable(op, buffer, rewriter)
+    rewriter.insert(op.create([target, *op.operands[1:]], (), op.attributes))
+    if target is not buffer:
+        rewriter.insert(memref.Copy(target, buffer))
+    return [buffer] * len(op.results)
+
+
+@lowerings.add
+def write_buffer(op: vector.TransferWrite, rewriter: BufferRewriter) -> Rewrite:
     """A vector is written to the tensor's buffer."""
     if isinstance(op.parent, vector.Mask):
         return None  # which has no room for a border, and so goes in the same step
-    return rewriter.write_in_place(op, [_base_position(op)] * len(op.results))
+    return rewriter.write_in_place(op, [_base_position(op)])
 
 
 @accesses.add
@@ -153,7 +173,7 @@ def mask(op: vector.Mask, flow: Flow) -> Accesses:
 def masked_result(op: vector.Yield, flow: Flow) -> Accesses | None:
     if not isinstance(mask := op.parent, vector.Mask):
         return None
-    passed = [Access(aliases=[result], is_pinned=True) for result in mask.results]
+    passed = [Access(aliases=[result]) for result in mask.results]
     return Accesses(dict(enumerate(passed)))
 
 

@@ -152,7 +152,7 @@ def collapsed_layout(op: tensor.CollapseShape, value: ir.Value, types: BufferTyp
     return collapsed_type(_collapsible(types.of(op.source), op.reassociation), op.reassociation)
 
 
-def _packed(op: ir.Op, buffer: ir.Value, rewriter: BufferRewriter) -> ir.Value:
+def packed(op: ir.Op, buffer: ir.Value, rewriter: BufferRewriter) -> ir.Value:
     type = buffer.type
     plain = contiguous(type, type.memory_space)
     copy = allocate_like(buffer, plain, rewriter, rewriter.program.options.alignment)
@@ -168,7 +168,7 @@ def collapse_buffer(op: tensor.CollapseShape, rewriter: BufferRewriter) -> Rewri
     """tensor.collapse_shape -> memref.collapse_shape, of a copy if the buffer may have gaps"""
     buffer = rewriter.buffer(op.source)
     if not _is_collapsible(buffer.type, op.reassociation):
-        buffer = _packed(op, rewriter.buffer(op.source), rewriter)  # a second border, as in MLIR
+        buffer = packed(op, rewriter.buffer(op.source), rewriter)  # a second border, as in MLIR
     return memref.CollapseShape.of(buffer, op.reassociation)
 
 
@@ -182,5 +182,5 @@ def reshape_buffer(op: tensor.Reshape, rewriter: BufferRewriter) -> Rewrite:
     """tensor.reshape -> memref.reshape, of a copy if the buffer may have gaps"""
     source, shape = rewriter.buffer(op.source), rewriter.buffer(op.shape)
     if not (isinstance(source.type, ir.MemRefType) and has_identity_layout(source.type)):
-        source = _packed(op, source, rewriter)
+        source = packed(op, source, rewriter)
     return memref.Reshape(source, shape, result_types=[rewriter.types.infer(op.result)])
