@@ -2,19 +2,25 @@
 
 All timing is done inside the page, from an event until the frame that shows the kernel's whole
 answer has been drawn. First paint starts by running a cell whose module or trace is ready.
+
+`python benchmarks/views.py log` times only the stepper of a log of 3,000 passes.
 """
 
 import shutil
 import statistics
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent / "tests"))
 
+import irkit  # noqa: E402
+from irkit_widgets.stepper import Stepper  # noqa: E402
 from jupyter_lab import running_lab  # noqa: E402
+from widgets.long_log import long_log  # noqa: E402
 
 SETUP = f"""
 import sys; sys.path.append({str(HERE)!r})
@@ -62,7 +68,7 @@ SLIDE = (
     "const s = $('.ir-slider'); s.value = s.max * {}; s.dispatchEvent(new Event('input'))".format
 )
 SCROLL = "const p = $('.ir-pane'); p.scrollTop = p.scrollHeight * {}".format
-OPEN_PASS = "$('.ir-pass:nth-child({})').click()".format
+OPEN_PASS = "all('.ir-pass')[{} - 1].click()".format
 CLICK_LINE = "all('.ir-diff .ir-row:not([data-kind=fold])')[{}].click()".format
 ON_VALUE = """const p = $('.ir-pane'), top = p.getBoundingClientRect().top;
 const values = [...p.querySelectorAll('.ir-value:nth-child(1)')];
@@ -110,6 +116,17 @@ VIEWS = {
         "search": (".ir-bar [role=status]", [*map(SEARCH, WORDS)]),
     },
 }
+KEY = "$('.ir-stepper').dispatchEvent(new KeyboardEvent('keydown', {{ key: '{}' }}))".format
+LONG_LOG = {
+    "first paint": (".ir-diff .ir-row", [RUN_CELL]),
+    "next pass": (".ir-detail", [KEY("ArrowDown")] * 15),
+    "jump with the slider": (".ir-detail", [*map(SLIDE, PLACES)]),
+    "counting while idle": (".irkit[data-ready=true]", [""]),
+    "next pass, once counted": (".ir-detail", [KEY("ArrowDown")] * 15),
+    "search": (".ir-said", [*map(SEARCH, ["arith.muli", "memref.copy", "%"])]),
+    "next match": (".ir-detail", [KEY("n")] * 5),
+    "passes that grew most": (".ir-said", [KEY("m")]),
+}
 
 
 def spell(times):
@@ -135,12 +152,53 @@ def measure(lab, program, table):
     return size
 
 
-if __name__ == "__main__":
-    chromium = shutil.which("chromium") or sys.exit("chromium is missing: apt-get install chromium")
-    ops, table = int(sys.argv[1]) if sys.argv[1:] else 100_000, defaultdict(list)
-    with tempfile.TemporaryDirectory() as home, running_lab(Path(home), chromium) as lab:
-        many = measure(lab, f"{ops}, seed=1", table)
-        one = measure(lab, f"1, seed=1, statements={ops // 4}, keeps_all=True", table)
+def kernel_times(log):
+    """The processor's milliseconds in the kernel, for the rows of `LONG_LOG` that need one."""
+
+    def timed(action, *arguments):
+        start = time.process_time()
+        action(*arguments)
+        return 1000 * (time.process_time() - start)
+
+    trace, views = irkit.load_dump(log), []
+    times = {"first paint": [timed(lambda: views.append(Stepper(trace)) or views[0].fallbacks())]}
+    [view], last = views, len(trace.passes) - 1
+    times["next pass"] = [timed(view.go_to, index) for index in range(1, 16)]
+    times["jump with the slider"] = [timed(view.go_to, int(last * place)) for place in PLACES]
+    times["counting while idle"] = [timed(lambda: all(iter(view._work_ahead, False)))]
+    times["next pass, once counted"] = [timed(view.go_to, view.pass_index + 1) for _ in range(15)]
+    times["search"] = [timed(view._set, "query", x) for x in ("arith.muli", "memref.copy", "%")]
+    times["next match"] = [timed(view.next_match) for _ in range(5)]
+    return times
+
+
+def measure_long_log(lab):
+    (log := lab.folder / "long.log").write_text(long_log(3000, functions=4, ops=40))
+    setup = "import irkit\nirkit.graph('')\ntrace = irkit.load_dump('long.log')"
+    lab.write("long.ipynb", setup, "trace")
+    page, kernel = lab.open("long.ipynb"), kernel_times(log)
+    page.evaluate(f"async () => {{ await {RUN_CELL} }}")
+    page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 1")
+    print(f"| ms, 3,000 passes in {log.stat().st_size / 1e6:.0f} MB | In all | Kernel |")
+    print("|---|---|---|")
+    for row, (selector, actions) in LONG_LOG.items():
+        times = [page.evaluate(TIME, [action, selector]) for action in actions]
+        print(f"| {row} | {spell(times)} | {spell(kernel.get(row, [0]))} |")
+
+
+def measure_modules(lab, ops):
+    table = defaultdict(list)
+    many = measure(lab, f"{ops}, seed=1", table)
+    one = measure(lab, f"1, seed=1, statements={ops // 4}, keeps_all=True", table)
     print(f"| ms | {many} in many functions | {one} in one function |\n|---|---|---|")
     for row, cells in table.items():
         print(f"| {row} | {' | '.join(cells)} |")
+    print()
+
+
+if __name__ == "__main__":
+    chromium = shutil.which("chromium") or sys.exit("chromium is missing: apt-get install chromium")
+    with tempfile.TemporaryDirectory() as home, running_lab(Path(home), chromium) as lab:
+        if sys.argv[1:] != ["log"]:
+            measure_modules(lab, int(sys.argv[1]) if sys.argv[1:] else 100_000)
+        measure_long_log(lab)

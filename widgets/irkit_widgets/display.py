@@ -13,6 +13,7 @@ from irkit.debug.hunt.compare import Comparison
 from irkit.debug.hunt.leftovers import Leftovers
 from irkit.debug.hunt.why_not import Explanation
 from irkit.debug.trace.protocol import Trace
+from irkit.debug.trace.search import Changes, Table
 from irkit.present import holds_plan
 from irkit_widgets.base import static
 from irkit_widgets.base.cell_progress import progress_bar
@@ -24,6 +25,7 @@ from irkit_widgets.listing.errors import render_error as traceback
 from irkit_widgets.report import Report
 from irkit_widgets.stepper import Stepper
 from irkit_widgets.stepper.page import save_page
+from irkit_widgets.stepper.static import change_rows, table_rows
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -75,5 +77,9 @@ _VIEWS: dict[type, Callable[[Any], Transient]] = {
 def bundle(subject: object) -> dict[str, Any]:
     if isinstance(subject, Diff):
         return {"text/html": static.to_html(static.excerpt(DiffRows(subject)))}
+    if isinstance(subject, Table):
+        return static.fallbacks(table_rows(subject))
+    if isinstance(subject, Changes):
+        return static.fallbacks(change_rows(subject))
     view = next(_VIEWS[cls] for cls in type(subject).__mro__ if cls in _VIEWS)
     return view(subject)._repr_mimebundle_()

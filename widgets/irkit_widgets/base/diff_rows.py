@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from difflib import SequenceMatcher
-from itertools import accumulate, groupby, zip_longest
+from itertools import accumulate, groupby, islice, zip_longest
 from typing import TYPE_CHECKING
 
 from irkit.debug.diffing.diff import GAP, symbol_opened_by
@@ -45,6 +45,8 @@ class DiffRows:
     def __init__(self, diff: Diff, root_id: int | None = None, is_whole: bool = False) -> None:
         """With `is_whole`, a diff that marks no line is not folded."""
         self._diff, self._root_id = diff, root_id
+        self.query = ""
+        """Text to mark."""
         self._partners: dict[int, int | None] = {}
         self.shown: list[int | range] = []
         """For each row, its line of the diff, or the lines that it hides."""
@@ -84,6 +86,14 @@ class DiffRows:
         index = self.shown[row]
         return None if isinstance(index, range) else self._diff[index].owner
 
+    def first_match(self) -> int | None:
+        """The first row that is a changed line and holds `query`."""
+        for row, index in enumerate(self.shown if self.query else ()):
+            line = self._diff[index] if isinstance(index, int) else None
+            if line and line.sign != " " and self.query in line.text:
+                return row
+        return None
+
     def __len__(self) -> int:
         return len(self.shown)
 
@@ -97,7 +107,9 @@ class DiffRows:
         marks = [] if partner is None else changed_words(text, self._diff[partner].text)
         kind = _KINDS[sign] + " root" * (owner is not None and owner == self._root_id)
         kind += " unverified" * (owner in self._diff.unverified)
-        spans = highlight(text, marks)
+        found = re.finditer(re.escape(self.query), text) if self.query else ()
+        matches = [(*match.span(), "found") for match in islice(found, MAX_COLUMNS)]
+        spans = highlight(text, marks + matches, matches[0][0] if matches else 0)
         if note := self._diff.notes.get(index):  # in front, since a line may be wider than the pane
             return Row([("part", note), *spans], sign, f"{kind} concerned")
         return Row(spans, sign, kind)

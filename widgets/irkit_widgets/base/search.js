@@ -12,10 +12,11 @@ export function makeSearch(frame, label, home, place = () => []) {
   const matches = element("span", "muted matches");
   const set = frame.newest("_set");
   Object.assign(input, { type: "search", placeholder: "Search", ariaLabel: label, spellcheck: false });
-  input.oninput = () => set("query", input.value, ...place());
+  let told = Promise.resolve();
+  input.oninput = () => (told = set("query", input.value, ...place()));
   input.onkeydown = (event) => {
     event.stopPropagation();
-    if (event.key === "Enter") frame.ask("_next_match", event.shiftKey ? -1 : 1);
+    if (event.key === "Enter") told.then(() => frame.ask("_next_match", event.shiftKey ? -1 : 1));
     else if (event.key === "Escape") home.focus();
     else return;
     event.preventDefault();

@@ -32,6 +32,7 @@ _SPAN_STYLES = {
     **{f"under-{n}": f"border-bottom:2px solid {COLOURS[n]}" for n in ("error", "warning", "note")},
     "link": f"color:{COLOURS['muted']}",
     "part": f"font-weight:bold;{_tint('warning', 0.3)}",
+    "found": _tint("warning", 0.35),
     "strong": "font-weight:bold",
     "changed": "font-weight:bold;text-decoration:underline",
 }
@@ -59,7 +60,7 @@ def _styled(names: str, styles: dict[str, str], content: str) -> str:
 def _lines(rows: Sequence[Row]) -> Iterable[tuple[Row, list[Span]]]:
     width = max((len(row.gutter) for row in rows), default=0)
     for row in rows:
-        gutter = "" if row.kind == "heading" else row.gutter.rjust(width) + "  "
+        gutter = "" if row.kind in ("heading", "line") else row.gutter.rjust(width) + "  "
         yield row, [("muted", gutter + " " * min(row.indent, _MAX_INDENT)), *row.spans]
 
 

@@ -1,70 +1,121 @@
 import { element } from "../base/view.js";
-import { opCount, withCommas } from "./passes.js";
+import { opCount, spellGrowth, spellTime, withCommas } from "./figures.js";
+import { Skyline } from "./skyline.js";
 
-const DIALECT_TONES = ["value", "number", "string", "op", "symbol", "type", "label"];
+/** @typedef {import("./view.js").Dialects} Dialects */
 
-/** Ops by dialect: a bar for the input and after each pass, and the figures of the one on show. */
+const TONES = ["value", "number", "string", "op", "symbol", "type", "label"].map((tone) => `var(--pure-${tone})`);
+const COLOURS = [...TONES, ...TONES.map((tone) => `color-mix(in srgb, ${tone} 50%, var(--paper))`)];
+const MOST_COLUMNS = 40;
+const FEWEST_TO_RANK = 8;
+
+/** Ops by dialect and times across the trace, and the figures of the pass on show or pointed at. */
 export class Chart {
-  /** @param {(index: number) => void} open */
-  constructor(open) {
+  /** @param {(index: number) => void} open @param {(ranking: string) => void} rank */
+  constructor(open, rank) {
     this.open = open;
     this.bars = element("div", "bars");
+    this.skyline = new Skyline(open, (index) => {
+      this.pointed = index;
+      this.describe();
+    });
     this.legend = element("div", "dialects");
-    this.root = element("div", "chart", this.bars, this.legend);
-    /** @type {import("./view.js").Dialects[]} */
-    this.stages = [];
-    /** @type {string[]} Largest first. */
-    this.order = [];
+    this.caption = element("span", "pointed");
+    this.rankings = [["growth", "Grew most", "m"], ["time", "Slowest", "t"]].map(([ranking, text, key]) => {
+      const made = element("button", "jump", text);
+      made.title = `List those passes (${key})`;
+      made.onclick = () => rank(ranking);
+      return made;
+    });
+    this.head = element("div", "chart-head", this.caption, ...this.rankings);
+    const plot = element("div", "plot", this.head, this.bars, this.skyline.root);
+    this.root = element("div", "chart", plot, this.legend);
+    /** @type {import("./view.js").Pass[]} */
+    this.passes = [];
+    /** @type {Map<string, string>} By dialect, largest first. */
+    this.colours = new Map();
+    this.current = 0;
+    /** @type {number | undefined} */
+    this.pointed = undefined;
   }
 
-  /** @param {string} dialect */
-  patch(dialect) {
-    const made = element("span", "patch");
-    made.style.background = `var(--pure-${DIALECT_TONES[this.order.indexOf(dialect)] ?? "muted"})`;
-    return made;
+  /** @param {Dialects} stage */
+  figures(stage) {
+    return [...this.colours].flatMap(([name, colour]) => {
+      if (!stage || !Object.hasOwn(stage, name)) return [];
+      const patch = element("span", "patch");
+      patch.style.background = colour;
+      return [{ name, ops: stage[name], patch }];
+    });
   }
 
   /** @param {import("./view.js").Overview} overview */
-  show({ input, passes }) {
-    this.stages = [input, ...passes.map((pass) => pass.dialects)];
+  show(overview) {
+    const passes = (this.passes = overview.passes);
+    const stages = [overview.input, ...passes.map((pass) => pass.dialects)];
+    const isLong = passes.length > MOST_COLUMNS;
     /** @type {Map<string, number>} */
-    const peaks = new Map();
-    for (const [name, ops] of this.stages.flatMap((stage) => Object.entries(stage ?? {}))) {
-      peaks.set(name, Math.max(peaks.get(name) ?? 0, ops));
+    const sizes = new Map();
+    for (const [name, ops] of stages.flatMap((stage) => Object.entries(stage ?? {}))) {
+      sizes.set(name, isLong ? (sizes.get(name) ?? 0) + ops : Math.max(sizes.get(name) ?? 0, ops));
     }
-    this.order = [...peaks].sort((a, b) => b[1] - a[1]).map(([name]) => name);
-    const tallest = Math.max(...this.stages.map(opCount));
-    const bars = this.stages.map((stage, number) => {
-      const label = number ? passes[number - 1].name : "input";
-      const [stack, lines] = [element("span", stage ? "stack" : "stack unknown"), [stage ? label : `${label}: not counted`]];
-      for (const [name, ops] of this.figures(stage)) {
-        stack.appendChild(this.patch(name)).style.height = `${(100 * ops) / tallest}%`;
-        lines.push(`${name} ${withCommas(ops)}`);
-      }
-      const bar = element("button", "column", stack, element("span", "muted column-name", label));
-      bar.title = bar.ariaLabel = lines.join("\n");
-      bar.tabIndex = -1;
-      bar.onclick = () => this.open(Math.max(number - 1, 0));
-      return bar;
-    });
-    this.bars.replaceChildren(...bars);
-    this.root.hidden = !tallest || !passes.length;
+    const order = [...sizes].sort((a, b) => b[1] - a[1]);
+    this.colours = new Map(order.map(([name], place) => [name, COLOURS[place] ?? "var(--pure-muted)"]));
+    if (isLong) this.skyline.show(overview, this.colours);
+    this.bars.replaceChildren(...(isLong ? [] : this.drawColumns(stages)));
+    [this.bars.hidden, this.skyline.root.hidden] = [isLong, !isLong];
+    this.head.hidden = passes.length < FEWEST_TO_RANK;
+    this.rankings[1].hidden = passes.every((pass) => pass.seconds === null);
+    this.root.classList.toggle("ir-long", !this.head.hidden);
+    this.root.hidden = !passes.length || !(isLong || sizes.size);
+    this.select(this.current);
   }
 
-  /** @param {import("./view.js").Dialects} stage */
-  figures(stage) {
-    const place = (/** @type {string} */ name) => this.order.indexOf(name);
-    return Object.entries(stage ?? {}).sort(([a], [b]) => place(a) - place(b));
+  /** A bar for the input and after each pass. @param {Dialects[]} stages */
+  drawColumns(stages) {
+    const tallest = Math.max(...stages.map(opCount));
+    const longest = Math.max(...this.passes.map((pass) => pass.seconds ?? 0));
+    return stages.map((stage, number) => {
+      const { name: label, seconds } = this.passes[number - 1] ?? { name: "input", seconds: null };
+      const stack = element("span", stage ? "stack" : "stack unknown");
+      const lines = [stage ? label : `${label}: not counted`, spellTime(seconds)];
+      for (const { name, ops, patch } of this.figures(stage)) {
+        stack.appendChild(patch).style.height = `${(100 * ops) / tallest}%`;
+        lines.push(`${name} ${withCommas(ops)}`);
+      }
+      const took = element("span", "took");
+      took.hidden = !longest;
+      took.style.setProperty("--part", `${(100 * (seconds ?? 0)) / longest}%`);
+      const bar = element("button", "column", stack, took, element("span", "muted column-name", label));
+      bar.title = bar.ariaLabel = lines.filter(Boolean).join("\n");
+      bar.tabIndex = -1;
+      bar.onmousedown = (event) => event.preventDefault(); // it may be drawn again, and lose the keys
+      bar.onclick = () => {
+        /** @type {HTMLElement} */ (this.root.closest(".irkit")).focus({ preventScroll: true });
+        this.open(Math.max(number - 1, 0));
+      };
+      return bar;
+    });
+  }
+
+  describe() {
+    const index = this.pointed ?? this.current;
+    if (!this.passes[index]) return;
+    const { name, dialects, growth, seconds } = this.passes[index];
+    const entries = this.figures(dialects).map(({ name, ops, patch }) =>
+      element("span", "", patch, `${name} `, element("span", "muted", withCommas(ops))),
+    );
+    const total = dialects ? `Ops after this pass: ${withCommas(opCount(dialects))}` : "";
+    this.legend.replaceChildren(element("span", "muted total", total), ...entries);
+    const facts = [`pass ${withCommas(index + 1)}`, spellGrowth(growth), spellTime(seconds)].filter(Boolean);
+    this.caption.replaceChildren(element("span", "muted", `${facts.join(" · ")} · `), name);
   }
 
   /** @param {number} pass */
   select(pass) {
+    this.current = pass;
     [...this.bars.children].forEach((bar, number) => (bar.ariaCurrent = String(number === pass + 1)));
-    const stage = this.stages[pass + 1];
-    const entries = this.figures(stage).map(([name, ops]) =>
-      element("span", "", this.patch(name), `${name} `, element("span", "muted", withCommas(ops))),
-    );
-    const total = stage ? `Ops after this pass: ${withCommas(opCount(stage))}` : "";
-    this.legend.replaceChildren(element("span", "muted total", total), ...entries);
+    this.skyline.select(pass);
+    this.describe();
   }
 }

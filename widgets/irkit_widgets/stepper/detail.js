@@ -9,6 +9,12 @@ function drawEquation(text) {
   return text.split("`").map((part, index) => (index % 2 ? element("span", "code", part) : part));
 }
 
+/** Flags are set apart, to copy. @param {string} text */
+function drawDoubt(text) {
+  const parts = text.split(/`([^`]*)`|(--[\w-]+)/);
+  return parts.flatMap((part, index) => (part ? [index % 3 ? element("span", "code", part) : part] : []));
+}
+
 /** @param {import("../base/view.js").Frame} frame @param {string} label @param {OpPanel} [panel] */
 function makeDiffPane(frame, label, panel) {
   const pane = new Pane(frame, label, (row) => {
@@ -77,6 +83,7 @@ export function makeDetail(frame, hasKernel) {
   const flag = element("span", "error strong flag", "✗ at fault");
   const source = makeSource(frame);
   const equation = element("div", "equation");
+  const doubts = element("div", "doubts");
   const diagnostics = element("div", "pane diagnostics");
   const empty = element("div", "muted empty");
   const panel = new OpPanel(frame);
@@ -94,6 +101,9 @@ export function makeDetail(frame, hasKernel) {
     flag.hidden = !shown.isFlagged;
     source.show(shown.source);
     equation.replaceChildren(...drawEquation(shown.equation));
+    const label = () => element("span", "warning strong", "≈ Not exact. ");
+    doubts.replaceChildren(...shown.doubts.map((doubt) => element("div", "", label(), ...drawDoubt(doubt))));
+    doubts.hidden = !shown.doubts.length;
     diagnostics.replaceChildren(drawSheet(shown.diagnostics));
     diagnostics.hidden = !shown.diagnostics.length;
     panel.leave();
@@ -105,8 +115,11 @@ export function makeDetail(frame, hasKernel) {
     before.root.hidden = !shown.before;
     if (shown.before) before.show(shown.before);
     if (shown.diff) diff.show(shown.diff);
+    for (const pane of shown.diff?.keepsPlace ? [] : [before, diff]) {
+      pane.revealToken(pane.rowAt(pane.offer?.focus ?? 0)?.querySelector(".ir-found"));
+    }
   }
-  const root = element("div", "detail", heading, source.code, diagnostics);
+  const root = element("div", "detail", heading, doubts, source.code, diagnostics);
   root.append(sides, graph.root, empty, panel.root);
   const keys = {
     Escape: () => panel.close(),

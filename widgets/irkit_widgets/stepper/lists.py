@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import inspect
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pygments.lexers.python import PythonLexer
 
 import irkit
-from irkit.debug.trace.protocol import Step, Trace
-from irkit.support.wording import count
+from irkit.debug.trace.protocol import Step
 from irkit_widgets.base.rows import Row, highlight
 from irkit_widgets.base.source_rows import excerpts, is_cell
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Sequence
 
-    from irkit.debug.trace.census import Census
     from irkit_widgets.base.diff_rows import DiffRows
     from irkit_widgets.base.rows import Span
 
@@ -46,42 +44,6 @@ class RewriteRows:
         """The pass's, for the whole of it and for a rewrite that is at fault."""
         is_concerned = index is None or index in self.flagged
         return excerpts(self.run.diagnostics[:MAX_DIAGNOSTICS]) if is_concerned else []
-
-
-def _dialects(census: Census | None) -> dict[str, int] | None:
-    return None if census is None else dict(census.dialects)
-
-
-def _describe(rows: RewriteRows, is_filtered: bool) -> dict[str, Any]:
-    run, rewrites = rows.run, len(rows.listed)
-    outcome = ("muted", run.outcome)
-    if run.failed or rows.flagged:
-        outcome = "error", "✗ failed" if run.failed else "✗ at fault"
-    elif run.diagnostics:
-        outcome = "warning", run.diagnostics[0].severity
-    elif is_filtered and rewrites < len(run.rewrites):
-        outcome = "muted", f"{rewrites:,} of {outcome[1]}" if rewrites else "no change"
-    return {
-        "name": run.spelling,
-        "outcome": outcome,
-        "rewrites": rewrites,
-        "isIdle": outcome[1] == "no change",
-        "seconds": run.seconds,
-        "dialects": _dialects(run.census()),
-    }
-
-
-def survey(trace: Trace, lists: Sequence[RewriteRows], is_filtered: bool = False) -> dict[str, Any]:
-    """What the browser shows of the whole trace."""
-    censuses = [trace.input_census(), *(rows.run.census() for rows in lists)]
-    names = (name for census in censuses if census for name in census.functions)
-    return {
-        "passes": [_describe(rows, is_filtered) for rows in lists],
-        "input": _dialects(censuses[0]),
-        "functions": list(dict.fromkeys(names)),
-        "hasRewrites": any(rows.run.rewrites for rows in lists),
-        "pipeline": trace.pipeline(),
-    }
 
 
 def why_empty(step: Step, function: str | None = None) -> str:
@@ -118,17 +80,3 @@ def source_rows(step: Step) -> list[Row]:
         return [Row([("muted", "Python has not kept the source of this function.")])]
     numbered = enumerate(lines, first)
     return [Row(highlight(line.rstrip(), lexer=_PYTHON), str(number)) for number, line in numbered]
-
-
-def pass_table(overview: dict[str, Any], current: int) -> list[Row]:
-    """The list of passes as text."""
-    passes, rows = overview["passes"], []
-    width = max(len(listed["name"]) for listed in passes) + 2
-    stages = [overview["input"], *(listed["dialects"] for listed in passes)]
-    for index, listed in enumerate(passes):
-        spans = [("muted" * listed["isIdle"], listed["name"].ljust(width)), listed["outcome"]]
-        before, after = stages[index : index + 2]
-        if before and after and (growth := sum(after.values()) - sum(before.values())):
-            spans.append(("muted", f", {'-+'[growth > 0]}{count(abs(growth), 'op')}"))
-        rows.append(Row(spans, "▸" * (index == current)))
-    return rows

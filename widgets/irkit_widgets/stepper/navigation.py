@@ -9,7 +9,9 @@ from __future__ import annotations
 from bisect import bisect_left
 from typing import TYPE_CHECKING, Any
 
-from irkit_widgets.stepper.lists import RewriteRows, source_place, survey, why_empty
+from irkit.debug.trace.compilations import Compilations
+from irkit_widgets.stepper.lists import RewriteRows, source_place, why_empty
+from irkit_widgets.stepper.survey import Survey
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
@@ -35,6 +37,9 @@ class Navigation:
             RewriteRows(run, listed(run), flagged.get(number, ()))
             for number, run in enumerate(runs)
         ]
+        self.survey = Survey(trace, self.lists, function is not None)
+        for number, entry in enumerate(self.survey.passes):
+            entry["opening"] = self._opening(number)
 
     def rewrite_at(self, pass_index: int, position: int) -> int | None:
         return self.lists[pass_index].listed[position - 1] if position else None
@@ -51,17 +56,26 @@ class Navigation:
         below = bisect_left(listed, rewrite_index)
         return below + 1 if rewrite_index in listed[below : below + 1] else None
 
+    def first_place(self) -> tuple[int, int] | None:
+        def is_busy(number: int) -> bool:
+            self.survey.learn([number])
+            return not self.survey.passes[number]["isIdle"]
+
+        failed = [number for number, rows in enumerate(self.lists) if rows.run.failed]
+        first = failed[0] if failed else next(filter(is_busy, range(len(self.lists))), 0)
+        return (first, self._opening(first)) if self.lists else None
+
     def overview(self) -> dict[str, Any]:
         """The `Overview` of `view.js`."""
-        overview = survey(self._trace, self.lists, self._function is not None)
-        passes = overview["passes"]
-        for number, listed in enumerate(passes):
-            listed["opening"] = self._opening(number)
-        failed = (number for number, rows in enumerate(self.lists) if rows.run.failed)
-        busy = (number for number, listed in enumerate(passes) if not listed["isIdle"])
-        first = next(failed, next(busy, 0))
-        place = [first, passes[first]["opening"]] if passes else None
-        return overview | {"function": self._function, "firstPlace": place}
+        trace, others = self._trace, self._trace.compilations
+        return self.survey.overview() | {
+            "hasRewrites": any(rows.run.rewrites for rows in self.lists),
+            "pipeline": trace.pipeline(),
+            "function": self._function,
+            # Asking each for its title would read them all.
+            "compilations": others.titles if isinstance(others, Compilations) else [],
+            "compilation": trace.compilation,
+        }
 
     def _opening(self, pass_index: int) -> int:
         rows = self.lists[pass_index]
@@ -80,6 +94,7 @@ class Navigation:
             "position": position,
             "isFlagged": index in rows.flagged,
             "equation": step.reason or step.equation,
+            "doubts": list(step.doubts),
             "source": source_place(step),
             "empty": why_empty(step, self._function),
             "diagnostics": rows.diagnostics(index),

@@ -72,7 +72,8 @@ export class OpPanel {
     });
     const text = element("span", "op-text", ...styled(spans));
     text.title = text.textContent ?? "";
-    return [element("span", "muted", after), text, element("span", "jumps", ...jumps)];
+    const pass = Object.assign(element("span", "muted after", after), { title: after });
+    return [pass, text, element("span", "jumps", ...jumps)];
   }
 
   /** @param {import("../base/pane.js").Pane} pane @param {number} row */
@@ -89,6 +90,7 @@ export class OpPanel {
     const table = relatives.length
       ? element("div", "relatives", ...relatives.flatMap((entry) => this.drawRelative(entry)))
       : element("div", "muted empty", "This line has no lineage.");
+    if (found.advice) table.append(element("div", "warning advice", found.advice));
     this.lineage.onclick = () => this.turnTo(this.lineage, table);
     this.whyNot.hidden = !found.hasPatterns;
     this.whyNot.onclick = async () => {

@@ -2,24 +2,42 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irkit.debug.hunt.why_not import Explanation
 from irkit.debug.trace.lineage import Fate
 from irkit.debug.trace.protocol import Step, Trace
+from irkit.support.wording import count
 from irkit_widgets.base.rows import Row, highlight
 from irkit_widgets.report.view import explanation_rows
 
 if TYPE_CHECKING:
-    from irkit.debug.trace.lineage import Lineage, Place
+    from irkit.debug.trace.lineage import Generation, Lineage, Place
 
-_Line = tuple[str, str, Fate]
+_MOST_MAYBE = 4
+
+
+class _Line(NamedTuple):
+    after: str
+    text: str
+    fate: Fate = Fate()
+    is_maybe: bool = False
+    lost: Place | None = None
+    """The pass beyond which the log cannot follow the op."""
 
 
 def _link(trace: Trace, verb: str, place: Place) -> dict[str, Any]:
     run, rewrite = trace.passes[place[0]], place[1]
     name = run.name if rewrite is None else run.rewrites[rewrite].pattern
     return {"text": f"{verb} by {name}", "place": place}
+
+
+def _maybe(turn: Generation) -> list[_Line]:
+    texts = [op.text for op in turn.maybe[:_MOST_MAYBE]]
+    if rest := turn.maybe[_MOST_MAYBE:]:
+        names = ", ".join(dict.fromkeys([op.name for op in rest]))
+        texts.append(f"// and {count(len(rest), 'other')}: {names}")
+    return [_Line("", text, is_maybe=True) for text in texts]
 
 
 def _lines(trace: Trace, turns: Lineage) -> list[_Line]:
@@ -29,36 +47,46 @@ def _lines(trace: Trace, turns: Lineage) -> list[_Line]:
     earlier: set[str] = set()
     for turn in turns:
         whole_pass = (turn.stage - 1, None) if turn.stage else None
-        names = {op.id: op.name for op in turn.ops}
-        for row, (id, text) in enumerate(turn.lines()):
-            if id is None:
-                fate = Fate(
-                    erased=None if turn.ops or turn.maybe or lines[-1][2].erased else whole_pass
-                )
-            else:
-                is_new = earlier and names[id] not in earlier
-                fate = fates.get(id, Fate(whole_pass if is_new else None))
-            lines.append(("" if row else turn.after, text, fate))
+        names, first = {op.id: op.name for op in turn.ops}, len(lines)
+        if turn.ops:
+            for id, text in turn._replace(maybe=()).lines():
+                is_new = id is not None and earlier and names[id] not in earlier
+                fate = Fate(whole_pass if is_new else None)
+                lines.append(_Line("", text, fate if id is None else fates.get(id, fate)))
+        elif not turn.maybe and turns.advice:
+            lines.append(_Line("", "// the log cannot follow it from here", lost=whole_pass))
+        elif not turn.maybe:
+            is_told = lines and lines[-1].fate.erased
+            lines.append(_Line("", "// gone", Fate(erased=None if is_told else whole_pass)))
+        lines += _maybe(turn)
+        lines[first] = lines[first]._replace(after=turn.after)
         earlier = set(names.values())
     return lines
 
 
-def lineage_entries(trace: Trace, index: int, owner: int, text: str) -> list[dict[str, Any]]:
-    """For the op whose line is `text` in a diff within pass `index`."""
+def _entry(trace: Trace, line: _Line) -> dict[str, Any]:
+    places = {**line.fate._asdict(), "lowered or erased": line.lost}
+    return {
+        "after": line.after,
+        "spans": [("maybe", "perhaps")] * line.is_maybe + highlight(line.text),
+        "links": [_link(trace, verb, at) for verb, at in places.items() if at],
+    }
+
+
+def lineage_of(trace: Trace, index: int, owner: int, row: Row) -> dict[str, Any]:
+    """For the op on a row of a diff within pass `index`."""
+    lines = []
     if lineage := trace.lineage_of_row(index, owner):
         lines = _lines(trace, lineage)
     elif fate := trace.fates({owner}).get(owner):
-        lines = [(f"within {trace.passes[index].name}", text, fate)]
-    else:
-        return []
-    return [
-        {
-            "after": after,
-            "spans": highlight(line),
-            "links": [_link(trace, verb, at) for verb, at in fate._asdict().items() if at],
-        }
-        for after, line, fate in lines
-    ]
+        text = "".join([text for style, text in row.spans if style != "part"]).strip()
+        lines = [_Line(f"within {trace.passes[index].name}", text, fate)]
+    return {
+        "owner": owner,
+        "entries": [_entry(trace, line) for line in lines],
+        "advice": lineage.advice if lineage else "",
+        "hasPatterns": trace.passes[index].pipeline is not None,
+    }
 
 
 def why_not_rows(step: Step, owner: int) -> list[Row]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gzip
 import json
 from base64 import b64encode
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
@@ -12,6 +13,7 @@ from irkit.debug.trace.protocol import Step, Trace
 from irkit.formats.files import write_text
 from irkit_widgets.base.assets import assets
 from irkit_widgets.base.diff_rows import BLANK, DiffRows
+from irkit_widgets.base.rows import MAX_COLUMNS
 from irkit_widgets.base.view import PAGE
 from irkit_widgets.stepper.failure import rewrites_at_fault
 from irkit_widgets.stepper.lists import source_rows, title
@@ -28,6 +30,7 @@ MAX_LINES = 1_000_000
 """In all diffs together, folded lines included."""
 _LINES_PER_CHARACTER = 1 / 200
 """At least, in any likely dump. It lets a huge log be refused without reading it."""
+_COLUMNS_SEARCHED = 10_000
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -47,26 +50,31 @@ _PAGE = """<!doctype html>
 class _Recording:
     """Rows go by number, since most are in many diffs."""
 
-    def __init__(self, has_rewrites: bool) -> None:
+    def __init__(self) -> None:
         self.rows: list[Row] = [BLANK]
+        self.long_lines: dict[int, str] = {}
+        """For a search: the text of the rows that show only its start."""
         self.sources: list[list[Row]] = []
         self._sources: dict[str, int] = {}
         self._numbers: dict[object, int] = {}
-        self._lines, self._has_rewrites = 0, has_rewrites
+        self._steps = self._lines = 0
+        self._has_rewrites = False
 
-    def _add(self, row: Row) -> int:
+    def _add(self, row: Row, text: str = "") -> int:
+        if len(text) > MAX_COLUMNS:
+            self.long_lines[len(self.rows)] = text[:_COLUMNS_SEARCHED]
         self.rows.append(row)
         return len(self.rows) - 1
 
     def _line(self, diff: Diff, rows: DiffRows, index: int, root_id: int | None) -> int:
         line = diff[index]
         if line.sign != " " or line.owner == root_id or index in diff.notes:
-            return self._add(rows.line(index))
+            return self._add(rows.line(index), line.text)
         if line.text not in self._numbers:
-            self._numbers[line.text] = self._add(rows.line(index))
+            self._numbers[line.text] = self._add(rows.line(index), line.text)
         return self._numbers[line.text]
 
-    def step(self, navigation: Navigation, number: int, position: int) -> dict[str, Any]:
+    def _step(self, navigation: Navigation, number: int, position: int) -> dict[str, Any]:
         """An entry is a row's number, or for a fold, its number and then those that it hides."""
         step = navigation.step_at(number, position)
         diff, root_id = step.diff, step.root_id
@@ -88,6 +96,31 @@ class _Recording:
             "code": self._sources[code],
             "entries": entries,
             "sides": [side.rows for side in rows.sides()],
+            "isWhole": step.is_printed,
+        }
+
+    def trace(self, trace: Trace, rewrites: bool) -> dict[str, Any]:
+        runs: list[Step] = list(trace.passes)
+        flagged = {len(runs) - 1: rewrites_at_fault(trace)} if rewrites else {}
+        navigation = Navigation(trace, lambda run: range(len(run.rewrites) * rewrites), flagged)
+        lists = navigation.lists
+        self._has_rewrites = any(rows.listed for rows in lists)
+        self._steps += sum(map(len, lists))
+        if self._steps > MAX_STEPS:
+            raise _too_large(f"{MAX_STEPS:,} steps", self._has_rewrites)
+        if self._lines + sum(run.size for run in runs) * _LINES_PER_CHARACTER > MAX_LINES:
+            raise _too_large(f"{MAX_LINES:,} lines of diffs", self._has_rewrites)
+        steps = [
+            [self._step(navigation, number, position) for position in range(len(rows))]
+            for number, rows in enumerate(lists)
+        ]
+        for number in range(len(runs)):
+            navigation.survey.count(number)
+        return {
+            "overview": navigation.overview() | {"hasRewrites": self._has_rewrites, "edition": 0},
+            "firstPlace": navigation.first_place(),
+            "steps": steps,
+            "rewrites": [[rows[row] for row in range(len(rows))] for rows in lists],
         }
 
 
@@ -100,25 +133,17 @@ def _too_large(limit: str, has_rewrites: bool) -> ir.Error:
 
 
 def _record(trace: Trace, rewrites: bool) -> dict[str, Any]:
-    runs: list[Step] = list(trace.passes)
-    flagged = {len(runs) - 1: rewrites_at_fault(trace)} if rewrites else {}
-    navigation = Navigation(trace, lambda run: range(len(run.rewrites) * rewrites), flagged)
-    lists = navigation.lists
-    has_rewrites = any(rows.listed for rows in lists)
-    if sum(map(len, lists)) > MAX_STEPS:
-        raise _too_large(f"{MAX_STEPS:,} steps", has_rewrites)
-    if sum(run.size for run in runs) * _LINES_PER_CHARACTER > MAX_LINES:
-        raise _too_large(f"{MAX_LINES:,} lines of diffs", has_rewrites)
-    recording = _Recording(has_rewrites)
-    steps = [
-        [recording.step(navigation, number, position) for position in range(len(rows))]
-        for number, rows in enumerate(lists)
-    ]
+    recording = _Recording()
+    traces = {trace.compilation: recording.trace(trace, rewrites)}
+    with suppress(ir.Error):  # the other compilations go along as far as there is room
+        for number in range(len(trace.compilations)):
+            if number not in traces:
+                traces[number] = recording.trace(trace.compilations[number], rewrites)
     return {
-        "overview": navigation.overview() | {"hasRewrites": has_rewrites},
-        "steps": steps,
-        "rewrites": [[rows[row] for row in range(len(rows))] for rows in lists],
+        "traces": traces,
+        "compilation": trace.compilation,
         "rows": recording.rows,
+        "longLines": recording.long_lines,
         "sources": recording.sources,
         "pageSize": PAGE,
     }

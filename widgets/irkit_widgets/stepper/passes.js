@@ -1,78 +1,180 @@
 import { element, styled } from "../base/view.js";
+import { opCount, spellGrowth, spellTime, withCommas } from "./figures.js";
+import { Scroller } from "./scroller.js";
 
-/** @typedef {import("./view.js").Overview} Overview */
+/**
+ * @typedef {import("./view.js").Overview} Overview
+ * @typedef {import("./scroller.js").Line} Line
+ * @typedef {object} Fold As in `pass_tree.py`.
+ * @property {number} id An index into `summaries`.
+ * @property {string} label
+ * @property {string[]} path
+ * @property {number} start
+ * @property {number} end
+ * @property {Item[]} items
+ * @typedef {number | Fold} Item
+ */
 
-/** @param {number} number */
-export const withCommas = (number) => number.toLocaleString("en");
+const [TALL, SHORT] = [39, 24];
+const NOT_EXACT = "Not exact: the log leaves part of the IR to be guessed";
 
-/** @param {import("./view.js").Dialects} dialects */
-export const opCount = (dialects) => Object.values(dialects ?? {}).reduce((a, b) => a + b, 0);
+/** @param {string} text */
+const drawDoubt = (text) => Object.assign(element("span", "warning doubt", text), { title: NOT_EXACT });
 
-/** @param {number} seconds */
-function spellTime(seconds) {
-  if (seconds >= 0.9995) return `${seconds.toFixed(1)} s`;
-  return seconds < 0.0005 ? "<1 ms" : `${Math.round(seconds * 1000)} ms`;
-}
-
-/** @param {Overview} overview @param {number} index */
-function drawPass({ passes, input }, index) {
-  const { name, outcome, isIdle, seconds, dialects } = passes[index];
-  const before = index ? passes[index - 1].dialects : input;
-  const growth = before && dialects ? opCount(dialects) - opCount(before) : 0;
-  const size = Math.abs(growth);
-  const ops = growth ? `${growth > 0 ? "+" : "−"}${withCommas(size)} op${size > 1 ? "s" : ""}` : "";
+/** @param {import("./view.js").Pass} pass */
+function drawPass({ name, outcome, isIdle, isExact, ranOn, growth, seconds, dialects }) {
+  const said = element("span", "outcome", ...styled(outcome ? [outcome] : []));
+  if (isExact === false) said.append(drawDoubt(isIdle ? " ≈" : " ≈ not exact"));
+  if (ranOn && !isIdle) said.append(element("span", "muted", ` on ${ranOn}`));
   const made = element(
     "button",
     isIdle ? "pass idle" : "pass",
     element("span", "name", name),
-    element("span", "outcome", ...styled([outcome])),
-    element("span", "growth", ops),
-    element("span", "muted time", seconds === null ? "" : spellTime(seconds)),
+    said,
+    element("span", "growth", spellGrowth(growth)),
+    element("span", "muted time", spellTime(seconds)),
   );
-  made.title = dialects ? `${name}\nOps after it: ${withCommas(opCount(dialects))}` : name;
+  const ops = dialects && `Ops after it: ${withCommas(opCount(dialects))}`;
+  made.title = [name, ranOn && `On ${ranOn}`, ops].filter(Boolean).join("\n");
   return made;
 }
 
-/** Passes in a row that changed nothing are folded, except for the one on show. */
+/** @param {Fold} fold @param {import("../base/view.js").Span[]} summary */
+function drawFold({ label, path }, summary) {
+  const said = element("span", "summary", ...styled(summary));
+  const made = element("button", "branch", element("span", "target", label), said);
+  made.title = [label, said.textContent, path.length > 1 && path.join(" › ")].filter(Boolean).join("\n");
+  return made;
+}
+
+/**
+ * The tree of passes. A fold is open if it holds the pass on show, unless the reader has chosen.
+ * Passes in a row that changed nothing are folded too, except for the one on show.
+ */
 export class PassList {
   /** @param {import("../base/view.js").Frame} frame @param {(index: number) => void} open */
   constructor(frame, open) {
     this.open = open;
-    this.root = element("div", "passes");
-    /** @type {HTMLElement[]} */
-    this.buttons = [];
+    this.scroller = new Scroller(frame, "passes");
+    this.root = this.scroller.root;
+    /** @type {Pick<Overview, "passes" | "tree" | "summaries">} */
+    this.overview = { passes: [], tree: [], summaries: [] };
+    /** @type {Map<string, boolean>} The folds that the reader has opened or closed. */
+    this.chosen = new Map();
     this.current = 0;
-    frame.onResize(this.root, () => this.select(this.current));
+    frame.onResize(this.root, () => this.reveal());
   }
 
-  /** @param {Overview} overview */
-  show(overview) {
-    const { passes } = overview;
-    this.buttons = passes.map((_, index) => drawPass(overview, index));
-    this.buttons.forEach((made, index) => (made.onclick = () => this.open(index)));
-    const parts = [];
-    for (let start = 0, end = 1; start < passes.length; start = end++) {
-      while (passes[start].isIdle && passes[end]?.isIdle) end++;
-      parts.push(end - start > 1 ? this.drawFold(start, end) : this.buttons[start]);
+  /** @param {Overview} overview @param {boolean} isAnotherTrace */
+  show(overview, isAnotherTrace) {
+    if (isAnotherTrace) this.chosen.clear();
+    this.overview = overview;
+    this.root.classList.toggle("ir-untimed", overview.passes.every((pass) => pass.seconds === null));
+    this.draw();
+    if (isAnotherTrace) this.reveal();
+  }
+
+  /** @param {Fold} fold */
+  holds = (fold) => fold.start <= this.current && this.current < fold.end;
+  /** @param {Fold} fold */
+  isOpen = (fold) => this.chosen.get(`fold ${fold.id}`) ?? this.holds(fold);
+
+  /** The folds that pass a test, within others that do. @param {(fold: Fold) => boolean} test @returns {Fold[]} */
+  folds(test, items = this.overview.tree) {
+    return items.flatMap((x) => (typeof x === "object" && test(x) ? [x, ...this.folds(test, x.items)] : []));
+  }
+
+  /**
+   * @param {string} key @param {number} height @param {unknown} facts @param {() => HTMLElement} draw
+   * @param {{depth: number, isCurrent?: boolean, isOpen?: boolean, index?: number}} how
+   * @returns {Line}
+   */
+  line(key, height, facts, draw, how) {
+    const { depth, isCurrent, isOpen, index } = how;
+    const finish = () => {
+      const made = draw();
+      made.style.setProperty("--depth", String(depth));
+      made.ariaCurrent = String(Boolean(isCurrent));
+      if (index === undefined) made.ariaExpanded = String(isOpen);
+      made.onclick = () => {
+        if (index !== undefined) return this.open(index);
+        this.chosen.set(key, !isOpen);
+        this.draw(key);
+      };
+      return made;
+    };
+    return { key, height, state: [facts, how], draw: finish };
+  }
+
+  /** @param {Item} item @param {number} depth @returns {Line[]} */
+  linesOf(item, depth) {
+    if (typeof item === "number") {
+      const [pass, how] = [this.overview.passes[item], { depth, isCurrent: item === this.current, index: item }];
+      return [this.line(`pass ${item}`, pass.isIdle ? SHORT : TALL, pass, () => drawPass(pass), how)];
     }
-    this.root.replaceChildren(...parts);
+    const [summary, isOpen] = [this.overview.summaries[item.id], this.isOpen(item)];
+    const how = { depth, isOpen, isCurrent: !isOpen && this.holds(item) };
+    const head = this.line(`fold ${item.id}`, TALL, [item.label, summary], () => drawFold(item, summary), how);
+    return isOpen ? [head, ...this.linesOfAll(item.items, depth + 1)] : [head];
   }
 
-  /** @param {number} start @param {number} end */
-  drawFold(start, end) {
-    const toggle = element("button", "muted toggle", `${end - start} passes with no change`);
-    toggle.ariaExpanded = "false";
-    toggle.onclick = () => (toggle.ariaExpanded = String(toggle.ariaExpanded !== "true"));
-    return element("div", "idle-passes", toggle, ...this.buttons.slice(start, end));
+  /** @param {number[]} run @param {number} depth */
+  linesOfIdle(run, depth) {
+    const key = `idle ${run[0]}`;
+    const isOpen = this.chosen.get(key) ?? false;
+    const isGuessed = run.some((index) => !this.overview.passes[index].isExact);
+    const text = `${withCommas(run.length)} passes with no change`;
+    const draw = () => element("button", "muted toggle", text, isGuessed ? drawDoubt(" ≈") : "");
+    const shown = run.filter((index) => isOpen || index === this.current);
+    const head = this.line(key, SHORT, [text, isGuessed], draw, { depth, isOpen });
+    return [head, ...shown.flatMap((index) => this.linesOf(index, depth))];
+  }
+
+  /** @param {Item[]} items @param {number} depth */
+  linesOfAll(items, depth) {
+    const isIdle = (/** @type {Item} */ item) => typeof item === "number" && this.overview.passes[item].isIdle;
+    const parts = [];
+    for (let start = 0, end = 1; start < items.length; start = end++) {
+      while (isIdle(items[start]) && isIdle(items[end])) end++;
+      const run = /** @type {number[]} */ (items.slice(start, end));
+      parts.push(run.length > 1 ? this.linesOfIdle(run, depth) : this.linesOf(items[start], depth));
+    }
+    return parts.flat();
+  }
+
+  draw(anchor = `pass ${this.current}`) {
+    this.scroller.show(this.linesOfAll(this.overview.tree, 0), anchor);
+  }
+
+  reveal() {
+    const closed = this.folds(this.holds).find((fold) => !this.isOpen(fold));
+    this.scroller.reveal(closed ? `fold ${closed.id}` : `pass ${this.current}`);
   }
 
   /** @param {number} current */
   select(current) {
+    if (current === this.current) return;
     this.current = current;
-    this.buttons.forEach((made, index) => (made.ariaCurrent = String(index === current)));
-    if (!this.buttons[current]) return;
-    const { offsetTop, offsetHeight } = this.buttons[current];
-    const lowest = offsetTop + offsetHeight - this.root.clientHeight;
-    this.root.scrollTop = Math.min(Math.max(this.root.scrollTop, lowest), offsetTop);
+    for (const fold of this.folds(this.holds)) if (!this.isOpen(fold)) this.chosen.delete(`fold ${fold.id}`);
+    this.draw();
+    this.reveal();
   }
+
+  /** @param {Fold[]} folds @param {boolean} isOpen */
+  choose(folds, isOpen) {
+    for (const fold of folds) this.chosen.set(`fold ${fold.id}`, isOpen);
+    this.draw();
+    this.reveal();
+  }
+
+  keys = {
+    "[": () => this.choose(this.folds((fold) => this.holds(fold) && this.isOpen(fold)).slice(-1), false),
+    "]": () => this.choose(this.folds(this.holds).filter((fold) => !this.isOpen(fold)).slice(0, 1), true),
+    f: () => {
+      const all = this.folds(() => true);
+      if (!all.every(this.isOpen)) return this.choose(all, true);
+      this.chosen.clear();
+      this.choose([], false);
+    },
+  };
 }

@@ -54,9 +54,8 @@ export function makePipeline(frame) {
   const runButton = button("Run", "Run this pipeline (Enter)", run);
   const bar = element("div", "bar pipeline", back, start, entry, runButton, goOn);
 
-  /** @param {import("./view.js").Overview} next */
-  function show(next) {
-    const isAnotherTrace = next.depth !== overview?.depth;
+  /** @param {import("./view.js").Overview} next @param {boolean} isAnotherTrace */
+  function show(next, isAnotherTrace) {
     overview = next;
     back.hidden = !next.depth;
     goOn.hidden = !next.passes.length;

@@ -1,3 +1,5 @@
+import { SavedSearch } from "./saved_search.js";
+
 /**
  * @typedef {import("../base/pane.js").Row} Row
  * @typedef {number | number[]} Entry A row's number, or that of a fold and of the rows under it.
@@ -6,11 +8,17 @@
  * @property {number} code An index into `sources`.
  * @property {Entry[]} entries The unified diff.
  * @property {(number | null)[][]} sides Before and after, as indices into `entries`.
- * @typedef {object} Saved What `page.py` recorded.
+ * @property {boolean} isWhole Whether the diff has all of the IR.
+ * @typedef {object} Trace
  * @property {import("./view.js").Overview} overview
  * @property {Step[][]} steps By pass and position.
  * @property {Row[][]} rewrites
+ * @property {[pass: number, position: number] | null} firstPlace
+ * @typedef {object} Saved What `page.py` recorded.
+ * @property {Record<number, Trace>} traces Those of the compilations that there was room for.
+ * @property {number} compilation
  * @property {Row[]} rows The first is blank.
+ * @property {Record<number, string>} longLines
  * @property {Row[][]} sources
  * @property {number} pageSize
  */
@@ -21,7 +29,7 @@ export class SavedKernel {
   constructor(saved) {
     this.saved = saved;
     /** @type {Record<string, any>} */
-    this.traits = { _is_saved: true, _overview: saved.overview, _shown: {} };
+    this.traits = { _is_saved: true, _saved_compilations: Object.keys(saved.traces), query: "" };
     this.events = new EventTarget();
     /** @type {Record<string, Row[]>} */
     this.panes = {};
@@ -31,7 +39,26 @@ export class SavedKernel {
     this.unfolded = new Set();
     this.pass = this.position = this.versions = 0;
     this.mode = "unified";
-    if (saved.overview.firstPlace) this._go(...saved.overview.firstPlace);
+    this.trace = saved.traces[saved.compilation];
+    this.search = new SavedSearch(saved, [], "");
+    this.load();
+  }
+
+  /** @param {Record<string, unknown>} traits */
+  set(traits) {
+    Object.assign(this.traits, traits);
+    for (const name of Object.keys(traits)) this.events.dispatchEvent(new Event(`change:${name}`));
+  }
+
+  load() {
+    this.set({ _shown: {}, _overview: { ...this.trace.overview, edition: ++this.versions } });
+    this.find();
+    if (this.trace.firstPlace) this._go(...this.trace.firstPlace);
+  }
+
+  find() {
+    this.search = new SavedSearch(this.saved, this.trace.steps, this.traits.query);
+    this.set({ _found: this.search.found });
   }
 
   get = (/** @type {string} */ name) => this.traits[name];
@@ -50,38 +77,38 @@ export class SavedKernel {
   }
 
   get step() {
-    return this.saved.steps[this.pass][this.position];
+    return this.trace.steps[this.pass][this.position];
   }
 
   /** @param {string} name @param {Row[]} rows */
   offer(name, rows, focus = 0, keepsPlace = false) {
-    const version = this.panes[name] === rows ? this.traits._shown[name].version : this.versions++;
+    const version = (this.panes[name] === rows && this.traits._shown[name]?.version) || ++this.versions;
     this.panes[name] = rows;
     const { pageSize } = this.saved;
     return { name, version, count: rows.length, pageSize, focus, keepsPlace, pages: {} };
   }
 
-  /** @param {string} name @param {Entry[]} entries @param {boolean} keepsPlace */
-  offerDiff(name, entries, keepsPlace) {
-    this.entries[name] = entries.flatMap((entry) =>
+  /** @param {string} name @param {Entry[]} entries */
+  unfold(name, entries) {
+    return (this.entries[name] = entries.flatMap((entry) =>
       Array.isArray(entry) && this.unfolded.has(entry) ? entry.slice(1) : [entry],
-    );
-    const rows = this.entries[name].map((entry) => this.saved.rows[Array.isArray(entry) ? entry[0] : entry]);
-    return this.offer(name, rows, 0, keepsPlace);
+    ));
   }
 
   show(keepsPlace = false) {
     const { shown, entries, sides } = this.step;
     const [before, after] = sides.map((side) => side.map((row) => (row === null ? 0 : entries[row])));
-    const isSplit = this.mode === "split";
-    this.traits._shown = {
-      ...shown,
-      mode: this.mode,
-      rewrites: this.offer("rewrites", this.saved.rewrites[this.pass], this.position),
-      before: isSplit ? this.offerDiff("before", before, keepsPlace) : undefined,
-      diff: this.offerDiff("diff", isSplit ? after : entries, keepsPlace),
-    };
-    this.events.dispatchEvent(new Event("change:_shown"));
+    const panes = Object.entries(this.mode === "split" ? { before, diff: after } : { diff: entries });
+    const matches = panes.map(([name, all]) => this.unfold(name, all).findIndex(this.search.isChange));
+    const focus = matches.find((row) => row >= 0) ?? 0;
+    const offers = panes.map(([name]) => {
+      const rows = this.entries[name].map((entry) => this.search.marked(Array.isArray(entry) ? entry[0] : entry));
+      const offer = this.offer(name, rows, focus, keepsPlace);
+      const page = Math.floor(focus / offer.pageSize);
+      return [name, { ...offer, pages: { [page]: this._read_page(name, offer.version, page) } }];
+    });
+    const rewrites = this.offer("rewrites", this.trace.rewrites[this.pass], this.position);
+    this.set({ _shown: { ...shown, mode: this.mode, rewrites, ...Object.fromEntries(offers) } });
   }
 
   /** @param {number} pass @param {number} position */
@@ -90,10 +117,24 @@ export class SavedKernel {
     this.show();
   }
 
-  /** @param {string} _trait @param {string} mode */
-  _choose(_trait, mode) {
-    this.mode = mode;
+  /** @param {string} trait @param {any} value */
+  _set(trait, value) {
+    if (trait === "compilation") {
+      this.trace = this.saved.traces[value];
+      return this.load();
+    }
+    if (trait === "mode") this.mode = value;
+    if (trait === "query") {
+      this.set({ query: value });
+      this.find();
+    }
     this.show();
+  }
+
+  /** @param {number} step */
+  _next_match(step) {
+    const pass = this.search.nextAfter(this.pass, step);
+    if (pass !== undefined) this._go(pass, 0);
   }
 
   /** @param {string} pane @param {number} _version @param {number} row */

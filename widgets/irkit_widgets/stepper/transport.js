@@ -1,5 +1,5 @@
 import { button, element } from "../base/view.js";
-import { withCommas } from "./passes.js";
+import { withCommas } from "./figures.js";
 
 /** Back, Next and the slider. @param {import("./cursor.js").Cursor} cursor */
 export function makeTransport(cursor) {

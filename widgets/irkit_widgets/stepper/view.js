@@ -3,23 +3,33 @@ import { Frame, bindKeys, button, element } from "../base/view.js";
 import { Chart } from "./chart.js";
 import { Cursor } from "./cursor.js";
 import { makeDetail } from "./detail.js";
+import { makeCompilations, makeFilter } from "./menus.js";
+import { watchOverview } from "./news.js";
 import { PassList } from "./passes.js";
 import { makePipeline } from "./pipeline.js";
+import { Results } from "./results.js";
 import { makeTransport } from "./transport.js";
 
 /**
- * @typedef {Record<string, number> | null} Dialects How many ops each has, if that is known.
- * @typedef {object} Pass
+ * @typedef {Record<string, number> | null | undefined} Dialects How many ops each has, if that is known.
+ * @typedef {object} Pass What is optional here is learnt later, as `survey.py` says.
  * @property {string} name
- * @property {import("../base/view.js").Span} outcome
  * @property {number} rewrites How many are listed.
  * @property {number} opening The position to show first.
- * @property {boolean} isIdle
  * @property {number | null} seconds
- * @property {Dialects} dialects
+ * @property {string} [ranOn] Unless its fold says that, or it is the top op.
+ * @property {import("../base/view.js").Span} [outcome]
+ * @property {boolean} [isIdle]
+ * @property {boolean} [isExact]
+ * @property {number} [growth]
+ * @property {Dialects} [dialects]
  * @typedef {object} Overview
+ * @property {number} edition Each piece of news has the next.
  * @property {Pass[]} passes
- * @property {[pass: number, position: number] | null} firstPlace
+ * @property {import("./passes.js").Item[]} tree
+ * @property {import("../base/view.js").Span[][]} summaries Of the folds.
+ * @property {string[]} compilations Their titles.
+ * @property {number} compilation
  * @property {Dialects} input
  * @property {string[]} functions
  * @property {string | null} function
@@ -35,6 +45,7 @@ import { makeTransport } from "./transport.js";
  * @property {boolean} [isUncounted] The kernel has read only the start of the pass's dumps.
  * @property {import("../base/view.js").Span[]} title
  * @property {string} equation
+ * @property {string[]} doubts
  * @property {string} source
  * @property {string} empty What to say if the diff has no rows.
  * @property {import("../base/pane.js").Row[]} diagnostics
@@ -51,25 +62,6 @@ const MODES = [
   ["graph", "Graph", "The data flow, with the changed ops marked (g)"],
 ];
 
-/** @param {Frame} frame */
-function makeFilter(frame) {
-  const root = element("select", "field filter");
-  root.title = root.ariaLabel = "Show only one function";
-  root.onkeydown = (event) => event.stopPropagation();
-  root.onchange = () => {
-    frame.root.focus({ preventScroll: true });
-    frame.ask("_choose", "function", root.value || null);
-  };
-  /** @param {Overview} overview */
-  function show({ functions, function: chosen }) {
-    root.replaceChildren(new Option("all functions", ""));
-    for (const name of functions) root.append(new Option(`@${name}`, name));
-    root.value = chosen ?? "";
-    root.hidden = functions.length < 2 && !chosen;
-  }
-  return { root, show };
-}
-
 /** @param {string} name @param {string} keys @param {HTMLElement} list */
 function drawSection(name, keys, list) {
   return element("div", "section", element("div", "caption", name, element("span", "keys", keys)), list);
@@ -79,34 +71,34 @@ function drawSection(name, keys, list) {
 function render(context) {
   const frame = new Frame(context, "stepper");
   const hasKernel = !context.model.get("_is_saved");
-  /** @returns {Overview} */
-  const overview = () => context.model.get("_overview");
+  let hasRewrites = false;
   /** @returns {Shown} */
   const shown = () => context.model.get("_shown");
   const cursor = new Cursor(frame, drawCursor);
   const transport = makeTransport(cursor);
   const passes = new PassList(frame, (index) => cursor.go(index));
-  const chart = new Chart((index) => cursor.go(index));
+  const results = new Results(frame, (index, position) => cursor.go(index, position));
+  const chart = new Chart((index) => cursor.go(index), (ranking) => results.rank(ranking));
+  const compilations = makeCompilations(frame);
   const rewrites = new Pane(frame, "Rewrites", (row) => cursor.go(shown().pass, row));
   const detail = makeDetail(frame, hasKernel);
   const pipeline = makePipeline(frame);
   const filter = makeFilter(frame);
-  const choose = (/** @type {string} */ mode) => frame.ask("_choose", "mode", mode);
+  const choose = (/** @type {string} */ mode) => frame.ask("_set", "mode", mode);
   const offered = MODES.filter(([mode]) => hasKernel || mode !== "graph");
   const modes = offered.map(([mode, text, title]) => button(text, title, () => choose(mode)));
 
-  const choices = [...(hasKernel ? [filter.root] : []), element("span", "segments", ...modes)];
+  const choices = [results.search.input, ...(hasKernel ? [filter.root] : []), element("span", "segments", ...modes)];
   const lists = [drawSection("Passes", "↑ ↓", passes.root), drawSection("Rewrites", "← →", rewrites.root)];
   const body = element("div", "body", element("div", "side", ...lists), detail.root);
-  const steps = element("div", "", chart.root, element("div", "bar", transport.root, ...choices), body);
+  const steps = element("div", "", chart.root, element("div", "bar", transport.root, ...choices), results.root, body);
   const none = element("div", "muted empty", "The pipeline has no passes.");
-  frame.root.append(...(hasKernel ? [pipeline.root] : []), steps, none);
+  frame.root.append(compilations.root, ...(hasKernel ? [pipeline.root] : []), steps, none);
 
   function drawCursor() {
     if (!cursor.passes[cursor.pass]) return;
-    transport.draw(overview().hasRewrites);
-    passes.select(cursor.pass);
-    chart.select(cursor.pass);
+    transport.draw(hasRewrites);
+    for (const part of [passes, chart, results]) part.select(cursor.pass);
     rewrites.select(cursor.pass === shown().pass ? cursor.position : -1);
   }
 
@@ -114,23 +106,29 @@ function render(context) {
     ...cursor.keys,
     d: () => choose(shown().mode === "unified" ? "split" : "unified"),
     g: () => hasKernel && choose(shown().mode === "graph" ? "unified" : "graph"),
+    m: () => results.rank("growth"),
+    t: () => results.rank("time"),
     ...detail.keys,
+    ...passes.keys,
+    ...results.keys,
   });
-  frame.watch("_overview", (/** @type {Overview} */ next) => {
-    if (!next.passes) return;
+  const catchUp = watchOverview(frame, (next, isAnotherTrace) => {
     cursor.passes = next.passes;
-    for (const part of [passes, chart, pipeline, filter]) part.show(next);
+    hasRewrites = next.hasRewrites;
+    for (const part of [passes, chart, pipeline, filter, compilations, results]) part.show(next, isAnotherTrace);
     none.hidden = next.passes.length > 0;
     steps.hidden = !none.hidden;
     lists[1].hidden = !next.hasRewrites;
     frame.root.classList.toggle("ir-passes-only", !next.hasRewrites);
     drawCursor();
   });
+  frame.watch("_found", (found) => results.find(found));
   if (hasKernel) frame.whileIdle("_work_ahead", "_overview");
   let counting = 0;
   frame.cleanups.push(() => clearTimeout(counting));
   frame.watch("_shown", (/** @type {Shown} */ next) => {
     if (!next.rewrites) return;
+    catchUp();
     rewrites.show(next.rewrites);
     detail.show(next);
     pipeline.leave();

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import traitlets
@@ -19,9 +20,11 @@ from irkit_widgets.base.source_rows import excerpts
 from irkit_widgets.base.view import View
 from irkit_widgets.stepper.diff import StepDiff
 from irkit_widgets.stepper.failure import rewrites_at_fault
-from irkit_widgets.stepper.lists import MAX_DIAGNOSTICS, pass_table, source_rows, title
+from irkit_widgets.stepper.lists import MAX_DIAGNOSTICS, source_rows, title
 from irkit_widgets.stepper.navigation import Navigation
-from irkit_widgets.stepper.op import lineage_entries, why_not_rows
+from irkit_widgets.stepper.op import lineage_of, why_not_rows
+from irkit_widgets.stepper.search import Search
+from irkit_widgets.stepper.static import head_rows, pass_rows, step_rows
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -34,6 +37,7 @@ _DiffKey = tuple[int, int | None, str | None]
 _MOMENT = 0.03
 """Seconds of working ahead, which is the most that a click should have to wait for."""
 _PASSES_AHEAD = 20
+_SECONDS_BETWEEN_NEWS = 0.4
 
 
 class Stepper(View):
@@ -42,8 +46,9 @@ class Stepper(View):
     _esm, _css = assets("stepper/view.js")
     requests = (
         *View.requests,
-        *("go_to", "_go", "_choose", "_unfold", "_read_source", "_lineage", "_why_not"),
+        *("go_to", "_go", "_set", "_unfold", "_read_source", "_lineage", "_why_not"),
         *("_pass_names", "_rest_of_pipeline", "_run", "_back", "_count", "_work_ahead"),
+        *("_survey", "_next_match"),
     )
 
     pass_index = traitlets.Int(0, help="An index into `trace.passes`.")
@@ -52,11 +57,17 @@ class Stepper(View):
     )
     function = traitlets.Unicode(None, allow_none=True, help="Show only this one, named without @.")
     mode = traitlets.Enum[Mode](get_args(Mode), "unified")
+    query = traitlets.Unicode("", help="Text to find in all passes, and to mark.").tag(sync=True)
+    compilation = traitlets.Int(0, help="An index into `trace.compilations`.")
     _overview = traitlets.Dict().tag(sync=True)
+    _news = traitlets.Dict().tag(sync=True)
+    _found = traitlets.Dict().tag(sync=True)
     _shown = traitlets.Dict().tag(sync=True)
 
     def __init__(self, trace: Trace) -> None:
         self._is_moving = False
+        self._edition, self._told_at = 0, 0.0
+        """Overviews and news are numbered, so that a browser can tell if it has missed some."""
         self._flagged: dict[int, Sequence[int | None]] = {}
         self._earlier: list[tuple[Trace, int, int | None, str]] = []
         """The traces that `run` replaced, each with its place and `_start`."""
@@ -79,10 +90,17 @@ class Stepper(View):
             self._is_moving = False
             self._show()
 
+    def next_match(self, step: int = 1) -> None:
+        """Go to the next pass that adds or removes `query`, or with -1 to the previous one."""
+        if (found := self._search.next_after(self.pass_index, step)) is not None:
+            self.go_to(found)
+
+    _next_match = next_match
+
     def flag(self, pass_index: int, rewrites: Sequence[int] = ()) -> None:
         """Mark a pass, or some of its rewrites, as at fault, and go there."""
         self._flagged = {pass_index: rewrites or [None]}
-        self._list()
+        self._list_again()
         self.go_to(pass_index, self._flagged[pass_index][0])
 
     def run(self, pipeline: str, from_here: bool = False) -> None:
@@ -101,12 +119,15 @@ class Stepper(View):
         self._diff: StepDiff | None = None
         self._diff_key: _DiffKey | None = None
         self._ahead = self._plan_ahead()
-        self._is_moving, self.function, self._is_moving = True, None, False
+        self._is_moving = True
+        self.function, self.compilation, self._is_moving = None, trace.compilation, False
         with self.hold_sync():
             self._shown = {}
+            self._find()
             self._list()
-            if place := self._overview["firstPlace"]:
+            if place := self._navigation.first_place():
                 self._go(*place)
+            self._survey()
 
     def _list(self) -> None:
         def listed(run: Step) -> Sequence[int]:
@@ -115,33 +136,61 @@ class Stepper(View):
             return run.rewrites_in(self.function)
 
         self._navigation = Navigation(self.trace, listed, self._flagged, self.function)
+
+    def _list_again(self) -> None:
+        learnt = self._navigation.survey.learnt
+        self._list()
+        self._navigation.survey.learn(sorted(learnt))
         self._survey()
 
     def _survey(self) -> None:
-        history = {"start": self._start, "depth": len(self._earlier)}
+        self._edition += 1
+        history = {"start": self._start, "depth": len(self._earlier), "edition": self._edition}
         self._overview = self._navigation.overview() | history
 
-    @traitlets.validate("pass_index", "rewrite_index")
+    def _tell_news(self) -> None:
+        if news := self._navigation.survey.news():
+            self._edition, self._told_at = self._edition + 1, time.monotonic()
+            self._news = news | {"edition": self._edition}
+
+    def _find(self) -> None:
+        self._search = Search(self.trace, self.query)
+        self._found = self._search.describe()
+
+    @traitlets.validate("query")
+    def _check_query(self, proposal: Any) -> str:
+        if "\n" in proposal.value:
+            raise traitlets.TraitError("query must be text from one line, such as 'memref.copy'")
+        return str(proposal.value)
+
+    @traitlets.validate("pass_index", "rewrite_index", "compilation")
     def _check_index(self, proposal: Any) -> int | None:
         index: int | None = proposal.value
         name, passes = proposal.trait.name, self._runs
-        size = len(passes if name == "pass_index" else passes[self.pass_index].rewrites)
+        if name == "compilation":
+            size = len(self.trace.compilations) or 1
+        else:
+            size = len(passes if name == "pass_index" else passes[self.pass_index].rewrites)
         if index is not None and not 0 <= index < size:
             raise traitlets.TraitError(f"{name} must be in range({size}), but is {index}")
         return index
 
-    @traitlets.observe("pass_index", "rewrite_index", "function", "mode")
+    @traitlets.observe("pass_index", "rewrite_index", "function", "mode", "query", "compilation")
     def _follow(self, change: Any) -> None:
         if change.name == "pass_index" and self.rewrite_index is not None:
             self.rewrite_index = None  # which comes back here
         elif self._is_moving or not self._runs:
             return
+        elif change.name == "compilation":
+            self._load(self.trace.compilations[self.compilation], self._start)
         elif change.name == "function":
             with self.hold_sync():
-                self._list()
+                self._list_again()
                 position = self._navigation.position_of(self.pass_index, self.rewrite_index)
                 self._go(self.pass_index, position or 0)
         else:
+            if change.name == "query":
+                self._find()
             self._show()
 
     def _show(self) -> None:
@@ -152,8 +201,11 @@ class Stepper(View):
         key = self.pass_index, self.rewrite_index, self.function
         if self._diff is None or key != self._diff_key:
             self._diff, self._diff_key = self._diff_at(key), key
-        if step.is_printed:  # its ops may have been counted now
-            self._survey()
+        is_match = self.rewrite_index is None and self.pass_index in self._search.passes
+        self._diff.mark(self.query, is_match)
+        navigation.survey.in_sight(self.pass_index)
+        navigation.survey.note_count(self.pass_index)  # the diff may have had its ops counted
+        self._tell_news()
         self._shown = {
             **navigation.describe(self.pass_index, position),
             "mode": self.mode,
@@ -177,9 +229,11 @@ class Stepper(View):
             from irkit_widgets.stepper.graph import graph_of  # Graphviz is slow to import
 
             return {**offers, "graph": graph_of(self.step, diff.diff)}
-        for name, rows in diff.panes(self.mode == "split").items():
+        is_split = self.mode == "split"
+        row = diff.opening(is_split) if focus is None else focus
+        for name, rows in diff.panes(is_split).items():
             self._panes.pop(name, None)
-            offers[name] = {**self._offer(name, rows, focus or 0), "keepsPlace": focus is not None}
+            offers[name] = {**self._offer(name, rows, row), "keepsPlace": focus is not None}
         return offers
 
     def _place(self) -> str:
@@ -191,8 +245,8 @@ class Stepper(View):
     def _go(self, pass_index: int, position: int) -> None:
         self.go_to(pass_index, self._navigation.rewrite_at(pass_index, position))
 
-    def _choose(self, trait: str, value: str | None) -> None:
-        if trait in ("function", "mode"):
+    def _set(self, trait: str, value: str | int | None) -> None:
+        if trait in ("function", "mode", "query", "compilation"):
             setattr(self, trait, value)
 
     def _unified_row(self, pane: str, version: int, row: int) -> int | None:
@@ -209,8 +263,8 @@ class Stepper(View):
 
     def _count(self) -> None:
         """The diff has read only the start of a large dump."""
-        self.step.read()
-        self._survey()
+        self._navigation.survey.count(self.pass_index)
+        self._tell_news()
 
     def _plan_ahead(self) -> Iterator[object]:
         yield from self.trace.work_ahead()
@@ -223,9 +277,12 @@ class Stepper(View):
 
     def _work_ahead(self) -> bool:
         """For a moment, while the reader is idle. Whether there is more to do."""
-        until = time.monotonic() + _MOMENT
+        until, work = time.monotonic() + _MOMENT, chain(self._navigation.survey.ahead, self._ahead)
         with deep_recursion(), progress.reporting_to(lambda work, part: None):
-            return any(time.monotonic() > until for _ in self._ahead)
+            has_more = any(time.monotonic() > until for _ in work)
+        if not has_more or until > self._told_at + _SECONDS_BETWEEN_NEWS:
+            self._tell_news()
+        return has_more
 
     def _read_source(self) -> list[Row]:
         return source_rows(self.step)
@@ -236,13 +293,7 @@ class Stepper(View):
             return None
         if (owner := self._diff.rows.owner(unified)) is None:
             return None
-        spans = self._diff.rows[unified].spans
-        text = "".join([text for style, text in spans if style != "part"]).strip()
-        return {
-            "owner": owner,
-            "entries": lineage_entries(self.trace, self.pass_index, owner, text),
-            "hasPatterns": self.step.pipeline is not None,
-        }
+        return lineage_of(self.trace, self.pass_index, owner, self._diff.rows[unified])
 
     def _why_not(self, owner: int) -> list[Row]:
         return why_not_rows(self.step, owner)
@@ -274,11 +325,7 @@ class Stepper(View):
         """The passes, and the step on show. Times and line numbers would go stale, so none."""
         if not self._runs:
             return static.fallbacks([Row([("muted", "no passes")], kind="heading")])
-        rows = pass_table(self._overview, self.pass_index)
-        rows += [Row([], kind="heading"), Row(self._shown["title"], kind="heading")]
-        if sentence := self._shown["equation"]:
-            rows.append(Row([("muted", sentence.replace("`", ""))], kind="heading"))
-        rows += self._shown["diagnostics"]
-        return static.fallbacks(
-            rows + static.excerpt(self._diff.rows if self._diff else [], limit=60)
-        )
+        diff = self._diff.rows if self._diff else None
+        rows = head_rows(self.trace, self.query, self._search.changes)
+        rows += pass_rows(self._navigation.survey, self.pass_index)
+        return static.fallbacks(rows + step_rows(self._shown, diff))
