@@ -44,6 +44,7 @@ export class Results {
     /** @type {Result[]} */
     this.results = [];
     this.ranking = "";
+    this.isAtTop = true;
     this.current = 0;
     frame.onResize(this.scroller.root, () => this.scroller.reveal(String(this.current)));
   }
@@ -57,6 +58,7 @@ export class Results {
   /** Show a ranking, or hide it again. @param {string} ranking */
   rank(ranking) {
     this.ranking = ranking === this.ranking ? "" : ranking;
+    this.isAtTop = true;
     this.draw();
     this.scroller.root.scrollTop = 0;
   }
@@ -64,7 +66,8 @@ export class Results {
   /** @param {1 | -1} step */
   move(step) {
     if (!this.ranking) return this.frame.ask("_next_match", step);
-    const at = this.results.findIndex(([pass]) => pass === this.current);
+    const at = this.isAtTop ? -1 : this.results.findIndex(([pass]) => pass === this.current);
+    this.isAtTop = false;
     const next = this.results.at(at < 0 ? Math.min(step, 0) : (at + step) % this.results.length);
     if (next) this.open(next[0]);
   }
@@ -86,6 +89,7 @@ export class Results {
   select(current) {
     if (current === this.current) return;
     this.current = current;
+    this.isAtTop = false;
     this.draw();
     this.scroller.reveal(String(current));
   }
