@@ -24,11 +24,15 @@ def long_log(passes, functions=2, ops=3, prefix="f"):
     def dump(number, ir):
         parts.append(f"// -----// IR Dump After Pass{number} (pass-{number}) //----- //\n{ir}\n")
 
+    def dump_module(number):
+        body = "".join(text(number, function, "  ") for function in range(functions))
+        dump(number, f"module {{\n{body}}}\n")
+
     for first in range(0, passes, 10):
-        for number in first, first + 1:
-            body = "".join(text(number, function, "  ") for function in range(functions))
-            dump(number, f"module {{\n{body}}}\n")
+        dump_module(first)
+        dump_module(first + 1)
         for function in range(functions):
-            for number in range(first + 2, first + 10):
+            for number in range(first + 2, min(first + 10, passes - 1)):
                 dump(number, text(number, function))
+    dump_module(passes - 1)
     return "".join(parts)

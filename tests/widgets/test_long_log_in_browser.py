@@ -18,7 +18,7 @@ def load():
     trace = irkit.load_dump("long.log")
     for number, run in enumerate(trace.passes):
         run.seconds = {77: 2.0, 33: 1.0}.get(number, 0.001)
-    trace.passes[206].doubts = ["`@f0` is a guess. Add --some-flag."]
+    trace.passes[106].doubts = ["`@f0` is a guess. Add --some-flag."]
     return trace
 load().save_html("long.html")
 load()
@@ -28,7 +28,7 @@ load()
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
     with running_lab(tmp_path_factory.mktemp("lab"), support.tool("chromium")) as running:
-        (running.folder / "long.log").write_text(long_log(500) + long_log(20, prefix="g"))
+        (running.folder / "long.log").write_text(long_log(250) + long_log(20, prefix="g"))
         running.write("long.ipynb", SETUP)
         page = running.open("long.ipynb")
         running.run_all()
@@ -58,8 +58,8 @@ def test_search_and_folds(stepper):
     opened = stepper.locator(".ir-branch[aria-expanded=true]")
     stepper.press("/")
     keyboard.type("memref.copy\n")
-    expect_at(stepper, 205)
-    expect(stepper.locator(".ir-result")).to_have_text(["2060 → 3pass-205", "4023 → 0pass-401"])
+    expect_at(stepper, 105)
+    expect(stepper.locator(".ir-result")).to_have_text(["1060 → 3pass-105", "2023 → 0pass-201"])
     expect(stepper.locator(".ir-matches")).to_have_text("1 of 2 passes")
     found = stepper.locator("[data-kind~=added] .ir-found")
     expect(found).to_have_text(["memref.copy"] * 3)
@@ -72,11 +72,11 @@ def test_search_and_folds(stepper):
     expect(opened).to_have_count(0)
     expect(current).to_contain_text("8 passes")
     keyboard.press("]")
-    expect(current).to_contain_text("pass-205")
+    expect(current).to_contain_text("pass-105")
     opened.click()
     expect(opened).to_have_count(0)
     keyboard.press("ArrowDown")  # the keys outlive the row that had the focus
-    expect(current).to_contain_text("pass-206no change ≈")
+    expect(current).to_contain_text("pass-106no change ≈")
     expect(stepper.locator(".ir-doubts")).to_have_text(
         "≈ Not exact. @f0 is a guess. Add --some-flag."
     )
@@ -86,10 +86,10 @@ def test_search_and_folds(stepper):
     expect(opened).to_have_count(1)
 
     keyboard.press("n")
-    expect_at(stepper, 401)
+    expect_at(stepper, 201)
     expect(stepper.locator(".ir-doubts")).to_be_hidden()
     keyboard.press("N")
-    expect_at(stepper, 205)
+    expect_at(stepper, 105)
     stepper.get_by_title("Close this list").click()
     expect(found).to_have_count(0)
     expect(stepper.locator(".ir-search")).to_have_value("")
@@ -98,7 +98,7 @@ def test_search_and_folds(stepper):
 def test_the_chart_and_its_rankings(stepper):
     chart = stepper.locator(".ir-skyline")
     box = chart.bounding_box()
-    beside_the_slowest = {"x": box["width"] * 77.5 / 500 + 1, "y": box["height"] - 3}
+    beside_the_slowest = {"x": box["width"] * 77.5 / 250 + 1, "y": box["height"] - 3}
     chart.hover(position=beside_the_slowest)
     expect(stepper.locator(".ir-pointed")).to_have_text("pass 78 · 2.0 s · pass-77")
     chart.click(position=beside_the_slowest)
@@ -107,16 +107,16 @@ def test_the_chart_and_its_rankings(stepper):
     stepper.locator(".ir-result", has_text="1.0 s").click()
     expect_at(stepper, 33)
     stepper.get_by_text("Grew most").click()
-    expect(stepper.locator(".ir-result").first).to_have_text("206+3 opspass-205")
+    expect(stepper.locator(".ir-result").first).to_have_text("106+3 opspass-105")
     stepper.page.keyboard.press("n")
-    expect_at(stepper, 205)
+    expect_at(stepper, 105)
     stepper.page.keyboard.press("m")
     expect(stepper.locator(".ir-found-passes")).to_be_hidden()
 
 
 def test_choosing_a_compilation(stepper):
     expect(stepper.locator(".ir-compilations")).to_contain_text("holds 2 compilations")
-    for number, symbol, passes in ("1", "@g0", 20), ("0", "@f0", 500):
+    for number, symbol, passes in ("1", "@g0", 20), ("0", "@f0", 250):
         stepper.get_by_label("Compilation").select_option(number)
         expect(stepper.locator(".ir-counter")).to_have_text(f"pass 1 of {passes}")
         expect(stepper.locator(".ir-sides")).to_contain_text(symbol)
@@ -130,4 +130,4 @@ def test_a_view_that_is_drawn_late_catches_up(lab):
     late = lab.page.locator(".ir-stepper").nth(1)
     late.press("m")
     expect(late.locator(".ir-said")).to_have_text("Passes that added most ops")
-    expect(late.locator(".ir-result").first).to_contain_text("pass-205")
+    expect(late.locator(".ir-result").first).to_contain_text("pass-105")

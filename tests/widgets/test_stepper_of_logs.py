@@ -102,7 +102,7 @@ def test_choosing_a_compilation(load, monkeypatch):
     assert stepper.trace is trace.compilations[1] and "@g0" in text_of(stepper)
     with pytest.raises(traitlets.TraitError, match=r"range\(2\)"):
         stepper.compilation = 2
-    stepper.run("cse")
+    stepper.run("cse", from_here=True)
     assert (stepper.compilation, stepper._overview["compilations"]) == (0, [])
     stepper._back()
     assert stepper.compilation == 1
