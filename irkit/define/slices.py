@@ -62,6 +62,10 @@ class Slicing(HasSource):
     def mixed_strides(self) -> list[Value | int]:
         return merge_indices(self.strides, self.static_strides)
 
+    @property
+    def mixed_lists(self) -> tuple[Mixed, Mixed, Mixed]:
+        return self.mixed_offsets, self.mixed_sizes, self.mixed_strides
+
     @signature_only
     def verify(self) -> None:
         offsets, sizes, strides = self.static_offsets, self.static_sizes, self.static_strides

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.dialects import arith, memref, scf
-from irkit.dialects.memref.matching import as_value
+from irkit.dialects.arith.sizes import as_value
 from irkit.ir.strides import layout_map, strides_and_offset
 from irkit.rewrite import Decline, Rewriter, explain
 

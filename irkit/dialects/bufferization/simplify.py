@@ -5,9 +5,9 @@ from __future__ import annotations
 from irkit import ir
 from irkit.define import effects_of, integer_of
 from irkit.dialects import arith, memref, tensor
+from irkit.dialects.arith.sizes import known_unless_negative
 from irkit.dialects.bufferization import AllocTensor, Clone, Dealloc, ToBuffer, ToTensor
 from irkit.dialects.bufferization.copying import fit, is_safe_cast
-from irkit.dialects.memref.matching import known_unless_negative
 from irkit.rewrite import Declined, Rewrite, Rewriter, simplify
 from irkit.text import merge_indices, split_indices
 

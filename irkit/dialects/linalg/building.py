@@ -9,8 +9,8 @@ from irkit.define.reshapes import merged_shape
 from irkit.dialects import affine, linalg, memref, scf, tensor
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose, tidy
+from irkit.dialects.arith.sizes import Size, as_value
 from irkit.dialects.linalg.maps import loop_sources, shape_of, verify_maps
-from irkit.dialects.memref.matching import Size, as_value
 from irkit.rewrite import Decline
 from irkit.text import split_indices
 

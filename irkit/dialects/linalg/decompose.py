@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.dialects import arith, linalg, memref, tensor
+from irkit.dialects.arith.sizes import Size, as_value
 from irkit.dialects.linalg.building import cast_to, evaluate, expanded, numbered, sizes_of
 from irkit.dialects.linalg.maps import element_of, loops_in, projection, shape_of
 from irkit.dialects.linalg.scalars import Scalars
-from irkit.dialects.memref.matching import Size, as_value
 from irkit.rewrite import Declined, PatternSet, Rewrite, Rewriter, Target, convert, define_pass
 from irkit.text import split_indices
 

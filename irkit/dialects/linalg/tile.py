@@ -9,10 +9,10 @@ from irkit.define.effects import CHANGES_MEMORY, effects_of
 from irkit.dialects import affine, arith, linalg, memref, scf, tensor
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import tidy
+from irkit.dialects.arith.sizes import Size, as_value
 from irkit.dialects.linalg.building import evaluate, loop_sizes, open_loops, size_of, with_operands
 from irkit.dialects.linalg.generalize import as_generic
 from irkit.dialects.linalg.maps import loops_in, shape_of
-from irkit.dialects.memref.matching import Size, as_value
 from irkit.ir.affine_flatten import Flattener
 from irkit.ir.strides import strides_and_offset
 from irkit.rewrite import Decline, PatternSet, Rewrite, Rewriter, Target, convert, define_pass

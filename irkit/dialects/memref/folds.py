@@ -5,16 +5,14 @@ from __future__ import annotations
 from irkit import ir
 from irkit.define import integer_of
 from irkit.dialects import memref
+from irkit.dialects.arith.regrouping import before_round_trip
+from irkit.dialects.arith.sizes import as_value, known, takes_everything
 from irkit.dialects.memref.matching import (
-    as_value,
     before_cast,
     before_forgetting,
     is_fully_static,
-    known,
     refined_metadata,
-    takes_everything,
 )
-from irkit.dialects.memref.types import ranked
 from irkit.ir.shaped import compatible_shapes
 from irkit.rewrite import Folded, Rewriter, folds
 
@@ -147,17 +145,4 @@ def transpose_once(op: memref.Transpose) -> None:
 @folds.add
 def regroup_back(op: memref.Regrouping) -> Folded:
     """collapse(expand(m)) -> m and expand(collapse(m)) -> m, if the sizes must be the same"""
-    inner, shape = op.source.op, ranked(op.result).shape
-    if op.source.type is op.result.type:
-        return op.source
-    if not isinstance(inner, memref.Regrouping) or inner.source.type is not op.result.type:
-        return None
-    if shape.count(ir.DYNAMIC) < 2:
-        return inner.source
-    if op.reassociation != inner.reassociation:
-        return None
-    if isinstance(op, memref.ExpandShape):
-        for group in op.reassociation:
-            if [shape[dim] for dim in group].count(ir.DYNAMIC) > 1:
-                return None
-    return inner.source
+    return before_round_trip(op)

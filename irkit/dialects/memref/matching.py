@@ -5,15 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from irkit import ir
-from irkit.define import integer_of
 from irkit.dialects import memref
-from irkit.dialects.arith import Constant
+from irkit.dialects.arith.sizes import Size, known
 from irkit.dialects.memref.types import ranked, strided_layout
 from irkit.ir.strides import strides_and_offset
-from irkit.rewrite import Rewriter
-
-Size = ir.Value | int
-"""A size, stride or offset: a number where it is known."""
 
 
 def before_cast(value: ir.Value) -> ir.Value:
@@ -49,17 +44,6 @@ def cast_to(source: ir.Value, type: ir.Type) -> ir.Value:
     return memref.Cast(source, result_types=[type]).result
 
 
-def known(size: Size) -> Size:
-    """The number, if the size is a constant."""
-    number = size if isinstance(size, int) else integer_of(size)
-    return size if number is None or number == ir.DYNAMIC else number
-
-
-def known_unless_negative(sizes: Iterable[Size]) -> list[Size]:
-    """No type can spell a negative size, so such a constant stays an operand."""
-    return [n if isinstance(n := known(size), int) and n >= 0 else size for size in sizes]
-
-
 def refined(sizes: Iterable[Size], static: Iterable[int]) -> list[Size]:
     """Sizes with the numbers that a type gives for them, and with those of constants."""
     pairs = zip(sizes, static, strict=True)
@@ -71,16 +55,3 @@ def refined_metadata(buffer: ir.Value, metadata: Sequence[Size]) -> list[Size]:
     type = ranked(buffer)
     layout = strided_layout(type)
     return refined(metadata, (layout.offset, *type.shape, *layout.strides))
-
-
-def takes_everything(op: memref.SubView, sizes: Sequence[Size]) -> bool:
-    """Whether a subview covers a source of the given sizes, in order."""
-    return (
-        all(known(offset) == 0 for offset in op.mixed_offsets)
-        and all(known(stride) == 1 for stride in op.mixed_strides)
-        and [*map(known, op.mixed_sizes)] == [*map(known, sizes)]
-    )
-
-
-def as_value(size: Size, rewriter: Rewriter) -> ir.Value:
-    return rewriter.emit(Constant.of(ir.index, size)) if isinstance(size, int) else size

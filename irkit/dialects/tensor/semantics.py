@@ -174,7 +174,7 @@ def insert_slice(
 @emits(ops.ParallelInsertSlice)
 def parallel_insert_slice(op: ops.ParallelInsertSlice, code: Compiler) -> None:
     """The shared tensor takes a new value, which later trips see."""
-    lists = [_listed(code, each) for each in (op.mixed_offsets, op.mixed_sizes, op.mixed_strides)]
+    lists = [_listed(code, each) for each in op.mixed_lists]
     inserted = code.call(insert_slice, code.machine, op.source, op.dest, *lists, op.dropped)
     code.assign([op.dest], [inserted])
 

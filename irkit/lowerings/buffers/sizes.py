@@ -10,7 +10,7 @@ from irkit import ir
 from irkit.dialects import affine, bufferization, linalg, tensor
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose
-from irkit.dialects.memref.matching import Size, as_value
+from irkit.dialects.arith.sizes import Size, as_value
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

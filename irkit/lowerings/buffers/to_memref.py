@@ -6,8 +6,8 @@ from functools import reduce
 
 from irkit import ir
 from irkit.dialects import arith, bufferization, func, memref, scf
+from irkit.dialects.arith.sizes import as_value
 from irkit.dialects.bufferization.copying import allocate_like, emit_loop
-from irkit.dialects.memref.matching import as_value
 from irkit.ir.symbols import nearest_symbol_table
 from irkit.lowerings.buffers.names import SymbolNames
 from irkit.rewrite import (

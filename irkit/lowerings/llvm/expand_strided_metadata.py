@@ -12,7 +12,8 @@ from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose, roles_at
 from irkit.dialects.affine.expand import Expander
 from irkit.dialects.affine.validity import Role
-from irkit.dialects.memref.matching import Size, as_value, refined_metadata
+from irkit.dialects.arith.sizes import Size, as_value
+from irkit.dialects.memref.matching import refined_metadata
 from irkit.dialects.memref.types import ranked, strided_layout
 from irkit.ir.strides import has_identity_layout, strides_and_offset
 from irkit.rewrite import Declined, PatternSet, Rewrite, Rewriter, apply_greedily, define_pass

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from irkit import ir
 from irkit.dialects import scf, tensor
+from irkit.dialects.arith.sizes import as_value
 from irkit.dialects.linalg.building import open_loops
-from irkit.dialects.memref.matching import as_value
 from irkit.rewrite import Declined, PatternSet, Rewrite, Rewriter, Target, convert, define_pass
 
 patterns = PatternSet()

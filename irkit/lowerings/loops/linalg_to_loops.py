@@ -10,8 +10,8 @@ from irkit.dialects import affine, linalg, memref, scf
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import roles_at
 from irkit.dialects.affine.validity import Role
+from irkit.dialects.arith.sizes import Size, as_value
 from irkit.dialects.linalg.building import evaluate, loop_sizes, open_loops
-from irkit.dialects.memref.matching import Size, as_value
 from irkit.rewrite import (
     Decline,
     PatternSet,

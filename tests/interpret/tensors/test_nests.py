@@ -107,9 +107,9 @@ def test_whole_arrays_agree_with_single_points(nest, chunk):
     with mock.patch.object(ArrayBody, "of", return_value=None):
         expected = outcome(*nest)
     limits = dict.fromkeys(["_MOST_POINTS", "_MOST_TOTALS", "_MOST_FACTORS"], chunk)
-    with mock.patch.multiple(sweeps, _FEWEST_LANES=1, **limits):
-        with mock.patch.object(reductions, "_LONG_ROW", chunk):
-            assert outcome(*nest) == expected, str(nest[0])
+    rows = mock.patch.object(reductions, "_LONG_ROW", chunk)
+    with rows, mock.patch.multiple(sweeps, _FEWEST_LANES=1, **limits):
+        assert outcome(*nest) == expected, str(nest[0])
 
 
 def named(op, *arrays, **options):
@@ -161,7 +161,7 @@ def test_a_vast_nest_runs_out_of_steps():
 def test_shapes_must_agree():
     a, b = np.ones((2, 3), np.float32), np.ones((4, 2), np.float32)
     with pytest.raises(
-        UndefinedBehavior, match="2:.*size 3 in dimension 1 of operand #0, but size 4"
+        UndefinedBehavior, match=r"2:.*size 3 in dimension 1 of operand #0, but size 4"
     ):
         named("matmul", a, b, np.ones((2, 2), np.float32))
     with pytest.raises(UndefinedBehavior, match=r"out of bounds: index \[4\] in shape \[3\]"):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.define import effects_of
 from irkit.dialects import arith, linalg, tensor
+from irkit.dialects.arith.sizes import Size, as_value
 from irkit.dialects.linalg.building import (
     cast_to,
     evaluate,
@@ -20,7 +21,6 @@ from irkit.dialects.linalg.building import (
     with_operands,
 )
 from irkit.dialects.linalg.maps import projected_loops, projection, shape_of
-from irkit.dialects.memref.matching import Size, as_value
 from irkit.ir.shaped import compatible_sizes
 from irkit.rewrite import Decline, Declined, PatternSet, Rewrite, Rewriter
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from irkit import ir
 from irkit.dialects import arith, memref
-from irkit.dialects.memref.matching import before_cast, cast_to, known_unless_negative
+from irkit.dialects.arith.sizes import known_unless_negative
+from irkit.dialects.memref.matching import before_cast, cast_to
 from irkit.dialects.memref.types import ranked
 from irkit.ir.strides import has_identity_layout
 from irkit.rewrite import Declined, Rewrite, Rewriter, simplify

@@ -5,15 +5,8 @@ from __future__ import annotations
 from irkit import ir
 from irkit.define.slices import Mixed, bounds_fault
 from irkit.dialects import memref
-from irkit.dialects.memref.matching import (
-    Size,
-    before_forgetting,
-    cast_to,
-    known,
-    known_unless_negative,
-    refined_metadata,
-    takes_everything,
-)
+from irkit.dialects.arith.sizes import Size, known, known_unless_negative, takes_everything
+from irkit.dialects.memref.matching import before_forgetting, cast_to, refined_metadata
 from irkit.dialects.memref.types import ranked, strided_layout
 from irkit.rewrite import Declined, Rewrite, Rewriter, simplify
 from irkit.text import split_indices

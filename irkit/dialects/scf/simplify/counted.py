@@ -6,9 +6,13 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.define import integer_of
-from irkit.dialects import arith, scf
+from irkit.define.interfaces import ParallelUpdate
+from irkit.define.slices import bounds_fault
+from irkit.dialects import arith, scf, tensor
 from irkit.dialects.arith.matching import unsigned_of
+from irkit.dialects.arith.sizes import as_value
 from irkit.dialects.scf.simplify.editing import only_op, only_yields, yielded
+from irkit.dialects.tensor.matching import as_type, before_forgetting
 from irkit.rewrite import Declined, Rewrite, Rewriter, simplify
 from irkit.text.syntax.index_lists import split_indices
 
@@ -53,10 +57,6 @@ def drop_trivial_loop(op: scf.For, rewriter: Rewriter) -> Rewrite:
     return None
 
 
-def _as_value(bound: Bound, rewriter: Rewriter) -> ir.Value:
-    return rewriter.emit(arith.Constant.of(ir.index, bound)) if isinstance(bound, int) else bound
-
-
 def _fix_counters(
     op: scf.Parallel | scf.Forall,
     lowers: Sequence[Bound],
@@ -66,7 +66,7 @@ def _fix_counters(
     """Remove the counters that take one value, and return the positions of the others."""
     single = {i for i, count in enumerate(counts) if count == 1}
     for i in sorted(single):
-        op.body.arguments[i].replace_uses(_as_value(lowers[i], rewriter))
+        op.body.arguments[i].replace_uses(as_value(lowers[i], rewriter))
     op.body.entry.erase_arguments(single)
     return [i for i in range(len(counts)) if i not in single]
 
@@ -127,6 +127,18 @@ def absorb_constant_bounds(op: scf.Forall, rewriter: Rewriter) -> Rewrite:
 
 
 @simplify.add
+def drop_unused_updates(op: scf.Forall, rewriter: Rewriter) -> None:
+    """Nothing need be written to a result that is not used."""
+    rank = len(op.static_lowers)
+    for update in op.body.entry.terminator.children():
+        if (
+            isinstance(update, ParallelUpdate)
+            and not op.results[update.updated.index - rank].is_used
+        ):
+            update.erase()
+
+
+@simplify.add
 def unshare_unwritten(op: scf.Forall, rewriter: Rewriter) -> Rewrite:
     """A tensor that no thread writes to is not shared."""
     rank, body = len(op.static_lowers), op.body.entry
@@ -134,10 +146,10 @@ def unshare_unwritten(op: scf.Forall, rewriter: Rewriter) -> Rewrite:
     copies = body.arguments[rank:]
     if written.issuperset(copies):
         return None
-    for copy, tensor in zip(copies, op.shared, strict=True):
-        copy.replace_uses(copy if copy in written else tensor)
+    for copy, init in zip(copies, op.shared, strict=True):
+        copy.replace_uses(copy if copy in written else init)
     body.erase_arguments({i for i, copy in enumerate(copies, rank) if copy not in written})
-    shared = [tensor for copy, tensor in zip(copies, op.shared, strict=True) if copy in written]
+    shared = [init for copy, init in zip(copies, op.shared, strict=True) if copy in written]
     results = iter(rewriter.insert(_forall_like(op, op.bounds, shared)).results)
     return [next(results) if c in written else t for c, t in zip(copies, op.shared, strict=True)]
 
@@ -151,14 +163,48 @@ def drop_trivial_threads(op: scf.Forall, rewriter: Rewriter) -> Rewrite:
     counts = list(map(trip_count, *bounds))
     if 0 in counts:
         return op.shared
-    if set(counts) <= {1} and op.body.entry.terminator.children():
-        return Declined("its results are written by parallel ops")
+    end = op.body.entry.terminator
+    updates = [x for x in end.children() if isinstance(x, tensor.ParallelInsertSlice)]
+    if set(counts) <= {1} and updates != end.children():
+        return Declined("its results are written by unknown ops")
     if counts and 1 not in counts:
         return None
     if kept := _fix_counters(op, bounds[0], counts, rewriter):
         return _forall_like(op, [[row[i] for i in kept] for row in bounds], op.shared)
-    rewriter.inline_body(op.body.entry, op.shared)
-    return op.shared
+    results, targets = list(op.shared), [update.dest.index for update in updates]
+    rewriter.inline_block(op.body.entry, op.shared)
+    for update, i in zip(updates, targets, strict=True):
+        lists = update.mixed_lists
+        results[i] = rewriter.emit(tensor.InsertSlice.of(update.source, results[i], *lists))
+    end.erase()
+    return results
+
+
+@simplify.add
+def share_before_casts(op: scf.Forall, rewriter: Rewriter) -> Rewrite:
+    """forall shared_outs(cast(t)) -> cast(forall shared_outs(t)), if the cast only forgets"""
+    shared, body = list(map(before_forgetting, op.shared)), op.body.entry
+    if shared == list(op.shared):
+        return None
+    types = dict(zip(body.arguments[len(op.static_lowers) :], ir.types_of(shared), strict=True))
+    for update in body.terminator.children():
+        if not isinstance(update, tensor.ParallelInsertSlice):
+            return Declined("its results are written by unknown ops")
+        static = update.static_offsets, update.static_sizes, update.static_strides
+        if fault := bounds_fault(types[update.dest].shape, *static):
+            return Declined(fault)
+    for position, (new, old) in enumerate(zip(shared, op.shared, strict=True), len(op.bounds[0])):
+        if new is not old:
+            copy = body.arguments[position]
+            precise = body.add_argument(new.type, position + 1)
+            for update in body.terminator.children():
+                if isinstance(update, tensor.ParallelInsertSlice) and update.dest is copy:
+                    update.dest = precise
+            with rewriter.at(body.ops[0]):
+                copy.replace_uses(rewriter.emit(tensor.Cast.of(precise, old.type)))
+            body.erase_arguments({position})
+    results = rewriter.insert(_forall_like(op, op.bounds, shared)).results
+    return list(map(as_type, results, ir.types_of(op.results)))
 
 
 @simplify.add
@@ -166,4 +212,4 @@ def fix_single_thread(op: scf.Forall, rewriter: Rewriter) -> None:
     """The counter of a dimension with one thread is its lower bound."""
     for counter, lower, upper, step in zip(op.body.arguments, *op.bounds, strict=False):
         if counter.is_used and trip_count(lower, upper, step) == 1:
-            counter.replace_uses(_as_value(lower, rewriter))
+            counter.replace_uses(as_value(lower, rewriter))

@@ -7,7 +7,7 @@ from itertools import product
 from math import prod
 
 from irkit import ir
-from irkit.dialects import arith, memref, ub, vector
+from irkit.dialects import arith, memref, tensor, ub, vector
 from irkit.dialects.vector.shapes import dims_of, vector_or_scalar, vector_type
 from irkit.interpret.layouts import layout_of
 from irkit.ir.elements import NUMBER_TYPES
@@ -84,17 +84,10 @@ def spare_bits(element: ir.Type) -> int:
     return 8 * layout_of(element).size - element.width if isinstance(element, NUMBER_TYPES) else 0
 
 
-def require_measurable(base: ir.Value, dim: int) -> None:
-    if isinstance(base.type, ir.TensorType) and base.type.shape[dim] == ir.DYNAMIC:
-        raise Decline("the size of the tensor is not known: bufferize it first")
-
-
 def dimension(base: ir.Value, dim: int, rewriter: Rewriter) -> ir.Value:
-    """The size of one dimension of a memref, or of a tensor whose type gives it."""
-    require_measurable(base, dim)
-    if isinstance(base.type, ir.TensorType):
-        return constant(ir.index, base.type.shape[dim], rewriter)
-    return rewriter.emit_folded(memref.Dim(base, constant(ir.index, dim, rewriter)))
+    """The size of one dimension of a memref or tensor."""
+    measure = tensor.Dim if isinstance(base.type, ir.TensorType) else memref.Dim
+    return rewriter.emit_folded(measure(base, constant(ir.index, dim, rewriter)))
 
 
 def stack(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from irkit import ir
 from irkit.dialects import vector
+from irkit.dialects.tensor.matching import as_type, before_forgetting
 from irkit.dialects.vector.matching import broadcast_to, dense_of, uniform_mask
 from irkit.dialects.vector.overlap import earlier_writes, extents, is_plain, same_place
 from irkit.dialects.vector.shapes import dims_of, has_contiguous_rows, vector_type, vector_with
@@ -90,3 +91,20 @@ def skip_overwritten_write(op: vector.TransferWrite, rewriter: Rewriter) -> None
         if not write.results[0].has_one_use:
             return
         later = write
+
+
+@simplify.add
+def write_before_cast(op: vector.TransferWrite, rewriter: Rewriter) -> Rewrite:
+    """transfer_write(v, cast(t)) -> cast(transfer_write(v, t)), if the cast only forgets"""
+    if (base := before_forgetting(op.base)) is op.base:
+        return None
+    if op.masking_op:
+        return Declined("it is the one op of a `vector.mask`")
+    new = op.create([op.value, base, *op.operands[2:]], [base.type], op.attributes)
+    return as_type(new.results[0], op.base.type)
+
+
+@simplify.add
+def read_before_cast(op: vector.TransferRead, rewriter: Rewriter) -> None:
+    """transfer_read(cast(t)) -> transfer_read(t), if the cast only forgets"""
+    op.base = before_forgetting(op.base)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.dialects import affine, arith, linalg, memref, tensor
+from irkit.dialects.arith.sizes import Size, as_value
 from irkit.dialects.bufferization import shape_or_none
 from irkit.dialects.bufferization.copying import dynamic_sizes
-from irkit.dialects.memref.matching import Size, as_value
 from irkit.lowerings.buffers.buffer_types import contiguous
 from irkit.lowerings.buffers.interface import Accesses
 from irkit.lowerings.buffers.sizes import padded_sizes, size_of, sizes_of, total

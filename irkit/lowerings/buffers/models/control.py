@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.define import Branch, integer_of
 from irkit.dialects import affine, scf, tensor
-from irkit.dialects.memref.matching import known
+from irkit.dialects.arith.sizes import known
 from irkit.lowerings.buffers.analysis.flow import arguments_of
 from irkit.lowerings.buffers.interface import Access, Accesses, Carried, is_tensor
 from irkit.lowerings.buffers.models.views import copy_into_slice

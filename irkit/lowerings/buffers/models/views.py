@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.define.slices import dropped_ones
 from irkit.dialects import memref, tensor
+from irkit.dialects.arith.sizes import known
 from irkit.dialects.bufferization.copying import allocate_like
-from irkit.dialects.memref.matching import known
 from irkit.dialects.memref.reshapes import collapsed_type, expanded_type
 from irkit.dialects.memref.types import strided_layout
 from irkit.ir.strides import has_identity_layout, multiply_sizes

@@ -13,7 +13,6 @@ from irkit.dialects.vector.lowering.building import (
     constant,
     extract,
     insert,
-    require_measurable,
     require_modest_rank,
     require_unmasked,
     spare_bits,
@@ -191,9 +190,6 @@ def by_row(target_rank: int, full_unroll: bool, lower_tensors: bool) -> PatternS
             raise Decline("its first dimension is scalable")
         if isinstance(base, ir.TensorType) and not lower_tensors:
             raise Decline("it is on a tensor, and 'lower-tensors' is not set")
-        for dim, is_safe in zip(op.base_dims[:depth], op.in_bounds, strict=False):
-            if dim is not None and not is_safe:
-                require_measurable(op.base, dim)
         _require_same_elements(op)
         require_modest_rank(op, type)
         return depth
