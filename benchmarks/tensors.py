@@ -119,6 +119,7 @@ def milliseconds(work, *arguments):
 
 def main():
     rows, is_slow = [], False
+    np.ones(1 << 21)  # once glibc has freed a large array, it keeps the pages of smaller ones
     for name, body, arrays, reference, limit in programs():
         module = irkit.parse(function(body, arrays))
         ours, result = milliseconds(irkit.run, module, "main", *arrays)

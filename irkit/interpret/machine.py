@@ -31,7 +31,7 @@ _LONGEST_REMEMBERED = 1 << 15
 _PRINT_COST = 8
 _ARRAY_COST = 32
 """The steps that it takes to call NumPy at all."""
-_ELEMENTS_PER_STEP = 128
+ELEMENTS_PER_STEP = 128
 _file_numbers = count()
 
 
@@ -94,7 +94,7 @@ class Machine:
         if self.scope["steps"] < 0:
             raise BudgetExceeded(f"is still running after the budget of {self.max_steps:,} steps")
 
-    def charge_array(self, elements: int, per_step: int = _ELEMENTS_PER_STEP) -> None:
+    def charge_array(self, elements: int, per_step: int = ELEMENTS_PER_STEP) -> None:
         self.array_work += elements
         self.charge(_ARRAY_COST + elements // per_step)
 

@@ -15,6 +15,7 @@ from irkit.interpret.tensors.numbers import Array
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+_function: Callable[..., Any]
 for _function in scalar.negf, scalar.subf, scalar.bitcast:
     on_arrays(_function)(_function)
 for _function, _ufunc in (scalar.addf, np.add), (scalar.mulf, np.multiply):

@@ -33,7 +33,7 @@ def _rounded_surely(
     """Rounded from doubles that are nearly right, and unsure where nearly may not do."""
     dtype, count = dtype_for(target), len(operands)
     with np.nditer(
-        [*operands, None, None],
+        [*operands, None, None],  # type: ignore[arg-type]
         ["external_loop", "buffered", "zerosize_ok"],
         [["readonly"]] * count + [["writeonly", "allocate"]] * 2,  # type: ignore[arg-type]
         [np.float64] * count + [dtype, bool],
@@ -41,8 +41,10 @@ def _rounded_surely(
     ) as batches:
         for *doubles, rounded, is_near_tie in batches:
             near = approximate(*doubles)
-            rounded[...] = round_to(near * (1 - _SLACK), target)
-            above = round_to(near * (1 + _SLACK), target)
+            near *= 1 - _SLACK
+            rounded[...] = near if target is ir.f32 else round_to(near, target)
+            near *= 1 + 2 * _SLACK
+            above = round_to(near, target)
             code = f"u{dtype.itemsize}"
             np.not_equal(rounded.view(code), above.view(code), out=is_near_tie)
         return Unsure(*batches.operands[count:])
@@ -58,7 +60,10 @@ def _transcendental(name: str, approximate: Callable[..., Array] | None) -> None
     """A double's last bit depends on the library, so there the scalar function is called."""
     function = scalars[f"math.{name}"]
 
-    @on_arrays(function)
+    def per_step(target: ir.FloatType) -> int:
+        return 64 if approximate and _hides_errors(target) else 4
+
+    @on_arrays(function, per_step=per_step)
     def form(*operands: Array, target: ir.FloatType) -> Any:
         if approximate is None or not _hides_errors(target):
             return _exactly(function, operands)

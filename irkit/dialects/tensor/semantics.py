@@ -41,6 +41,7 @@ def splat(machine: Machine, input: Any | None, input_type: ir.Type, mixed_sizes:
 
 @computes(ops.FromElements)
 def from_elements(machine: Machine, elements: Any | None, result_type: ir.TensorType) -> Tensor:
+    assert elements is not None  # though any of them may be
     machine.charge(len(elements))
     shape = make_room(machine, result_type.shape, result_type.element)
     return Tensor.of(elements, result_type.element, shape)
@@ -53,7 +54,7 @@ def _blank(machine: Machine, type: ir.TensorType, shape: Numbers) -> Tensor:
 def _generated(op: ops.Generate | ops.Pad, code: Compiler, shape: str) -> str:
     """The expression for a tensor of what the region gives at each point."""
     indices = op.body.arguments
-    counters = {index: axis for axis, index in enumerate(indices)}
+    counters: dict[ir.Value, int] = {index: axis for axis, index in enumerate(indices)}
     nest = Nest(op.body, [ir.AffineMap.identity(len(indices))], [None], counters)
     return nest.emit(code, [code.call(_blank, code.machine, op.result.type, shape)]) + "[0]"
 

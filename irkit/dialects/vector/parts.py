@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from irkit import ir
@@ -52,7 +53,7 @@ class Part(NamedTuple):
         return numbers
 
 
-def raw_elements(value: ir.Value) -> tuple[int, ...] | None:
+def raw_elements(value: ir.Value) -> Sequence[int] | None:
     """A constant's elements as `DenseElementsAttr.data` holds them. A scalar is a splat."""
     if dense := dense_of(value):
         return dense.data

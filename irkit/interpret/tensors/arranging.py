@@ -102,7 +102,8 @@ def linear_view(array: Array, origin: Numbers, moves: Sequence[Numbers], sizes: 
             out_of_bounds(corner, array.shape)
     shape = [size if any(reach) else 1 for size, reach in zip(sizes, reaches, strict=True)]
     strides = [dot(move, array.strides) * (n > 1) for move, n in zip(moves, shape, strict=True)]
-    return as_strided(array[(*[slice(at, None) for at in origin], ...)], shape, strides)
+    start: Any = (*[slice(at, None) for at in origin], ...)
+    return as_strided(array[start], shape, strides)
 
 
 def windows(source: Tensor, window: Numbers, strides: Numbers, dilations: Numbers) -> Tensor:

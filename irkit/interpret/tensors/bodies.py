@@ -29,7 +29,7 @@ def _load_lifters(name: str) -> None:
 _lifters: Table[str, Callable[[Any], Compute | None]] = Table(_load_lifters)
 
 
-def lifts(cls: type[ir.Op]) -> Callable[[Lifter], Lifter]:
+def lifts(*classes: type[ir.Op]) -> Callable[[Lifter], Lifter]:
     """Register `function(op)` for an op on scalars that has no `@scalar` semantics.
 
     What it returns is called with the machine and a tensor for each operand, like an `ArrayKernel`.
@@ -37,7 +37,8 @@ def lifts(cls: type[ir.Op]) -> Callable[[Lifter], Lifter]:
     """
 
     def register(function: Lifter) -> Lifter:
-        _lifters[name_of(cls)] = function
+        for cls in classes:
+            _lifters[name_of(cls)] = function
         return function
 
     return register

@@ -83,7 +83,7 @@ def overlap(memory: Memory, a: tuple[MemRef, int], b: tuple[MemRef, int]) -> boo
     if memory.twins and all(window.allocation.watcher for window in windows):
         return True
     first, second = (window.words(window.allocation.data) for window in windows)
-    return bool(np.may_share_memory(first, second, 100_000))  # type: ignore[call-arg]
+    return bool(np.may_share_memory(first, second, 100_000))  # type: ignore[arg-type]
 
 
 def copy_at_once(machine: Machine, size: int, source: MemRef, target: MemRef) -> bool:

@@ -41,7 +41,8 @@ def take_array(array: Array, element: ir.Type) -> Tensor:
     """From an array of `dtype_of` the element. It raises `Mismatch` for a number out of range."""
     tail, scalar = split_vector(element)
     if numbers.dtype_for(element).kind != "O":
-        if isinstance(element, ir.IntegerType) and element.width > 1 and array.size:
+        width = element.width if isinstance(element, ir.IntegerType) else 0
+        if 1 < width < 8 * array.itemsize and array.size:
             for extreme in np.asarray(array).min(), np.asarray(array).max():
                 number(int(extreme), element)
         return from_array(array, element)

@@ -22,12 +22,13 @@ import numpy as np
 from irkit import ir
 from irkit.define.enums import promises_of
 from irkit.interpret.errors import UndefinedBehavior
+from irkit.interpret.machine import ELEMENTS_PER_STEP
 from irkit.interpret.numbers import width_of
 from irkit.interpret.scalars import fields_of, kernel, kernel_of, keyword_values, scalars
 from irkit.interpret.tensors import numbers
 from irkit.interpret.tensors.numbers import NATIVE_FLOATS, Array
 from irkit.interpret.tensors.values import Tensor, any_poison, fitting, require_room, spread
-from irkit.interpret.views import Reading, operand_views, views_of
+from irkit.interpret.views import Reading, View, operand_views, views_of
 from irkit.ir import registry
 
 if TYPE_CHECKING:
@@ -60,6 +61,8 @@ class ArrayForm(NamedTuple):
     """And commutative, so that a reduction may take its elements in any order."""
     ufunc: np.ufunc | None
     """`np.add` or `np.multiply`, if it is that. Sums and contractions are found by it."""
+    per_step: Callable[[Any], int]
+    """For a result's element type, how many elements take the time of one step."""
 
 
 _forms: WeakKeyDictionary[Kernel, ArrayForm] = WeakKeyDictionary()
@@ -71,12 +74,15 @@ def on_arrays(
     takes_tensors: bool = False,
     is_associative: bool = False,
     ufunc: np.ufunc | None = None,
+    per_step: Callable[[Any], int] = lambda _: ELEMENTS_PER_STEP,
 ) -> Callable[[Function], Function]:
     """Say how to compute scalar functions on whole arrays."""
 
     def register(form: Function) -> Function:
         for function in functions:
-            _forms[function] = ArrayForm(form, estimate, takes_tensors, is_associative, ufunc)
+            _forms[function] = ArrayForm(
+                form, estimate, takes_tensors, is_associative, ufunc, per_step
+            )
         return form
 
     return register
@@ -85,6 +91,10 @@ def on_arrays(
 def form_of(function: Kernel) -> ArrayForm | None:
     registry.load_part_beside(function, "arrays")
     return _forms.get(function)
+
+
+def _is_emulated(type: ir.Type) -> bool:
+    return isinstance(type, ir.FloatType) and type not in (ir.f32, ir.f64)
 
 
 def _read(values: Array, type: ir.Type, reading: Reading) -> Array:
@@ -112,6 +122,10 @@ class ArrayKernel:
         self._scalar, self.inputs, self.outputs = one, inputs, outputs
         self.flags = frozenset[str]()
         self.form: ArrayForm | None = None
+        self._views: Sequence[View] = ()
+        self._returned = Reading.NUMBER
+        self._keywords: dict[str, Any] = {}
+        self._per_step = ELEMENTS_PER_STEP
 
     @classmethod
     def of(cls, op: ir.Op, one: Kernel | None = None) -> ArrayKernel:
@@ -148,6 +162,8 @@ class ArrayKernel:
                 self._views = operand_views(function, len(inputs))
                 self._returned = views_of(function)["return"].reading
                 self._keywords = keyword_values(form.function, inputs, outputs, fields)
+                is_emulated = any(map(_is_emulated, inputs + outputs))
+                self._per_step = max(form.per_step(outputs[0]) // (8 if is_emulated else 1), 1)
         return self
 
     def __call__(self, machine: Machine, operands: Sequence[Tensor]) -> list[Tensor]:
@@ -162,7 +178,7 @@ class ArrayKernel:
                 results = [self.form.function(*operands)]
             else:
                 results = self._at_once(machine, self.form, operands, faults)
-        machine.charge_array(results[0].size)
+        machine.charge_array(results[0].size, self._per_step)
         return results
 
     def _one_by_one(self, machine: Machine, operands: Sequence[Tensor]) -> list[Tensor]:

@@ -66,7 +66,7 @@ def round_to(values: Array, type: ir.FloatType) -> Array:
     is_beyond = ~(np.abs(rounded) <= format.decode(format.largest))
     if is_beyond.any():
         rounded[is_beyond] = _each(numbers.rounder(type), values[is_beyond], np.float64)
-    return rounded.astype(np.float32)
+    return np.asarray(rounded, np.float32)
 
 
 def converted(values: Array, element: ir.Type) -> Array:
@@ -89,7 +89,7 @@ def _each(function: Any, values: Array, dtype: Any) -> Array:
     """A Python function, called once for each distinct bit pattern."""
     words, places = np.unique(values.view(f"u{values.itemsize}"), return_inverse=True)
     found = np.array(list(map(function, words.view(values.dtype).tolist())), dtype)
-    return found[places].reshape(values.shape)
+    return np.reshape(found[places], values.shape)
 
 
 def _is_top_of_single(type: ir.FloatType) -> bool:

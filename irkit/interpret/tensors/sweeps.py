@@ -7,7 +7,8 @@ they become axes of arrays. The others are *carried*, and keep their order where
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -81,19 +82,19 @@ class _Output:
     def __init__(self, init: Tensor, map: ir.AffineMap, sizes: Sequence[int]) -> None:
         form = spaces.linear(map)
         assert form is not None
-        self._view = lambda array: form.view(array, sizes)
+        self._view = partial(form.view, sizes=sizes)
         self._element, self._data = init.element, init.data.copy()
         self._marks = None if init.poison is None else init.poison.copy()
         self._data_view = self._view(self._data)
 
     def read(self, box: Box) -> Tensor:
-        index = (*spaces.within(box, self._data_view.shape), ...)
+        index: Any = (*spaces.within(box, self._data_view.shape), ...)
         marks = None if self._marks is None else self._view(self._marks)[index]
         marks = marks.copy() if marks is not None and marks.any() else None
         return Tensor(self._data_view[index].copy(), self._element, marks)
 
     def write(self, box: Box, part: Tensor) -> None:
-        index = (*spaces.within(box, self._data_view.shape), ...)
+        index: Any = (*spaces.within(box, self._data_view.shape), ...)
         self._data_view[index] = part.data
         if self._marks is None and part.poison is not None:
             self._marks = np.zeros(self._data.shape, np.uint8)

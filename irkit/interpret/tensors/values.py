@@ -202,7 +202,7 @@ class Tensor:
             return filled(self.element, poison=True)
         value = self._data.item(point)
         if value != value or isinstance(value, complex):
-            return to_scalars(self._data[(*point, ...)])[0]
+            return self.part(point).scalars()[0]
         return value
 
     def scalars(self, machine: Machine | None = None) -> list[Any]:

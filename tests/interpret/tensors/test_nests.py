@@ -185,3 +185,29 @@ def test_memrefs_that_overlap_see_each_store(shift):
     for i in range(1, 41):
         expected[i + shift] += expected[i]
     assert whole.tolist() == expected
+
+
+@given(st.lists(st.complex_numbers(width=64), min_size=20, max_size=20))
+@settings(max_examples=10)
+def test_complex_bodies_agree_with_single_points(numbers):
+    module = irkit.parse("""
+    !z = complex<f32>
+    func.func @main(%a: tensor<20x!z>, %b: tensor<20x!z>) -> tensor<20x!z> {
+      %r = linalg.map ins(%a : tensor<20x!z>) outs(%b : tensor<20x!z>) (%x: !z, %y: !z) {
+        %0 = complex.conj %x : !z
+        %1 = complex.mul %0, %y : !z
+        %2 = complex.im %1 : !z
+        %3 = complex.re %x : !z
+        %4 = complex.create %2, %3 : !z
+        %5 = complex.neg %4 : !z
+        %6 = complex.sub %5, %1 : !z
+        %7 = complex.add %6, %y : !z
+        linalg.yield %7 : !z
+      }
+      return %r : tensor<20x!z>
+    }""")
+    arrays = np.array([numbers, numbers[::-1]], np.complex64)
+    with mock.patch.object(ArrayBody, "of", return_value=None):
+        expected = outcome(module, arrays)
+    with mock.patch.object(sweeps.Sweep, "run", autospec=True, side_effect=sweeps.Sweep.run) as run:
+        assert outcome(module, arrays) == expected and run.called

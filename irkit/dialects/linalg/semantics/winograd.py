@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def _matrix(rows: str, divisor: int = 1) -> Array:
-    return np.array([row.split() for row in rows.split(",")], float) / divisor
+    return np.array([[int(x) / divisor for x in row.split()] for row in rows.split(",")])
 
 
 class _Matrices(NamedTuple):

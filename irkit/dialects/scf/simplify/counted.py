@@ -186,14 +186,14 @@ def share_before_casts(op: scf.Forall, rewriter: Rewriter) -> Rewrite:
     shared, body = list(map(before_forgetting, op.shared)), op.body.entry
     if shared == list(op.shared):
         return None
-    types = dict(zip(body.arguments[len(op.static_lowers) :], ir.types_of(shared), strict=True))
+    rank = len(op.static_lowers)
     for update in body.terminator.children():
         if not isinstance(update, tensor.ParallelInsertSlice):
             return Declined("its results are written by unknown ops")
         static = update.static_offsets, update.static_sizes, update.static_strides
-        if fault := bounds_fault(types[update.dest].shape, *static):
+        if fault := bounds_fault(shared[update.dest.index - rank].type.shape, *static):
             return Declined(fault)
-    for position, (new, old) in enumerate(zip(shared, op.shared, strict=True), len(op.bounds[0])):
+    for position, (new, old) in enumerate(zip(shared, op.shared, strict=True), rank):
         if new is not old:
             copy = body.arguments[position]
             precise = body.add_argument(new.type, position + 1)

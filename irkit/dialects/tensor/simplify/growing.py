@@ -36,7 +36,9 @@ def share_concat_sizes(op: tensor.Concat, rewriter: Rewriter) -> Rewrite:
     return as_type(new.result, type)
 
 
-def _padded(op: tensor.Pad, source: ir.Value, low: Mixed, high: Mixed, type: ir.Type) -> ir.Value:
+def _padded(
+    op: tensor.Pad, source: ir.Value, low: Mixed, high: Mixed, type: ir.TensorType
+) -> ir.Value:
     """A pad with the same border, and with every static size that it or `type` gives."""
     inferred = tensor.padded_type(ranked(source), split_indices(low)[1], split_indices(high)[1])
     if not compatible_sizes(inferred.shape, type.shape):
