@@ -8,7 +8,8 @@ from irkit.dialects import linalg, tensor
 from irkit.dialects.arith.sizes import known
 from irkit.dialects.linalg.building import cast_to, with_operands
 from irkit.dialects.linalg.maps import shape_of
-from irkit.dialects.linalg.simplify.shapes import before_forgetting, retyped
+from irkit.dialects.linalg.simplify.shapes import retyped
+from irkit.dialects.tensor.matching import before_forgetting
 from irkit.rewrite import Decline, Declined, Rewrite, Rewriter, simplify
 from irkit.text import split_indices
 

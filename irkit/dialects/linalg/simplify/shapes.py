@@ -8,6 +8,7 @@ from irkit import ir
 from irkit.dialects import linalg, tensor
 from irkit.dialects.linalg.building import cast_to, fit, with_operands
 from irkit.dialects.linalg.maps import projected_loops
+from irkit.dialects.tensor.matching import before_forgetting
 from irkit.dialects.tensor.types import keeps_static_sizes
 from irkit.rewrite import Decline, Declined, Rewrite, Rewriter, simplify
 
@@ -15,13 +16,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from irkit.define import DestinationStyle
-
-
-def before_forgetting(value: ir.Value) -> ir.Value:
-    """The source of a cast that only forgets sizes, or else the value itself."""
-    cast = value.op
-    forgets = isinstance(cast, tensor.Cast) and keeps_static_sizes(value.type, cast.source.type)
-    return cast.operands[0] if cast and forgets else value
 
 
 def retyped(
