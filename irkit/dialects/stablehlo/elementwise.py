@@ -1,0 +1,393 @@
+"""The ops that work on each element by itself."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from irkit import ir
+from irkit.define import Commutative, Enum, Pure, Value, attribute, kinds, operand, returns
+from irkit.dialects.stablehlo.attributes import (
+    Axes,
+    ComparisonTypeAttr,
+    DirectionAttr,
+    ResultAccuracy,
+)
+from irkit.dialects.stablehlo.families import (
+    Checked,
+    Inferred,
+    check_elements,
+    common_shape,
+    element,
+    part_type,
+    require,
+    shape,
+    tensor,
+)
+from irkit.dialects.stablehlo.fields import (
+    Bits,
+    Booleans,
+    Complexes,
+    Floats,
+    Inexact,
+    Integers,
+    Numbers,
+    Tensor,
+    implied,
+    record,
+)
+from irkit.dialects.stablehlo.syntax import SIGNATURE
+
+_ONE_TYPE = ' attr-dict `:` custom<OneType>("1", type($input), type($result))'
+
+
+class Pointwise(Pure):
+    """An element of the result depends only on the operands' elements at the same place."""
+
+    def common_shape(self) -> Axes:
+        return common_shape("the shapes of its operands", *map(shape, self._operands))
+
+
+class Uniform(Pointwise, Inferred):
+    """Its operands have one type, and the result has their shape."""
+
+    @staticmethod
+    def result_element(type: ir.Type) -> ir.Type:
+        return type
+
+    def infer(self) -> ir.Type:
+        check_elements("its operands", *self._operands)
+        return tensor(self.common_shape(), self.result_element(element(self._operands[0])))
+
+
+class Unary(Uniform):
+    input: Value = operand(Numbers, key="operand")
+    result: Value = returns(Tensor)
+    syntax = "$input" + _ONE_TYPE
+
+
+class Rounding(Unary):
+    input: Value = operand(Floats, key="operand")
+
+
+class Counting(Unary):
+    input: Value = operand(Integers, key="operand")
+
+
+class Approximate(Unary):
+    input: Value = operand(Inexact, key="operand")
+    result_accuracy: ResultAccuracy = implied(record(ResultAccuracy), ResultAccuracy())
+
+
+class ToReal(Unary):
+    @staticmethod
+    def result_element(type: ir.Type) -> ir.Type:
+        return part_type(type)
+
+
+class Binary(Uniform):
+    lhs: Value = operand(Tensor)
+    rhs: Value = operand(Tensor)
+    result: Value = returns(Tensor)
+    syntax = """$lhs `,` $rhs attr-dict `:`
+        custom<OneType>("2", type($lhs), type($rhs), type($result))"""
+
+
+class Arithmetic(Binary):
+    lhs: Value = operand(Numbers)
+
+
+class Bitwise(Binary, Commutative):
+    lhs: Value = operand(Bits)
+
+
+class Shift(Binary):
+    lhs: Value = operand(Integers)
+
+
+class Abs(ToReal, name="stablehlo.abs"):
+    """The magnitude."""
+
+
+class Real(ToReal, name="stablehlo.real"):
+    """The real part."""
+
+
+class Imag(ToReal, name="stablehlo.imag"):
+    """The imaginary part, which is zero for a real number."""
+
+
+class Negate(Unary, name="stablehlo.negate"):
+    """Zero minus the element. Integers wrap."""
+
+
+class Sign(Unary, name="stablehlo.sign"):
+    """The element over its magnitude. Zeros and NaN stay as they are."""
+
+
+class Ceil(Rounding, name="stablehlo.ceil"):
+    """Rounds up."""
+
+
+class Floor(Rounding, name="stablehlo.floor"):
+    """Rounds down."""
+
+
+class RoundNearestAfz(Rounding, name="stablehlo.round_nearest_afz"):
+    """Rounds to the nearest integer, and ties away from zero."""
+
+
+class RoundNearestEven(Rounding, name="stablehlo.round_nearest_even"):
+    """Rounds to the nearest integer, and ties to the even one."""
+
+
+class CountLeadingZeros(Counting, name="stablehlo.count_leading_zeros"):
+    """How many zero bits stand above the highest one."""
+
+
+class Popcnt(Counting, name="stablehlo.popcnt"):
+    """How many bits are set."""
+
+
+class Cbrt(Approximate, name="stablehlo.cbrt"):
+    """The cube root."""
+
+
+class Cosine(Approximate, name="stablehlo.cosine"):
+    """The cosine of an angle in radians."""
+
+
+class Exponential(Approximate, name="stablehlo.exponential"):
+    """e to the power of x."""
+
+
+class ExponentialMinusOne(Approximate, name="stablehlo.exponential_minus_one"):
+    """exp(x) - 1, accurate near zero."""
+
+
+class Log(Approximate, name="stablehlo.log"):
+    """The natural logarithm."""
+
+
+class LogPlusOne(Approximate, name="stablehlo.log_plus_one"):
+    """log(1 + x), accurate near zero."""
+
+
+class Logistic(Approximate, name="stablehlo.logistic"):
+    """1 / (1 + exp(-x))."""
+
+
+class Rsqrt(Approximate, name="stablehlo.rsqrt"):
+    """1 / sqrt(x)."""
+
+
+class Sine(Approximate, name="stablehlo.sine"):
+    """The sine of an angle in radians."""
+
+
+class Sqrt(Approximate, name="stablehlo.sqrt"):
+    """The square root."""
+
+
+class Tan(Approximate, name="stablehlo.tan"):
+    """The tangent of an angle in radians."""
+
+
+class Tanh(Approximate, name="stablehlo.tanh"):
+    """The hyperbolic tangent."""
+
+
+class Add(Binary, Commutative, name="stablehlo.add"):
+    """The sum. Integers wrap, and booleans are or-ed."""
+
+
+class Multiply(Binary, Commutative, name="stablehlo.multiply"):
+    """The product. Integers wrap, and booleans are and-ed."""
+
+
+class Maximum(Binary, Commutative, name="stablehlo.maximum"):
+    """The greater, or NaN if either is. Complex numbers go by their real parts first."""
+
+
+class Minimum(Binary, Commutative, name="stablehlo.minimum"):
+    """The lesser, or NaN if either is. Complex numbers go by their real parts first."""
+
+
+class Subtract(Arithmetic, name="stablehlo.subtract"):
+    """The difference. Integers wrap."""
+
+
+class Divide(Arithmetic, name="stablehlo.divide"):
+    """The quotient. That of integers is rounded towards zero."""
+
+
+class Remainder(Arithmetic, name="stablehlo.remainder"):
+    """What a division towards zero leaves. It has the sign of `lhs`."""
+
+
+class Power(Arithmetic, name="stablehlo.power"):
+    """`lhs` to the power of `rhs`."""
+
+
+class And(Bitwise, name="stablehlo.and"):
+    """The bits that both have."""
+
+
+class Or(Bitwise, name="stablehlo.or"):
+    """The bits that either has."""
+
+
+class Xor(Bitwise, name="stablehlo.xor"):
+    """The bits that just one has."""
+
+
+class ShiftLeft(Shift, name="stablehlo.shift_left"):
+    """Shifts zeros in from the right."""
+
+
+class ShiftRightArithmetic(Shift, name="stablehlo.shift_right_arithmetic"):
+    """Shifts copies of the top bit in from the left."""
+
+
+class ShiftRightLogical(Shift, name="stablehlo.shift_right_logical"):
+    """Shifts zeros in from the left."""
+
+
+class Not(Unary, name="stablehlo.not"):
+    """Flips each bit."""
+
+    input: Value = operand(Bits, key="operand")
+
+
+class Atan2(Binary, name="stablehlo.atan2"):
+    """The angle of the point (rhs, lhs)."""
+
+    lhs: Value = operand(Inexact)
+
+
+class IsFinite(Rounding, name="stablehlo.is_finite"):
+    """Whether it is neither infinite nor NaN."""
+
+    syntax = "$input" + SIGNATURE
+
+    @staticmethod
+    def result_element(type: ir.Type) -> ir.Type:
+        return ir.i1
+
+
+class Complex(Binary, name="stablehlo.complex"):
+    """A complex number, from its parts."""
+
+    lhs: Value = operand(Floats)
+    result: Value = returns(Complexes)
+    syntax = (
+        "$lhs `,` $rhs attr-dict `:` custom<ComplexTypes>(type($lhs), type($rhs), type($result))"
+    )
+
+    @staticmethod
+    def result_element(type: ir.Type) -> ir.Type:
+        return ir.ComplexType(type)
+
+
+class ReducePrecision(Rounding, name="stablehlo.reduce_precision"):
+    """Rounds to a narrower float format, and keeps the type."""
+
+    exponent_bits: int = attribute(kinds.Int32.where("whose value is positive", lambda n: n > 0))
+    mantissa_bits: int = attribute(
+        kinds.Int32.where("whose value is non-negative", lambda n: n >= 0)
+    )
+    syntax = (
+        "$input `,` `format` `=` custom<FloatFormat>($exponent_bits, $mantissa_bits)" + _ONE_TYPE
+    )
+
+
+class Compare(Binary, name="stablehlo.compare"):
+    """Compares elements. `TOTALORDER` puts -0 below +0, and NaNs beyond the infinities."""
+
+    comparison_direction: str = attribute(Enum(DirectionAttr, "a direction", bare=True))
+    compare_type: str | None = attribute(Enum(ComparisonTypeAttr, "an order", True), default=None)
+    syntax = "$comparison_direction `,` $lhs `,` $rhs (`,` $compare_type^)?" + SIGNATURE
+
+    @staticmethod
+    def result_element(type: ir.Type) -> ir.Type:
+        return ir.i1
+
+
+def _shape_with_scalars(whole: Sequence[Value], maybe_scalar: Sequence[Value]) -> Axes:
+    shapes = [*map(shape, whole), *filter(None, map(shape, maybe_scalar))]
+    return common_shape("the shapes of its operands", *shapes)
+
+
+class Select(Pointwise, Inferred, name="stablehlo.select"):
+    """`on_true` where `pred` holds, and `on_false` elsewhere. `pred` may be a scalar."""
+
+    pred: Value = operand(Booleans)
+    on_true: Value = operand(Tensor)
+    on_false: Value = operand(Tensor)
+    result: Value = returns(Tensor)
+    syntax = """$pred `,` $on_true `,` $on_false attr-dict `:`
+        custom<SelectTypes>(type($pred), type($on_true), type($on_false), type($result))"""
+
+    def infer(self) -> ir.Type:
+        check_elements("both choices", self.on_true, self.on_false)
+        return tensor(_shape_with_scalars(self._operands[1:], [self.pred]), element(self.on_true))
+
+
+class Clamp(Pointwise, Inferred, name="stablehlo.clamp"):
+    """minimum(maximum(input, min), max). Either bound may be a scalar."""
+
+    min: Value = operand(Tensor)
+    input: Value = operand(Tensor, key="operand")
+    max: Value = operand(Tensor)
+    result: Value = returns(Tensor)
+    syntax = """$min `,` $input `,` $max attr-dict `:`
+        custom<OneType>("3", type($min), type($input), type($max), type($result))"""
+
+    def infer(self) -> ir.Type:
+        check_elements("its operands", *self._operands)
+        return tensor(_shape_with_scalars([self.input], [self.min, self.max]), element(self.input))
+
+
+class Conversion(Pointwise, Checked):
+    input: Value = operand(Tensor, key="operand")
+    result: Value = returns(Tensor)
+    syntax = "$input" + _ONE_TYPE
+
+    def check(self) -> None:
+        common_shape("the shapes of operand and result", shape(self.input), shape(self.result))
+
+
+class Convert(Conversion, name="stablehlo.convert"):
+    """The same number in another type. Floats become integers by rounding towards zero."""
+
+
+class UniformQuantize(Conversion, name="stablehlo.uniform_quantize"):
+    """Converts to a quantized type."""
+
+
+class UniformDequantize(Conversion, name="stablehlo.uniform_dequantize"):
+    """Converts from a quantized type."""
+
+
+def bit_width(type: ir.Type) -> int | None:
+    part = part_type(type)
+    if not isinstance(part, ir.IntegerType | ir.FloatType | ir.IndexType):
+        return None
+    return part.width * (1 if part is type else 2)
+
+
+class BitcastConvert(Pure, Checked, name="stablehlo.bitcast_convert"):
+    """The same bits as another type. The narrower side has one more dimension, at the end."""
+
+    input: Value = operand(Tensor, key="operand")
+    result: Value = returns(Tensor)
+    syntax = "$input" + SIGNATURE
+
+    def check(self) -> None:
+        sides = self.input, self.result
+        is_complex = {isinstance(element(side), ir.ComplexType) for side in sides}
+        require(len(is_complex) == 1, "cannot convert between real and complex types")
+        if not all(bit_width(element(side)) for side in sides):
+            return
+        (few, narrow), (many, wide) = sorted((bit_width(element(v)) or 1, shape(v)) for v in sides)
+        require(many % few == 0, f"cannot divide elements of {many} bits into ones of {few}")
+        common_shape("the shapes, in bits,", narrow, wide + (many // few,) * (many != few))
