@@ -129,3 +129,15 @@ func.func @f(%arg0: tensor<4xf32>, %arg1: tensor<16xf32>, %arg2: f32) -> tensor<
   %inserted_slice_1 = tensor.insert_slice %padded into %inserted_slice_0[3] [6] [1] : tensor<6xf32> into tensor<16xf32>
   return %inserted_slice_1 : tensor<16xf32>
 }
+// -----
+func.func @f(%t: tensor<4xf32>) -> (tensor<?xf32>) {
+  %0 = tensor.cast %t : tensor<4xf32> to tensor<?xf32>
+  %1 = linalg.softmax dimension(0) ins(%0 : tensor<?xf32>) outs(%0 : tensor<?xf32>) -> tensor<?xf32>
+  return %1 : tensor<?xf32>
+}
+// expect:
+func.func @f(%arg0: tensor<4xf32>) -> tensor<?xf32> {
+  %0 = linalg.softmax dimension(0) ins(%arg0 : tensor<4xf32>) outs(%arg0 : tensor<4xf32>) -> tensor<4xf32>
+  %cast = tensor.cast %0 : tensor<4xf32> to tensor<?xf32>
+  return %cast : tensor<?xf32>
+}

@@ -10,6 +10,7 @@ from irkit.dialects.linalg.building import cast_to, fit, with_operands
 from irkit.dialects.linalg.maps import projected_loops
 from irkit.dialects.tensor.matching import before_forgetting
 from irkit.dialects.tensor.types import keeps_static_sizes
+from irkit.ir.shaped import compatible_shapes
 from irkit.rewrite import Decline, Declined, Rewrite, Rewriter, simplify
 
 if TYPE_CHECKING:
@@ -93,3 +94,14 @@ def cast_init_instead(op: tensor.Cast, rewriter: Rewriter) -> Rewrite:
         results = retyped(nest, nest.operands, _checked(nest, types), rewriter)
     nest.replace_with(results)
     return cast_to(before_forgetting(results[number]), op.result.type, rewriter)
+
+
+@simplify.add
+def absorb_softmax_casts(op: linalg.Softmax, rewriter: Rewriter) -> Rewrite:
+    """softmax(cast(t)) -> cast(softmax(t)), for casts that only forget sizes"""
+    operands = tuple(map(before_forgetting, op.operands))
+    if operands == op.operands:
+        return None
+    if not compatible_shapes(types := ir.types_of(operands)):
+        return Declined("the static sizes disagree")
+    return retyped(op, operands, types, rewriter)
