@@ -16,10 +16,12 @@ from irkit.api.arguments import (
 )
 from irkit.debug.progress import shown_under_cell
 from irkit.present import holds_plan
+from irkit.support import hooks
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Sequence
 
+    from irkit.debug.hunt.blame.behavior import Runner
     from irkit.debug.hunt.blame.report import Blame
     from irkit.debug.hunt.compare import Comparable, Comparison
     from irkit.debug.hunt.leftovers import Leftovers
@@ -43,13 +45,37 @@ def blame(
     seed: int = 0,
     max_steps: int | None = None,
     timeout: float = 60,
+    runner: Runner | None = None,
 ) -> Blame | None:
     """The first step that changes what `entry` does, leaves invalid IR or crashes.
 
     None means that every pass was checked and is right. With no `args`, edge cases and random ones
     are tried. `lower_with` is a pipeline that takes each step down to IR that irkit can run, and
-    `check` judges a step's module in place of running it: true is right, and None not checked.
+    `runner(text, entry, args)` gives the results of IR that it cannot. `check` judges a step's
+    module in place of running it: true is right, and None not checked.
     """
+    options = {"check": check, "tolerance": tolerance, "seed": seed, "max_steps": max_steps}
+    found = verdict(
+        module, pipeline, entry, args, tool, lower_with, timeout, runner=runner, **options
+    )
+    if found.kind != "right":
+        return found
+    if hooks.current_request():
+        hooks.views().announce(found)
+    return None
+
+
+def verdict(
+    module: ir.Op | str,
+    pipeline: str | None,
+    entry: str,
+    args: Sequence[Any],
+    tool: Command | None,
+    lower_with: str | None,
+    timeout: float,
+    **options: Any,
+) -> Blame:
+    """As `blame`, but a clean verdict is one too, with its evidence."""
     from irkit.debug.hunt.blame.examiner import Criteria
     from irkit.debug.hunt.blame.search import find_blame
     from irkit.debug.tools.compilers import Passes, tool_for
@@ -58,7 +84,7 @@ def blame(
     check_arguments(args)
     program = Passes(pipeline, tool_for(tool, timeout)).tool  # a misspelt pass is not to blame
     lower = Passes(lower_with, program) if lower_with else None
-    criteria = Criteria(entry, args, lower, check, seed, tolerance, max_steps)
+    criteria = Criteria(entry, args, lower, **options)
     with shown_under_cell("Looking for the step at fault"):
         if tool is None:
             module = core.verified(module)
@@ -128,6 +154,7 @@ def changes_result(
     timeout: float = 60,
 ) -> Predicate:
     """For `reduce`: `entry` is well defined, and does something else after the pipeline."""
+    from irkit.debug.hunt.blame.cases import LONG_RUN
     from irkit.debug.hunt.blame.examiner import Criteria
     from irkit.debug.hunt.reduce import predicates
     from irkit.debug.tools.compilers import Passes, tool_for
@@ -136,7 +163,7 @@ def changes_result(
     check_arguments(args)
     program = tool_for(tool, timeout)
     lower = Passes(lower_with, program) if lower_with else None
-    criteria = Criteria(entry, args, lower, None, seed, tolerance, max_steps)
+    criteria = Criteria(entry, args, lower, None, seed, tolerance, max_steps or LONG_RUN)
     return partial(predicates.changes_result, Passes(pipeline, program), criteria)
 
 

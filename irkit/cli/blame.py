@@ -81,12 +81,12 @@ def _run(arguments: Sequence[str]) -> int:
     try:
         usage = parse_flags(arguments, PIPELINE_FLAGS, _SYNOPSIS)
         module = read_input(usage)
-        found = hunting.blame(module, **pipeline_options(usage, module))
+        found = hunting.verdict(module, **pipeline_options(usage, module))
     except ir.Error as error:
         print(error, file=sys.stderr)
         return 2
-    print("Every pass is right." if found is None else found)
-    return 0 if found is None else 2 if found.pass_name is None else 1
+    print(found)
+    return 0 if found.kind == "right" else 2 if found.pass_name is None else 1
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -37,7 +37,7 @@ class Launch(NamedTuple):
 
 
 launchers: Table[str, Callable[[Any, Sequence[Any]], Launch | None]] = registry.semantics_table()
-"""By the name of a function op. Each gets the entry and the caller's arguments."""
+"""By the name of a function op, or of an attribute on one. Each gets it and the arguments."""
 
 
 def _launch_of(function: Function, args: Sequence[Any]) -> Launch:
@@ -45,7 +45,8 @@ def _launch_of(function: Function, args: Sequence[Any]) -> Launch:
         name = machine.function_name(function, len(function.signature.results))
         return machine.scope[name](*arguments)
 
-    launcher = launchers.find(function.name)
+    keys = [key for key in (*function.attributes, function.name) if "." in key]
+    launcher = next(filter(None, map(launchers.find, keys)), None)
     return (launcher and launcher(function, args)) or Launch(function.signature, call)
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, cast
 
+from IPython.display import display
+
 from irkit import ir
 from irkit.debug import progress
 from irkit.debug.diffing.diff import Diff
@@ -18,6 +20,7 @@ from irkit.present import holds_plan
 from irkit_widgets.base import static
 from irkit_widgets.base.cell_progress import progress_bar
 from irkit_widgets.base.diff_rows import DiffRows
+from irkit_widgets.base.rows import Row
 from irkit_widgets.blame import BlameView
 from irkit_widgets.comparison import ComparisonView
 from irkit_widgets.listing import ListingView
@@ -35,13 +38,20 @@ if TYPE_CHECKING:
     from irkit_widgets.base.lifetime import Transient
     from irkit_widgets.plan import PlanView
 
-__all__ = ["bundle", "plan_view", "progress_bar", "save_page", "traceback"]
+__all__ = ["announce", "bundle", "plan_view", "progress_bar", "save_page", "traceback"]
 
 
 def plan_view(module: ir.Op, engine: Engine | None = None) -> PlanView:
     from irkit_widgets.plan import PlanView  # loads protobuf
 
     return PlanView(module, engine)
+
+
+def announce(clean_verdict: Blame) -> None:
+    """`blame` gives None, which would show nothing."""
+    rows = [Row([("added strong", f"✓ {clean_verdict.headline}")])]
+    rows += [Row([("muted", line)]) for line in clean_verdict.details]
+    display(static.fallbacks(rows), raw=True)  # type: ignore[no-untyped-call]
 
 
 def _op_view(op: ir.Op) -> Transient:

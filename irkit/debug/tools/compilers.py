@@ -14,6 +14,7 @@ from irkit.text.read.file import parse_module
 
 if TYPE_CHECKING:
     from irkit.debug.tools.tool import Command
+    from irkit.debug.trace.protocol import Step
 
 _UNKNOWN_PASS = re.compile("Unknown command line argument|does not refer to a|no such option")
 
@@ -55,3 +56,14 @@ class Passes:
         if (outcome := self._plan.run(text := str(module))).failed:
             raise ir.Error(*outcome.diagnostics({"<stdin>": ir.Source(text)}))
         return outcome.output
+
+
+def alone(step: Step, module: ir.Op | str) -> ir.Op | str:
+    """What a step's pass makes of other IR."""
+    if step.alone is None:
+        if step.is_printed or step.pipeline is None:
+            raise ir.Error(f"{step.name} cannot be run by itself")
+        return apply(module, step.pipeline)
+    if (outcome := step.alone.run(str(module))).failed:
+        raise ir.Error(*outcome.diagnostics())
+    return outcome.output

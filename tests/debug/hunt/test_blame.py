@@ -13,7 +13,8 @@ import planted
 import support
 from irkit import ir
 from irkit.cli.main import main
-from irkit.debug.hunt.blame.behavior import Behavior, Observer, differences
+from irkit.debug.hunt.blame.behavior import Behavior, Observer, Subject
+from irkit.debug.hunt.blame.differences import differences
 from irkit.debug.hunt.blame.narrowing import bisect
 from irkit.dialects import arith
 from irkit.rewrite import step
@@ -71,7 +72,7 @@ def test_poison_left_in_an_argument_may_become_anything(type):
     }""".replace("T", type)
     assert irkit.blame(text, "canonicalize") is None
     module = irkit.parse(text)
-    observe = Observer(module, "main", module.children()[0].signature)
+    observe = Observer(module, Subject("main", module.children()[0].signature))
     largest = 2 ** (int(type[1:]) - 1) - 1
     assert observe([largest, [[1, 2], [3, 4]]], 100).memory[1].tolist() == [[1, 2], [None, 4]]
 
@@ -94,7 +95,7 @@ ZEROED = """memref.alloc() : memref<i32>
 @pytest.mark.parametrize("place", [ZEROED, "memref.get_global @total"])
 def test_each_set_of_arguments_gets_a_fresh_run(place):
     module = irkit.parse(COUNTER.replace("PLACE", place))
-    observe = Observer(module, "main", module.children()[0].signature)
+    observe = Observer(module, Subject("main", module.children()[0].signature))
     assert [observe([x], 50)[:2] for x in range(20)] == [((x,), f"{x}\n") for x in range(20)]
 
 

@@ -1,45 +1,53 @@
-"""What a run of a program shows, and whether another run shows the same."""
+"""What a run of a program shows."""
 
 from __future__ import annotations
 
 import copy
-import math
-import re
-from itertools import zip_longest
+from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irkit import ir
-from irkit.interpret import AssertionFailed, RunError
+from irkit.debug.hunt.blame.coverage import Coverage
+from irkit.interpret import RunError, Unsupported
 from irkit.interpret.boundary import Boundary
 from irkit.interpret.layouts import is_pointer
 from irkit.interpret.machine import Machine
 from irkit.interpret.numpy_values import dtype_of
 from irkit.interpret.running import MAX_MEMORY, find_entry, run_on
-from irkit.support.wording import shorten
+from irkit.interpret.variables import read_variables
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Callable, Mapping, Sequence
 
-_ADDRESS = re.compile(r"(?<=base@ = )0x[0-9a-f]+")
-_FLOAT = re.compile(r"(-?(?:[0-9]+(?:\.[0-9]*)?(?:e[-+]?[0-9]+)?|\bnan\b))")
+    Runner = Callable[[str, str, tuple[Any, ...]], Any]
+
+_STEPS_TO_COMPILE = 200
+"""Generating the code for an op takes about as long as this many steps."""
 
 
 class Behavior(NamedTuple):
     values: tuple[Any, ...]
     """What the function returned. Poison is None, or a masked element of an array."""
     output: str
-    memory: dict[int, Any]
-    """The memref arguments afterwards, by position."""
+    memory: dict[int | str, Any]
+    """The memref arguments afterwards by position, and the public globals by `@name`."""
     error: RunError | None
     """What stopped the run, if it did not return."""
     array_work: int = 0
     """How many elements it computed on whole arrays."""
+    steps: int = 0
+    is_external: bool = False
+    """Whether the user's runner gave it, so that only results and arguments are known."""
 
 
-class Difference(NamedTuple):
-    where: str
-    expected: str
-    actual: str
+class Subject(NamedTuple):
+    """How a program was called, and what others could see of it, before any pass."""
+
+    entry: str
+    signature: ir.FunctionType | None
+    """None if irkit does not know the function's op."""
+    variables: Mapping[str, ir.Type] = {}
+    runner: Runner | None = None
 
 
 def _has_tensors(signature: ir.FunctionType) -> bool:
@@ -55,39 +63,106 @@ def _bufferized(types: Sequence[ir.Type]) -> tuple[ir.Type, ...]:
 class Observer:
     """Runs one function on one set of arguments after another, and compiles it once if it can."""
 
-    def __init__(self, module: ir.Op, entry: str, signature: ir.FunctionType) -> None:
-        """`signature` is the function's type before any pass."""
-        self._function, self._signature = find_entry(module, entry), signature
+    def __init__(self, module: ir.Op, subject: Subject, text: str | None = None) -> None:
+        """`text` is what the runner gets, if not the module as irkit prints it."""
+        self.module, self._subject, self._text = module, subject, text
+        self.coverage = Coverage()
         self._machine: Machine | None = None
 
-    def __call__(self, arguments: Sequence[Any], max_steps: int) -> Behavior:
-        """Run on a copy of the arguments."""
-        given, signature = list(copy.deepcopy(arguments)), self._signature
-        # A tensor is a value, so what a bufferized function leaves in one does not count.
-        shared = {
-            position: type
-            for position, type in enumerate(signature.inputs[: len(given)])
-            if isinstance(type, ir.BaseMemRefType) or is_pointer(type)
-        }
-        for position, type in shared.items():
+    def __call__(self, arguments: Sequence[Any], max_steps: int, shift: bool = False) -> Behavior:
+        """Run on a copy of the arguments. `shift` moves the clock and all addresses."""
+        runner = self._subject.runner
+        try:
+            behavior = self._interpret(arguments, max_steps, shift)
+        except ir.Error:
+            if runner is None:
+                raise
+            return self._delegate(runner, arguments)
+        if runner and isinstance(behavior.error, Unsupported):
+            return self._delegate(runner, arguments)
+        return behavior
+
+    def _copied(self, arguments: Sequence[Any]) -> tuple[list[Any], list[int]]:
+        """With the positions of those that the caller sees changed. A tensor is only a value."""
+        given, signature = copy_with_aliasing(arguments), self._subject.signature
+        inputs = dict(enumerate(signature.inputs[: len(given)])) if signature else {}
+        for position, type in inputs.items():
             if isinstance(type, ir.BaseMemRefType):
                 given[position] = _as_array(given[position], type)
-        if not _has_tensors(self._function.signature):
-            signature = ir.FunctionType(*map(_bufferized, (signature.inputs, signature.results)))
-        boundary = Boundary(self._ready(max_steps))
-        try:
-            values, output = run_on(boundary, self._function, given, signature)
-        except RunError as error:
-            return Behavior((), error.output, {}, error, boundary.machine.array_work)
-        memory = {position: boundary.afterwards(given[position]) for position in shared}
-        return Behavior(values, output, memory, None, boundary.machine.array_work)
+        shared = (n for n, t in inputs.items() if isinstance(t, ir.BaseMemRefType) or is_pointer(t))
+        return given, list(shared)
 
-    def _ready(self, max_steps: int) -> Machine:
+    def _interpret(self, arguments: Sequence[Any], max_steps: int, shift: bool) -> Behavior:
+        function = find_entry(self.module, self._subject.entry)
+        signature = self._subject.signature or function.signature
+        if not _has_tensors(function.signature):
+            signature = ir.FunctionType(*map(_bufferized, (signature.inputs, signature.results)))
+        given, shared = self._copied(arguments)
+        boundary = Boundary(machine := self._ready(max_steps, shift))
+        memory: dict[int | str, Any] = {}
+        try:
+            (values, output), error = run_on(boundary, function, given, signature), None
+            memory |= {position: boundary.afterwards(given[position]) for position in shared}
+            variables = read_variables(boundary, self.module, self._subject.variables)
+            memory.update(variables.items())
+        except RunError as stop:
+            values, output, error = (), stop.output, stop
+        steps = max_steps - machine.scope["steps"] + machine.memory.used // 64
+        if not machine.can_restart:
+            steps += _STEPS_TO_COMPILE * len(machine.names)
+        return Behavior(values, output, memory, error, machine.array_work, steps)
+
+    def _ready(self, max_steps: int, shift: bool) -> Machine:
         if self._machine is not None and self._machine.can_restart:
             self._machine.restart(max_steps)
         else:
             self._machine = Machine(max_steps, MAX_MEMORY)
+            self._machine.probe = self.coverage
+        self.coverage.reached.clear()
+        self._machine.clock = count(1.0 + 1e6 * shift, 1.0 + shift).__next__
+        if shift:
+            self._machine.memory.allocate(0, "global")
         return self._machine
+
+    def _delegate(self, runner: Runner, arguments: Sequence[Any]) -> Behavior:
+        given, shared = self._copied(arguments)
+        self._text = self._text or str(self.module)
+        try:
+            results = runner(self._text, self._subject.entry, tuple(given))
+        except Exception as error:
+            raise Unsupported(f"the runner raised {type(error).__name__}: {error}") from error
+        if not isinstance(results, tuple | list):
+            results = () if results is None else (results,)
+        memory: dict[int | str, Any] = {position: given[position] for position in shared}
+        return Behavior(tuple(results), "", memory, None, is_external=True)
+
+
+def copy_with_aliasing(arguments: Sequence[Any]) -> list[Any]:
+    """Views of one array become views of one copy."""
+    copies = list(copy.deepcopy(arguments))
+    arrays = {n: x for n, x in enumerate(arguments) if hasattr(x, "__array_interface__") and x.ndim}
+    if len(arrays) < 2:
+        return copies
+    import numpy
+
+    from irkit.interpret.arrays import Loan
+
+    groups: list[list[tuple[int, Loan]]] = []
+    loans = [(n, Loan(x, None)) for n, x in arrays.items() if x.dtype != object]
+    for n, loan in sorted(loans, key=lambda pair: pair[1].low):
+        if not groups or loan.low >= max(other.high for _, other in groups[-1]):
+            groups.append([])
+        groups[-1].append((n, loan))
+    for group in [group for group in groups if len(group) > 1]:
+        low, high = group[0][1].low, max(loan.high for _, loan in group)
+        room = bytearray(high - low)
+        for n, loan in group:
+            array = loan.array
+            copies[n] = numpy.ndarray(
+                array.shape, array.dtype, room, loan.start - low, array.strides
+            )
+            copies[n][...] = array
+    return copies
 
 
 def _as_array(given: Any, type: ir.BaseMemRefType) -> Any:
@@ -108,71 +183,3 @@ def spell(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(spell, value))}]"
     return "poison" if value is None else str(value).lower()
-
-
-def _allows(expected: Any, actual: Any, tolerance: float) -> bool:
-    """Poison may become anything. All NaNs are alike, and the two zeros are not."""
-    if expected is None or actual is None:
-        return expected is None
-    if isinstance(expected, complex):
-        parts = (expected.real, actual.real), (expected.imag, actual.imag)
-        return all(_allows(*pair, tolerance) for pair in parts)
-    if not isinstance(expected, float):
-        return bool(expected == actual)
-    if math.isnan(expected) or math.isnan(actual):
-        return math.isnan(expected) and math.isnan(actual)
-    if tolerance:
-        return math.isclose(expected, actual, rel_tol=tolerance, abs_tol=tolerance)
-    return expected == actual and math.copysign(1, expected) == math.copysign(1, actual)
-
-
-def _in_values(where: str, expected: Any, actual: Any, tolerance: float) -> Iterator[Difference]:
-    if expected is None:
-        return
-    if (shape := getattr(expected, "shape", None)) != (other := getattr(actual, "shape", None)):
-        yield Difference(where, f"shape {shape}", "poison" if actual is None else f"shape {other}")
-        return
-    if shape is not None:
-        expected, actual = expected.tolist(), actual.tolist()
-    if isinstance(expected, list | tuple) and actual is not None:
-        for position, (a, b) in enumerate(zip(expected, actual, strict=True)):
-            yield from _in_values(f"{where}[{position}]", a, b, tolerance)
-    elif not _allows(expected, actual, tolerance):
-        yield Difference(where, spell(expected), spell(actual))
-
-
-def _reads_alike(expected: str, actual: str, tolerance: float) -> bool:
-    ours, theirs = _FLOAT.split(expected), _FLOAT.split(actual)
-    numbers = zip(ours[1::2], theirs[1::2], strict=True)
-    return ours[::2] == theirs[::2] and all(
-        a == b or ((tolerance or "nan" in a) and _allows(float(a), float(b), tolerance))
-        for a, b in numbers
-    )
-
-
-def _in_output(expected: str, actual: str, tolerance: float) -> Iterator[Difference]:
-    lines = (_ADDRESS.sub("...", text).splitlines() for text in (expected, actual))
-    for number, (a, b) in enumerate(zip_longest(*lines), 1):
-        if a != b and (a is None or b is None or not _reads_alike(a, b, tolerance)):
-            shown = ("nothing" if line is None else shorten(line, 200) for line in (a, b))
-            yield Difference(f"printed line {number}", *shown)
-
-
-def _ending(behavior: Behavior) -> str:
-    return "returns" if behavior.error is None else behavior.error.diagnostics[0].message
-
-
-def differences(expected: Behavior, actual: Behavior, tolerance: float) -> Iterator[Difference]:
-    """Where `actual` shows something that `expected` does not allow."""
-    if expected.error or actual.error:
-        # Lowered, an assertion prints its message before it stops the program.
-        if not all(isinstance(side.error, AssertionFailed) for side in (expected, actual)):
-            yield Difference("the run", _ending(expected), _ending(actual))
-        else:
-            yield from _in_output(expected.output, actual.output[: len(expected.output)], tolerance)
-        return
-    for position, pair in enumerate(zip(expected.values, actual.values, strict=True)):
-        yield from _in_values(f"result {position}", *pair, tolerance)
-    yield from _in_output(expected.output, actual.output, tolerance)
-    for position, array in expected.memory.items():
-        yield from _in_values(f"argument {position}", array, actual.memory[position], tolerance)

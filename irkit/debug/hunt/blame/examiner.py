@@ -2,64 +2,93 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irkit import ir
+from irkit.debug.hunt.blame.behavior import Observer, Subject
 from irkit.debug.hunt.blame.judges import Runs, Verdict, ask, not_checked
-from irkit.debug.tools.compilers import Passes, read, read_foreign
+from irkit.debug.tools.compilers import read, read_foreign
 from irkit.interpret.running import find_entry
+from irkit.interpret.variables import shared_variables
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-MAX_STEPS = 10_000_000
+    from irkit.debug.hunt.blame.behavior import Runner
+
+    State = ir.Op | str
+    Lowering = Callable[[State], State]
 
 
 class Criteria(NamedTuple):
     entry: str = "main"
     args: Sequence[Any] = ()
-    lower_with: Passes | None = None
+    lower_with: Lowering | None = None
     check: Callable[[ir.Op], object] | None = None
     seed: int = 0
     tolerance: float = 0.0
     max_steps: int | None = None
+    runner: Runner | None = None
 
 
 class Unjudgeable(ir.Error):
     """The input fails the user's own check."""
 
 
+def _subject(original: State, criteria: Criteria) -> Subject:
+    if isinstance(original, str):
+        original = read_foreign(ir.Source(original, "<input>"), verify=False)
+    try:
+        signature = find_entry(original, criteria.entry).signature
+    except ir.Error:
+        if criteria.runner is None:
+            raise
+        signature = None
+    return Subject(criteria.entry, signature, shared_variables(original), criteria.runner)
+
+
 class Examiner:
     """Making one raises if the input gives nothing to hold other IR against."""
 
-    def __init__(self, original: ir.Op | str, criteria: Criteria) -> None:
-        entry, arguments, self._lower, check, seed, tolerance, max_steps = criteria
-        lowered = read(self._lower(original) if self._lower else original)
-        self._judge: Callable[[ir.Op], Verdict]
-        if check is None:
-            if isinstance(original, str):
-                original = read_foreign(ir.Source(original, "<input>"), verify=False)
-            signature = find_entry(original, entry).signature
-            steps = max_steps or MAX_STEPS
-            self._judge = Runs(
-                lowered,
-                entry,
-                signature,
-                arguments,
-                seed=seed,
-                tolerance=tolerance,
-                max_steps=steps,
+    def __init__(self, original: State, criteria: Criteria, start: State | None = None) -> None:
+        """`start` stands in for an input that cannot be run."""
+        self.criteria = criteria
+        self.runs: Runs | None = None
+        module, text = self._read(original if start is None else start, criteria.lower_with)
+        if criteria.check is None:
+            subject = _subject(original, criteria)
+            self.runs = Runs(
+                Observer(module, subject, text),
+                subject,
+                criteria.args,
+                seed=criteria.seed,
+                tolerance=criteria.tolerance,
+                max_steps=criteria.max_steps,
             )
-            return
-        self._judge = partial(ask, check)
-        if (verdict := self._judge(lowered.clone())).status == "wrong":
+        elif (verdict := ask(criteria.check, module.clone())).status == "wrong":
             raise Unjudgeable("the input itself fails the check", *verdict.diagnostics)
 
-    def __call__(self, state: ir.Op | str) -> Verdict:
-        """IR that is not valid is not checked, and neither is IR that `lower_with` fails on."""
+    def _read(self, state: State, lower: Lowering | None) -> tuple[ir.Op, str | None]:
+        if not isinstance(state := lower(state) if lower else state, str):
+            return read(state), None
         try:
-            module = read(self._lower(state) if self._lower else state)
+            return read(state), state
+        except ir.Error:
+            if self.criteria.runner is None:
+                raise
+            return read("module {}"), state  # which leaves it all to the runner
+
+    @property
+    def case_count(self) -> int:
+        return len(self.runs.cases.kept) if self.runs else 0
+
+    def __call__(self, state: State, lower: Lowering | None = None) -> Verdict:
+        """IR that is not valid is not checked, and neither is IR that the lowering fails on."""
+        try:
+            module, text = self._read(state, lower or self.criteria.lower_with)
         except ir.Error as error:
             return not_checked(error)
-        return self._judge(module)
+        if self.runs is not None:
+            return self.runs(module, text)
+        assert self.criteria.check is not None
+        return ask(self.criteria.check, module)

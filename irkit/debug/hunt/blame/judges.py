@@ -6,41 +6,33 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from irkit import ir
-from irkit.debug.hunt.blame.behavior import Behavior, Difference, Observer, differences
-from irkit.debug.hunt.blame.samples import sample_arguments
-from irkit.interpret import AssertionFailed, BudgetExceeded, RunError, Unsupported
+from irkit.debug.hunt.blame.behavior import Behavior, Observer
+from irkit.debug.hunt.blame.cases import Case, Cases, blocks_run
+from irkit.debug.hunt.blame.coverage import Reach, reach_of
+from irkit.debug.hunt.blame.differences import MAX_DIFFERENCES, Difference, Slack, differences
+from irkit.debug.hunt.blame.leeway import Leeway
+from irkit.debug.hunt.blame.samples import Sampler
+from irkit.interpret import BudgetExceeded, RunError, Unsupported
 from irkit.interpret.running import MAX_STEPS
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-MAX_DIFFERENCES = 100
-_SHORT_RUN = 100_000
-"""The steps that a run gets first. A made-up argument may well be the bound of a loop."""
+    from irkit.debug.hunt.blame.behavior import Subject
+
 _SLOWDOWN = 100
 """Passes may make a run take this many times the steps before it counts as never ending."""
-_STEPS_PER_ELEMENT = 64
-"""What loops may take for an element that the input computes on whole arrays."""
-
-
-class Case(NamedTuple):
-    """Arguments on which the input is defined, and what it does."""
-
-    arguments: tuple[Any, ...]
-    expected: Behavior
-    max_steps: int
-
-    @property
-    def steps_as_loops(self) -> int:
-        return self.expected.array_work * _STEPS_PER_ELEMENT
 
 
 class Verdict(NamedTuple):
-    status: Literal["right", "wrong", "not checked"]
+    status: Literal["right", "rounding", "wrong", "not checked"]
     diagnostics: Sequence[ir.Diagnostic] = ()
     case: Case | None = None
     actual: Behavior | None = None
     differences: Sequence[Difference] = ()
+    reach: Reach | None = None
+    """Unless it is wrong, or was not run by irkit."""
+    is_external: bool = False
 
 
 RIGHT = Verdict("right")
@@ -55,59 +47,61 @@ class Runs:
 
     def __init__(
         self,
-        module: ir.Op,
-        entry: str,
-        signature: ir.FunctionType,
+        observe: Observer,
+        subject: Subject,
         arguments: Sequence[Any],
         *,
         seed: int,
         tolerance: float,
-        max_steps: int,
+        max_steps: int | None,
     ) -> None:
-        self._entry, self._signature, self._tolerance = entry, signature, tolerance
-        given, observe = tuple(arguments), Observer(module, entry, signature)
-        tried = [given] if given else list(sample_arguments(signature.inputs, seed))
-        cases = [_case(observe, each, min(_SHORT_RUN, max_steps)) for each in tried]
-        if not any(map(_is_defined, cases)):
-            long = [case for case in cases if isinstance(case.expected.error, BudgetExceeded)]
-            cases[:0] = [_case(observe, case.arguments, max_steps) for case in long[:1]]
-        self.cases = list(filter(_is_defined, cases))
-        if not self.cases:
-            assert cases[0].expected.error is not None
-            raise cases[0].expected.error
+        self._subject, self._tolerance, self._input = subject, tolerance, observe
+        self._leeway = Leeway(observe.module, subject)
+        types = subject.signature.inputs if subject.signature else ()
+        sampler = Sampler(types, seed, may_overflow="order" not in self._leeway.freedoms)
+        self.cases = Cases(observe, tuple(arguments) or sampler, max_steps)
+        self.only: Case | None = None
+        """Once a case shows a fault, what is left is to find the step that breaks it."""
 
-    def __call__(self, module: ir.Op) -> Verdict:
+    def reach_of_input(self) -> Reach:
+        return reach_of(self._input.module, self.cases.reached, self._input.coverage.compiled)
+
+    def __call__(self, module: ir.Op, text: str | None = None) -> Verdict:
+        observe, reached = Observer(module, self._subject, text), set[ir.Block]()
+        worst, is_external = RIGHT, False
+        known = [self.only] if self.only else list(self.cases.kept)
+        suggested = () if self.only else self.cases.suggested_by(module)
         try:
-            observe = Observer(module, self._entry, self._signature)
-            for case in self.cases:
-                steps = case.max_steps * _SLOWDOWN + min(case.steps_as_loops, MAX_STEPS)
-                actual = observe(case.arguments, steps)
-                if (verdict := self._judge(case, actual)) is not RIGHT:
-                    if verdict.status == "wrong":
-                        self.cases = [case]  # what is left to find is the step that breaks this one
-                    return verdict
+            for cases in known, suggested:
+                for case in cases:
+                    steps = case.max_steps * _SLOWDOWN + min(case.steps_as_loops, MAX_STEPS)
+                    actual = observe(case.arguments, min(steps, 10 * MAX_STEPS))
+                    verdict, blocks = self._judge(case, actual), blocks_run(observe, actual)
+                    if cases is suggested:
+                        self.cases.offer(case, verdict is not RIGHT or not blocks <= reached)
+                    if verdict.status in ("wrong", "not checked"):
+                        return verdict
+                    reached |= blocks
+                    worst, is_external = verdict if worst is RIGHT else worst, actual.is_external
         except ir.Error as error:
             return not_checked(error)
-        return RIGHT
+        reach = None if is_external else reach_of(module, reached, observe.coverage.compiled)
+        return worst._replace(reach=reach, is_external=is_external)
 
     def _judge(self, case: Case, actual: Behavior) -> Verdict:
         is_too_long = isinstance(actual.error, BudgetExceeded) and case.steps_as_loops > MAX_STEPS
         if actual.error and (is_too_long or _says_nothing(actual.error)):
             return not_checked(actual.error)
-        found = list(islice(differences(case.expected, actual, self._tolerance), MAX_DIFFERENCES))
+
+        def beyond(slack: Slack) -> list[Difference]:
+            found = differences(case.expected, actual, self._tolerance, slack)
+            return list(islice(found, MAX_DIFFERENCES))
+
+        if not beyond(Slack()) or not (found := beyond(self._leeway.slack(case, is_wide=False))):
+            return RIGHT
+        worse = beyond(self._leeway.slack(case, is_wide=True))
         diagnostics = actual.error.diagnostics if actual.error else []
-        return Verdict("wrong", diagnostics, case, actual, found) if found else RIGHT
-
-
-def _case(observe: Observer, arguments: tuple[Any, ...], max_steps: int) -> Case:
-    behavior = observe(arguments, max_steps)
-    if isinstance(behavior.error, Unsupported):
-        raise behavior.error
-    return Case(arguments, behavior, max_steps)
-
-
-def _is_defined(case: Case) -> bool:
-    return case.expected.error is None or isinstance(case.expected.error, AssertionFailed)
+        return Verdict("wrong" if worse else "rounding", diagnostics, case, actual, worse or found)
 
 
 def _says_nothing(error: RunError) -> bool:

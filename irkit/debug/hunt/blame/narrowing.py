@@ -12,7 +12,7 @@ from irkit.define.verifier import find_faults
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from irkit.debug.hunt.blame.examiner import Examiner
+    from irkit import ir
     from irkit.debug.tools.tool import Outcome
     from irkit.debug.trace.protocol import Step
 
@@ -60,19 +60,12 @@ def bisect(count: int, is_wrong_after: Callable[[int], bool | None]) -> range:
             return range(right + 1, wrong + 1)
 
 
-def _is_wrong(status: str) -> bool | None:
-    return None if status == "not checked" else status == "wrong"
-
-
 def _rewrites(run: Step, numbers: range) -> list[Suspect]:
     return [Suspect(n, run.rewrites[n].spelling, run.rewrites[n].root) for n in numbers if n >= 0]
 
 
-def wrong_rewrites(run: Step, examine: Examiner) -> list[Suspect]:
-    def is_wrong_after(number: int) -> bool | None:
-        return _is_wrong(examine(run.rewrites[number].module).status)
-
-    return _rewrites(run, bisect(len(run.rewrites), is_wrong_after))
+def wrong_rewrites(run: Step, is_wrong: Callable[[ir.Op], bool | None]) -> list[Suspect]:
+    return _rewrites(run, bisect(len(run.rewrites), lambda n: is_wrong(run.rewrites[n].module)))
 
 
 def invalidating_rewrites(run: Step, message: str) -> list[Suspect]:
@@ -122,8 +115,3 @@ class Counters:
             for n in states
             if n
         ]
-
-    def wrong_attempts(self, examine: Examiner) -> list[Suspect]:
-        return self.narrow(
-            lambda run: None if run.failed else _is_wrong(examine(run.output).status)
-        )

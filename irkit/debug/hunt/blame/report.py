@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from irkit.debug.hunt.blame.behavior import spell
-from irkit.debug.hunt.blame.judges import MAX_DIFFERENCES
+from irkit.debug.hunt.blame.differences import MAX_DIFFERENCES
 from irkit.support import hooks
 from irkit.support.wording import count, shorten
 
@@ -15,21 +15,40 @@ if TYPE_CHECKING:
 
     from irkit import ir
     from irkit.debug.diffing.diff import Diff
-    from irkit.debug.hunt.blame.behavior import Behavior, Difference
+    from irkit.debug.hunt.blame.behavior import Behavior
+    from irkit.debug.hunt.blame.differences import Difference
     from irkit.debug.hunt.blame.narrowing import Suspect
     from irkit.debug.trace.protocol import Step, Trace
 
-Kind = Literal["result", "check", "verifier", "crash", "error", "undefined", "not checked"]
+Kind = Literal[
+    "result",
+    "rounding",
+    "check",
+    "verifier",
+    "crash",
+    "error",
+    "tool",
+    "undefined",
+    "not checked",
+    "right",
+]
 
 _DEEDS = {
     "result": "changes the result",
+    "rounding": "changes how the result is rounded",
     "check": "fails the check",
     "verifier": "leaves invalid IR",
     "crash": "crashes",
     "error": "fails",
 }
+_NO_PASS = {
+    "right": "Every pass is right",
+    "tool": "The tool changes the result with no pass at all, as it reads or prints the input",
+    "undefined": "The input has undefined behavior, so no pass can be blamed",
+}
 SHOWN_DIFFERENCES = 8
 _SHOWN_LINES = 40
+_SHOWN_PASSES = 10
 
 
 @dataclass(repr=False, eq=False)
@@ -52,6 +71,9 @@ class Blame:
     expected: Behavior | None = None
     actual: Behavior | None = None
     differences: Sequence[Difference] = ()
+    entry: str = "main"
+    evidence: Sequence[str] = ()
+    """What was run, and what that relied on."""
 
     @property
     def pass_name(self) -> str | None:
@@ -68,14 +90,12 @@ class Blame:
 
     @property
     def headline(self) -> str:
-        if self.kind == "undefined":
-            return "The input has undefined behavior, so no pass can be blamed"
+        if self.kind in _NO_PASS:
+            return _NO_PASS[self.kind]
         if self.pass_index is None:
             if not self.unchecked:
                 return "Not checked: the input gives nothing to compare with"
-            total = len(self.trace.passes)
-            ending = "" if total - 1 in self.unchecked else ", though the final result is right"
-            return f"Not checked: {len(self.unchecked)} of the {total} passes{ending}"
+            return f"Not checked: {len(self.unchecked)} of the {len(self.trace.passes)} passes"
         culprit = f"{self.pattern} in {self.pass_name}" if self.pattern else self.pass_name
         return f"{culprit} {_DEEDS[self.kind]}"
 
@@ -87,7 +107,8 @@ class Blame:
             lines.append(self._place(self.pass_index))
         if self.args:
             lines.append(f"Arguments: {', '.join([shorten(spell(a), 120) for a in self.args])}")
-        for index, (reason, *_) in self.unchecked.items():
+        lines += self.evidence
+        for index, (reason, *_) in list(self.unchecked.items())[:_SHOWN_PASSES]:
             lines.append(f"Not checked after {self.trace.passes[index].name}: {reason.message}")
         if self.pass_index is not None and self.pass_index - 1 in self.unchecked:
             lines.append("The fault may lie in a pass that was not checked.")

@@ -5,9 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.debug import progress
 from irkit.debug.hunt.blame.examiner import Examiner, Unjudgeable
-from irkit.debug.hunt.blame.judges import RIGHT
 from irkit.debug.hunt.blame.narrowing import (
     Counters,
     invalidating_rewrites,
@@ -15,6 +13,7 @@ from irkit.debug.hunt.blame.narrowing import (
     wrong_rewrites,
 )
 from irkit.debug.hunt.blame.report import Blame
+from irkit.debug.hunt.blame.survey import Fault, Survey
 from irkit.debug.trace.log.engine import TextPass
 from irkit.debug.trace.log.snapshot import Snapshot
 from irkit.debug.trace.protocol import Step, Trace
@@ -22,57 +21,103 @@ from irkit.define.verifier import find_faults
 from irkit.interpret import RunError, UndefinedBehavior, Unsupported
 
 if TYPE_CHECKING:
-    from irkit.debug.hunt.blame.examiner import Criteria
+    from collections.abc import Sequence
+
+    from irkit.debug.hunt.blame.examiner import Criteria, State
     from irkit.debug.tools.tool import Outcome
 
 
-def find_blame(original: ir.Op | str, trace: Trace, criteria: Criteria) -> Blame | None:
-    """None only if the IR after every pass was judged, and is right."""
+def find_blame(original: State, trace: Trace, criteria: Criteria) -> Blame:
+    """Its kind is "right" only if the IR after every pass was judged, and is right."""
+    found = Blame("not checked", trace, entry=criteria.entry)
+    passes = trace.passes[:-1] if trace.error else trace.passes
     try:
-        examine = Examiner(original, criteria)
+        examine, first = _examiner(original, passes, criteria)
     except (RunError, Unjudgeable) as error:
-        found = Blame("not checked", trace, diagnostics=error.diagnostics)
+        found.diagnostics = error.diagnostics
         if isinstance(error, UndefinedBehavior):
             found.kind = "undefined"
         elif isinstance(error, Unsupported) and error.op and not criteria.lower_with:
-            error.diagnostics[0].suggest("give lower_with a pipeline that lowers this op")
+            advice = (
+                "give lower_with a pipeline that lowers this op, or a runner, or give it semantics"
+            )
+            error.diagnostics[0].suggest(advice)
         return _failure(found) if trace.error else found
     except ir.Error:
         if trace.error is None:
             raise
-        return _failure(Blame("error", trace))  # finding that needs no function to run
-    found, verdict = Blame("not checked", trace), RIGHT
-    for index, run in enumerate(trace.passes):
-        progress.report(f"Checking {run.name}", index, len(trace.passes))
-        if trace.error and index == len(trace.passes) - 1:
-            return _failure(found)
-        if run.inside is not None:  # the IR need not be right until the outer pass ends
-            continue
-        if index == 0 or run.changed or trace.passes[index - 1].inside:
-            verdict = examine(run.state)
-        if verdict.status == "not checked":
-            found.unchecked[index] = verdict.diagnostics
-        elif verdict.status == "wrong":
-            found.kind, found.pass_index = "check" if criteria.check else "result", index
-            found.diagnostics, found.differences = verdict.diagnostics, verdict.differences
-            if verdict.case is not None:
-                found.args, found.expected, _ = verdict.case
-                found.actual = verdict.actual
-            return _narrowed(found, run, examine)
-    return found if found.unchecked else None
+        return _failure(found)  # finding that needs no function to run
+    survey = Survey(passes, examine, first)
+    if (fault := survey.fault()) and not (trace.error and fault.verdict.status == "rounding"):
+        found.unchecked = survey.doubts(fault.number)
+        found.evidence = survey.relied_on
+        return _narrowed(found, fault, examine)
+    if trace.error:
+        return _failure(found)
+    unrun = [ir.Diagnostic("the IR that it was given cannot be run")]
+    found.unchecked = {n: unrun for n in range(first) if passes[n].inside is None} | survey.doubts()
+    found.evidence = survey.evidence()
+    found.diagnostics = next((why[1:] for why in found.unchecked.values() if why[1:]), ())
+    if examine.runs and not any(case.is_telling for case in examine.runs.cases.kept):
+        stop = examine.runs.cases.kept[0].expected.error
+        found.diagnostics = stop.diagnostics if stop else ()
+        found.evidence = ["Every case stops at an assertion, or gives only poison."]
+    elif not found.unchecked:
+        found.kind = "right"
+    return found
 
 
-def _narrowed(found: Blame, run: Step, examine: Examiner) -> Blame:
-    found.step = run
-    if found.pass_index and found.pass_index - 1 in found.unchecked:
+def _examiner(original: State, passes: Sequence[Step], criteria: Criteria) -> tuple[Examiner, int]:
+    """With the first pass that it can judge. That is a later one if the input cannot be run."""
+    try:
+        return Examiner(original, criteria), 0
+    except Unsupported as error:
+        if error.op is None:
+            raise
+        lacking = {error.op.name}
+        for index, run in enumerate(passes):
+            if (
+                run.inside is None
+                and run.changed
+                and not any(run.lines_with(x)[1] for x in lacking)
+            ):
+                try:
+                    return Examiner(original, criteria, run.state), index + 1
+                except Unsupported as again:
+                    lacking |= {again.op.name} if again.op else set()
+                except ir.Error:
+                    continue
+        raise
+
+
+def _narrowed(found: Blame, fault: Fault, examine: Examiner) -> Blame:
+    index, verdict, lower = fault
+    found.step = run = found.trace.passes[index]
+    is_rounding = verdict.status == "rounding"
+    found.kind = "check" if examine.runs is None else "rounding" if is_rounding else "result"
+    found.diagnostics, found.differences = verdict.diagnostics, verdict.differences
+    if verdict.case is not None:
+        found.args, found.expected, _ = verdict.case
+        found.actual = verdict.actual
+
+    def is_wrong(state: State) -> bool | None:
+        status = examine(state, lower).status
+        return None if status == "not checked" else status in ("wrong", verdict.status)
+
+    start = found.trace.passes[0]
+    if start.is_printed and start.has_before and is_wrong(start.before_text):
+        found.kind, found.step = "tool", None
+        return found
+    found.pass_index = index
+    if lower is None and index - 1 in found.unchecked and is_wrong(run.before_text) is None:
         return found  # there is no state known to be right to start from
     if run.is_printed and run.alone is None:
         return found
     if run.alone is None:
-        found.suspects = wrong_rewrites(run, examine)
+        found.suspects = wrong_rewrites(run, is_wrong)
         return _at_rewrite(found, run)
     counters = Counters(run)
-    found.suspects = counters.wrong_attempts(examine)
+    found.suspects = counters.narrow(lambda each: None if each.failed else is_wrong(each.output))
     return _at_attempt(found, run, counters)
 
 
@@ -125,7 +170,7 @@ def _at_rewrite(found: Blame, run: Step) -> Blame:
 
 def _at_attempt(found: Blame, run: Step, counters: Counters) -> Blame:
     """Split the pass around the attempt at fault, so that the stepper can show it by itself."""
-    if len(found.suspects) != 1 or found.kind not in ("result", "check"):
+    if len(found.suspects) != 1 or found.kind not in ("result", "rounding", "check"):
         return found
     number, pattern, root = found.suspects[0]
     outcomes = counters.after(number), counters.after(number + 1)

@@ -48,4 +48,4 @@ def changes_result(passes: Passes, criteria: Criteria, module: ir.Op) -> bool:
         result = passes(module)
     except Exception:  # a crash is another fault than the one being reduced
         return False
-    return examine(result).status == "wrong"
+    return examine(result).status in ("wrong", "rounding")

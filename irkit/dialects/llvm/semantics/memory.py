@@ -16,6 +16,7 @@ from irkit.interpret.layouts import dot, has_lanes, layout_of, word_count
 from irkit.interpret.numbers import signed
 from irkit.interpret.scalars import Unsigned, kernel
 from irkit.interpret.semantics import computes, elementwise, emits
+from irkit.interpret.variables import Variable, variables
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -123,6 +124,16 @@ def address_of(machine: Machine, op: ir.Op, global_name: str) -> int:
         else:
             raise Unsupported(f"refers to @{global_name}, which is neither data nor a function")
     return int(machine.globals[symbol])
+
+
+def _shared_type(op: llvm.Global) -> ir.Type | None:
+    is_own = (op.value is not None or not op.initializer.is_empty) and not op.constant
+    return op.global_type if is_own and op.linkage not in ("private", "internal") else None
+
+
+variables[llvm.Global.name] = Variable(
+    _shared_type, lambda op, machine: address_of(machine, op, op.sym_name)
+)
 
 
 def _is_undefined(op: llvm.Global) -> bool:

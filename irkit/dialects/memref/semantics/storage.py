@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from irkit import ir
 from irkit.dialects import memref
@@ -11,6 +11,7 @@ from irkit.interpret.errors import UndefinedBehavior, Unsupported
 from irkit.interpret.layouts import MemRef, extent, layout_of, placement
 from irkit.interpret.runtime import allocate, copy_bytes
 from irkit.interpret.semantics import computes, emits, leave
+from irkit.interpret.variables import Variable, variables
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -87,14 +88,10 @@ def _initialize(
         machine.memory.store(address, type.element, number)
 
 
-@emits(memref.GetGlobal)
-def get_global(op: memref.GetGlobal, code: Compiler) -> None:
-    machine = code.machine
-    symbol = machine.symbols.lookup(op, op.symbol)
-    assert isinstance(symbol, memref.Global)
+def _global(symbol: memref.Global, machine: Machine) -> MemRef:
     if symbol not in machine.globals:
         if symbol.initial_value is None:
-            raise Unsupported(f"refers to @{op.symbol}, which is defined elsewhere")
+            raise Unsupported(f"refers to @{symbol.sym_name}, which is defined elsewhere")
         is_given = isinstance(symbol.initial_value, ir.ElementsAttr)
         made = _new(machine, None if is_given else symbol, symbol.type, (), "global")
         if isinstance(symbol.initial_value, ir.ElementsAttr):
@@ -102,4 +99,19 @@ def get_global(op: memref.GetGlobal, code: Compiler) -> None:
         if symbol.constant:
             machine.memory.protect(made.aligned)
         machine.globals[symbol] = made
-    code.give_constant(machine.globals[symbol])
+    return cast("MemRef", machine.globals[symbol])
+
+
+@emits(memref.GetGlobal)
+def get_global(op: memref.GetGlobal, code: Compiler) -> None:
+    symbol = code.machine.symbols.lookup(op, op.symbol)
+    assert isinstance(symbol, memref.Global)
+    code.give_constant(_global(symbol, code.machine))
+
+
+def _shared_type(op: memref.Global) -> ir.Type | None:
+    is_own = op.initial_value is not None and not op.constant
+    return op.type if is_own and op.visibility == "public" else None
+
+
+variables[memref.Global.name] = Variable(_shared_type, lambda op, run: _global(op, run).aligned)

@@ -19,10 +19,12 @@ from irkit.interpret.semantics import computes
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
+    from irkit.define import Function
     from irkit.interpret.machine import Machine
 
 _TRIPLE = ir.VectorType((3,), ir.i32)
 _INVOCATION_COST = 16
+_ABI = "spirv.entry_point_abi"
 _WORKGROUP_SIZE = object()
 """The key in `machine.globals` for the number of invocations in a workgroup."""
 
@@ -109,28 +111,38 @@ class _Kernel:
                 machine.globals[variable] = value.aligned if isinstance(value, MemRef) else value
             else:
                 machine.memory.store(address_of(variable, machine), variable.type.pointee, (value,))
-        size = self._workgroup_size(machine)
-        machine.globals[_WORKGROUP_SIZE] = prod(size)
         groups = arguments[-1] if len(arguments) > len(self.bound) else (1, 1, 1)
         invoke = callable_for(self.function, machine)
-        for built_ins in _built_ins(groups, size) if min(size) > 0 else ():
-            machine.charge(_INVOCATION_COST + len(self.variables))
-            for variable in self.variables:
-                self._reset(variable, built_ins, machine)
+        for _ in _invocations(machine, self.variables, groups, self._workgroup_size(machine)):
             invoke()
 
-    @staticmethod
-    def _reset(variable: spirv.GlobalVariable, built_ins: dict[str, Any], machine: Machine) -> None:
-        name, type = variable.built_in, variable.type.pointee
-        if name is None:
-            if variable.type.storage_class == "Private":
-                initialize(variable, machine)
-        elif name in built_ins and isinstance(ir.element_type(type), ir.IntegerType):
-            if isinstance(built_ins[name], int) == isinstance(type, ir.VectorType):
-                raise Unsupported(f"has the built-in {name} as a '{type}'")
-            machine.memory.store(address_of(variable, machine), type, built_ins[name])
-        else:
-            raise Unsupported(f"needs the built-in {name}, which has no value here")
+
+def _reset(variable: spirv.GlobalVariable, built_ins: dict[str, Any], machine: Machine) -> None:
+    name, type = variable.built_in, variable.type.pointee
+    if name is None:
+        if variable.type.storage_class == "Private":
+            initialize(variable, machine)
+    elif name in built_ins and isinstance(ir.element_type(type), ir.IntegerType):
+        if isinstance(built_ins[name], int) == isinstance(type, ir.VectorType):
+            raise Unsupported(f"has the built-in {name} as a '{type}'")
+        machine.memory.store(address_of(variable, machine), type, built_ins[name])
+    else:
+        raise Unsupported(f"needs the built-in {name}, which has no value here")
+
+
+def _invocations(
+    machine: Machine,
+    variables: Sequence[spirv.GlobalVariable],
+    groups: Sequence[int],
+    size: Sequence[int],
+) -> Iterator[None]:
+    """Sets the variables up for each in turn."""
+    machine.globals[_WORKGROUP_SIZE] = prod(size)
+    for built_ins in _built_ins(groups, size) if min(size) > 0 else ():
+        machine.charge(_INVOCATION_COST + len(variables))
+        for variable in variables:
+            _reset(variable, built_ins, machine)
+        yield
 
 
 def launch(function: spirv.Func, args: Sequence[Any]) -> Launch:
@@ -143,3 +155,23 @@ def launch(function: spirv.Func, args: Sequence[Any]) -> Launch:
 
 
 launchers[spirv.Func.name] = launch
+
+
+def launch_half_lowered(function: Function, args: Sequence[Any]) -> Launch:
+    """A kernel that still takes arguments runs as one workgroup, if it asks which it is in."""
+    abi, ops = function.attributes[_ABI], (function.parent or function).walk()
+    variables = [op for op in ops if isinstance(op, spirv.GlobalVariable) and op.built_in]
+    size = abi.workgroup_size if variables and isinstance(abi, spirv.EntryPointABI) else None
+
+    def start(machine: Machine, arguments: Sequence[Any]) -> Any:
+        if isinstance(function, spirv.Func):
+            invoke = callable_for(function, machine)
+        else:
+            invoke = machine.scope[machine.function_name(function, len(function.signature.results))]
+        turns = _invocations(machine, variables, (1, 1, 1), size or (1, 1, 1))
+        return [invoke(*arguments) for _ in turns][-1]
+
+    return Launch(function.signature, start)
+
+
+launchers[_ABI] = launch_half_lowered

@@ -1,0 +1,91 @@
+"""Ops that move a float by a unit or two in the last place, at random.
+
+Put where the IR leaves rounding open, they show how far its results may stray: a sum in another
+order is the exact sum of terms that are each a little off.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from contextvars import ContextVar
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from irkit import ir
+from irkit.interpret.numbers import rounder
+from irkit.interpret.scalars import scalar
+from irkit.interpret.tensors.kernels import on_arrays
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_UNITS = 2
+
+signs: ContextVar[Callable[[tuple[int, ...]], Any]] = ContextVar("signs")
+"""Gives 1 or -1 for each element of a shape."""
+
+
+def _step(shape: tuple[int, ...], type: ir.FloatType) -> Any:
+    return signs.get()(shape) * _UNITS * 2.0**-type.format.mantissa_bits
+
+
+@scalar("irkit.nudge")
+def nudge(x: float, *, source: ir.FloatType) -> float:
+    if not x or not math.isfinite(x):
+        return x
+    least_normal = 2.0 ** (1 - source.format.bias)
+    return x + max(abs(x), least_normal) * float(_step((), source))
+
+
+@on_arrays(nudge)
+def nudge_all(x: Any, *, source: ir.FloatType) -> Any:
+    return x * (1 + _step(x.shape, source)).astype(x.dtype)
+
+
+@scalar("irkit.nudge_complex")
+def nudge_complex(z: Any, *, source: ir.ComplexType) -> Any:
+    """The error of a part is relative to the whole."""
+    part = source.element
+    assert isinstance(part, ir.FloatType)
+    size = math.hypot(*z)
+    moved = [rounder(part)(x + size * float(_step((), part))) for x in z]
+    return tuple(moved) if math.isfinite(size) else z
+
+
+@scalar("irkit.either_zero")
+def either_zero(x: float) -> float:
+    return x or math.copysign(0, signs.get()(()))
+
+
+@on_arrays(either_zero)
+def either_zeros(x: Any) -> Any:
+    return np.where(x == 0, np.copysign(0, signs.get()(x.shape)).astype(x.dtype), x)
+
+
+@scalar("irkit.either_operand")
+def either_operand(x: float, a: float, b: float) -> float:
+    """For a maximum or minimum of two zeros."""
+    return (a if signs.get()(()) > 0 else b) if a == b else x
+
+
+def _if_rounded(exactly: Callable[..., Fraction]) -> Callable[..., float]:
+    def if_rounded(x: float, a: float, b: float, *, source: ir.FloatType) -> float:
+        is_finite = all(map(math.isfinite, (x, a, b)))
+        is_rounded = is_finite and exactly(Fraction(a), Fraction(b)) != x
+        return nudge(x, source=source) if is_rounded else x
+
+    return if_rounded
+
+
+IF_ROUNDED = {
+    "arith.addf": operator.add,
+    "arith.subf": operator.sub,
+    "arith.mulf": operator.mul,
+    "arith.divf": operator.truediv,
+    "arith.truncf": lambda a, _: a,
+}
+for _name, _exactly in IF_ROUNDED.items():
+    scalar(f"irkit.if_rounded.{_name}")(_if_rounded(_exactly))
