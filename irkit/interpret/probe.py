@@ -17,3 +17,6 @@ class Probe:
 
     def after(self, op: ir.Op, code: Compiler) -> None:
         """The op's results are set. It is not called for a terminator."""
+
+    def ran_on_arrays(self, block: ir.Block) -> None:
+        """Called during the run, for a body whose lines it did without."""

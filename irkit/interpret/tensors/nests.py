@@ -146,6 +146,8 @@ class Run:
         return Tensor.blank(nest.types[position], make_room(self.machine, operand.sizes, ir.i8))
 
     def _at_once(self, sweep: Sweep, captured: Sequence[Any]) -> None:
+        if self.machine.probe:
+            self.machine.probe.ran_on_arrays(self.nest.body.entry)
         one = (1,) * len(self.sizes)
         fixed = {
             value: x if isinstance(x, Tensor) else Tensor.full(x, value.type, one)

@@ -225,9 +225,9 @@ def test_what_cannot_be_run_is_never_cleared():
                 op.replace_with(op.block.insert(arith.DivSI(*op.operands), op).results)
 
     with planted.defined_pass(hide), planted.defined_pass(show):
-        found = irkit.blame(QUARTER, "cse,hide,cse,show")
+        found = irkit.blame(QUARTER, "cse,hide,cse")
         assert (found.kind, found.pass_name, list(found.unchecked)) == ("not checked", None, [1, 2])
-        assert "final result is right" in found.headline
+        assert list(irkit.blame(irkit.apply(QUARTER, "hide"), "cse,show,cse").unchecked) == [0, 1]
         assert irkit.blame(irkit.apply(QUARTER, "hide"), "cse").kind == "not checked"
         assert irkit.blame(QUARTER, "hide,canonicalize", lower_with="show") is None
 

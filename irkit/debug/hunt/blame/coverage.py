@@ -29,6 +29,9 @@ class Coverage(Probe):
         self.compiled.add(block)
         code.add(f"{code.bind('reach', self._note)}({code.bind('block', block)})")
 
+    def ran_on_arrays(self, block: ir.Block) -> None:
+        self.reached.add(block)
+
 
 class Reach(NamedTuple):
     """Of the ops in the functions that were called."""
