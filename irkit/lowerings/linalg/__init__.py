@@ -1,0 +1,1 @@
+"""From StableHLO and CHLO to loop nests on tensors."""
