@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, partial
+from operator import is_not
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -112,7 +113,7 @@ def _after(values: Iterable[ir.Value], name: str, others: Sequence[ir.Value] = (
     for value in values:
         if (made := _made(name, value, others)) and (block := value.block):
             block.insert(made, block.first if value.op is None else value.op.next)
-            value.replace_uses(made.results[0], made.__ne__)
+            value.replace_uses(made.results[0], partial(is_not, made))
 
 
 def _before(op: ir.Op, name: str) -> None:
