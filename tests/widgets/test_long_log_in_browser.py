@@ -80,6 +80,8 @@ def test_search_and_folds(stepper):
     expect(stepper.locator(".ir-doubts")).to_have_text(
         "≈ Not exact. @f0 is a guess. Add --some-flag."
     )
+    keyboard.press("]")
+    expect(stepper.locator(".ir-toggle[aria-expanded=true]")).to_contain_text("4 passes")
     keyboard.press("f")
     expect(stepper.locator(".ir-branch[aria-expanded=false]")).to_have_count(0)
     keyboard.press("f")

@@ -73,7 +73,7 @@ export class OpPanel {
     const text = element("span", "op-text", ...styled(spans));
     text.title = text.textContent ?? "";
     const pass = Object.assign(element("span", "muted after", after), { title: after });
-    return [pass, text, element("span", "jumps", ...jumps)];
+    return jumps.length ? [pass, text, element("span", "jumps", ...jumps)] : [pass, text];
   }
 
   /** @param {import("../base/pane.js").Pane} pane @param {number} row */

@@ -61,6 +61,10 @@ export class PassList {
     this.overview = { passes: [], tree: [], summaries: [] };
     /** @type {Map<string, boolean>} The folds that the reader has opened or closed. */
     this.chosen = new Map();
+    this.opensAll = false;
+    this.hasMoved = false;
+    /** @type {[key: string, isOpen: boolean][]} The folds drawn around the pass on show, outermost first. */
+    this.around = [];
     this.current = 0;
     frame.onResize(this.root, () => this.reveal());
   }
@@ -74,14 +78,16 @@ export class PassList {
     if (isAnotherTrace) this.reveal();
   }
 
-  /** @param {Fold} fold */
-  holds = (fold) => fold.start <= this.current && this.current < fold.end;
-  /** @param {Fold} fold */
-  isOpen = (fold) => this.chosen.get(`fold ${fold.id}`) ?? this.holds(fold);
+  /** @param {Item} item */
+  holds = (item) =>
+    typeof item === "number" ? item === this.current : item.start <= this.current && this.current < item.end;
 
-  /** The folds that pass a test, within others that do. @param {(fold: Fold) => boolean} test @returns {Fold[]} */
-  folds(test, items = this.overview.tree) {
-    return items.flatMap((x) => (typeof x === "object" && test(x) ? [x, ...this.folds(test, x.items)] : []));
+  /** @param {string} key @param {boolean} isAround @param {boolean} byDefault */
+  isOpen(key, isAround, byDefault) {
+    if (isAround && byDefault && this.hasMoved && !this.chosen.get(key)) this.chosen.delete(key);
+    const isOpen = this.chosen.get(key) ?? (byDefault || this.opensAll);
+    if (isAround) this.around.push([key, isOpen]);
+    return isOpen;
   }
 
   /**
@@ -112,16 +118,17 @@ export class PassList {
       const [pass, how] = [this.overview.passes[item], { depth, isCurrent: item === this.current, index: item }];
       return [this.line(`pass ${item}`, pass.isIdle ? SHORT : TALL, pass, () => drawPass(pass), how)];
     }
-    const [summary, isOpen] = [this.overview.summaries[item.id], this.isOpen(item)];
-    const how = { depth, isOpen, isCurrent: !isOpen && this.holds(item) };
-    const head = this.line(`fold ${item.id}`, TALL, [item.label, summary], () => drawFold(item, summary), how);
+    const [key, summary, isAround] = [`fold ${item.id}`, this.overview.summaries[item.id], this.holds(item)];
+    const isOpen = this.isOpen(key, isAround, isAround);
+    const how = { depth, isOpen, isCurrent: isAround && !isOpen };
+    const head = this.line(key, TALL, [item.label, summary], () => drawFold(item, summary), how);
     return isOpen ? [head, ...this.linesOfAll(item.items, depth + 1)] : [head];
   }
 
   /** @param {number[]} run @param {number} depth */
   linesOfIdle(run, depth) {
     const key = `idle ${run[0]}`;
-    const isOpen = this.chosen.get(key) ?? false;
+    const isOpen = this.isOpen(key, run.includes(this.current), false);
     const isGuessed = run.some((index) => !this.overview.passes[index].isExact);
     const text = `${withCommas(run.length)} passes with no change`;
     const draw = () => element("button", "muted toggle", text, isGuessed ? drawDoubt(" ≈") : "");
@@ -143,38 +150,39 @@ export class PassList {
   }
 
   draw(anchor = `pass ${this.current}`) {
+    this.around = [];
     this.scroller.show(this.linesOfAll(this.overview.tree, 0), anchor);
+    this.hasMoved = false;
   }
 
   reveal() {
-    const closed = this.folds(this.holds).find((fold) => !this.isOpen(fold));
-    this.scroller.reveal(closed ? `fold ${closed.id}` : `pass ${this.current}`);
+    const key = `pass ${this.current}`;
+    this.scroller.reveal(this.scroller.tops.has(key) ? key : (this.around.at(-1)?.[0] ?? ""));
   }
 
   /** @param {number} current */
   select(current) {
     if (current === this.current) return;
     this.current = current;
-    for (const fold of this.folds(this.holds)) if (!this.isOpen(fold)) this.chosen.delete(`fold ${fold.id}`);
+    this.hasMoved = true;
     this.draw();
     this.reveal();
   }
 
-  /** @param {Fold[]} folds @param {boolean} isOpen */
-  choose(folds, isOpen) {
-    for (const fold of folds) this.chosen.set(`fold ${fold.id}`, isOpen);
+  /** @param {[key: string, isOpen: boolean]} [fold] */
+  toggle(fold) {
+    if (fold) this.chosen.set(fold[0], !fold[1]);
     this.draw();
     this.reveal();
   }
 
   keys = {
-    "[": () => this.choose(this.folds((fold) => this.holds(fold) && this.isOpen(fold)).slice(-1), false),
-    "]": () => this.choose(this.folds(this.holds).filter((fold) => !this.isOpen(fold)).slice(0, 1), true),
+    "[": () => this.toggle(this.around.filter(([, isOpen]) => isOpen).at(-1)),
+    "]": () => this.toggle(this.around.find(([, isOpen]) => !isOpen)),
     f: () => {
-      const all = this.folds(() => true);
-      if (!all.every(this.isOpen)) return this.choose(all, true);
+      this.opensAll = !this.opensAll;
       this.chosen.clear();
-      this.choose([], false);
+      this.toggle();
     },
   };
 }
