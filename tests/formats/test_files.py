@@ -39,7 +39,7 @@ def contents(folder):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"ML\xefR\x0dMLIR22.1.0\0", "bytecode: convert it with `mlir-opt"),
+        (b"ML\xefR\x0dMLIR22.1.0\0", "bytecode: have a tool"),
         (TEXT.encode("utf-16"), "UTF-16"),
         (TEXT.encode("utf-16-le"), "UTF-16"),
         (gzip.compress(TEXT.encode(), mtime=0), "gzip"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from irkit.support import hooks
 from irkit.support.wording import columns, count, shorten
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ class Changes(list[Change]):
             for x in self
         ]
         return "\n".join([*filter(None, [self.note]), *columns(rows, right={0, 2})])
+
+    _repr_mimebundle_ = hooks.show
 
 
 def _caveat(step: Step) -> str:
@@ -91,6 +94,8 @@ class Table(list[Row]):
         ]
         heading = "", "pass", "ran on", "ops", "change", "seconds"
         return "\n".join(columns([heading, *rows], right={0, 3, 4, 5}))
+
+    _repr_mimebundle_ = hooks.show
 
 
 def table(trace: Trace) -> Table:

@@ -125,6 +125,8 @@ class Observer:
         return self._machine
 
     def _delegate(self, runner: Runner, arguments: Sequence[Any]) -> Behavior:
+        import numpy
+
         given, shared = self._copied(arguments)
         self._text = self._text or str(self.module)
         try:
@@ -134,7 +136,8 @@ class Observer:
         if not isinstance(results, tuple | list):
             results = () if results is None else (results,)
         memory: dict[int | str, Any] = {position: given[position] for position in shared}
-        return Behavior(tuple(results), "", memory, None, is_external=True)
+        values = [numpy.asarray(x) if hasattr(x, "__array__") else x for x in results]
+        return Behavior(tuple(values), "", memory, None, is_external=True)
 
 
 def copy_with_aliasing(arguments: Sequence[Any]) -> list[Any]:

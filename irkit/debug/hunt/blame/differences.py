@@ -112,10 +112,12 @@ def _in_numbers(
     got = numbers_of(actual)
     others = [list(map(numbers_of, runs)) for runs in slack]
     for where, wanted in numbers_of(expected).items():
-        if wanted is None or (where.startswith("@") and not any(x[0] == "@" for x in got)):
+        if wanted is None or (where.startswith("@") and actual.is_external):
             continue
         if (other := got.get(where)) is None:
-            yield Difference(where, shorten(spell(wanted), 200), "poison")
+            yield Difference(
+                where, shorten(spell(wanted), 200), "poison" if where in got else "nothing"
+            )
         elif np.shape(wanted) != np.shape(other):
             yield Difference(where, f"shape {np.shape(wanted)}", f"shape {np.shape(other)}")
         else:
@@ -128,30 +130,31 @@ def _in_numbers(
                 yield Difference(where + "".join([f"[{n}]" for n in index]), *shown)
 
 
+def _may_be_cut(number: str) -> bool:
+    """Whether it has as many digits as a float is printed with."""
+    return len(re.sub("e.*|[-.]", "", number).lstrip("0")) > 4 and "." in number
+
+
 def _reads_alike(
     expected: str, actual: str, tolerance: float, others: Sequence[Sequence[str]]
 ) -> bool:
     """`others` are the same line in the nudged runs, and in the shifted ones."""
     wanted, got = _NUMBER.split(expected), _NUMBER.split(actual)
     if wanted[::2] != got[::2]:
-        return any(actual in lines for lines in others) or any(x != expected for x in others[1])
-    splits = ([_NUMBER.split(line) for line in lines] for lines in others)
+        return actual in others[0] or any(line != expected for line in others[1])
+    pairs = list(zip(wanted[1::2], got[1::2], strict=True))
+    if any(a != b and float(a) == float(b) != 0 for a, b in pairs):  # integers past 53 bits
+        return False
+    splits = (map(_NUMBER.split, lines) for lines in others)
     nudged, shifted = (
-        [np.array(x[1::2], float) for x in xs if x[::2] == got[::2]] for xs in splits
+        [np.array(x[1::2], float) for x in lines if x[::2] == got[::2]] for lines in splits
     )
     numbers = np.array(wanted[1::2], float)
-    if nudged:  # a nudge seldom shows in six digits, but it may
-        is_cut = [
-            len(re.sub("e.*|[-.]", "", x).lstrip("0")) > 4 and "." in x + y
-            for x, y in zip(wanted[1::2], got[1::2], strict=True)
-        ]
-        nudged.append(numbers * (1 + np.array(is_cut) * _LAST_PRINTED_DIGIT / _MARGIN))
     with np.errstate(all="ignore"):
-        is_wrong = _is_wrong(numbers, np.array(got[1::2], float), tolerance, nudged, shifted)
-    is_long = (
-        a != b and float(a) == float(b) != 0 for a, b in zip(wanted[1::2], got[1::2], strict=True)
-    )
-    return not is_wrong.any() and not any(is_long)
+        if nudged:  # a nudge seldom shows in six digits, but it may
+            is_cut = np.array([_may_be_cut(a) or _may_be_cut(b) for a, b in pairs])
+            nudged.append(numbers * (1 + is_cut * _LAST_PRINTED_DIGIT / _MARGIN))
+        return not _is_wrong(numbers, np.array(got[1::2], float), tolerance, nudged, shifted).any()
 
 
 def _in_output(expected: str, actual: str, tolerance: float, slack: Slack) -> Iterator[Difference]:
