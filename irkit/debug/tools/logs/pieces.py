@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from irkit.debug.diffing.outline import SYMBOL
@@ -95,16 +95,16 @@ class Context:
         text = _LOCATION.sub("", text) if " loc(" in text else text
         return self.aliases.inline(text) if self.above else text
 
-    def mentions_of(self, wanted: str) -> re.Pattern[str] | None:
-        """Finds the text, and each alias that stands for something with it. None if none does."""
-        if wanted not in self.above and wanted not in self.below:
-            return None
-        holders: set[str] = set()
-        for name, text in self.definitions.items():
-            if wanted in text or not holders.isdisjoint(ALIAS.findall(text)):
-                holders.add(name)
-        aliases = [rf"{re.escape(name)}(?![\w$.<-])" for name in sorted(holders)]
-        return re.compile("|".join([re.escape(wanted), *aliases]))
+
+@lru_cache(maxsize=64)
+def _mentions(wanted: str, definitions: str) -> re.Pattern[str]:
+    """Takes the rest of a line from the text, or from an alias for something that holds it."""
+    holders: set[str] = set()
+    for name, text in DEFINITIONS.findall(definitions):
+        if wanted in text or not holders.isdisjoint(ALIAS.findall(text)):
+            holders.add(name)
+    aliases = [rf"{re.escape(name)}(?![\w$.<-])" for name in sorted(holders)]
+    return re.compile(f"(?:{'|'.join([re.escape(wanted), *aliases])}).*()")
 
 
 class Piece:
@@ -160,16 +160,10 @@ class Piece:
 
     def lines_with(self, wanted: str) -> int:
         """With aliases taken for what they stand for, since only some dumps use them."""
-        log, at, end, count = self.log, self.start, self.end, 0
-        pattern = self.context.mentions_of(wanted)
-        while at >= 0:
-            if pattern is None:
-                at = log.find(wanted, at, end)
-            else:
-                at = found.start() if (found := pattern.search(log, at, end)) else -1
-            if at >= 0:
-                count, at = count + 1, log.find("\n", at + 1, end)
-        return count
+        around, start = self.context.above + self.context.below, self.start
+        if wanted not in around:
+            around, start = "", self.log.find(wanted, start, self.end)
+        return 0 if start < 0 else len(_mentions(wanted, around).findall(self.log, start, self.end))
 
     def essence(self) -> str:
         return essence_of(self.context.written_out(self.text))
