@@ -74,7 +74,11 @@ class Broadcasting(NoEffects, Inferred):
 
 
 class BroadcastCompare(Broadcasting, name="chlo.broadcast_compare"):
-    """`stablehlo.compare`, with broadcasting."""
+    """`stablehlo.compare`, with broadcasting.
+
+    %r = chlo.broadcast_compare %u, %s {comparison_direction = #chlo<comparison_direction LT>}
+        : (tensor<4xf32>, tensor<f32>) -> tensor<4xi1>
+    """
 
     plain = stablehlo.Compare
     comparison_direction: str = attribute(Enum(ChloDirectionAttr, "a direction"))
@@ -82,7 +86,11 @@ class BroadcastCompare(Broadcasting, name="chlo.broadcast_compare"):
 
 
 class BroadcastSelect(NoEffects, Inferred, name="chlo.broadcast_select"):
-    """`stablehlo.select`, with broadcasting."""
+    """`stablehlo.select`, with broadcasting.
+
+    %r = chlo.broadcast_select %pred, %u, %s
+        : (tensor<i1>, tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+    """
 
     pred: Value = operand(Booleans)
     on_true: Value = operand(Tensor)
@@ -96,12 +104,12 @@ class BroadcastSelect(NoEffects, Inferred, name="chlo.broadcast_select"):
 
 
 def _broadcasting(plain: type[Uniform]) -> type[Broadcasting]:
-    body = {
-        "plain": plain,
-        "__doc__": f"`{plain.name}`, with broadcasting.",
-        "__module__": __name__,
-    }
     name = "chlo.broadcast_" + plain.name.partition(".")[2]
+    is_on_bits = issubclass(plain, stablehlo.Bitwise | stablehlo.Shift)
+    operands, type = ("%n, %k", ir.i32) if is_on_bits else ("%u, %s", ir.f32)
+    signature = f"(tensor<4x{type}>, tensor<{type}>) -> tensor<4x{plain.result_element(type)}>"
+    summary = f"`{plain.name}`, with broadcasting.\n\n%r = {name} {operands} : {signature}"
+    body = {"plain": plain, "__doc__": summary, "__module__": __name__}
     return types.new_class(
         f"Broadcast{plain.__name__}", (Broadcasting,), {"name": name}, lambda ns: ns.update(body)
     )

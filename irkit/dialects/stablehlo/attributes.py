@@ -52,7 +52,10 @@ class FftTypeAttr(Choice, name="stablehlo.fft_type"):
 
 
 class TransposeAttr(Choice, name="stablehlo.transpose"):
-    """How a triangular solve reads its matrix."""
+    """How a triangular solve reads its matrix.
+
+    %r = stablehlo.transpose %t, dims = [1, 0] : (tensor<8x8xf32>) -> tensor<8x8xf32>
+    """
 
     cases = ("TRANSPOSE_INVALID", "NO_TRANSPOSE", "TRANSPOSE", "ADJOINT")
 
@@ -137,7 +140,10 @@ class Record(ir.Attribute):
 
 
 class DotDimensions(Record, name="stablehlo.dot"):
-    """The dimensions that a product pairs up, and those that it sums over."""
+    """The dimensions that a product pairs up, and those that it sums over.
+
+    %r = stablehlo.dot %u, %u : (tensor<4xf32>, tensor<4xf32>) -> tensor<f32>
+    """
 
     lhs_batching_dimensions: Axes = ()
     rhs_batching_dimensions: Axes = ()
@@ -159,7 +165,12 @@ class DotAlgorithm(Record, name="stablehlo.dot_algorithm"):
 
 
 class GatherDimensions(Record, name="stablehlo.gather"):
-    """How indices pick slices, and where the slices' dimensions go in the result."""
+    """How indices pick slices, and where the slices' dimensions go in the result.
+
+    %r = "stablehlo.gather"(%u, %n) {dimension_numbers = #stablehlo.gather<
+        collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1>,
+        slice_sizes = array<i64: 1>} : (tensor<4xf32>, tensor<4xi32>) -> tensor<4xf32>
+    """
 
     offset_dims: Axes = ()
     collapsed_slice_dims: Axes = ()
@@ -170,7 +181,16 @@ class GatherDimensions(Record, name="stablehlo.gather"):
 
 
 class ScatterDimensions(Record, name="stablehlo.scatter"):
-    """How indices place the windows of an update."""
+    """How indices place the windows of an update.
+
+    %r = "stablehlo.scatter"(%u, %n, %u) ({
+    ^bb0(%one: tensor<f32>, %other: tensor<f32>):
+      %sum = stablehlo.add %one, %other : tensor<f32>
+      stablehlo.return %sum : tensor<f32>
+    }) {scatter_dimension_numbers = #stablehlo.scatter<
+        inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}
+        : (tensor<4xf32>, tensor<4xi32>, tensor<4xf32>) -> tensor<4xf32>
+    """
 
     update_window_dims: Axes = ()
     inserted_window_dims: Axes = ()

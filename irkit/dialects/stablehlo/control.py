@@ -47,7 +47,16 @@ def check_region(
 
 
 class While(RecursiveEffects, name="stablehlo.while"):
-    """Runs `body` for as long as `cond` gives true."""
+    """Runs `body` for as long as `cond` gives true.
+
+    %r = stablehlo.while(%now = %s) : tensor<f32>
+    cond {
+      stablehlo.return %pred : tensor<i1>
+    } do {
+      %root = stablehlo.sqrt %now : tensor<f32>
+      stablehlo.return %root : tensor<f32>
+    }
+    """
 
     inputs: Sequence[Value] = variadic(key="operand")
     cond: ir.Region = region("one")
@@ -100,7 +109,14 @@ class Branching(RecursiveEffects):
 
 
 class If(Branching, name="stablehlo.if"):
-    """Runs one of two regions."""
+    """Runs one of two regions.
+
+    %r = "stablehlo.if"(%pred) ({
+      stablehlo.return %s : tensor<f32>
+    }, {
+      stablehlo.return %s : tensor<f32>
+    }) : (tensor<i1>) -> tensor<f32>
+    """
 
     pred: Value = operand(ScalarBoolean)
     true_branch: ir.Region = region("one")
@@ -108,14 +124,22 @@ class If(Branching, name="stablehlo.if"):
 
 
 class Case(Branching, name="stablehlo.case"):
-    """Runs the branch at `index`, or the last one if there is none there."""
+    """Runs the branch at `index`, or the last one if there is none there.
+
+    %r = "stablehlo.case"(%k) ({
+      stablehlo.return %s : tensor<f32>
+    }) : (tensor<i32>) -> tensor<f32>
+    """
 
     index: Value = operand(ScalarInteger)
     branches: Sequence[ir.Region] = variadic_regions("one")
 
 
 class Composite(ir.Op, name="stablehlo.composite"):
-    """A named operation, which means what the function `decomposition` computes."""
+    """A named operation, which means what the function `decomposition` computes.
+
+    %r = stablehlo.composite "my.identity" %a {decomposition = @identity} : (i32) -> i32
+    """
 
     inputs: Sequence[Value] = variadic()
     composite_name: str = attribute(kinds.String, key="name")
@@ -135,7 +159,10 @@ class Composite(ir.Op, name="stablehlo.composite"):
 
 
 class CustomCall(ir.Op, name="stablehlo.custom_call"):
-    """Calls something outside StableHLO, by name."""
+    """Calls something outside StableHLO, by name.
+
+    %r = stablehlo.custom_call @my_kernel(%u) : (tensor<4xf32>) -> tensor<4xf32>
+    """
 
     inputs: Sequence[Value] = variadic()
     call_target_name: str = attribute(kinds.SymbolName)
@@ -154,7 +181,10 @@ class CustomCall(ir.Op, name="stablehlo.custom_call"):
 
 
 class OptimizationBarrier(NoEffects, Inferred, name="stablehlo.optimization_barrier"):
-    """Gives its operands back, and keeps a compiler from moving work across it."""
+    """Gives its operands back, and keeps a compiler from moving work across it.
+
+    %r = stablehlo.optimization_barrier %u : tensor<4xf32>
+    """
 
     inputs: Sequence[Value] = variadic(key="operand")
     outputs: Sequence[Value] = variadic_returns(key="result")
@@ -166,7 +196,10 @@ class OptimizationBarrier(NoEffects, Inferred, name="stablehlo.optimization_barr
 
 
 class Tuple(Pure, Inferred, name="stablehlo.tuple"):
-    """Packs values into one."""
+    """Packs values into one.
+
+    %r = stablehlo.tuple %u, %k : tuple<tensor<4xf32>, tensor<i32>>
+    """
 
     inputs: Sequence[Value] = variadic(key="val")
     result: Value = returns(fields.Tuple)
@@ -177,7 +210,11 @@ class Tuple(Pure, Inferred, name="stablehlo.tuple"):
 
 
 class GetTupleElement(Pure, Inferred, name="stablehlo.get_tuple_element"):
-    """One member of a tuple."""
+    """One member of a tuple.
+
+    %one = stablehlo.tuple %s : tuple<tensor<f32>>
+    %r = stablehlo.get_tuple_element %one[0] : (tuple<tensor<f32>>) -> tensor<f32>
+    """
 
     input: Value = operand(fields.Tuple, key="operand")
     index: int = attribute(kinds.Int32)
@@ -192,14 +229,20 @@ class GetTupleElement(Pure, Inferred, name="stablehlo.get_tuple_element"):
 
 
 class CreateToken(Pure, name="stablehlo.create_token"):
-    """A token that comes after nothing."""
+    """A token that comes after nothing.
+
+    %r = stablehlo.create_token : !stablehlo.token
+    """
 
     result: Value = returns(Token, key="output")
     syntax = "attr-dict `:` type($result)"
 
 
 class AfterAll(Pure, name="stablehlo.after_all"):
-    """A token that comes after all of its operands."""
+    """A token that comes after all of its operands.
+
+    %r = stablehlo.after_all %after, %after : !stablehlo.token
+    """
 
     inputs: Sequence[Value] = variadic(Token)
     result: Value = returns(Token)

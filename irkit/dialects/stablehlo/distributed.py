@@ -68,7 +68,11 @@ class Combining(Grouped):
 
 
 class AllGather(Grouped, name="stablehlo.all_gather"):
-    """Joins the operands of a group's devices."""
+    """Joins the operands of a group's devices.
+
+    %r = "stablehlo.all_gather"(%u) {all_gather_dim = 0,
+        replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>} : (tensor<4xf32>) -> tensor<8xf32>
+    """
 
     all_gather_dim: int = attribute(kinds.Int64)
     use_global_device_ids: bool = attribute(kinds.Unit, default=False)
@@ -78,11 +82,26 @@ class AllGather(Grouped, name="stablehlo.all_gather"):
 
 
 class AllReduce(Combining, name="stablehlo.all_reduce"):
-    """Combines the operands of a group's devices."""
+    """Combines the operands of a group's devices.
+
+    %r = "stablehlo.all_reduce"(%u) ({
+    ^bb0(%one: tensor<f32>, %other: tensor<f32>):
+      %sum = stablehlo.add %one, %other : tensor<f32>
+      stablehlo.return %sum : tensor<f32>
+    }) {replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>} : (tensor<4xf32>) -> tensor<4xf32>
+    """
 
 
 class ReduceScatter(Combining, name="stablehlo.reduce_scatter"):
-    """An `all_reduce` of which each device keeps one part."""
+    """An `all_reduce` of which each device keeps one part.
+
+    %r = "stablehlo.reduce_scatter"(%u) ({
+    ^bb0(%one: tensor<f32>, %other: tensor<f32>):
+      %sum = stablehlo.add %one, %other : tensor<f32>
+      stablehlo.return %sum : tensor<f32>
+    }) {scatter_dimension = 0, replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>}
+        : (tensor<4xf32>) -> tensor<2xf32>
+    """
 
     scatter_dimension: int = attribute(kinds.Int64, kw_only=True)
 
@@ -91,7 +110,11 @@ class ReduceScatter(Combining, name="stablehlo.reduce_scatter"):
 
 
 class AllToAll(Grouped, name="stablehlo.all_to_all"):
-    """Each device sends a part to every other, and joins the parts that it gets."""
+    """Each device sends a part to every other, and joins the parts that it gets.
+
+    %r = "stablehlo.all_to_all"(%u) {split_dimension = 0, concat_dimension = 0, split_count = 2,
+        replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>} : (tensor<4xf32>) -> tensor<4xf32>
+    """
 
     split_dimension: int = attribute(kinds.Int64)
     concat_dimension: int = attribute(kinds.Int64)
@@ -102,15 +125,27 @@ class AllToAll(Grouped, name="stablehlo.all_to_all"):
 
 
 class CollectiveBroadcast(Grouped, name="stablehlo.collective_broadcast"):
-    """The operand of a group's first device."""
+    """The operand of a group's first device.
+
+    %r = "stablehlo.collective_broadcast"(%u) {
+        replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>} : (tensor<4xf32>) -> tensor<4xf32>
+    """
 
 
 class CrossReplicaSum(Grouped, name="stablehlo.cross-replica-sum"):
-    """The sum over a group's devices."""
+    """The sum over a group's devices.
+
+    %r = "stablehlo.cross-replica-sum"(%u) {
+        replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>} : (tensor<4xf32>) -> tensor<4xf32>
+    """
 
 
 class CollectivePermute(Collective, name="stablehlo.collective_permute"):
-    """Sends the operand from each source device to its target."""
+    """Sends the operand from each source device to its target.
+
+    %r = "stablehlo.collective_permute"(%u) {
+        source_target_pairs = dense<[[0, 1]]> : tensor<1x2xi64>} : (tensor<4xf32>) -> tensor<4xf32>
+    """
 
     source_target_pairs: Sequence[tuple[int, int]] = attribute(Pairs)
 
@@ -137,24 +172,40 @@ class Channelled(ir.Op):
 
 
 class Infeed(Receiving, name="stablehlo.infeed"):
-    """Reads from the host."""
+    """Reads from the host.
+
+    %r:2 = "stablehlo.infeed"(%after) : (!stablehlo.token) -> (tensor<4xf32>, !stablehlo.token)
+    """
 
     infeed_config: str = implied(kinds.String, "")
     layout: Sequence[ir.Attribute] | None = implied(kinds.Array)
 
 
 class Outfeed(Sending, name="stablehlo.outfeed"):
-    """Writes to the host."""
+    """Writes to the host.
+
+    %r = "stablehlo.outfeed"(%u, %after) : (tensor<4xf32>, !stablehlo.token) -> !stablehlo.token
+    """
 
     outfeed_config: str = implied(kinds.String, "")
 
 
 class Recv(Receiving, Channelled, name="stablehlo.recv"):
-    """Reads from a channel."""
+    """Reads from a channel.
+
+    %r:2 = "stablehlo.recv"(%after) {
+        channel_handle = #stablehlo.channel_handle<handle = 1, type = 1>}
+        : (!stablehlo.token) -> (tensor<4xf32>, !stablehlo.token)
+    """
 
 
 class Send(Sending, Channelled, name="stablehlo.send"):
-    """Writes to a channel."""
+    """Writes to a channel.
+
+    %r = "stablehlo.send"(%u, %after) {
+        channel_handle = #stablehlo.channel_handle<handle = 1, type = 1>}
+        : (tensor<4xf32>, !stablehlo.token) -> !stablehlo.token
+    """
 
 
 class DeviceId(NoEffects):
@@ -163,8 +214,14 @@ class DeviceId(NoEffects):
 
 
 class ReplicaId(DeviceId, name="stablehlo.replica_id"):
-    """Which replica this is. It is 0 on one device."""
+    """Which replica this is. It is 0 on one device.
+
+    %r = stablehlo.replica_id : tensor<ui32>
+    """
 
 
 class PartitionId(DeviceId, name="stablehlo.partition_id"):
-    """Which partition this is. It is 0 on one device."""
+    """Which partition this is. It is 0 on one device.
+
+    %r = stablehlo.partition_id : tensor<ui32>
+    """

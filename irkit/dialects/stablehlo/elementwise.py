@@ -105,167 +105,287 @@ class Shift(Binary):
 
 
 class Abs(ToReal, name="stablehlo.abs"):
-    """The magnitude."""
+    """The magnitude.
+
+    %r = stablehlo.abs %u : tensor<4xf32>
+    """
 
 
 class Real(ToReal, name="stablehlo.real"):
-    """The real part."""
+    """The real part.
+
+    %r = stablehlo.real %u : tensor<4xf32>
+    """
 
 
 class Imag(ToReal, name="stablehlo.imag"):
-    """The imaginary part, which is zero for a real number."""
+    """The imaginary part, which is zero for a real number.
+
+    %r = stablehlo.imag %u : tensor<4xf32>
+    """
 
 
 class Negate(Unary, name="stablehlo.negate"):
-    """Zero minus the element. Integers wrap."""
+    """Zero minus the element. Integers wrap.
+
+    %r = stablehlo.negate %u : tensor<4xf32>
+    """
 
 
 class Sign(Unary, name="stablehlo.sign"):
-    """The element over its magnitude. Zeros and NaN stay as they are."""
+    """The element over its magnitude. Zeros and NaN stay as they are.
+
+    %r = stablehlo.sign %u : tensor<4xf32>
+    """
 
 
 class Ceil(Rounding, name="stablehlo.ceil"):
-    """Rounds up."""
+    """Rounds up.
+
+    %r = stablehlo.ceil %u : tensor<4xf32>
+    """
 
 
 class Floor(Rounding, name="stablehlo.floor"):
-    """Rounds down."""
+    """Rounds down.
+
+    %r = stablehlo.floor %u : tensor<4xf32>
+    """
 
 
 class RoundNearestAfz(Rounding, name="stablehlo.round_nearest_afz"):
-    """Rounds to the nearest integer, and ties away from zero."""
+    """Rounds to the nearest integer, and ties away from zero.
+
+    %r = stablehlo.round_nearest_afz %u : tensor<4xf32>
+    """
 
 
 class RoundNearestEven(Rounding, name="stablehlo.round_nearest_even"):
-    """Rounds to the nearest integer, and ties to the even one."""
+    """Rounds to the nearest integer, and ties to the even one.
+
+    %r = stablehlo.round_nearest_even %u : tensor<4xf32>
+    """
 
 
 class CountLeadingZeros(Counting, name="stablehlo.count_leading_zeros"):
-    """How many zero bits stand above the highest one."""
+    """How many zero bits stand above the highest one.
+
+    %r = stablehlo.count_leading_zeros %n : tensor<4xi32>
+    """
 
 
 class Popcnt(Counting, name="stablehlo.popcnt"):
-    """How many bits are set."""
+    """How many bits are set.
+
+    %r = stablehlo.popcnt %n : tensor<4xi32>
+    """
 
 
 class Cbrt(Approximate, name="stablehlo.cbrt"):
-    """The cube root."""
+    """The cube root.
+
+    %r = stablehlo.cbrt %u : tensor<4xf32>
+    """
 
 
 class Cosine(Approximate, name="stablehlo.cosine"):
-    """The cosine of an angle in radians."""
+    """The cosine of an angle in radians.
+
+    %r = stablehlo.cosine %u : tensor<4xf32>
+    """
 
 
 class Exponential(Approximate, name="stablehlo.exponential"):
-    """e to the power of x."""
+    """e to the power of x.
+
+    %r = stablehlo.exponential %u : tensor<4xf32>
+    """
 
 
 class ExponentialMinusOne(Approximate, name="stablehlo.exponential_minus_one"):
-    """exp(x) - 1, accurate near zero."""
+    """exp(x) - 1, accurate near zero.
+
+    %r = stablehlo.exponential_minus_one %u : tensor<4xf32>
+    """
 
 
 class Log(Approximate, name="stablehlo.log"):
-    """The natural logarithm."""
+    """The natural logarithm.
+
+    %r = stablehlo.log %u : tensor<4xf32>
+    """
 
 
 class LogPlusOne(Approximate, name="stablehlo.log_plus_one"):
-    """log(1 + x), accurate near zero."""
+    """log(1 + x), accurate near zero.
+
+    %r = stablehlo.log_plus_one %u : tensor<4xf32>
+    """
 
 
 class Logistic(Approximate, name="stablehlo.logistic"):
-    """1 / (1 + exp(-x))."""
+    """1 / (1 + exp(-x)).
+
+    %r = stablehlo.logistic %u : tensor<4xf32>
+    """
 
 
 class Rsqrt(Approximate, name="stablehlo.rsqrt"):
-    """1 / sqrt(x)."""
+    """1 / sqrt(x).
+
+    %r = stablehlo.rsqrt %u : tensor<4xf32>
+    """
 
 
 class Sine(Approximate, name="stablehlo.sine"):
-    """The sine of an angle in radians."""
+    """The sine of an angle in radians.
+
+    %r = stablehlo.sine %u : tensor<4xf32>
+    """
 
 
 class Sqrt(Approximate, name="stablehlo.sqrt"):
-    """The square root."""
+    """The square root.
+
+    %r = stablehlo.sqrt %u : tensor<4xf32>
+    """
 
 
 class Tan(Approximate, name="stablehlo.tan"):
-    """The tangent of an angle in radians."""
+    """The tangent of an angle in radians.
+
+    %r = stablehlo.tan %u : tensor<4xf32>
+    """
 
 
 class Tanh(Approximate, name="stablehlo.tanh"):
-    """The hyperbolic tangent."""
+    """The hyperbolic tangent.
+
+    %r = stablehlo.tanh %u : tensor<4xf32>
+    """
 
 
 class Add(Binary, Commutative, name="stablehlo.add"):
-    """The sum. Integers wrap, and booleans are or-ed."""
+    """The sum. Integers wrap, and booleans are or-ed.
+
+    %r = stablehlo.add %u, %u : tensor<4xf32>
+    """
 
 
 class Multiply(Binary, Commutative, name="stablehlo.multiply"):
-    """The product. Integers wrap, and booleans are and-ed."""
+    """The product. Integers wrap, and booleans are and-ed.
+
+    %r = stablehlo.multiply %u, %u : tensor<4xf32>
+    """
 
 
 class Maximum(Binary, Commutative, name="stablehlo.maximum"):
-    """The greater, or NaN if either is. Complex numbers go by their real parts first."""
+    """The greater, or NaN if either is. Complex numbers go by their real parts first.
+
+    %r = stablehlo.maximum %u, %u : tensor<4xf32>
+    """
 
 
 class Minimum(Binary, Commutative, name="stablehlo.minimum"):
-    """The lesser, or NaN if either is. Complex numbers go by their real parts first."""
+    """The lesser, or NaN if either is. Complex numbers go by their real parts first.
+
+    %r = stablehlo.minimum %u, %u : tensor<4xf32>
+    """
 
 
 class Subtract(Arithmetic, name="stablehlo.subtract"):
-    """The difference. Integers wrap."""
+    """The difference. Integers wrap.
+
+    %r = stablehlo.subtract %u, %u : tensor<4xf32>
+    """
 
 
 class Divide(Arithmetic, name="stablehlo.divide"):
-    """The quotient. That of integers is rounded towards zero."""
+    """The quotient. That of integers is rounded towards zero.
+
+    %r = stablehlo.divide %u, %u : tensor<4xf32>
+    """
 
 
 class Remainder(Arithmetic, name="stablehlo.remainder"):
-    """What a division towards zero leaves. It has the sign of `lhs`."""
+    """What a division towards zero leaves. It has the sign of `lhs`.
+
+    %r = stablehlo.remainder %u, %u : tensor<4xf32>
+    """
 
 
 class Power(Arithmetic, name="stablehlo.power"):
-    """`lhs` to the power of `rhs`."""
+    """`lhs` to the power of `rhs`.
+
+    %r = stablehlo.power %u, %u : tensor<4xf32>
+    """
 
 
 class And(Bitwise, name="stablehlo.and"):
-    """The bits that both have."""
+    """The bits that both have.
+
+    %r = stablehlo.and %n, %n : tensor<4xi32>
+    """
 
 
 class Or(Bitwise, name="stablehlo.or"):
-    """The bits that either has."""
+    """The bits that either has.
+
+    %r = stablehlo.or %n, %n : tensor<4xi32>
+    """
 
 
 class Xor(Bitwise, name="stablehlo.xor"):
-    """The bits that just one has."""
+    """The bits that just one has.
+
+    %r = stablehlo.xor %n, %n : tensor<4xi32>
+    """
 
 
 class ShiftLeft(Shift, name="stablehlo.shift_left"):
-    """Shifts zeros in from the right."""
+    """Shifts zeros in from the right.
+
+    %r = stablehlo.shift_left %n, %n : tensor<4xi32>
+    """
 
 
 class ShiftRightArithmetic(Shift, name="stablehlo.shift_right_arithmetic"):
-    """Shifts copies of the top bit in from the left."""
+    """Shifts copies of the top bit in from the left.
+
+    %r = stablehlo.shift_right_arithmetic %n, %n : tensor<4xi32>
+    """
 
 
 class ShiftRightLogical(Shift, name="stablehlo.shift_right_logical"):
-    """Shifts zeros in from the left."""
+    """Shifts zeros in from the left.
+
+    %r = stablehlo.shift_right_logical %n, %n : tensor<4xi32>
+    """
 
 
 class Not(Unary, name="stablehlo.not"):
-    """Flips each bit."""
+    """Flips each bit.
+
+    %r = stablehlo.not %n : tensor<4xi32>
+    """
 
     input: Value = operand(Bits, key="operand")
 
 
 class Atan2(Binary, name="stablehlo.atan2"):
-    """The angle of the point (rhs, lhs)."""
+    """The angle of the point (rhs, lhs).
+
+    %r = stablehlo.atan2 %u, %u : tensor<4xf32>
+    """
 
     lhs: Value = operand(Inexact)
 
 
 class IsFinite(Rounding, name="stablehlo.is_finite"):
-    """Whether it is neither infinite nor NaN."""
+    """Whether it is neither infinite nor NaN.
+
+    %r = stablehlo.is_finite %u : (tensor<4xf32>) -> tensor<4xi1>
+    """
 
     syntax = "$input" + SIGNATURE
 
@@ -275,7 +395,10 @@ class IsFinite(Rounding, name="stablehlo.is_finite"):
 
 
 class Complex(Binary, name="stablehlo.complex"):
-    """A complex number, from its parts."""
+    """A complex number, from its parts.
+
+    %r = stablehlo.complex %u, %u : tensor<4xcomplex<f32>>
+    """
 
     lhs: Value = operand(Floats)
     result: Value = returns(Complexes)
@@ -289,7 +412,10 @@ class Complex(Binary, name="stablehlo.complex"):
 
 
 class ReducePrecision(Rounding, name="stablehlo.reduce_precision"):
-    """Rounds to a narrower float format, and keeps the type."""
+    """Rounds to a narrower float format, and keeps the type.
+
+    %r = stablehlo.reduce_precision %u, format = e5m10 : tensor<4xf32>
+    """
 
     exponent_bits: int = attribute(kinds.Int32.where("whose value is positive", lambda n: n > 0))
     mantissa_bits: int = attribute(
@@ -301,7 +427,10 @@ class ReducePrecision(Rounding, name="stablehlo.reduce_precision"):
 
 
 class Compare(Binary, name="stablehlo.compare"):
-    """Compares elements. `TOTALORDER` puts -0 below +0, and NaNs beyond the infinities."""
+    """Compares elements. `TOTALORDER` puts -0 below +0, and NaNs beyond the infinities.
+
+    %r = stablehlo.compare LT, %u, %u : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xi1>
+    """
 
     comparison_direction: str = attribute(Enum(DirectionAttr, "a direction", bare=True))
     compare_type: str | None = attribute(Enum(ComparisonTypeAttr, "an order", True), default=None)
@@ -318,7 +447,10 @@ def _shape_with_scalars(whole: Sequence[Value], maybe_scalar: Sequence[Value]) -
 
 
 class Select(Pointwise, Inferred, name="stablehlo.select"):
-    """`on_true` where `pred` holds, and `on_false` elsewhere. `pred` may be a scalar."""
+    """`on_true` where `pred` holds, and `on_false` elsewhere. `pred` may be a scalar.
+
+    %r = stablehlo.select %pred, %u, %u : tensor<i1>, tensor<4xf32>
+    """
 
     pred: Value = operand(Booleans)
     on_true: Value = operand(Tensor)
@@ -333,7 +465,11 @@ class Select(Pointwise, Inferred, name="stablehlo.select"):
 
 
 class Clamp(Pointwise, Inferred, name="stablehlo.clamp"):
-    """minimum(maximum(input, min), max). Either bound may be a scalar."""
+    """minimum(maximum(input, min), max). Either bound may be a scalar.
+
+    %r = stablehlo.clamp %s, %u, %s
+        : (tensor<f32>, tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+    """
 
     min: Value = operand(Tensor)
     input: Value = operand(Tensor, key="operand")
@@ -357,15 +493,26 @@ class Conversion(Pointwise, Checked):
 
 
 class Convert(Conversion, name="stablehlo.convert"):
-    """The same number in another type. Floats become integers by rounding towards zero."""
+    """The same number in another type. Floats become integers by rounding towards zero.
+
+    %r = stablehlo.convert %u : (tensor<4xf32>) -> tensor<4xi32>
+    """
 
 
 class UniformQuantize(Conversion, name="stablehlo.uniform_quantize"):
-    """Converts to a quantized type."""
+    """Converts to a quantized type.
+
+    %r = stablehlo.uniform_quantize %u
+        : (tensor<4xf32>) -> tensor<4x!quant.uniform<i8:f32, 0.5>>
+    """
 
 
 class UniformDequantize(Conversion, name="stablehlo.uniform_dequantize"):
-    """Converts from a quantized type."""
+    """Converts from a quantized type.
+
+    %q = stablehlo.uniform_quantize %s : (tensor<f32>) -> tensor<!quant.uniform<i8:f32, 0.5>>
+    %r = stablehlo.uniform_dequantize %q : (tensor<!quant.uniform<i8:f32, 0.5>>) -> tensor<f32>
+    """
 
 
 def bit_width(type: ir.Type) -> int | None:
@@ -376,7 +523,10 @@ def bit_width(type: ir.Type) -> int | None:
 
 
 class BitcastConvert(Pure, Checked, name="stablehlo.bitcast_convert"):
-    """The same bits as another type. The narrower side has one more dimension, at the end."""
+    """The same bits as another type. The narrower side has one more dimension, at the end.
+
+    %r = stablehlo.bitcast_convert %u : (tensor<4xf32>) -> tensor<4x4xi8>
+    """
 
     input: Value = operand(Tensor, key="operand")
     result: Value = returns(Tensor)

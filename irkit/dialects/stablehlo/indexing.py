@@ -83,7 +83,12 @@ class Gathering(NoEffects, Inferred):
 
 
 class Gather(Gathering, name="stablehlo.gather"):
-    """A slice for each index. A start is moved as far as it takes for the slice to fit."""
+    """A slice for each index. A start is moved as far as it takes for the slice to fit.
+
+    %r = "stablehlo.gather"(%u, %n) {dimension_numbers = #stablehlo.gather<
+        collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1>,
+        slice_sizes = array<i64: 1>} : (tensor<4xf32>, tensor<4xi32>) -> tensor<4xf32>
+    """
 
     slice_sizes: Axes = attribute(Dims)
 
@@ -92,7 +97,12 @@ class Gather(Gathering, name="stablehlo.gather"):
 
 
 class DynamicGather(Gathering, name="stablehlo.dynamic_gather"):
-    """A `gather` whose slice sizes are an operand."""
+    """A `gather` whose slice sizes are an operand.
+
+    %r = "stablehlo.dynamic_gather"(%u, %n, %size) {dimension_numbers = #stablehlo.gather<
+        collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1>}
+        : (tensor<4xf32>, tensor<4xi32>, tensor<1xi32>) -> tensor<4xf32>
+    """
 
     slice_sizes: Value = operand(Sizes)
 
@@ -102,7 +112,11 @@ class DynamicGather(Gathering, name="stablehlo.dynamic_gather"):
 
 
 class TorchIndexSelect(NoEffects, Inferred, name="stablehlo.torch_index_select"):
-    """Takes slices along `dim`. The first `batch_dims` dimensions are paired with the index's."""
+    """Takes slices along `dim`. The first `batch_dims` dimensions are paired with the index's.
+
+    %r = "stablehlo.torch_index_select"(%u, %n) {dim = 0, batch_dims = 0}
+        : (tensor<4xf32>, tensor<4xi32>) -> tensor<4xf32>
+    """
 
     input: Value = operand(Tensor, key="operand")
     index: Value = operand(Integers)
@@ -128,6 +142,14 @@ class Scatter(RecursiveEffects, Checked, name="stablehlo.scatter"):
     """Combines updates into tensors, in any order. Those out of bounds are dropped.
 
     Its operands are the tensors, the indices, and then an update for each tensor.
+
+    %r = "stablehlo.scatter"(%u, %n, %u) ({
+    ^bb0(%one: tensor<f32>, %other: tensor<f32>):
+      %sum = stablehlo.add %one, %other : tensor<f32>
+      stablehlo.return %sum : tensor<f32>
+    }) {scatter_dimension_numbers = #stablehlo.scatter<
+        inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}
+        : (tensor<4xf32>, tensor<4xi32>, tensor<4xf32>) -> tensor<4xf32>
     """
 
     arguments: Sequence[Value] = variadic(Tensor)

@@ -41,7 +41,10 @@ from irkit.dialects.stablehlo.syntax import SIGNATURE
 
 
 class Fft(NoEffects, Inferred, name="stablehlo.fft"):
-    """A Fourier transform of the last dimensions. A real signal has half of its spectrum kept."""
+    """A Fourier transform of the last dimensions. A real signal has half of its spectrum kept.
+
+    %r = stablehlo.fft %u, type = RFFT, length = [4] : (tensor<4xf32>) -> tensor<3xcomplex<f32>>
+    """
 
     input: Value = operand(Inexact, key="operand")
     fft_type: str = attribute(Enum(FftTypeAttr, "a kind of transform", bare=True))
@@ -74,7 +77,10 @@ def _check_square(matrices: Value) -> Axes:
 
 
 class Cholesky(NoEffects, Inferred, name="stablehlo.cholesky"):
-    """The triangular factor of each positive definite matrix."""
+    """The triangular factor of each positive definite matrix.
+
+    %r = stablehlo.cholesky %t, lower = true : tensor<8x8xf32>
+    """
 
     a: Value = operand(Inexact)
     lower: bool = implied(kinds.Bool, False)
@@ -87,7 +93,12 @@ class Cholesky(NoEffects, Inferred, name="stablehlo.cholesky"):
 
 
 class TriangularSolve(NoEffects, Inferred, name="stablehlo.triangular_solve"):
-    """The x for which `a x = b`, or `x a = b`. Only one triangle of `a` is read."""
+    """The x for which `a x = b`, or `x a = b`. Only one triangle of `a` is read.
+
+    %r = "stablehlo.triangular_solve"(%t, %t) {left_side = true, lower = true,
+        unit_diagonal = false, transpose_a = #stablehlo<transpose NO_TRANSPOSE>}
+        : (tensor<8x8xf32>, tensor<8x8xf32>) -> tensor<8x8xf32>
+    """
 
     a: Value = operand(Inexact)
     b: Value = operand(Inexact)
@@ -130,7 +141,13 @@ class BatchNorm(NoEffects, Inferred):
 
 
 class BatchNormInference(BatchNorm, name="stablehlo.batch_norm_inference"):
-    """(x - mean) / sqrt(variance + epsilon) * scale + offset, for each feature."""
+    """(x - mean) / sqrt(variance + epsilon) * scale + offset, for each feature.
+
+    %r = "stablehlo.batch_norm_inference"(%u, %u, %u, %u, %u) {
+        epsilon = 1.0e-5 : f32, feature_index = 0}
+        : (tensor<4xf32>, tensor<4xf32>, tensor<4xf32>, tensor<4xf32>, tensor<4xf32>)
+        -> tensor<4xf32>
+    """
 
     offset: Value = operand(Floats)
     mean: Value = operand(Floats)
@@ -139,7 +156,13 @@ class BatchNormInference(BatchNorm, name="stablehlo.batch_norm_inference"):
 
 
 class BatchNormTraining(BatchNorm, NamesResults, name="stablehlo.batch_norm_training"):
-    """Normalizes each feature by its own mean and variance, and gives those too."""
+    """Normalizes each feature by its own mean and variance, and gives those too.
+
+    %r:3 = "stablehlo.batch_norm_training"(%u, %u, %u) {
+        epsilon = 1.0e-5 : f32, feature_index = 0}
+        : (tensor<4xf32>, tensor<4xf32>, tensor<4xf32>)
+        -> (tensor<4xf32>, tensor<4xf32>, tensor<4xf32>)
+    """
 
     offset: Value = operand(Floats)
     output: Value = returns(Floats)
@@ -148,7 +171,13 @@ class BatchNormTraining(BatchNorm, NamesResults, name="stablehlo.batch_norm_trai
 
 
 class BatchNormGrad(BatchNorm, NamesResults, name="stablehlo.batch_norm_grad"):
-    """The gradients of `batch_norm_training`."""
+    """The gradients of `batch_norm_training`.
+
+    %r:3 = "stablehlo.batch_norm_grad"(%u, %u, %u, %u, %u) {
+        epsilon = 1.0e-5 : f32, feature_index = 0}
+        : (tensor<4xf32>, tensor<4xf32>, tensor<4xf32>, tensor<4xf32>, tensor<4xf32>)
+        -> (tensor<4xf32>, tensor<4xf32>, tensor<4xf32>)
+    """
 
     mean: Value = operand(Floats)
     variance: Value = operand(Floats)
@@ -159,7 +188,11 @@ class BatchNormGrad(BatchNorm, NamesResults, name="stablehlo.batch_norm_grad"):
 
 
 class Rng(Checked, name="stablehlo.rng"):
-    """Random numbers: uniform in [a, b), or normal with mean a and deviation b."""
+    """Random numbers: uniform in [a, b), or normal with mean a and deviation b.
+
+    %r = stablehlo.rng %s, %s, %size, distribution = NORMAL
+        : (tensor<f32>, tensor<f32>, tensor<1xi32>) -> tensor<?xf32>
+    """
 
     a: Value = operand(Scalar)
     b: Value = operand(Scalar)
@@ -176,7 +209,11 @@ class Rng(Checked, name="stablehlo.rng"):
 
 
 class RngBitGenerator(NoEffects, Checked, NamesResults, name="stablehlo.rng_bit_generator"):
-    """Random bits that follow from a state, and the next state."""
+    """Random bits that follow from a state, and the next state.
+
+    %r:2 = stablehlo.rng_bit_generator %n, algorithm = THREE_FRY
+        : (tensor<4xi32>) -> (tensor<4xi32>, tensor<8xui32>)
+    """
 
     initial_state: Value = operand(Tensor)
     rng_algorithm: str = attribute(Enum(RngAlgorithmAttr, "an algorithm", bare=True))

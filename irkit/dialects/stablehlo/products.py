@@ -57,7 +57,11 @@ def product_shape(numbers: DotDimensions, lhs: Axes, rhs: Axes) -> list[int]:
 
 
 class DotGeneral(Product, name="stablehlo.dot_general"):
-    """A batched product. The result has the batch dimensions, then the rest of lhs and of rhs."""
+    """A batched product. The result has the batch dimensions, then the rest of lhs and of rhs.
+
+    %r = stablehlo.dot_general %t, %t, contracting_dims = [1] x [0]
+        : (tensor<8x8xf32>, tensor<8x8xf32>) -> tensor<8x8xf32>
+    """
 
     dot_dimension_numbers: DotDimensions = attribute(record(DotDimensions))
     algorithm: DotAlgorithm | None = implied(record(DotAlgorithm))
@@ -73,7 +77,10 @@ class DotGeneral(Product, name="stablehlo.dot_general"):
 
 
 class Dot(Product, name="stablehlo.dot"):
-    """The product of vectors or matrices."""
+    """The product of vectors or matrices.
+
+    %r = stablehlo.dot %u, %u : (tensor<4xf32>, tensor<4xf32>) -> tensor<f32>
+    """
 
     syntax = "$lhs `,` $rhs (`,` `precision` `=` $precision_config^)?" + SIGNATURE
 
@@ -98,7 +105,10 @@ class Summation(NoEffects):
 
 
 class Einsum(Summation, name="stablehlo.einsum"):
-    """A product in Einstein's notation, such as `ab,bc->ac`."""
+    """A product in Einstein's notation, such as `ab,bc->ac`.
+
+    %r = stablehlo.einsum %u, %u, config = "a,a->" : (tensor<4xf32>, tensor<4xf32>) -> tensor<f32>
+    """
 
     lhs: Value = operand(Tensor)
     rhs: Value = operand(Tensor)
@@ -106,7 +116,10 @@ class Einsum(Summation, name="stablehlo.einsum"):
 
 
 class UnaryEinsum(Summation, name="stablehlo.unary_einsum"):
-    """A sum or transposition in Einstein's notation, such as `ab->a`."""
+    """A sum or transposition in Einstein's notation, such as `ab->a`.
+
+    %r = stablehlo.unary_einsum %t, config = "ab->a" : (tensor<8x8xf32>) -> tensor<8xf32>
+    """
 
     input: Value = operand(Tensor, key="operand")
     syntax = "$input `,` `config` `=` $einsum_config" + SIGNATURE
@@ -151,7 +164,12 @@ class Convolving(Product):
 
 
 class Convolution(Convolving, name="stablehlo.convolution"):
-    """The product of a kernel with each place of a window that slides over `lhs`."""
+    """The product of a kernel with each place of a window that slides over `lhs`.
+
+    %r = stablehlo.convolution(%t, %t) dim_numbers = [b, f]x[i, o]->[b, f], window = {}
+        {batch_group_count = 1, feature_group_count = 1}
+        : (tensor<8x8xf32>, tensor<8x8xf32>) -> tensor<8x8xf32>
+    """
 
     padding: Padding | None = implied(Pairs)
     syntax = (
@@ -170,7 +188,13 @@ class Convolution(Convolving, name="stablehlo.convolution"):
 
 
 class DynamicConv(Convolving, name="stablehlo.dynamic_conv"):
-    """A `convolution` whose padding is an operand."""
+    """A `convolution` whose padding is an operand.
+
+    %edges = stablehlo.constant dense<> : tensor<0x2xi32>
+    %r = "stablehlo.dynamic_conv"(%t, %t, %edges) {batch_group_count = 1,
+        feature_group_count = 1, dimension_numbers = #stablehlo.conv<[b, f]x[i, o]->[b, f]>}
+        : (tensor<8x8xf32>, tensor<8x8xf32>, tensor<0x2xi32>) -> tensor<8x8xf32>
+    """
 
     padding: Value = operand(Integers)
 

@@ -81,7 +81,11 @@ class Reducing(RecursiveEffects, Checked):
 
 
 class Reduce(Reducing, name="stablehlo.reduce"):
-    """Combines the elements along some dimensions, in any order."""
+    """Combines the elements along some dimensions, in any order.
+
+    %r = stablehlo.reduce(%u init: %s) applies stablehlo.add across dimensions = [0]
+        : (tensor<4xf32>, tensor<f32>) -> tensor<f32>
+    """
 
     dimensions: Axes = attribute(Dims)
 
@@ -159,7 +163,14 @@ def _check_pooling(window: Window) -> Window:
 
 
 class ReduceWindow(Reducing, name="stablehlo.reduce_window"):
-    """Reduces each place of a sliding window. Padding and holes hold the initial value."""
+    """Reduces each place of a sliding window. Padding and holes hold the initial value.
+
+    %r = "stablehlo.reduce_window"(%u, %s) ({
+    ^bb0(%one: tensor<f32>, %other: tensor<f32>):
+      %sum = stablehlo.add %one, %other : tensor<f32>
+      stablehlo.return %sum : tensor<f32>
+    }) {window_dimensions = array<i64: 2>} : (tensor<4xf32>, tensor<f32>) -> tensor<3xf32>
+    """
 
     window_dimensions: Axes = attribute(Dims)
     window_strides: Axes | None = implied(Dims)
@@ -179,7 +190,19 @@ class ReduceWindow(Reducing, name="stablehlo.reduce_window"):
 
 
 class SelectAndScatter(RecursiveEffects, Checked, name="stablehlo.select_and_scatter"):
-    """Picks an element in each window, and combines the window's `source` into that place."""
+    """Picks an element in each window, and combines the window's `source` into that place.
+
+    %r = "stablehlo.select_and_scatter"(%u, %u, %s) ({
+    ^bb0(%one: tensor<f32>, %other: tensor<f32>):
+      %first = stablehlo.compare GT, %one, %other : (tensor<f32>, tensor<f32>) -> tensor<i1>
+      stablehlo.return %first : tensor<i1>
+    }, {
+    ^bb0(%one: tensor<f32>, %other: tensor<f32>):
+      %sum = stablehlo.add %one, %other : tensor<f32>
+      stablehlo.return %sum : tensor<f32>
+    }) {window_dimensions = array<i64: 1>}
+        : (tensor<4xf32>, tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+    """
 
     input: Value = operand(Tensor, key="operand")
     source: Value = operand(Tensor)
@@ -208,7 +231,14 @@ class SelectAndScatter(RecursiveEffects, Checked, name="stablehlo.select_and_sca
 
 
 class Map(RecursiveEffects, Checked, name="stablehlo.map"):
-    """Applies a region to the elements at each place."""
+    """Applies a region to the elements at each place.
+
+    %r = "stablehlo.map"(%u, %u) ({
+    ^bb0(%one: tensor<f32>, %other: tensor<f32>):
+      %sum = stablehlo.add %one, %other : tensor<f32>
+      stablehlo.return %sum : tensor<f32>
+    }) {dimensions = array<i64: 0>} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+    """
 
     inputs: Sequence[Value] = variadic(Tensor)
     computation: ir.Region = region("one")
@@ -225,7 +255,14 @@ class Map(RecursiveEffects, Checked, name="stablehlo.map"):
 
 
 class Sort(RecursiveEffects, Checked, name="stablehlo.sort"):
-    """Sorts tensors together along a dimension. The region says whether one goes before another."""
+    """Sorts tensors together along a dimension. The region says whether one goes before another.
+
+    %r = "stablehlo.sort"(%u) ({
+    ^bb0(%one: tensor<f32>, %other: tensor<f32>):
+      %first = stablehlo.compare GT, %one, %other : (tensor<f32>, tensor<f32>) -> tensor<i1>
+      stablehlo.return %first : tensor<i1>
+    }) : (tensor<4xf32>) -> tensor<4xf32>
+    """
 
     inputs: Sequence[Value] = variadic(Tensor)
     comparator: ir.Region = region("one")

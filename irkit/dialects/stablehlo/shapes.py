@@ -53,7 +53,10 @@ class Literal(ConstantLike, Inferred):
 
 
 class Constant(Literal, name="stablehlo.constant"):
-    """A tensor that is written out."""
+    """A tensor that is written out.
+
+    %r = stablehlo.constant dense<[1, 2]> : tensor<2xi32>
+    """
 
     def result_names(self) -> Sequence[str]:
         return ("c" if isinstance(element(self.result), ir.IntegerType) else "cst",)
@@ -64,7 +67,10 @@ def check_shape_operand(sizes: Value, rank: int) -> None:
 
 
 class Iota(Pure, Checked, name="stablehlo.iota"):
-    """Each element is its own index along one dimension."""
+    """Each element is its own index along one dimension.
+
+    %r = stablehlo.iota dim = 0 : tensor<4xi32>
+    """
 
     iota_dimension: int = attribute(kinds.Int64)
     result: Value = returns(Numbers, key="output")
@@ -76,7 +82,10 @@ class Iota(Pure, Checked, name="stablehlo.iota"):
 
 
 class DynamicIota(NoEffects, Checked, name="stablehlo.dynamic_iota"):
-    """An `iota` whose shape is an operand."""
+    """An `iota` whose shape is an operand.
+
+    %r = stablehlo.dynamic_iota %size, dim = 0 : (tensor<1xi32>) -> tensor<?xf32>
+    """
 
     output_shape: Value = operand(Sizes)
     iota_dimension: int = attribute(kinds.Int64)
@@ -108,7 +117,10 @@ class Reshaping(Rearranging, Checked):
 
 
 class Reshape(Reshaping, name="stablehlo.reshape"):
-    """The same elements, in row-major order, in another shape."""
+    """The same elements, in row-major order, in another shape.
+
+    %r = stablehlo.reshape %u : (tensor<4xf32>) -> tensor<2x2xf32>
+    """
 
     syntax = "$input" + SIGNATURE
 
@@ -118,7 +130,10 @@ class Reshape(Reshaping, name="stablehlo.reshape"):
 
 
 class DynamicReshape(Reshaping, name="stablehlo.dynamic_reshape"):
-    """A `reshape` whose shape is an operand."""
+    """A `reshape` whose shape is an operand.
+
+    %r = stablehlo.dynamic_reshape %t, %size : (tensor<8x8xf32>, tensor<1xi32>) -> tensor<?xf32>
+    """
 
     output_shape: Value = operand(Sizes)
     syntax = "$input `,` $output_shape" + SIGNATURE
@@ -141,7 +156,10 @@ def _check_broadcast(input: Value, result: Value, axes: Axes) -> None:
 
 
 class BroadcastInDim(Rearranging, Checked, name="stablehlo.broadcast_in_dim"):
-    """Dimension `i` becomes `broadcast_dimensions[i]`, and elements repeat to fill the result."""
+    """Dimension `i` becomes `broadcast_dimensions[i]`, and elements repeat to fill the result.
+
+    %r = stablehlo.broadcast_in_dim %u, dims = [0] : (tensor<4xf32>) -> tensor<4x3xf32>
+    """
 
     broadcast_dimensions: Axes = attribute(Dims)
     syntax = "$input `,` `dims` `=` $broadcast_dimensions" + SIGNATURE
@@ -151,7 +169,11 @@ class BroadcastInDim(Rearranging, Checked, name="stablehlo.broadcast_in_dim"):
 
 
 class DynamicBroadcastInDim(Rearranging, Checked, name="stablehlo.dynamic_broadcast_in_dim"):
-    """A `broadcast_in_dim` whose shape is an operand."""
+    """A `broadcast_in_dim` whose shape is an operand.
+
+    %r = stablehlo.dynamic_broadcast_in_dim %s, %size, dims = []
+        : (tensor<f32>, tensor<1xi32>) -> tensor<?xf32>
+    """
 
     output_dimensions: Value = operand(Sizes)
     broadcast_dimensions: Axes = attribute(Dims)
@@ -167,7 +189,10 @@ class DynamicBroadcastInDim(Rearranging, Checked, name="stablehlo.dynamic_broadc
 
 
 class Broadcast(Rearranging, Inferred, name="stablehlo.broadcast"):
-    """Repeats a tensor along new leading dimensions."""
+    """Repeats a tensor along new leading dimensions.
+
+    %r = stablehlo.broadcast %u, sizes = [3] : (tensor<4xf32>) -> tensor<3x4xf32>
+    """
 
     broadcast_sizes: Axes = attribute(Dims)
     syntax = "$input `,` `sizes` `=` $broadcast_sizes" + SIGNATURE
@@ -178,7 +203,10 @@ class Broadcast(Rearranging, Inferred, name="stablehlo.broadcast"):
 
 
 class Transpose(Rearranging, Inferred, name="stablehlo.transpose"):
-    """Dimension `i` of the result is dimension `permutation[i]` of the operand."""
+    """Dimension `i` of the result is dimension `permutation[i]` of the operand.
+
+    %r = stablehlo.transpose %t, dims = [1, 0] : (tensor<8x8xf32>) -> tensor<8x8xf32>
+    """
 
     permutation: Axes = attribute(Dims)
     syntax = "$input `,` `dims` `=` $permutation" + SIGNATURE
@@ -191,7 +219,10 @@ class Transpose(Rearranging, Inferred, name="stablehlo.transpose"):
 
 
 class Reverse(Rearranging, Inferred, name="stablehlo.reverse"):
-    """Reverses the order of elements along some dimensions."""
+    """Reverses the order of elements along some dimensions.
+
+    %r = stablehlo.reverse %u, dims = [0] : tensor<4xf32>
+    """
 
     dimensions: Axes = attribute(Dims)
     syntax = """$input `,` `dims` `=` $dimensions attr-dict `:`
@@ -203,7 +234,10 @@ class Reverse(Rearranging, Inferred, name="stablehlo.reverse"):
 
 
 class Concatenate(Pure, Inferred, name="stablehlo.concatenate"):
-    """Joins tensors along one dimension."""
+    """Joins tensors along one dimension.
+
+    %r = stablehlo.concatenate %u, %u, dim = 0 : (tensor<4xf32>, tensor<4xf32>) -> tensor<8xf32>
+    """
 
     inputs: Sequence[Value] = variadic(Tensor)
     dimension: int = attribute(kinds.Int64)
@@ -223,7 +257,10 @@ class Concatenate(Pure, Inferred, name="stablehlo.concatenate"):
 
 
 class GetDimensionSize(Pure, Inferred, name="stablehlo.get_dimension_size"):
-    """The size of one dimension."""
+    """The size of one dimension.
+
+    %r = stablehlo.get_dimension_size %u, dim = 0 : (tensor<4xf32>) -> tensor<i32>
+    """
 
     input: Value = operand(Tensor, key="operand")
     dimension: int = attribute(kinds.Int64)
@@ -236,7 +273,11 @@ class GetDimensionSize(Pure, Inferred, name="stablehlo.get_dimension_size"):
 
 
 class SetDimensionSize(Rearranging, Inferred, name="stablehlo.set_dimension_size"):
-    """Gives one dimension a dynamic size, of at most the size that it has."""
+    """Gives one dimension a dynamic size, of at most the size that it has.
+
+    %r = stablehlo.set_dimension_size %u, %k, dim = 0
+        : (tensor<4xf32>, tensor<i32>) -> tensor<?xf32, #stablehlo.bounds<4>>
+    """
 
     size: Value = operand(ScalarInteger)
     dimension: int = attribute(kinds.Int64)

@@ -56,7 +56,10 @@ def check_fits(what: str, part: Sequence[int], whole: Axes) -> None:
 
 
 class Slice(Rearranging, Inferred, name="stablehlo.slice"):
-    """`input[start:limit:stride]` along each dimension."""
+    """`input[start:limit:stride]` along each dimension.
+
+    %r = stablehlo.slice %u [0:4:2] : (tensor<4xf32>) -> tensor<2xf32>
+    """
 
     start_indices: Axes = attribute(Dims)
     limit_indices: Axes = attribute(Dims)
@@ -77,7 +80,11 @@ def _of_unknown_sizes(input: Value, lists: Sequence[Value]) -> ir.Type:
 
 
 class RealDynamicSlice(Rearranging, Inferred, name="stablehlo.real_dynamic_slice"):
-    """A `slice` whose ranges are operands."""
+    """A `slice` whose ranges are operands.
+
+    %r = stablehlo.real_dynamic_slice %u, %size, %size, %size
+        : (tensor<4xf32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>) -> tensor<?xf32>
+    """
 
     start_indices: Value = operand(Sizes)
     limit_indices: Value = operand(Sizes)
@@ -98,7 +105,11 @@ def _check_starts(input: Value, starts: Sequence[Value]) -> None:
 
 
 class DynamicSlice(Rearranging, Inferred, name="stablehlo.dynamic_slice"):
-    """A block of fixed size. Its start is moved as far as it takes for the block to fit."""
+    """A block of fixed size. Its start is moved as far as it takes for the block to fit.
+
+    %r = stablehlo.dynamic_slice %u, %k, sizes = [2]
+        : (tensor<4xf32>, tensor<i32>) -> tensor<2xf32>
+    """
 
     start_indices: Sequence[Value] = variadic(ScalarInteger)
     slice_sizes: Axes = attribute(Dims)
@@ -113,7 +124,11 @@ class DynamicSlice(Rearranging, Inferred, name="stablehlo.dynamic_slice"):
 
 
 class DynamicUpdateSlice(Rearranging, Inferred, name="stablehlo.dynamic_update_slice"):
-    """`input` with a block replaced. Its start is moved as far as it takes for the block to fit."""
+    """`input` with a block replaced. Its start is moved as far as it takes for the block to fit.
+
+    %r = stablehlo.dynamic_update_slice %n, %size, %k
+        : (tensor<4xi32>, tensor<1xi32>, tensor<i32>) -> tensor<4xi32>
+    """
 
     update: Value = operand(Tensor)
     start_indices: Sequence[Value] = variadic(ScalarInteger)
@@ -127,7 +142,11 @@ class DynamicUpdateSlice(Rearranging, Inferred, name="stablehlo.dynamic_update_s
 
 
 class Pad(Rearranging, Inferred, name="stablehlo.pad"):
-    """Puts a value before, after and between the elements. Negative padding cuts."""
+    """Puts a value before, after and between the elements. Negative padding cuts.
+
+    %r = stablehlo.pad %u, %s, low = [1], high = [0], interior = [1]
+        : (tensor<4xf32>, tensor<f32>) -> tensor<8xf32>
+    """
 
     padding_value: Value = operand(Scalar)
     edge_padding_low: Axes = attribute(Dims)
@@ -146,7 +165,11 @@ class Pad(Rearranging, Inferred, name="stablehlo.pad"):
 
 
 class DynamicPad(Rearranging, Inferred, name="stablehlo.dynamic_pad"):
-    """A `pad` whose amounts are operands."""
+    """A `pad` whose amounts are operands.
+
+    %r = stablehlo.dynamic_pad %u, %s, %size, %size, %size
+        : (tensor<4xf32>, tensor<f32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>) -> tensor<?xf32>
+    """
 
     padding_value: Value = operand(Scalar)
     edge_padding_low: Value = operand(Sizes)
