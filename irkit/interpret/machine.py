@@ -53,6 +53,8 @@ class Machine:
         self.clock: Callable[[], float] = time.time
         self.array_work = 0
         """How many elements have been computed on whole arrays, for far fewer steps."""
+        self.is_strict = False
+        """Whether what a specification leaves to each implementation is poison, not one choice."""
         self.symbols = ir.SymbolTables()
         self.globals: dict[object, Any] = {}
         """Where each global and function lies, once the program has asked."""

@@ -24,6 +24,15 @@ func.func @example(%a: i32, %b: i32, %c: i1, %x: f32, %y: f32, %i: index, %j: in
   return
 }}
 """
+MODEL_CONTEXT = """
+func.func private @identity(i32) -> i32
+func.func @example(%a: i32, %u: tensor<4xf32>, %n: tensor<4xi32>, %t: tensor<8x8xf32>,
+    %s: tensor<f32>, %k: tensor<i32>, %pred: tensor<i1>, %size: tensor<1xi32>,
+    %after: !stablehlo.token) {{
+  {}
+  return
+}}
+"""
 
 
 @pytest.mark.parametrize("name", SHIPPED)
@@ -57,6 +66,8 @@ def test_documentation(name):
         return
     ends_block = cls.is_terminator and example.startswith((name, "return"))
     context = CONTEXT.replace('"test.end"() : () -> ()', "") if ends_block else CONTEXT
+    if name.startswith(("stablehlo.", "chlo.")):
+        context = MODEL_CONTEXT
     if name == "func.return":
         context = "func.func @example(%x: i32) -> i32 {{ {} }}"
     in_function, at_top_level = irkit.diagnose(context.format(example)), irkit.diagnose(example)
