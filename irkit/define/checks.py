@@ -162,6 +162,14 @@ def _plan(cls: type[ir.Op]) -> list[tuple[Check, bool]]:
     return plan + [(h, _is_signature_only(h)) for h in hooks if getattr(h, "stage", 0) >= 0]
 
 
+def check_fields(op: ir.Op) -> None:
+    """Only what the fields declare, without the checks that are written by hand."""
+    hooks = op.declaration.hooks("verify")
+    for check, _ in _plan(type(op)):
+        if check not in hooks:
+            check(op)
+
+
 def _fingerprints(cls: type[ir.Op]) -> dict[str, Callable[[Any], object] | None]:
     """For each attribute, a function that gives all that the checks read of it, if not the whole.
 

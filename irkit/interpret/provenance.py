@@ -74,6 +74,8 @@ class _Dependence:
 
 
 def _never_written(site: ir.Op) -> str:
+    if any(isinstance(operand.type, ir.BaseTensorType) for operand in site.operands):
+        return "this op has no defined result for some of its elements, and so gave poison"
     is_tensor = any(isinstance(result.type, ir.BaseTensorType) for result in site.results)
     what = "an element of this tensor" if is_tensor else "memory allocated here"
     return f"{what} was read, but never written, and so gave poison"

@@ -72,7 +72,13 @@ def _symbol_reference(parser: Parser) -> ir.Attribute:
     return ir.SymbolRefAttr(names[0], tuple(names[1:]))
 
 
-def read_entries(parser: Parser, entries: dict[str, ir.Attribute]) -> None:
+def read_entries(
+    parser: Parser,
+    entries: dict[str, ir.Attribute],
+    read_value: Callable[[str], ir.Attribute] | None = None,
+) -> None:
+    """`read_value` gets the key, for syntax that spells some values in its own way."""
+
     def entry() -> None:
         start = parser.pos
         name = parser.string() if parser.peek('"') else parser.optional_keyword()
@@ -82,7 +88,10 @@ def read_entries(parser: Parser, entries: dict[str, ir.Attribute]) -> None:
             raise parser.error("expected valid attribute name", start)
         if name in entries:
             raise parser.error(f"duplicate key '{name}' in dictionary attribute", start)
-        entries[name] = parser.attribute() if parser.accept("=") else ir.unit
+        if not parser.accept("="):
+            entries[name] = ir.unit
+        else:
+            entries[name] = read_value(name) if read_value else parser.attribute()
 
     parser.bracketed("{", entry, "}", "in attribute dictionary")
 

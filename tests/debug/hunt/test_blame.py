@@ -325,12 +325,12 @@ def test_tensors_are_checked_through_lower_with():
 
 
 def test_an_unknown_dialect_is_checked_through_lower_with():
-    text = """func.func @main(%a: tensor<3xi32>, %b: tensor<3xi32>) -> tensor<3xi32> {
-      %r = tosa.add %a, %b : (tensor<3xi32>, tensor<3xi32>) -> tensor<3xi32>
-      return %r : tensor<3xi32> }"""
+    text = """func.func @main(%a: index, %b: index) -> index {
+      %r = shape.add %a, %b : index, index -> index
+      return %r : index }"""
     tool = support.tool("mlir-opt-22")
     assert "lower_with" in repr(irkit.blame(text, "cse", tool=tool))
-    assert irkit.blame(text, "cse", tool=tool, lower_with="func.func(tosa-to-linalg)") is None
+    assert irkit.blame(text, "cse", tool=tool, lower_with="convert-shape-to-std") is None
 
 
 def test_a_tool_that_crashes_is_narrowed_to_its_attempt(tmp_path):
