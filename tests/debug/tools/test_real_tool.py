@@ -65,15 +65,21 @@ def test_every_way_of_printing_gives_the_same_steps(opt, log_of, inner, outer, d
     assert live.error is None and all(step.is_exact for step in live.passes)
     assert str(live.result) == support.run_tool(opt, text, pipeline).stdout.strip()
     story = [(step.name, str(step.module)) for step in live.passes]
-    for flags in [AFTER], [AFTER, *SCOPE], [AFTER, BEFORE], [AFTER, "--mlir-print-debuginfo"]:
-        steps = irkit.load_dump(log_of(text, pipeline, *flags)).passes
+    located = "--mlir-print-debuginfo"
+    for flags in (
+        [AFTER],
+        [AFTER, *SCOPE],
+        [AFTER, BEFORE],
+        [AFTER, located],
+        [BEFORE],
+        [BEFORE, *SCOPE],
+    ):
+        end = None if AFTER in flags else -1
+        steps = irkit.load_dump(log_of(text, pipeline, *flags)).passes[:end]
         if all(step.is_exact for step in steps):
-            assert [(step.name, str(step.module)) for step in steps] == story, flags
+            assert [(step.name, str(step.module)) for step in steps] == story[:end], flags
         else:  # only functions of one name can be mistaken, and only without the module around
             assert SCOPE[0] not in flags and any(sum(x in y for y in inner) > 1 for x in "fgh")
-    for flags in [BEFORE], [BEFORE, *SCOPE]:
-        steps = irkit.load_dump(log_of(text, pipeline, *flags)).passes
-        assert [(step.name, str(step.module)) for step in steps[:-1]] == story[:-1], flags
 
 
 def test_what_a_log_lacks_is_said(log_of):

@@ -53,6 +53,8 @@ def _by_turn(dump: Dump, twins: list[Place], kin: list[Place]) -> Place:
 
 def likest(dump: Dump, candidates: list[Place]) -> Place:
     """It is marked as a guess unless the choice is clear."""
+    if not dump.is_after:  # an op that no pass has touched yet reads as it did
+        candidates = [x for x in candidates if x.inside or _reads_as(x, dump)] or candidates
     apart = {x: _apart(now, dump.root) if (now := x.epochs[-1].piece) else 1 for x in candidates}
     least = min(apart.values())
     near = [place for place, far in apart.items() if far <= _CLEARLY * least]
