@@ -1,8 +1,7 @@
 """Times programs on tensors beside the same computation in NumPy.
 
-Run it with `python benchmarks/tensors.py`. It fails if a chain of elementwise ops takes more than
-3 times NumPy's time and 0.5 ms for verifying and compiling, or the matmul more than 5 times and
-10 ms.
+Run it with `python benchmarks/tensors.py`. It marks a chain of elementwise ops that takes more than
+3 times NumPy's time, and a matmul that takes more than 5 times and 10 ms.
 """
 
 import os
@@ -22,7 +21,7 @@ random = np.random.default_rng(0)
 
 
 def floats(*shape):
-    return random.standard_normal(shape, np.float32)
+    return random.standard_normal(shape).astype(np.float32)
 
 
 def function(body, arrays):
@@ -74,14 +73,16 @@ def chain(middle):
 def programs():
     """Name, body, arguments, the same in NumPy, and the factor and milliseconds allowed."""
     a, b, zero = floats(512, 512), floats(512, 512), np.zeros((512, 512), np.float32)
-    yield (
-        "8 elementwise ops, 512x512",
-        CHAIN.format("math.absf %2"),
-        [a, b],
-        chain(np.abs),
-        (3, 0.5),
-    )
-    yield "the same with a `tanh`", CHAIN.format("math.tanh %2"), [a, b], chain(np.tanh), None
+    for size in 512, 2048:
+        pair = [floats(size, size), floats(size, size)]
+        yield (
+            f"8 elementwise ops, {size}x{size}",
+            CHAIN.format("math.absf %2"),
+            pair,
+            chain(np.abs),
+            (3, 0),
+        )
+        yield "the same with a `tanh`", CHAIN.format("math.tanh %2"), pair, chain(np.tanh), (3, 0)
     yield "4 ops in a `linalg.map`", FUSED, [a, b], lambda a, b: ((a + b) * a - b) / b, None
     yield "`matmul`, 512x512", named("matmul"), [a, b, zero], lambda a, b, c: a @ b, (5, 10)
     small = [x[:128, :128].copy() for x in (a, b, zero)]
@@ -125,9 +126,11 @@ def main():
         ours, result = milliseconds(irkit.run, module, "main", *arrays)
         theirs, wanted = milliseconds(reference, *arrays)
         np.testing.assert_allclose(result.values[0], wanted, rtol=1e-2, atol=1e-3)
-        is_slow |= limit is not None and ours > limit[0] * theirs + limit[1]
-        rows.append([name, f"{ours:.2f} ms", f"{theirs:.2f} ms"])
-    table(["Program", "irkit", "NumPy"], rows)
+        misses = limit is not None and ours > limit[0] * theirs + limit[1]
+        is_slow |= misses
+        ratio = f"{ours / theirs:.1f}{', over the goal' * misses}"
+        rows.append([name, f"{ours:.2f} ms", f"{theirs:.2f} ms", ratio])
+    table(["Program", "irkit", "NumPy", "Ratio"], rows)
     return int(is_slow)
 
 
