@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from irkit import ir
 from irkit.define import Branch, Call, Function
+from irkit.define.versions import Evolving
 from irkit.interpret.errors import Unsupported
 from irkit.interpret.layouts import has_lanes
 from irkit.interpret.scalars import kernel_of, name_of, note_scope, scalars
@@ -108,6 +109,8 @@ def _argument(code: Compiler, name: str, given: Any, operands: list[ir.Value]) -
 
 
 def emitter_for(op: ir.Op) -> Emitter:
+    if not op.is_registered and issubclass(registry.find_op(op.name) or ir.Op, Evolving):
+        raise Unsupported("is not in the form that MLIR 22 gives it, so it cannot be run")
     if emitter := emitters.find(op.name):
         return emitter
     if op.name in scalars:

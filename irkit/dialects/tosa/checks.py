@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from irkit import ir
 from irkit.define import Invalid, Value, constant_of
 from irkit.define.interfaces import scalar_of
-from irkit.dialects.tosa.types import element_of, is_quantized, stored_in
+from irkit.dialects.tosa.types import element_of, is_quantized, shape_of, stored_in
 from irkit.ir import DYNAMIC
 
 
@@ -57,6 +57,17 @@ def same_elements(a: Value, b: Value, first: str = "input", second: str = "outpu
     # A quantized type is held as text, and may have several spellings.
     is_alike = x is y or (is_quantized(x) and is_quantized(y) and stored_in(a) is stored_in(b))
     require(is_alike, f"expect {first} and {second} to have same element type, got '{x}' and '{y}'")
+
+
+def axis_in_both(verb: str, axis: int, input: Value, output: Value) -> None:
+    source, result = shape_of(input), shape_of(output)
+    larger = f"to be larger than {verb} axis ({axis})"
+    if source:
+        require(axis < len(source), f"expect input tensor rank ({len(source)}) {larger}")
+    if result:
+        message = "expect output tensor rank to be equal to input tensor rank"
+        require(len(source or result) == len(result), message)
+        require(axis < len(result), f"expect output tensor rank ({len(result)}) {larger}")
 
 
 def zero_point_type(name: str, value: Value, zero_point: Value) -> None:

@@ -22,6 +22,7 @@ from irkit.define import (
 from irkit.define import Shape as Inferred
 from irkit.dialects.tosa.checks import (
     agree,
+    axis_in_both,
     constant_shape,
     first_known,
     known,
@@ -226,15 +227,8 @@ class Reverse(Operator, name="tosa.reverse"):
     @signature_only
     def verify(self) -> None:
         same_elements(self.input1, self.output)
-        source, result, axis = shape_of(self.input1), shape_of(self.output), self.axis
-        require(axis >= 0, "expected non-negative reverse axis")
-        larger = f"to be larger than reverse axis ({axis})"
-        if source:
-            require(axis < len(source), f"expect input tensor rank ({len(source)}) {larger}")
-        if result:
-            message = "expect output tensor rank to be equal to input tensor rank"
-            require(len(source or result) == len(result), message)
-            require(axis < len(result), f"expect output tensor rank ({len(result)}) {larger}")
+        require(self.axis >= 0, "expected non-negative reverse axis")
+        axis_in_both("reverse", self.axis, self.input1, self.output)
 
 
 class Transpose(Operator, name="tosa.transpose"):

@@ -15,7 +15,7 @@ from irkit.define import (
     returns,
     signature_only,
 )
-from irkit.dialects.tosa.checks import agree, is_integer, listed, require
+from irkit.dialects.tosa.checks import agree, axis_in_both, is_integer, listed, require
 from irkit.dialects.tosa.families import Operator, WithNanMode
 from irkit.dialects.tosa.types import Tensor, WithAxes, element_of, shape_of
 from irkit.ir.shaped import compatible_shapes, compatible_sizes
@@ -37,18 +37,11 @@ class Reduction(Operator, InferShape):
 
     @signature_only
     def verify(self) -> None:
-        source, result, axis = shape_of(self.input), shape_of(self.output), self.axis
-        require(axis >= 0, "reduce axis must not be negative")
-        larger = f"to be larger than reduce axis ({axis})"
-        if source:
-            require(axis < len(source), f"expect input tensor rank ({len(source)}) {larger}")
-        if result:
-            message = "expect output tensor rank to be equal to input tensor rank"
-            require(len(source or result) == len(result), message)
-            require(axis < len(result), f"expect output tensor rank ({len(result)}) {larger}")
-            require(
-                agree(result[axis], 1), f"expect reduced dimension size to be 1, got {result[axis]}"
-            )
+        require(self.axis >= 0, "reduce axis must not be negative")
+        axis_in_both("reduce", self.axis, self.input, self.output)
+        if result := shape_of(self.output):
+            size = result[self.axis]
+            require(agree(size, 1), f"expect reduced dimension size to be 1, got {size}")
 
 
 class ReduceAll(Reduction, name="tosa.reduce_all"):

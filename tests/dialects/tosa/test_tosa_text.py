@@ -73,6 +73,14 @@ def test_an_older_form_is_kept_as_an_unknown_op(op):
     assert irkit_opt(function_of(op)).returncode == 1
 
 
+def test_an_older_form_is_not_run_as_the_new_one():
+    with (
+        pytest.warns(Warning, match="unknown op"),
+        pytest.raises(irkit.Error, match="cannot be run"),
+    ):
+        irkit.run(f"func.func @main() {{\n%r = {OLDER[0]}\nreturn\n}}", "main")
+
+
 def test_what_no_version_accepts_is_an_error():
     with pytest.raises(irkit.Error, match="not broadcast compatible"):
         irkit.parse(function_of(f"tosa.add %a, %a : ({T}, {T}) -> tensor<3x2xf32>"))

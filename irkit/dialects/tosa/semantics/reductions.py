@@ -27,6 +27,7 @@ from irkit.dialects.tosa.semantics.numbers import (
 )
 from irkit.dialects.tosa.semantics.products import padded_image
 from irkit.dialects.tosa.semantics.scaling import scaled
+from irkit.interpret.errors import Unsupported
 from irkit.interpret.semantics import computes
 from irkit.interpret.tensors import Tensor, arranging
 from irkit.interpret.tensors.products import kernel_named
@@ -51,6 +52,8 @@ def _folded(machine: Machine, name: str, rows: Tensor, first: Tensor | None = No
 
 @computes(tosa.ReduceAll, tosa.ReduceAny)
 def reduce_truths(machine: Machine, op: ir.Op, input: Tensor, axis: int) -> Tensor:
+    if is_float(input.element):
+        raise Unsupported(f"is not specified for '{input.element}'")
     name = "arith.andi" if isinstance(op, tosa.ReduceAll) else "arith.ori"
     return _folded(machine, name, _rows(input, axis))
 
