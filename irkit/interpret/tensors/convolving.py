@@ -1,6 +1,7 @@
 """Matrix products, sliding windows over padded tensors, and convolutions.
 
 Sums are taken in the operands' element type, so the caller widens those to its accumulator first.
+With a `start` they begin at that, and add floats in the order of loops where `keeps_order` says.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ import numpy as np
 
 from irkit.interpret.tensors.arranging import concatenate, pad, windows
 from irkit.interpret.tensors.numbers import dtype_for
+from irkit.interpret.tensors.products import add_in_order, arithmetic, keeps_order
 from irkit.interpret.tensors.reductions import contract
 from irkit.interpret.tensors.values import Tensor, make_room, spread
 
@@ -37,14 +39,20 @@ def transpose(tensor: Tensor, order: Numbers) -> Tensor:
     return tensor.moved(lambda array: array.transpose(order))
 
 
-def matmul(machine: Machine, lhs: Tensor, rhs: Tensor) -> Tensor:
-    """Of shapes (batch, m, k) and (batch, k, n)."""
+def matmul(machine: Machine, lhs: Tensor, rhs: Tensor, start: Tensor | None = None) -> Tensor:
+    """Of shapes (batch, m, k) and (batch, k, n). `start` broadcasts to the result."""
     (batch, m, k), n = lhs.shape, rhs.shape[2]
     shape = make_room(machine, (batch, m, n), lhs.element)
     if not (lhs.size and rhs.size):
-        return zeros(lhs.element, shape)
+        return (start or zeros(lhs.element)).broadcast(shape)
+    if start and keeps_order(lhs.element, lhs.size * n):
+        return add_in_order(machine, start.broadcast(shape), lhs, rhs)
     sums = contract(machine, lhs.reshaped((batch, m, k, 1)), rhs.reshaped((batch, 1, k, n)), [2])
-    return sums.reshaped(shape)
+    return _plus(machine, sums.reshaped(shape), start)
+
+
+def _plus(machine: Machine, sums: Tensor, start: Tensor | None) -> Tensor:
+    return arithmetic("add", sums.element)(machine, [sums, start])[0] if start else sums
 
 
 def slide(
@@ -75,10 +83,12 @@ def convolve(
     padding: Padding,
     source_dilations: Numbers,
     dilations: Numbers,
+    start: Tensor | None = None,
 ) -> Tensor:
     """(group, batch, *space, in) with (group, *window, in, out) gives (group, batch, *places, out).
 
     The lists are along the spatial dimensions. Padding is zero, and the kernel is not flipped.
+    `start` has the shape (group, 1, out).
     """
     groups, *window, inputs, outputs = kernel.shape
     sizes, *steps = ([1, 1, *each, 1] for each in (window, strides, source_dilations, dilations))
@@ -86,8 +96,10 @@ def convolve(
     view = slide(machine, source, zeros(source.element), sizes, steps[0], edges, *steps[1:])
     rank, depth = len(source.shape), math.prod(window) * inputs
     shape = make_room(machine, (*view.shape[: rank - 1], outputs), source.element)
+    late = start and start.reshaped((groups, *[1] * (rank - 2), outputs))
     if not (view.size and kernel.size):
-        return zeros(source.element, shape)
+        return (late or zeros(source.element)).broadcast(shape)
+    early = start if keeps_order(source.element, view.size * outputs) else None
     view = transpose(view, [*range(rank - 1), *range(rank, 2 * rank), rank - 1])
     weights = kernel.reshaped((groups, depth, outputs))
 
@@ -96,9 +108,9 @@ def convolve(
         axis = next((axis for axis in range(1, rank - 1) if places[axis] > 1), None)
         if axis is None or part.size <= _MOST_UNFOLDED:
             rows = part.reshaped((groups, math.prod(places[1:]), depth))
-            return matmul(machine, rows, weights).reshaped((*places, outputs))
+            return matmul(machine, rows, weights, early).reshaped((*places, outputs))
         step, before = max(places[axis] * _MOST_UNFOLDED // part.size, 1), [slice(None)] * axis
         pieces = (part.part((*before, slice(i, i + step))) for i in range(0, places[axis], step))
         return concatenate(machine, list(map(product, pieces)), axis)
 
-    return product(view)
+    return _plus(machine, product(view), None if early else late)

@@ -11,7 +11,6 @@ from irkit.dialects import tosa
 from irkit.dialects.tosa.semantics.numbers import (
     apply,
     centered,
-    constant,
     convert,
     is_float,
     poison_where,
@@ -21,8 +20,8 @@ from irkit.dialects.tosa.semantics.numbers import (
     tensor_of,
 )
 from irkit.interpret.semantics import computes
-from irkit.interpret.tensors import Tensor, arranging
-from irkit.interpret.tensors.products import add_products, convolve
+from irkit.interpret.tensors import Tensor
+from irkit.interpret.tensors.convolving import convolve, matmul, zeros
 from irkit.interpret.tensors.values import make_room
 
 if TYPE_CHECKING:
@@ -40,26 +39,16 @@ def require_rank(rank: int, *tensors: Tensor) -> None:
         require(len(tensor.shape) == rank and tensor.size, message)
 
 
-def padded_image(
-    machine: Machine,
-    image: Tensor,
-    border: Tensor,
-    edges: Numbers,
-    window: Numbers,
-    strides: Numbers,
-    dilations: Numbers,
-    gaps: Numbers = (),
-) -> Tensor:
-    """The last window has to end where the padded image does."""
-    require_rank(len(window) + 2, image)
-    if any(edges) or any(gaps):
-        low, high = (0, *edges[::2], 0), (0, *edges[1::2], 0)
-        image = arranging.pad(machine, image, border, low, high, gaps and (0, *gaps, 0))
-    for size, count, step, gap in zip(image.shape[1:-1], window, strides, dilations, strict=True):
-        reach = size - 1 - (count - 1) * gap
-        message = f"has windows that do not fit the padded shape {list(image.shape)} exactly"
+def padding_for(
+    image: Numbers, edges: Numbers, window: Numbers, strides: Numbers, dilations: Numbers
+) -> list[tuple[int, int]]:
+    """The edges in pairs. The last window has to end where the padded image does."""
+    pairs = list(zip(edges[::2], edges[1::2], strict=True))
+    for size, pair, count, step, gap in zip(image, pairs, window, strides, dilations, strict=True):
+        reach = size + sum(pair) - 1 - (count - 1) * gap
+        message = f"has windows that do not fit an image of {list(image)} exactly"
         require(reach >= 0 and reach % step == 0, message)
-    return image
+    return pairs
 
 
 @computes(tosa.Conv2D, tosa.Conv3D, tosa.DepthwiseConv2D, tosa.TransposeConv2D)
@@ -68,58 +57,57 @@ def convolution(machine: Machine, op: tosa.Convolution, operands: Sequence[Tenso
     require_rank(len(op.stride) + 2, input, weight)
     image = centered(machine, input, input_zp, op.acc_type)
     weights = centered(machine, weight, weight_zp, op.acc_type)
-    is_depthwise = isinstance(op, tosa.DepthwiseConv2D)
-    weights = weights.moved(
-        lambda x: x.transpose(2, 3, 0, 1)[..., None] if is_depthwise else x[None]
-    )
-    groups, outputs, *window, inputs = weights.shape
+    if is_depthwise := isinstance(op, tosa.DepthwiseConv2D):
+        image = image.moved(lambda array: np.moveaxis(array, -1, 0)[..., None])
+        weights = weights.moved(lambda array: np.moveaxis(array, 2, 0)[..., None, :])
+    else:
+        image = image.moved(lambda array: array[None])
+        weights = weights.moved(lambda array: np.moveaxis(array, 0, -1)[None])
+    groups, *window, inputs, outputs = weights.shape
     require(
-        image.shape[-1] == groups * inputs and bias.shape in ((1,), (groups * outputs,)),
+        input.shape[-1] == groups * inputs and bias.shape in ((1,), (groups * outputs,)),
         f"convolves shape {list(input.shape)} with {list(weight.shape)} and {list(bias.shape)}",
     )
-    gaps: Numbers = ()
-    if isinstance(op, tosa.TransposeConv2D):
-        # That is a plain convolution of the input, spread out, with the weights mirrored.
-        edges: Numbers = [pad + window[i // 2] - 1 for i, pad in enumerate(op.out_pad)]
-        weights = weights.moved(lambda array: np.flip(array, (2, 3)))
-        steps: tuple[Numbers, Numbers] = (1, 1), (1, 1)
-        gaps = [step - 1 for step in op.stride]
-    else:
-        assert isinstance(op, tosa.ForwardConvolution)
-        edges, steps = op.pad, (op.stride, op.dilation)
-
-    def grouped(source: Tensor, border: float) -> Tensor:
-        whole = padded_image(machine, source, constant(border, source), edges, window, *steps, gaps)
-        return whole.reshaped((*whole.shape[:-1], groups, inputs))
-
-    image = grouped(image, 0)
-    offsets = convert(machine, bias, image.element).broadcast([groups * outputs])
-    offsets = offsets.reshaped((*[1] * (len(window) + 1), groups, outputs))
+    ones: Numbers = [1] * len(window)
+    if isinstance(op, tosa.ForwardConvolution):
+        edges, strides, spacing, dilations = op.pad, op.stride, ones, op.dilation
+    else:  # a plain convolution of the input, spread out, with the weights mirrored
+        assert isinstance(op, tosa.TransposeConv2D)
+        edges = [pad + window[i // 2] - 1 for i, pad in enumerate(op.out_pad)]
+        strides, spacing, dilations = ones, op.stride, ones
+        weights = weights.moved(lambda array: np.flip(array, (1, 2)))
+    spans = [(size - 1) * step + 1 for size, step in zip(input.shape[1:-1], spacing, strict=True)]
+    geometry = strides, padding_for(spans, edges, window, strides, dilations), spacing, dilations
+    start = convert(machine, bias, image.element).broadcast([groups * outputs])
+    start = start.reshaped((groups, 1, outputs))
     # The order of a sum is free. This is that of MLIR's lowering, so that floats round alike.
     if is_depthwise and is_float(image.element):
-        sums = convolve(machine, constant(0, offsets), image, weights, *steps)
-        sums = apply(machine, "arith.addf", sums, offsets)
+        sums = convolve(machine, image, weights, *geometry, zeros(image.element, start.shape))
+        sums = apply(machine, "arith.addf", sums, start.reshaped((groups, 1, 1, 1, outputs)))
     else:
-        sums = convolve(machine, offsets, image, weights, *steps)
+        sums = convolve(machine, image, weights, *geometry, start)
     if is_float(image.element) and (is_wild := ~np.isfinite(weights.data)).any():
         # An implementation may skip the padding or multiply by it, which for these gives NaN.
-        padding, wild = grouped(Tensor.full(0, ir.i32, input.shape), 1), tensor_of(is_wild, ir.i32)
-        meetings = convolve(machine, constant(0, padding), padding, wild, *steps)
-        sums = poison_where(machine, op, meetings.data != 0, sums)
-    return settled(machine, op, sums.reshaped((*sums.shape[:-2], groups * outputs)))
+        pixels, wild = Tensor.full(1, ir.i32, image.shape), tensor_of(is_wild, ir.i32)
+        met = convolve(machine, pixels, wild, *geometry).data
+        total = is_wild.sum(tuple(range(1, met.ndim - 1)), keepdims=True)
+        sums = poison_where(machine, op, met != total, sums)
+    shape = (*sums.shape[1:-1], groups * outputs)
+    return settled(machine, op, sums.moved(lambda array: np.moveaxis(array, 0, -2).reshape(shape)))
 
 
 @computes(tosa.MatMul)
-def matmul(machine: Machine, op: ir.Op, a: Tensor, b: Tensor, a_zp: Tensor, b_zp: Tensor) -> Tensor:
+def product(
+    machine: Machine, op: ir.Op, a: Tensor, b: Tensor, a_zp: Tensor, b_zp: Tensor
+) -> Tensor:
     require_rank(3, a, b)
     fits = a.shape[0] == b.shape[0] and a.shape[2] == b.shape[1]
     require(fits, f"multiplies shape {list(a.shape)} by {list(b.shape)}")
     element = result_element(op)
-    lhs = centered(machine, a, a_zp, element).moved(lambda array: array[:, :, None])
-    rhs = centered(machine, b, b_zp, element).moved(lambda array: array.swapaxes(1, 2)[:, None])
+    lhs = centered(machine, a, a_zp, element)
+    rhs = centered(machine, b, b_zp, element)
     require(lhs.element is rhs.element, f"multiplies '{a.element}' by '{b.element}'")
-    zero = Tensor.full(0, lhs.element, (1, 1, 1))
-    return settled(machine, op, add_products(machine, zero, lhs, rhs, 1))
+    return settled(machine, op, matmul(machine, lhs, rhs, zeros(lhs.element, (1, 1, 1))))
 
 
 @computes(tosa.FFT2d, tosa.RFFT2d)

@@ -25,11 +25,12 @@ from irkit.dialects.tosa.semantics.numbers import (
     tensor_of,
     zero_point,
 )
-from irkit.dialects.tosa.semantics.products import padded_image
+from irkit.dialects.tosa.semantics.products import padding_for, require_rank
 from irkit.dialects.tosa.semantics.scaling import scaled
 from irkit.interpret.errors import Unsupported
 from irkit.interpret.semantics import computes
-from irkit.interpret.tensors import Tensor, arranging
+from irkit.interpret.tensors import Tensor
+from irkit.interpret.tensors.convolving import slide
 from irkit.interpret.tensors.products import kernel_named
 from irkit.interpret.tensors.reductions import fold
 
@@ -90,8 +91,10 @@ def argmax(machine: Machine, op: ir.Op, input: Tensor, axis: int, nan_mode: str)
 def _pooled(machine: Machine, op: tosa.Pool, name: str, image: Tensor, border: float) -> Tensor:
     """Each window is combined in row-major order. `border` must change nothing."""
     total = constant(border, image)
-    whole = padded_image(machine, image, total, op.pad, op.kernel, op.stride, (1, 1))
-    seen = arranging.windows(whole, (1, *op.kernel, 1), (1, *op.stride, 1), (1,) * 4)
+    require_rank(4, image)
+    edges = [(0, 0), *padding_for(image.shape[1:3], op.pad, op.kernel, op.stride, (1, 1)), (0, 0)]
+    window, strides, ones = (1, *op.kernel, 1), (1, *op.stride, 1), (1, 1, 1, 1)
+    seen = slide(machine, image, total, window, strides, edges, ones, ones)
     for y in range(op.kernel[0]):
         rows = seen.part((*[slice(None)] * 4, 0, y, slice(None), 0))
         total = _folded(machine, name, rows.moved(lambda x: np.moveaxis(x, -1, 0)), total)
