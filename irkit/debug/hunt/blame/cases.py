@@ -61,6 +61,10 @@ class Case(NamedTuple):
         return bool(self.expected.output) or not is_poison or not all(is_poison)
 
 
+def is_out_of_memory(behavior: Behavior) -> bool:
+    return isinstance(behavior.error, BudgetExceeded) and "memory" in behavior.error.args[0]
+
+
 def blocks_run(observe: Observer, behavior: Behavior) -> set[ir.Block]:
     """Of a run that stops early, only the block that does nothing more than stop it counts."""
     if behavior.error is None:
@@ -135,7 +139,9 @@ class Cases:
         for arguments in candidates:
             tried.append(arguments)
             spent += (case := self._try(arguments, self._limit)).cost
-            if isinstance(case.expected.error, BudgetExceeded):
+            if isinstance(case.expected.error, BudgetExceeded) and not is_out_of_memory(
+                case.expected
+            ):
                 long.append((arguments, set(self._observe.coverage.reached)))
             if spent > _BUDGET and (long or not self._is_short_of_cases()):
                 break

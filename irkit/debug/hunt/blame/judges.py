@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from irkit import ir
 from irkit.debug.hunt.blame.behavior import Behavior, Observer
-from irkit.debug.hunt.blame.cases import Case, Cases, blocks_run
+from irkit.debug.hunt.blame.cases import Case, Cases, blocks_run, is_out_of_memory
 from irkit.debug.hunt.blame.coverage import Reach, reach_of
 from irkit.debug.hunt.blame.differences import MAX_DIFFERENCES, Difference, Slack, differences
 from irkit.debug.hunt.blame.leeway import Leeway
@@ -90,7 +90,9 @@ class Runs:
 
     def _judge(self, case: Case, actual: Behavior) -> Verdict:
         is_too_long = isinstance(actual.error, BudgetExceeded) and case.steps_as_loops > MAX_STEPS
-        if actual.error and (is_too_long or _says_nothing(actual.error)):
+        # A pass may rightly trade values for buffers, so lack of memory is no fault of its.
+        says_nothing = is_out_of_memory(actual) or isinstance(actual.error, Unsupported)
+        if actual.error and (is_too_long or says_nothing):
             return not_checked(actual.error)
 
         def beyond(slack: Slack) -> list[Difference]:
@@ -102,12 +104,6 @@ class Runs:
         worse = beyond(self._leeway.slack(case, is_wide=True))
         diagnostics = actual.error.diagnostics if actual.error else []
         return Verdict("wrong" if worse else "rounding", diagnostics, case, actual, worse or found)
-
-
-def _says_nothing(error: RunError) -> bool:
-    """A pass may rightly trade values for buffers, so running out of memory is no fault of its."""
-    is_out_of_memory = isinstance(error, BudgetExceeded) and "memory" in error.args[0]
-    return is_out_of_memory or isinstance(error, Unsupported)
 
 
 def ask(check: Callable[[ir.Op], object], module: ir.Op) -> Verdict:
