@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from irkit import substrait
     from irkit.api.core import apply, diagnose, load, load_dump, parse, run, save, trace
     from irkit.api.hunting import blame, changes_result, diff, fails, leftovers, reduce, why_not
+    from irkit.api.watching import watch
     from irkit.ir import Diagnostic, Error
     from irkit_widgets.api import disassemble, edit, graph, listing, load_ipython_extension
 
@@ -19,6 +20,7 @@ _HOMES = {
     "irkit.ir": "Diagnostic Error",
     "irkit.api.core": "apply diagnose load load_dump parse run save trace",
     "irkit.api.hunting": "blame changes_result diff fails leftovers reduce why_not",
+    "irkit.api.watching": "watch",
     "irkit_widgets.api": "disassemble edit graph listing load_ipython_extension",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
@@ -47,6 +49,7 @@ __all__ = [
     "save",
     "substrait",
     "trace",
+    "watch",
     "why_not",
 ]
 

@@ -75,6 +75,10 @@ class References:
         starts = ((n, line) for n, line in enumerate(self.lines) if line.startswith(("#", "!")))
         return {found[1]: n for n, line in starts if (found := DEFINITION.match(line))}
 
+    def shows(self, op: ir.Op) -> bool:
+        """Whether it is in the text. An op's syntax may imply those inside it."""
+        return op in self._starts
+
     def line_of(self, target: Target) -> int | None:
         """Where it is defined, or None if that is outside the text."""
         if isinstance(target, str):

@@ -33,12 +33,21 @@ from irkit_widgets.stepper.static import change_rows, table_rows
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from irkit.debug.hunt.watch.watch import Watch
     from irkit.formats.substrait.engine import Engine
     from irkit.present.plan.diff import PlanComparison
     from irkit_widgets.base.lifetime import Transient
     from irkit_widgets.plan import PlanView
 
-__all__ = ["announce", "bundle", "plan_view", "progress_bar", "save_page", "traceback"]
+__all__ = [
+    "announce",
+    "bundle",
+    "plan_view",
+    "progress_bar",
+    "save_page",
+    "traceback",
+    "watch_view",
+]
 
 
 def plan_view(module: ir.Op, engine: Engine | None = None) -> PlanView:
@@ -52,6 +61,12 @@ def announce(clean_verdict: Blame) -> None:
     rows = [Row([("added strong", f"✓ {clean_verdict.headline}")])]
     rows += [Row([("muted", line)]) for line in clean_verdict.details]
     display(static.fallbacks(rows), raw=True)  # type: ignore[no-untyped-call]
+
+
+def watch_view(watch: Watch) -> Transient:
+    from irkit_widgets.watch import WatchView  # loads NumPy
+
+    return WatchView(watch)
 
 
 def _op_view(op: ir.Op) -> Transient:

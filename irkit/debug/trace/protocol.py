@@ -129,6 +129,10 @@ class Step:
         """Copies of the ops that `reason` is about, by the part that each plays."""
         return {}
 
+    def replacements(self) -> dict[tuple[int, int], tuple[int, int]]:
+        """The result that took over each result's uses, both as an `owner` and a position."""
+        return {}
+
     def to_filecheck(self) -> str:
         """This step as a lit test."""
         raise NotImplementedError

@@ -54,11 +54,15 @@ def take_array(array: Array, element: ir.Type) -> Tensor:
 
 
 def give_array(machine: Machine, value: Tensor | MemRef, element: ir.Type) -> Any:
+    tensor = value if isinstance(value, Tensor) else read_memory(machine.memory, value, element)
+    return give_tensor(tensor)
+
+
+def give_tensor(tensor: Tensor) -> Any:
     """A new array of `dtype_of` the element, in which poison is masked.
 
     Arguments and constants are held as views, so an array that owns its data was made by this run.
     """
-    tensor = value if isinstance(value, Tensor) else read_memory(machine.memory, value, element)
     tail, scalar = split_vector(tensor.element)
     if (data := tensor.data).dtype.kind == "O":
         lanes = tensor.scalars()

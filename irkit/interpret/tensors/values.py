@@ -108,6 +108,11 @@ class Tensor:
     def size(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def is_being_written(self) -> bool:
+        """Whether it is the newest of a chain of writes in place, which reading `data` ends."""
+        return self._credit > 0
+
     def _share(self) -> None:
         if self._undo is not None:
             self._rebuild()

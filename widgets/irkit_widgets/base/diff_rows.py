@@ -47,6 +47,8 @@ class DiffRows:
         self._diff, self._root_id = diff, root_id
         self.query = ""
         """Text to mark."""
+        self.beside: Callable[[Row, Diff, int], Row] | None = None
+        """Adds to the row of a line."""
         self._partners: dict[int, int | None] = {}
         self.shown: list[int | range] = []
         """For each row, its line of the diff, or the lines that it hides."""
@@ -99,7 +101,13 @@ class DiffRows:
 
     def __getitem__(self, row: int) -> Row:
         index = self.shown[row]
-        return self._fold(row, index) if isinstance(index, range) else self.line(index)
+        if isinstance(index, range):
+            return self._fold(row, index)
+        return self.beside(self.line(index), self._diff, index) if self.beside else self.line(index)
+
+    def place(self, row: int) -> tuple[Diff, int] | None:
+        """A row's line of the diff, unless it is a fold."""
+        return None if isinstance(index := self.shown[row], range) else (self._diff, index)
 
     def line(self, index: int) -> Row:
         sign, text, owner = self._diff[index]

@@ -18,11 +18,16 @@ const MARGIN_ROWS = 10;
 
 /** @param {Row} row */
 export function drawRow([spans, gutter, kind, indent]) {
-  const text = element("span", "text", ...styled(spans));
+  const asides = spans.filter(([styles]) => styles.startsWith("aside"));
+  const text = element("span", "text", ...styled(spans.slice(0, spans.length - asides.length)));
   const row = element("div", "row", element("span", "gutter", gutter), text);
+  const margin = element("span", "margin", ...styled(asides));
+  margin.title = margin.textContent ?? "";
+  row.append(margin);
   row.dataset.kind = kind;
   if (indent) row.style.setProperty("--indent", `${indent}ch`);
   if (kind === "item") row.title = text.textContent ?? "";
+  if (kind.includes("unreached")) row.title = "This never ran";
   if (kind.includes("root")) row.title = "The op that the pattern matched";
   if (kind.includes("unverified")) row.title = "irkit does not know this op, so it has not verified it";
   return row;

@@ -49,7 +49,8 @@ _STYLES = {
 _LEXER = MlirLexer()
 
 Span = tuple[str, str]
-"""Style names with spaces between them, and text."""
+"""Style names with spaces between them, and text. Those at the end of a row whose styles start
+with `aside` go in its margin."""
 Mark = tuple[int, int, str]
 """A further style for the columns from one up to another."""
 

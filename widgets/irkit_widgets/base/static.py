@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 MAX_ROWS = 120
 _MAX_INDENT = 24
 """A message under a later column would have no room."""
+_WIDEST_CODE = 72
+"""In saved text, values line up after the code, but for that of longer lines."""
 _PRE_STYLE = "line-height:1.45;white-space:pre;word-break:normal;overflow-x:auto"
 
 
@@ -57,9 +59,30 @@ def _styled(names: str, styles: dict[str, str], content: str) -> str:
     return f'<span style="{style}">{content}</span>' if style else content
 
 
+def _lined_up(rows: Sequence[Row]) -> list[Row]:
+    """Saved text has no margin for asides, and cannot dim a line."""
+
+    def code(row: Row) -> list[Span]:
+        return [span for span in row.spans if not span[0].startswith("aside")]
+
+    def width(row: Row) -> int:
+        return sum([len(text) for _, text in code(row)])
+
+    def lined(row: Row) -> Row:
+        asides = row.spans[len(code(row)) :]
+        if "unreached" in row.kind:
+            text = "".join([text for _, text in row.spans])
+            row, asides = row._replace(spans=[("muted", text)]), [("muted", "never ran")]
+        gap = ("muted", " " * (column - width(row)) + "  │ ")
+        return row._replace(spans=[*code(row), gap, *asides]) if asides else row
+
+    column = max([width(x) for x in rows if x.gutter and width(x) <= _WIDEST_CODE], default=0)
+    return list(map(lined, rows))
+
+
 def _lines(rows: Sequence[Row]) -> Iterable[tuple[Row, list[Span]]]:
     width = max((len(row.gutter) for row in rows), default=0)
-    for row in rows:
+    for row in _lined_up(rows):
         gutter = "" if row.kind in ("heading", "line") else row.gutter.rjust(width) + "  "
         yield row, [("muted", gutter + " " * min(row.indent, _MAX_INDENT)), *row.spans]
 

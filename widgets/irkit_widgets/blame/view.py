@@ -1,4 +1,4 @@
-"""What blame found: both results, over the stepper at the step at fault."""
+"""What blame found: both results, the first difference, and the stepper at the step at fault."""
 
 from __future__ import annotations
 
@@ -34,6 +34,7 @@ def _stepper(blame: Blame, index: int) -> Stepper:
     if blame.split:
         trace, index = trace.with_split(index, blame.split), index + 1
     stepper = Stepper(trace)
+    stepper.call = blame.entry, blame.args
     is_rewrite = blame.suspects and trace.passes[index].rewrites
     stepper.flag(index, [suspect.number for suspect in blame.suspects] if is_rewrite else [])
     return stepper
@@ -43,7 +44,12 @@ class BlameView(Transient, ipywidgets.VBox):  # type: ignore[misc]
     def __init__(self, blame: Blame) -> None:
         self.report = _report(blame)
         self.stepper = None if blame.pass_index is None else _stepper(blame, blame.pass_index)
-        super().__init__(list(filter(None, [self.report, self.stepper])))
+        self.difference = None
+        if self.stepper and (first := blame.first_difference):
+            from irkit_widgets.blame.difference import DifferenceView  # loads NumPy
+
+            self.difference = DifferenceView(first)
+        super().__init__(list(filter(None, [self.report, self.difference, self.stepper])))
 
     def _parts(self) -> list[Any]:
         return list(self.children)

@@ -35,8 +35,8 @@ function sourcePane(frame) {
   return { root, show };
 }
 
-/** @param {import("../base/view.js").Context} context */
-function render(context) {
+/** Draw the listing, for a view to add to. @param {import("../base/view.js").Context} context */
+export function mount(context) {
   const frame = new Frame(context, "listing");
   const pane = new Pane(frame, "MLIR listing");
   const hover = new Hover(pane);
@@ -134,7 +134,12 @@ function render(context) {
     pane.revealToken(pane.rowAt(shown.cursor)?.querySelector(wanted));
     if (pane.root.scrollTop !== top) hover.clear();
   });
-  return frame.close;
+  return { frame, pane };
+}
+
+/** @param {import("../base/view.js").Context} context */
+function render(context) {
+  return mount(context).frame.close;
 }
 
 export default { render };

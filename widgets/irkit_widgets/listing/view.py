@@ -104,12 +104,15 @@ class ListingView(View):
 
     def _show(self, line: int) -> None:
         """Tell the browser, which brings `line` into sight."""
+        self._focus = self._lines.row_of(line)
+        self._shown = self._state(line)
+
+    def _state(self, line: int) -> dict[str, Any]:
         rows, cursor, matches = self._rows, self._cursor, self._matches
         place = bisect_left(matches, cursor or 0)
         at_match = f"{place + 1:,} of " if matches[place : place + 1] == [cursor] else ""
-        self._focus = self._lines.row_of(line)
         offer = self._offer("listing", rows, rows.row_of(line))
-        self._shown = {
+        return {
             "title": self._heading(),
             "rows": {**offer, "keepsPlace": True, "lastNumber": len(self._lines.lines) + 1},
             "cursor": None if cursor is None else rows.row_of(cursor),

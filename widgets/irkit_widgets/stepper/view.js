@@ -9,6 +9,7 @@ import { PassList } from "./passes.js";
 import { makePipeline } from "./pipeline.js";
 import { Results } from "./results.js";
 import { makeTransport } from "./transport.js";
+import { makeValues } from "./values.js";
 
 /**
  * @typedef {Record<string, number> | null | undefined} Dialects How many ops each has, if that is known.
@@ -82,13 +83,14 @@ function render(context) {
   const compilations = makeCompilations(frame);
   const rewrites = new Pane(frame, "Rewrites", (row) => cursor.go(shown().pass, row));
   const detail = makeDetail(frame, hasKernel);
+  const values = hasKernel ? makeValues(frame, detail.root) : undefined;
   const pipeline = makePipeline(frame);
   const filter = makeFilter(frame);
   const choose = (/** @type {string} */ mode) => frame.ask("_set", "mode", mode);
   const offered = MODES.filter(([mode]) => hasKernel || mode !== "graph");
   const modes = offered.map(([mode, text, title]) => button(text, title, () => choose(mode)));
 
-  const choices = [results.search.input, ...(hasKernel ? [filter.root] : []), element("span", "segments", ...modes)];
+  const choices = [results.search.input, ...(values ? [filter.root, values.toggle] : []), element("span", "segments", ...modes)];
   const lists = [drawSection("Passes", "↑ ↓", passes.root), drawSection("Rewrites", "← →", rewrites.root)];
   const body = element("div", "body", element("div", "side", ...lists), detail.root);
   const steps = element("div", "", chart.root, element("div", "bar", transport.root, ...choices), results.root, body);
@@ -109,6 +111,7 @@ function render(context) {
     m: () => results.rank("growth"),
     t: () => results.rank("time"),
     ...detail.keys,
+    ...values?.keys,
     ...passes.keys,
     ...results.keys,
   });

@@ -17,7 +17,6 @@ from irkit_widgets.base.assets import assets
 from irkit_widgets.base.diff_rows import Side
 from irkit_widgets.base.rows import Row
 from irkit_widgets.base.source_rows import excerpts
-from irkit_widgets.base.view import View
 from irkit_widgets.stepper.diff import StepDiff
 from irkit_widgets.stepper.failure import rewrites_at_fault
 from irkit_widgets.stepper.lists import MAX_DIAGNOSTICS, source_rows, title
@@ -25,6 +24,7 @@ from irkit_widgets.stepper.navigation import Navigation
 from irkit_widgets.stepper.op import lineage_of, why_not_rows
 from irkit_widgets.stepper.search import Search
 from irkit_widgets.stepper.static import head_rows, pass_rows, step_rows
+from irkit_widgets.stepper.watching import Watching
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -40,12 +40,12 @@ _PASSES_AHEAD = 20
 _SECONDS_BETWEEN_NEWS = 0.4
 
 
-class Stepper(View):
+class Stepper(Watching):
     """Setting the traits moves the view, and moving the view sets them."""
 
     _esm, _css = assets("stepper/view.js")
     requests = (
-        *View.requests,
+        *Watching.requests,
         *("go_to", "_go", "_set", "_unfold", "_read_source", "_lineage", "_why_not"),
         *("_pass_names", "_rest_of_pipeline", "_run", "_back", "_count", "_work_ahead"),
         *("_survey", "_next_match"),
@@ -175,7 +175,9 @@ class Stepper(View):
             raise traitlets.TraitError(f"{name} must be in range({size}), but is {index}")
         return index
 
-    @traitlets.observe("pass_index", "rewrite_index", "function", "mode", "query", "compilation")
+    @traitlets.observe(
+        "pass_index", "rewrite_index", "function", "mode", "query", "compilation", "values"
+    )
     def _follow(self, change: Any) -> None:
         if change.name == "pass_index" and self.rewrite_index is not None:
             self.rewrite_index = None  # which comes back here
@@ -224,6 +226,7 @@ class Stepper(View):
         return self._diffs.setdefault(key, StepDiff(run, function))
 
     def _offer_diff(self, diff: StepDiff, focus: int | None = None) -> dict[str, Any]:
+        self._add_values(self.step, diff.rows)
         offers: dict[str, Any] = {"title": title(self.step, diff.rows, diff.diff.is_cut)}
         if self.mode == "graph":
             from irkit_widgets.stepper.graph import graph_of  # Graphviz is slow to import
@@ -246,7 +249,7 @@ class Stepper(View):
         self.go_to(pass_index, self._navigation.rewrite_at(pass_index, position))
 
     def _set(self, trait: str, value: str | int | None) -> None:
-        if trait in ("function", "mode", "query", "compilation"):
+        if trait in ("function", "mode", "query", "compilation", "values"):
             setattr(self, trait, value)
 
     def _unified_row(self, pane: str, version: int, row: int) -> int | None:
@@ -259,6 +262,10 @@ class Stepper(View):
         if self._diff and (unified := self._unified_row(pane, version, row)) is not None:
             self._diff.unfold(unified)
             self._diffs[self.pass_index, self.rewrite_index, self.function] = self._diff
+            self._redraw(row)
+
+    def _redraw(self, row: int) -> None:
+        if self._diff:
             self._shown = {**self._shown, **self._offer_diff(self._diff, row)}
 
     def _count(self) -> None:
@@ -291,6 +298,7 @@ class Stepper(View):
         """Where the op on a row of the diff came from, and what it became."""
         if not self._diff or (unified := self._unified_row(pane, version, row)) is None:
             return None
+        self._inspect(self._diff.rows, unified)
         if (owner := self._diff.rows.owner(unified)) is None:
             return None
         return lineage_of(self.trace, self.pass_index, owner, self._diff.rows[unified])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from irkit.debug.hunt.blame.behavior import spell
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from irkit.debug.diffing.diff import Diff
     from irkit.debug.hunt.blame.behavior import Behavior
     from irkit.debug.hunt.blame.differences import Difference
+    from irkit.debug.hunt.blame.first_difference import FirstDifference
     from irkit.debug.hunt.blame.narrowing import Suspect
     from irkit.debug.trace.protocol import Step, Trace
 
@@ -87,6 +89,13 @@ class Blame:
     @property
     def diff(self) -> Diff | None:
         return self.step.diff if self.step else None
+
+    @cached_property
+    def first_difference(self) -> FirstDifference | None:
+        """The earliest value that differs across `step`, if irkit can run both sides."""
+        from irkit.debug.hunt.blame.first_difference import find_first_difference
+
+        return find_first_difference(self)
 
     @property
     def headline(self) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from irkit.debug import progress
 from irkit.debug.trace.journal.export import export_step
 from irkit.debug.trace.protocol import Step
+from irkit.ir import journal
 from irkit.ir.symbols import symbol_name
 from irkit.rewrite.steps import Label, Mark
 from irkit.support.wording import count
@@ -87,6 +88,14 @@ class _Stretch(Step):
             if owner in ids:
                 return self._history.snapshot(position).walk()[ids.index(owner)]
         return None
+
+    def replacements(self) -> dict[tuple[int, int], tuple[int, int]]:
+        found: dict[tuple[int, int], tuple[int, int]] = {}
+        for kind, old, new, _ in reversed(self._history.changes[self._start : self.end]):
+            if kind == journal.REPLACE and old.op and new.op:
+                heir = new.op.id, new.index
+                found[old.op.id, old.index] = found.get(heir, heir)
+        return found
 
     def to_filecheck(self) -> str:
         return export_step(self)

@@ -1,0 +1,1 @@
+"""The values of a run, beside the ops that give them."""

@@ -1,0 +1,5 @@
+"""A run's values, beside their ops."""
+
+from irkit_widgets.watch.view import WatchView
+
+__all__ = ["WatchView"]

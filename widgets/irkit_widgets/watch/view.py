@@ -1,0 +1,128 @@
+"""The listing, with a run's values beside their ops."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from irkit import ir
+from irkit.debug.hunt.watch.contents import spell
+from irkit.support.wording import shorten
+from irkit_widgets.base import static
+from irkit_widgets.base.assets import assets
+from irkit_widgets.base.rows import Row
+from irkit_widgets.listing import ListingView
+from irkit_widgets.listing.folded_rows import FoldedRows
+from irkit_widgets.listing.text import Form
+from irkit_widgets.watch.asides import annotate
+from irkit_widgets.watch.inspector import Inspected
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from irkit.debug.hunt.watch.watch import Watch
+    from irkit_widgets.base.rows import Span
+    from irkit_widgets.watch.asides import Owner
+
+
+class _ValueRows(FoldedRows):
+    beside: Callable[[Row, int], Row]
+
+    def __getitem__(self, index: int) -> Row:
+        return self.beside(super().__getitem__(index), self.line_at(index))
+
+
+def _title(watch: Watch) -> list[Span]:
+    if watch.error:
+        return [("error strong", f"✗ {shorten(watch.headline, 300)}")]
+    scalars = [x for x in watch.values if not isinstance(x, np.ndarray | tuple)]
+    results = f" {shorten(', '.join(map(spell, scalars)), 60)}"
+    is_brief = scalars and len(scalars) == len(watch.values)
+    return [("symbol", f"@{watch.entry}"), ("muted", " returned"), ("", results * bool(is_brief))]
+
+
+class WatchView(ListingView):
+    _esm, _css = assets("watch/view.js")
+    requests = (*ListingView.requests, "_pick", "_next_oddity", "_read_map")
+
+    def __init__(self, watch: Watch) -> None:
+        self.watch, self._oddity = watch, -1
+        self._by_form: dict[object, dict[int, list[Owner]]] = {}
+        written = Form.written(watch.source, [], watch.module) if watch.source else None
+        super().__init__(watch.module, None, written, _title(watch))
+        if watch.error and watch.error.op:
+            self.selected = watch.error.op.id
+
+    def _lay_out(self) -> None:
+        super()._lay_out()
+        references = self._references
+        assert references is not None
+        if references not in self._by_form:
+            by_line = self._by_form[references] = defaultdict[int, list["Owner"]](list)
+            for op in filter(references.shows, self.watch.module.walk()):
+                by_line[references.line_of(op) or 0].append(op)
+                for block in (block for region in op.regions for block in region):
+                    if block.first and references.shows(block.first) and op.parent:
+                        by_line[references.line_of(block) or 0].append(block)
+        self._owners = self._by_form[references]
+
+    def _refold(self) -> None:
+        self._rows = rows = _ValueRows(self._lines, self._ends, self._closed, self.query)
+        rows.beside = self._beside
+
+    def _name(self, value: ir.Value) -> str:
+        return self._references.name(value) if self._references else ""
+
+    def _owners_on(self, line: int | None) -> list[Owner]:
+        owners = self._owners.get(-1 if line is None else line, [])
+        return [owner for owner in owners if owner is not self.watch.module]
+
+    def _beside(self, row: Row, line: int) -> Row:
+        return annotate(row, self.watch, self._owners_on(line), self._name)
+
+    def _inspected(self) -> Inspected:
+        around = self._op_at(self._cursor)
+        return Inspected(
+            self.watch, self._owners_on(self._cursor), around.block if around else None
+        )
+
+    def _state(self, line: int) -> dict[str, Any]:
+        references, oddities = self._references, self.watch.oddities
+        assert references is not None
+
+        def place(block: ir.Block) -> str:
+            return f"line {(references.line_of(block) or 0) + self._lines.first_line}"
+
+        kind = oddities[max(self._oddity, 0)].kind if oddities else ""
+        found = f"{kind}, {self._oddity + 1:,} of {len(oddities):,}"
+        return super()._state(line) | {
+            "inspected": self._inspected().describe(self._name, place),
+            "oddity": kind and (found if self._oddity >= 0 else f"First {kind}"),
+        }
+
+    def _show_picks(self, picks: dict[ir.Block, int], line: int) -> None:
+        self.watch.pick(picks)
+        self._panes.pop("listing", None)  # the same rows now read otherwise
+        self._go(line)
+
+    # What the browser asks for
+
+    def _pick(self, position: int, number: int, is_relative: bool = False) -> None:
+        self._show_picks(self._inspected().picks(position, number, is_relative), self._cursor or 0)
+
+    def _next_oddity(self, step: int) -> None:
+        if (oddities := self.watch.oddities) and self._references:
+            self._oddity = (max(self._oddity, -(step > 0)) + step) % len(oddities)
+            site, _, picks = oddities[self._oddity]
+            self._show_picks(picks, self._references.line_of(site.owner) or 0)
+
+    def _read_map(
+        self, position: int, leading: Sequence[int] | None, window: Sequence[int]
+    ) -> dict[str, Any] | None:
+        return self._inspected().read_map(position, leading, window)
+
+    def fallbacks(self) -> dict[str, str]:
+        rows = static.excerpt(self._rows, self._rows.row_of(self._cursor or 0))
+        return static.fallbacks([Row(self._heading(), kind="heading"), *rows])
