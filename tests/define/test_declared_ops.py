@@ -68,6 +68,8 @@ def test_documentation(name):
     context = CONTEXT.replace('"test.end"() : () -> ()', "") if ends_block else CONTEXT
     if name.startswith(("stablehlo.", "chlo.")):
         context = MODEL_CONTEXT
+    if "%t = " in example:
+        context = context.replace("%t:", "%other:")
     if name == "func.return":
         context = "func.func @example(%x: i32) -> i32 {{ {} }}"
     in_function, at_top_level = irkit.diagnose(context.format(example)), irkit.diagnose(example)
