@@ -170,6 +170,13 @@ def check_fields(op: ir.Op) -> None:
             check(op)
 
 
+def check_stored(op: ir.Op) -> None:
+    """Only the attributes, among them the one that divides the operands."""
+    if accessors.is_segmented(op.declaration.operands):
+        _check_segments(op)
+    _check_attributes(op)
+
+
 def _fingerprints(cls: type[ir.Op]) -> dict[str, Callable[[Any], object] | None]:
     """For each attribute, a function that gives all that the checks read of it, if not the whole.
 

@@ -169,7 +169,9 @@ class ParallelUpdate(ir.Op):
     def updated(self) -> ir.Value: ...
 
     def verify(self) -> None:
-        if not isinstance(parent := self.parent, HoldsParallelUpdates):
+        if (parent := self.parent) is not None and not parent.is_registered:
+            return  # it may hold such updates, in another dialect or version
+        if not isinstance(parent, HoldsParallelUpdates):
             found = "nothing" if parent is None else f"'{parent.name}'"
             raise ir.Invalid(f"expected InParallelOpInterface parent, got: {found}", bare=True)
 

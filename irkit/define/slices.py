@@ -10,6 +10,7 @@ from irkit.define import kinds
 from irkit.define.constraints import AnyShaped, Index
 from irkit.define.fields import attribute, operand, variadic
 from irkit.define.stages import signature_only
+from irkit.define.versions import OnceValid
 from irkit.ir import Invalid, Value
 from irkit.text.syntax.index_lists import merge_indices, verify_index_list
 
@@ -76,7 +77,7 @@ class Slicing(HasSource):
         }
         for what, (dynamic, static) in lists.items():
             if len(dynamic) != (count := static.count(ir.DYNAMIC)):
-                raise Invalid(
+                raise (OnceValid if -1 in static else Invalid)(  # -1 once stood for `?`
                     f"expected the number of '{what}s' to match the number of dynamic entries "
                     f"in 'static_{what}s' ({len(dynamic)} vs {count})",
                     bare=True,

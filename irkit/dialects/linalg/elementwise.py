@@ -43,6 +43,13 @@ class Fill(Pointwise, name="linalg.fill"):
     def compute(self, scalars: Scalars, inputs: Sequence[Value], init: Value) -> Value:
         return inputs[0]
 
+    def version_fault(self) -> str | None:
+        if len(self._operands) == 2:
+            value, init = self._operands
+            if element_of(value) is not element_of(init):
+                return "the value is not of the element type, to which older versions convert it"
+        return super().version_fault()
+
     def verify(self) -> None:
         if len(self.inputs) != 1 or len(self.inits) != 1:
             raise Invalid("expected op with 1 input and 1 output", bare=True)

@@ -138,6 +138,12 @@ class Map(WithPayload, name="linalg.map"):
     def indexing_maps(self) -> Sequence[ir.AffineMap]:
         return [ir.AffineMap.identity(len(shape_of(self.init)))] * len(self._operands)
 
+    def version_fault(self) -> str | None:
+        if len(self._regions) == 1 and self.body.has_one_block:
+            if len(self.body.arguments) == len(self._operands) - 1:
+                return "the mapper has no argument for the init, as in MLIR 21 and older"
+        return super().version_fault()
+
     def verify(self) -> None:
         arguments = self.body.arguments
         if len(self.operands) != len(arguments):

@@ -23,10 +23,13 @@ from irkit.define import (
 )
 from irkit.define.accessors import SEGMENTS, field_attribute
 from irkit.define.effects import contents_are_speculatable
+from irkit.define.versions import Tightened
 from irkit.dialects.linalg.maps import element_of, loop_sources, shape_of, verify_maps
 
+_IMPURE = "expected to have pure tensor or buffer semantics"
 
-class Structured(ImplicitTerminator, RecursiveEffects, DestinationStyle):
+
+class Structured(ImplicitTerminator, RecursiveEffects, DestinationStyle, Tightened):
     """A nest of loops. At each point, `indexing_maps` pick an element of each of the `inputs` and
     `inits`. The `body` takes them, and yields new values for the elements of the inits."""
 
@@ -120,10 +123,14 @@ class Structured(ImplicitTerminator, RecursiveEffects, DestinationStyle):
     def complete(self) -> None:
         """Give a new op the body, and the attributes, that its name implies."""
 
+    def version_fault(self) -> str | None:
+        is_mixed = self._has(ir.BaseTensorType) and self._has(ir.BaseMemRefType)
+        return _IMPURE if is_mixed else None
+
     def verify_regions(self) -> None:
         operands = self._operands
         if operands and not (self.is_on_tensors or self.is_on_memrefs):
-            raise Invalid("expected to have pure tensor or buffer semantics")
+            raise Invalid(_IMPURE)
         shapes = tuple(map(shape_of, operands))
         verify_maps(tuple(self.indexing_maps), shapes, len(self.iterator_types))
         if not operands:

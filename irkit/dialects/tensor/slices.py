@@ -19,11 +19,12 @@ from irkit.define import (
 from irkit.define.interfaces import ParallelUpdate
 from irkit.define.slices import SLICE_SYNTAX, HasSource, Mixed, Slicing, bounds_fault, dropped_ones
 from irkit.define.traits import NamesResult
+from irkit.define.versions import OnceValid, Tightened
 from irkit.dialects.tensor.types import ranked
 from irkit.text import split_indices
 
 
-class Slice(Slicing):
+class Slice(Slicing, Tightened):
     """Relates a tensor to a part of it. The part's type may leave out dimensions of size 1."""
 
     source: Value = operand(RankedTensor)
@@ -63,10 +64,11 @@ class Slice(Slicing):
             fault = f"expected type to be '{full}' or a rank-reduced version. (size mismatch) "
         elif part.element is not full.element:
             fault = f"expected element type to be '{full.element}'"
+        elif overrun := bounds_fault(ranked(self.whole).shape, *static):
+            raise OnceValid(overrun, bare=True)
         else:
-            fault = bounds_fault(ranked(self.whole).shape, *static) or ""
-        if fault:
-            raise Invalid(fault, bare=True)
+            return
+        raise Invalid(fault, bare=True)
 
 
 class ExtractSlice(Pure, NamesResult, Slice, name="tensor.extract_slice"):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from irkit import ir
-from irkit.define.versions import Evolving
+from irkit.define.versions import Tightened, attribute_fault
 from irkit.ir import registry
 from irkit.ir.op import unknown_op_class
 from irkit.ir.strings import unquote
@@ -101,7 +101,11 @@ class LenientReader(OpReader):
         if count != result_count and (result_count or (self.is_lenient and ends_line)):
             message = f"operation defines {count} results but was provided {result_count} to bind"
             return self.error(message, op._offset)
-        if isinstance(op, Evolving) and (fault := op.version_fault()):
+        is_generic = op.is_registered and self.text.startswith('"', op._offset)
+        if is_generic and self.text.startswith(_open_prefixes(), op._offset):
+            if fault := attribute_fault(op):
+                return self.error(fault, op._offset)
+        if isinstance(op, Tightened) and (fault := op.version_fault()):
             return self.error(fault, op._offset)
         if self.is_lenient:
             is_over = ends_line or self.peek("}")

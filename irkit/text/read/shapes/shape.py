@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irkit import ir
 from irkit.define.traits import ImplicitTerminator
+from irkit.define.versions import Tightened
 from irkit.ir.op import Attributes
 from irkit.text.read.scanner import SPACE, SUFFIX
 from irkit.text.read.shapes.holes import BLOCK, varying_attribute
@@ -150,6 +151,8 @@ def learn(
         return None
     if template_of(op) and (op._regions or op.is_used):
         return None  # its arguments depend on what is in scope, and its type on earlier uses
+    if op._regions and isinstance(op, Tightened) and reader.text.startswith('"', op._offset):
+        return None  # its version may show only in its blocks' arguments, on later lines
     position = {name: 2 * i + 1 for i, name in enumerate(names)}
     body = _body(op, reads, position, line, reader.op_end) if op._regions else None
     end = line.end(1) - holes.location if holes.location else line.end()
