@@ -114,6 +114,14 @@ def test_changed_code_that_no_case_reached_is_not_cleared():
     assert blame(text, "cse", drop_store, args=[1, np.zeros((), "i4")]) is None
 
 
+def test_nor_is_a_function_that_only_such_code_calls():
+    store = "memref.store %x, %m[] : memref<i32>"
+    text = store_if("%y = arith.muli %x, %x : i32", "%is = arith.cmpi eq, %y, %key : i32")
+    text = text.replace(store, "func.call @keep(%x, %m) : (i32, memref<i32>) -> ()")
+    text += f"func.func @keep(%x: i32, %m: memref<i32>) {{ {store}\n return }}"
+    assert blame(text, "cse", drop_store).kind == "not checked"
+
+
 def test_code_that_no_arguments_reach_is_no_doubt():
     text = store_if("%is = arith.cmpi ult, %key, %key : i32")
     assert blame(text, "canonicalize") is None

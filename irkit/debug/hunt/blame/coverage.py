@@ -34,7 +34,7 @@ class Coverage(Probe):
 
 
 class Reach(NamedTuple):
-    """Of the ops in the functions that were called."""
+    """Of the ops in the functions that the entry leads to."""
 
     ran: int
     total: int
@@ -96,29 +96,38 @@ def _deciders(block: ir.Block, ran: Collection[ir.Block]) -> Iterator[ir.Value]:
             yield from other.ops[-1].operands[:1] if other in ran and other.ops else ()
 
 
+def _leads_to(block: ir.Block, symbols: ir.SymbolTables) -> Iterator[ir.Block]:
+    yield from block.successors
+    for op in block.ops:
+        yield from _blocks_in(op)
+        if isinstance(op, Call) and isinstance(op.target, str):
+            callee = symbols.lookup(op, op.target)
+            yield from _blocks_in(callee) if callee else ()
+
+
+def _missed(module: ir.Op, blocks: Sequence[ir.Block], ran: set[ir.Block]) -> list[ir.Block]:
+    varying, symbols = _varying(module), ir.SymbolTables()
+    missed = [x for x in blocks if x not in ran and not varying.isdisjoint(_deciders(x, ran))]
+    seen = ran | set(missed)
+    for block in missed:
+        fresh = [x for x in dict.fromkeys(_leads_to(block, symbols)) if x not in seen]
+        seen.update(fresh)
+        missed += fresh
+    return missed
+
+
 def reach_of(module: ir.Op, reached: Collection[ir.Block], compiled: Collection[ir.Block]) -> Reach:
-    called = [
-        op
-        for op in module.walk()
-        if isinstance(op, Function) and any(b in reached for b in _blocks_in(op))
-    ]
+    functions = (op for op in module.walk() if isinstance(op, Function))
+    called = [op for op in functions if any(block in reached for block in _blocks_in(op))]
     blocks = [block for function in called for op in function.walk() for block in _blocks_in(op)]
     ran: set[ir.Block] = set()
     for block in blocks:
         is_on_arrays = block.is_entry and block not in compiled
         if block in reached or (is_on_arrays and block.parent and block.parent.block in ran):
             ran.add(block)
-    missed = []
-    if len(ran) < len(blocks):
-        varying = _varying(module)
-        missed = [x for x in blocks if x not in ran and not varying.isdisjoint(_deciders(x, ran))]
-        seen = ran | set(missed)
-        for block in missed:
-            inner = [x for op in block.ops for x in _blocks_in(op)]
-            missed += [x for x in (*inner, *block.successors) if x not in seen]
-            seen.update(inner, block.successors)
+    missed = _missed(module, blocks, ran) if len(ran) < len(blocks) else []
     ops = [op for x in missed if x.ops and x.ops[-1].name not in _DEAD_ENDS for op in x.ops]
-    return Reach(sum(len(x.ops) for x in ran), sum(len(x.ops) for x in blocks), ops)
+    return Reach(sum(len(x.ops) for x in ran), sum(len(x.ops) for x in {*blocks, *missed}), ops)
 
 
 def _likeness(op: ir.Op) -> object:

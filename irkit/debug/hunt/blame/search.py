@@ -38,10 +38,7 @@ def find_blame(original: State, trace: Trace, criteria: Criteria) -> Blame:
         if isinstance(error, UndefinedBehavior):
             found.kind = "undefined"
         elif isinstance(error, Unsupported) and error.op and not criteria.lower_with:
-            advice = (
-                "give lower_with a pipeline that lowers this op, or a runner, or give it semantics"
-            )
-            error.diagnostics[0].suggest(advice)
+            error.diagnostics[0].suggest("give lower_with a pipeline that lowers it, or a runner")
         return _failure(found) if trace.error else found
     except ir.Error:
         if trace.error is None:
@@ -76,11 +73,8 @@ def _examiner(original: State, passes: Sequence[Step], criteria: Criteria) -> tu
             raise
         lacking = {error.op.name}
         for index, run in enumerate(passes):
-            if (
-                run.inside is None
-                and run.changed
-                and not any(run.lines_with(x)[1] for x in lacking)
-            ):
+            is_new = run.inside is None and run.changed
+            if is_new and not any(run.lines_with(name)[1] for name in lacking):
                 try:
                     return Examiner(original, criteria, run.state), index + 1
                 except Unsupported as again:

@@ -68,13 +68,9 @@ class Survey:
     def _first(self, statuses: Collection[str]) -> int | None:
         """A case that a later pass suggests is put to the earlier ones too."""
         while True:
-            cases, pairs = (
-                self._examine.case_count,
-                zip(self.indices, [None, *self.indices], strict=False),
-            )
-            found = next(
-                (n for n, earlier in pairs if self._judge(n, earlier).status in statuses), None
-            )
+            cases = self._examine.case_count
+            pairs = zip([None, *self.indices], self.indices, strict=False)
+            found = next((n for m, n in pairs if self._judge(n, m).status in statuses), None)
             if cases == self._examine.case_count:
                 return found
 
@@ -103,10 +99,8 @@ class Survey:
         for position, suspect in reversed(list(enumerate(gap))[-_MOST_LEFT_OUT:]):
             later = [self._passes[n] for n in (*gap[position + 1 :], index)]
             run, lower = self._passes[suspect], partial(through, later)
-            if (
-                self._examine(run.before_text if run.is_printed else run.before, lower).status
-                == "right"
-            ):
+            before = run.before_text if run.is_printed else run.before
+            if self._examine(before, lower).status == "right":
                 self.relied_on.append(f"To run its IR, this relied on {names_of(later)}.")
                 return Fault(suspect, verdict, lower)
         return None
