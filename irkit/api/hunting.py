@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import partial
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 from irkit import ir
@@ -25,7 +24,9 @@ if TYPE_CHECKING:
     from irkit.debug.hunt.blame.report import Blame
     from irkit.debug.hunt.compare import Comparable, Comparison
     from irkit.debug.hunt.leftovers import Leftovers
+    from irkit.debug.hunt.reduce.failures import Fails
     from irkit.debug.hunt.reduce.progress import Progress
+    from irkit.debug.hunt.reduce.results import ChangesResult
     from irkit.debug.hunt.why_not import Explanation
     from irkit.debug.tools.tool import Command
 
@@ -102,23 +103,18 @@ def reduce(
     """A smaller valid module for which `still_fails` is true. An `irkit.Error` from it is false.
 
     A crash reproducer needs none: its pipeline must keep failing as it does, in `tool` if given.
+    With `fails` or `changes_result` it ends with a report, which is then also their `.report`.
     """
+    from irkit.debug.hunt.reduce import faults
     from irkit.debug.hunt.reduce.progress import ProgressLine
     from irkit.debug.hunt.reduce.reducer import Reducer
     from irkit.debug.tools.compilers import read
 
     module = text_or_module(module)
     if still_fails is None:
-        from irkit.debug.hunt.reduce.predicates import same_failure
-        from irkit.debug.tools.compilers import Passes, tool_for
-
         _, pipeline = module_and_pipeline(module, None)
-        message = same_failure(Passes(pipeline, tool_for(tool, 60)), read(module))
-        still_fails = (
-            changes_result(pipeline, tool=tool)
-            if message is None
-            else fails(pipeline, tool, message=message)
-        )
+        if not (still_fails := fails(pipeline, tool))(read(module)):
+            still_fails = changes_result(pipeline, tool=tool)
     makers: tuple[object, ...] = fails, changes_result
     if not callable(still_fails) or still_fails in makers:
         raise TypeError(
@@ -127,18 +123,31 @@ def reduce(
         )
     if not callable(progress):
         progress = ProgressLine() if progress else lambda _: None
-    return Reducer(read(module), still_fails, progress).run()
+    if not isinstance(still_fails, faults.Predicate):
+        still_fails = faults.UsersOwn(still_fails)
+    small, still_fails.report = Reducer(still_fails.fault_in(read(module)), progress).run()
+    return small
 
 
 def fails(
-    pipeline: str, tool: Command | None = None, *, message: str = "", timeout: float = 60
-) -> Predicate:
-    """For `reduce`: the pipeline crashes or reports an error, with `message` in it if given."""
-    from irkit.debug.hunt.reduce import predicates
+    pipeline: str,
+    tool: Command | None = None,
+    *,
+    message: str = "",
+    entry: str = "main",
+    args: Sequence[Any] = (),
+    timeout: float = 60,
+) -> Fails:
+    """For `reduce`: the pipeline crashes or reports an error, with `message` in it if given.
+
+    If `entry` is defined at first, it stays so for as long as it is there.
+    """
+    from irkit.debug.hunt.reduce.failures import Fails
     from irkit.debug.tools.compilers import Passes, tool_for
 
     check_pipeline(pipeline)
-    return partial(predicates.fails, Passes(pipeline, tool_for(tool, timeout)), message)
+    check_arguments(args)
+    return Fails(Passes(pipeline, tool_for(tool, timeout)), message, entry, tuple(args))
 
 
 def changes_result(
@@ -152,19 +161,26 @@ def changes_result(
     seed: int = 0,
     max_steps: int | None = None,
     timeout: float = 60,
-) -> Predicate:
+    runner: Runner | None = None,
+) -> ChangesResult:
     """For `reduce`: `entry` is well defined, and does something else after the pipeline."""
     from irkit.debug.hunt.blame.cases import LONG_RUN
     from irkit.debug.hunt.blame.examiner import Criteria
-    from irkit.debug.hunt.reduce import predicates
+    from irkit.debug.hunt.reduce.results import ChangesResult
     from irkit.debug.tools.compilers import Passes, tool_for
 
     check_pipeline(pipeline)
     check_arguments(args)
     program = tool_for(tool, timeout)
     lower = Passes(lower_with, program) if lower_with else None
-    criteria = Criteria(entry, args, lower, None, seed, tolerance, max_steps or LONG_RUN)
-    return partial(predicates.changes_result, Passes(pipeline, program), criteria)
+    options: dict[str, Any] = {"seed": seed, "tolerance": tolerance, "runner": runner}
+    options["max_steps"] = max_steps or LONG_RUN
+
+    def find(module: ir.Op, passes: str, args: Sequence[Any], tool: Command | None) -> Blame:
+        return verdict(module, passes, entry, args, tool, lower_with, timeout, **options)
+
+    criteria = Criteria(entry, tuple(args), lower, **options)
+    return ChangesResult(Passes(pipeline, program), criteria, find)
 
 
 def diff(a: Comparable, b: Comparable) -> Comparison:

@@ -72,13 +72,13 @@ def _any_value(op: ir.Op, type: ir.Type) -> ir.Value | None:
     return _operand(0, op, type) or _constant(0, op, type) or _nearest(op, type)
 
 
-def _set_inputs(function: Function) -> None:
+def set_inputs(function: Function) -> None:
     inputs = ir.types_of(function.regions[0].arguments)
     function.set_attribute("function_type", ir.FunctionType(inputs, function.signature.results))
     function.set_attribute("arg_attrs", None)
 
 
-def _has_plain_type(op: ir.Op) -> bool:
+def has_plain_type(op: ir.Op) -> bool:
     is_plain = isinstance(op.attributes.get("function_type"), ir.FunctionType)
     return is_plain and isinstance(op, Function) and not op.regions[0].is_empty
 
@@ -86,12 +86,12 @@ def _has_plain_type(op: ir.Op) -> bool:
 def _new_argument(op: ir.Op, type: ir.Type) -> ir.Value | None:
     """For what no constant can stand for. Not in @main, which is run without arguments."""
     function = next((outer for outer in op.ancestors() if isinstance(outer, Function)), None)
-    if function is None or not _has_plain_type(function) or isinstance(type, NUMBER_TYPES):
+    if function is None or not has_plain_type(function) or isinstance(type, NUMBER_TYPES):
         return None
     if symbol_name(function) == "main":
         return None
     argument = function.regions[0].entry.add_argument(type)
-    _set_inputs(function)
+    set_inputs(function)
     return argument
 
 
@@ -109,7 +109,7 @@ def erase_unused(op: ir.Op) -> None:
         op.erase()
 
 
-def _erase_with_inputs(op: ir.Op) -> None:
+def erase_with_inputs(op: ir.Op) -> None:
     """With all that only it needed."""
     pending = [op]
     while pending:
@@ -154,12 +154,12 @@ def _inline_call(call: ir.Op) -> None:
     assert isinstance(call, Call)
     callee = ir.SymbolTables().lookup(call, call.target) if isinstance(call.target, str) else None
     if isinstance(callee, Function) and callee.regions[0].has_one_block:
-        if not callee.contains(call) and _users_of(callee) == [call]:
+        if not callee.contains(call) and users_of(callee) == [call]:
             _inline(call, callee.regions[0].entry, call.call_arguments)
             callee.erase()
 
 
-def _users_of(symbol: ir.Op) -> list[ir.Op]:
+def users_of(symbol: ir.Op) -> list[ir.Op]:
     name, ops = symbol_name(symbol), symbol.parent.walk() if symbol.parent else []
     return [op for op in ops if any(found.root == name for found in symbol_references(op))]
 
@@ -168,10 +168,10 @@ def _drop_unused_arguments(function: ir.Op) -> None:
     assert isinstance(function, Function)
     entry = function.regions[0].entry
     if unused := {i for i, argument in enumerate(entry.arguments) if not argument.is_used}:
-        for call in _users_of(function):
+        for call in users_of(function):
             call.set_operands([v for i, v in enumerate(call.operands) if i not in unused])
         entry.erase_arguments(unused)
-        _set_inputs(function)
+        set_inputs(function)
 
 
 def _jump(position: int, branch: ir.Op) -> None:
@@ -223,7 +223,7 @@ def _among(fits: Callable[[ir.Op], bool]) -> Select:
 
 EDITS: list[tuple[Select, Edit]] = [
     (_among(lambda op: isinstance(op, Call)), partial(_replace, _any_value)),
-    (_among(lambda op: _is_statement(op) and not op.is_used), _erase_with_inputs),
+    (_among(lambda op: _is_statement(op) and not op.is_used), erase_with_inputs),
     (_among(lambda op: _is_computed(op) and bool(op.regions)), partial(_replace, _any_value)),
     (_among(_forks), partial(_jump, 0)),
     (_among(_forks), partial(_jump, -1)),
@@ -239,7 +239,7 @@ EDITS: list[tuple[Select, Edit]] = [
     (_among(lambda op: isinstance(op, Branch) and len(op.successors) == 1), _merge_successor),
     (_among(lambda op: isinstance(op, Call)), _inline_call),
     (_among(_is_computed), partial(_replace, _new_argument)),
-    (_among(_has_plain_type), _drop_unused_arguments),
+    (_among(has_plain_type), _drop_unused_arguments),
 ]
 """Which ops of a module to try, and what to do to each. Those that remove the most come first.
 
