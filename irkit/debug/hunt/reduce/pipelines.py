@@ -40,18 +40,20 @@ class Compiler:
             self._known[row] = Passes(",".join(row), self.tool)
         return self._known[row]
 
-    def up_to_fault(self, shows_fault: Callable[[Row], bool]) -> Row:
+    def up_to_fault(self, shows_fault: Callable[[Row], bool], guess: int | None = None) -> Row:
         """The fewest passes from the start that show it. Where they do not split, all as one."""
         passes, began = self.passes, time.monotonic()
-        if not shows_fault(passes):
+        if guess is not None and shows_fault(passes[:guess]):
+            count = guess
+        elif shows_fault(passes):
+            count = bisect_left(range(len(passes)), True, key=lambda n: shows_fault(passes[:n]))
+        else:
             self._known[row := (self._whole.pipeline,)] = self._whole
             self.tool = self._whole.tool
             return row
         if self.tool is not None:  # the tool may hang on a candidate
-            self.tool.timeout = min(self.tool.timeout, max(1, 5 * (time.monotonic() - began)))
-        return passes[
-            : bisect_left(range(len(passes)), True, key=lambda n: shows_fault(passes[:n]))
-        ]
+            self.tool.timeout = min(self.tool.timeout, max(1, 3 * (time.monotonic() - began)))
+        return passes[:count]
 
     def flags(self, row: Row) -> list[str]:
         if self.tool is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -56,7 +57,8 @@ def _symptom(verdict: Verdict | None) -> _Symptom | None:
     if verdict is None or verdict.case is None or verdict.actual is None:
         return None
     is_poison = all(x.actual == "poison" for x in verdict.differences)  # undefined once printed
-    ending = UndefinedBehavior if is_poison else type(verdict.actual.error)
+    error = verdict.actual.error
+    ending = UndefinedBehavior if is_poison or isinstance(error, UndefinedBehavior) else type(error)
     return _Symptom(verdict.status, type(verdict.case.expected.error), ending)
 
 
@@ -109,11 +111,15 @@ class _SameWrongResult(Fault):
         case = examine.runs.only = verdict.case
         self.compiler = compiler = Compiler(given.passes, module)
 
-        def shows_fault(row: Row) -> bool:
-            return (_judge(examine, compiler[row], module) or RIGHT).status == verdict.status
+        @cache
+        def after(row: Row) -> Verdict:
+            return _judge(examine, compiler[row], module) or RIGHT
 
-        passes = compiler.up_to_fault(shows_fault)
-        at_fault = _judge(examine, compiler[passes], module) or verdict
+        index, status = self._first.pass_index, verdict.status
+        is_lined_up = len(self._first.trace.passes) == len(compiler.passes)
+        guess = index + 1 if index is not None and is_lined_up else None
+        passes = compiler.up_to_fault(lambda row: after(row).status == status, guess)
+        at_fault = after(passes)
         self._symptom, self._may_have_poison = _symptom(at_fault), _has_poison(case.expected)
         self.has_fixed_inputs = bool(criteria.args) or not case.arguments
         start = Trial(module, criteria.entry, case.arguments, passes, case.cost, at_fault)
