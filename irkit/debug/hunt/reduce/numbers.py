@@ -64,8 +64,16 @@ def _weight_of_many(numbers: Any) -> int:
     return (_FRACTION**3) * (int(numbers.size) + int(np.count_nonzero(numbers)))
 
 
+def as_array(argument: Any) -> Any:
+    """A struct is one object, since its members may differ in shape."""
+    try:
+        return np.asarray(argument)
+    except ValueError:
+        return np.array(repr(argument), object)
+
+
 def weight_of_argument(value: Any) -> int:
-    numbers = np.asarray(value)
+    numbers = as_array(value)
     if numbers.dtype.kind not in "biuf" or not numbers.size:
         return sum(numbers.shape)
     is_splat = numbers.tobytes() == numbers.flat[:1].tobytes() * numbers.size
@@ -153,8 +161,8 @@ def number_slots(module: ir.Op) -> list[tuple[ir.Op, str]]:
 
 
 def plainer_argument(step: Step, value: Any) -> Any:
-    numbers = np.asarray(value)
-    if numbers.dtype.kind not in "biuf" or not numbers.size:
+    numbers = as_array(value)
+    if numbers.dtype.kind not in "biuf" or not numbers.size or isinstance(value, tuple):
         return value
     if step in ARRAY_STEPS:
         return step(numbers) if numbers.ndim else value

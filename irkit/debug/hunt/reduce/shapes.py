@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from irkit import ir
-from irkit.debug.hunt.reduce.numbers import as_dense, fields_of
+from irkit.debug.hunt.reduce.numbers import as_array, as_dense, fields_of
 from irkit.ir.interned import Interned
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Resizing(NamedTuple):
             if isinstance(parameter.type, ir.ShapedType):
                 draft.values[parameter] = self._cut(np.asarray(given))
             elif self.has_bounds and parameter.type is ir.index:
-                draft.values[parameter] = self.sizes.get(given, given)
+                draft.values[parameter] = self.sizes.get(int(given), given)
 
     def _all(self, sizes: tuple[int, ...]) -> tuple[int, ...]:
         return tuple([self.sizes.get(size, size) for size in sizes])
@@ -96,7 +96,7 @@ def _values_of(op: ir.Op) -> list[ir.Value]:
 def _sizes_in(trial: Trial) -> list[int]:
     types = {value.type for op in trial.module.walk() for value in _values_of(op)}
     shapes = [type.shape for type in types if isinstance(type, ir.RankedType)]
-    shapes += [np.shape(x) for x in trial.arguments or () if not isinstance(x, tuple)]
+    shapes += [as_array(x).shape for x in trial.arguments or ()]
     return sorted({size for shape in shapes for size in shape if size > 1}, reverse=True)
 
 

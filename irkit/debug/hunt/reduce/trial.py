@@ -6,11 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
 from irkit import ir
 from irkit.debug.hunt.blame.samples import Recipe, Sampler
-from irkit.debug.hunt.reduce.numbers import weight_of_argument, weight_of_attribute
+from irkit.debug.hunt.reduce.numbers import as_array, weight_of_argument, weight_of_attribute
 from irkit.interpret.running import find_entry
 
 if TYPE_CHECKING:
@@ -74,7 +72,7 @@ class Trial(NamedTuple):
         return Size(len(self.passes), computing, len(ops), wiring, numbers)
 
     def key(self, text: str) -> int:
-        arrays = [np.asarray(x) for x in self.arguments or ()]
+        arrays = [as_array(x) for x in self.arguments or ()]
         values = [(x.shape, str(x.tolist()) if x.dtype == object else x.tobytes()) for x in arrays]
         return hash((text, self.passes, *values))
 
