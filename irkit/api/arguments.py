@@ -56,9 +56,12 @@ def text_or_module(given: Any) -> ir.Op | str:
     if isinstance(given, str) or (printed := _printers(given)) is None:
         check_text(given)
         return str(given)
-    from irkit.debug.tools.exact import read_printed
+    from irkit.debug.tools.exact import forget_weights, read_printed
 
-    return read_printed(ir.Source(printed(False), "<bindings>"), lambda: printed(True))
+    source = ir.Source(printed(False), "<bindings>")
+    module = read_printed(source, lambda: printed(True))
+    forget_weights(module, source)
+    return module
 
 
 def module_and_pipeline(module: Any, pipeline: Any) -> tuple[ir.Op | str, str]:

@@ -12,7 +12,15 @@ from irkit.interpret.layouts import (
     is_pointer,
     member_types,
 )
-from irkit.interpret.numpy_values import Mismatch, dtype_of, number, plain, split_vector, to_array
+from irkit.interpret.numpy_values import (
+    Mismatch,
+    dtype_of,
+    from_other_library,
+    number,
+    plain,
+    split_vector,
+    to_array,
+)
 from irkit.ir.elements import NUMBER_TYPES
 from irkit.ir.shaped import compatible_sizes
 
@@ -26,6 +34,10 @@ def _placed(value: Any) -> Any:
     if isinstance(value, Loan):
         return value.memref if value.type else value.memref.aligned
     return tuple(map(_placed, value)) if isinstance(value, tuple) else value
+
+
+def _members(type: ir.Type) -> Sequence[ir.Type] | None:
+    return type.types if isinstance(type, ir.TupleType) else member_types(type)
 
 
 class Boundary:
@@ -69,7 +81,7 @@ class Boundary:
             if not (hasattr(given, "dtype") and given.flags.c_contiguous and given.dtype != object):
                 raise Mismatch(f"must be a contiguous NumPy array for '{type}'")
             return self._borrow(given, None)
-        if (members := member_types(type)) is None:
+        if (members := _members(type)) is None:
             raise Unsupported(f"cannot be passed a '{type}' from Python")
         if not isinstance(given, tuple | list) or len(given) != len(members):
             raise Mismatch(f"must be a tuple of {len(members)} for '{type}'")
@@ -80,6 +92,8 @@ class Boundary:
 
         tail, element = split_vector(type.element)
         wanted = numpy.dtype(dtype_of(element))
+        if isinstance(type, ir.BaseTensorType):
+            given = from_other_library(given, wanted)
         if isinstance(given, numpy.ndarray):
             array = given
             is_signless = wanted.kind == "i" and not getattr(element, "signedness", "")
@@ -127,7 +141,7 @@ class Boundary:
             return give_array(self.machine, value, type.element)
         if isinstance(type, ir.VectorType):
             return to_array(value, type.element, type.shape)
-        if (members := member_types(type)) is not None:
+        if (members := _members(type)) is not None:
             parts = tuple(map(self.give, value, members))
             if isinstance(type, ir.ComplexType) and isinstance(type.element, ir.FloatType):
                 return None if None in parts else complex(*parts)

@@ -36,6 +36,18 @@ def dtype_of(element: ir.Type) -> str:
     return "object" if element.width > 64 else f"{unsigned}int{8 * layout_of(element).size}"
 
 
+def from_other_library(given: Any, wanted: Any) -> Any:
+    """An array of JAX's, say, as one of NumPy's. Types that NumPy lacks are widened."""
+    import numpy
+
+    if not hasattr(given, "__array__"):
+        return given
+    array = numpy.asanyarray(given)
+    if array.dtype.type.__module__ != "numpy" and numpy.can_cast(array.dtype, wanted):
+        return array.astype(wanted)
+    return given if isinstance(given, numpy.generic) else array
+
+
 def split_vector(element: ir.Type) -> tuple[tuple[int, ...], ir.Type]:
     """A memref of vectors is an array with their dimensions last."""
     return (element.shape, element.element) if isinstance(element, ir.VectorType) else ((), element)

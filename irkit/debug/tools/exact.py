@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_right
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from irkit.debug.tools.tool import Tool
+
+_WEIGHTS = re.compile(r'"0x[0-9A-Fa-f]{1000,}+"')
+_ELIDED = '"0x..."'
 
 
 def _copy_types(values: Sequence[ir.Value], models: Sequence[ir.Value]) -> None:
@@ -60,6 +65,27 @@ def read_printed(source: ir.Source, generic_form: Callable[[], str | None]) -> i
             while pending:
                 pending += _complete(*pending.pop())
     return module
+
+
+def forget_weights(module: ir.Op, source: ir.Source) -> None:
+    """Shorten the large constants in the text that a module was read from.
+
+    In hex they take twice the room of the numbers, which the module holds anyway.
+    """
+    ends, cuts, kept = [0], [0], []
+    for found in _WEIGHTS.finditer(source.text):
+        kept.append(source.text[ends[-1] : found.start()] + _ELIDED)
+        ends.append(found.end())
+        cuts.append(cuts[-1] + found.end() - found.start() - len(_ELIDED))
+    if not kept:
+        return
+    short = ir.Source("".join([*kept, source.text[ends[-1] :]]), source.name)
+    short.resources = source.resources
+    for op in module.walk():
+        for item in (op, *(x for region in op.regions for b in region for x in b.arguments)):
+            if item._source is source:
+                item._source = short
+                item._offset -= cuts[bisect_right(ends, item._offset) - 1]
 
 
 def generic_form(tool: Tool, given: str | bytes) -> str | None:

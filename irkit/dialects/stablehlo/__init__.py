@@ -10,3 +10,5 @@ from irkit.dialects.stablehlo.products import *
 from irkit.dialects.stablehlo.reductions import *
 from irkit.dialects.stablehlo.shapes import *
 from irkit.dialects.stablehlo.slices import *
+from irkit.dialects.stablehlo.targets import *
+from irkit.dialects.stablehlo.windows import *

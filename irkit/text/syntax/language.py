@@ -38,12 +38,13 @@ _directives: Table[tuple[str, str], type[Directive]] = Table()
 
 
 def _find_directive(name: str, op: type[ir.Op]) -> type[Directive] | None:
-    """That of the module that wrote the syntax, if it has one. irkit's ops see only irkit's."""
+    """That of the module that wrote the syntax, or of its dialect. irkit's ops see only irkit's."""
     owner = next(base for base in op.__mro__ if "syntax" in vars(base))
 
-    def nearness(cls: type) -> tuple[bool, bool]:
+    def nearness(cls: type) -> tuple[bool, bool, bool]:
+        is_beside = cls.__module__.split(".")[:3] == owner.__module__.split(".")[:3]
         is_alike = registry.is_shipped(cls) == registry.is_shipped(owner)
-        return cls.__module__ == owner.__module__, is_alike
+        return cls.__module__ == owner.__module__, is_beside, is_alike
 
     named = [cls for cls in reversed(_directives.values()) if cls.__name__ == name]
     return max(named, key=nearness, default=None)

@@ -117,7 +117,7 @@ class Observer:
             self._machine.restart(max_steps)
         else:
             self._machine = Machine(max_steps, MAX_MEMORY)
-            self._machine.probe = self.coverage
+            self._machine.probe, self._machine.is_strict = self.coverage, True
         self.coverage.reached.clear()
         self._machine.clock = count(1.0 + 1e6 * shift, 1.0 + shift).__next__
         if shift:

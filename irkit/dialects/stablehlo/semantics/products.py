@@ -1,0 +1,90 @@
+"""Matrix products and convolutions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from irkit import ir
+from irkit.dialects import stablehlo as hlo
+from irkit.dialects.stablehlo.families import element, part_type, without
+from irkit.dialects.stablehlo.semantics.casts import convert
+from irkit.dialects.stablehlo.semantics.running import integers_in, numbers_in, runs
+from irkit.dialects.stablehlo.semantics.shapes import flip
+from irkit.interpret.errors import UndefinedBehavior
+from irkit.interpret.tensors.convolving import convolve, matmul, transpose
+from irkit.interpret.tensors.values import Tensor, from_array
+
+if TYPE_CHECKING:
+    from irkit.interpret.machine import Machine
+
+
+def _accumulating(machine: Machine, op: Any, *factors: Tensor) -> list[Tensor]:
+    """In the type that sums are taken in: floats have at least single precision."""
+    type = element(op.result)
+    if isinstance(part_type(type), ir.FloatType):
+        parts = {part_type(each) for each in (type, *[x.element for x in factors])}
+        wide = ir.f64 if ir.f64 in parts else ir.f32
+        type = ir.ComplexType(wide) if isinstance(type, ir.ComplexType) else wide
+    return [convert(machine, x, ir.i64 if type is ir.i1 else type) for x in factors]
+
+
+def _grouped(tensor: Tensor, *groups: Sequence[int]) -> Tensor:
+    """With one dimension for each group of its own."""
+    sizes = [math.prod([tensor.shape[axis] for axis in group]) for group in groups]
+    return transpose(tensor, [axis for group in groups for axis in group]).reshaped(sizes)
+
+
+@runs(hlo.DotGeneral, hlo.Dot)
+def dot_general(machine: Machine, op: Any, lhs: Tensor, rhs: Tensor) -> Tensor:
+    numbers, (lhs, rhs) = op.dot_dimension_numbers, _accumulating(machine, op, lhs, rhs)
+    batch = numbers.lhs_batching_dimensions, numbers.rhs_batching_dimensions
+    summed = numbers.lhs_contracting_dimensions, numbers.rhs_contracting_dimensions
+    rows = without(range(len(lhs.shape)), batch[0] + summed[0])
+    columns = without(range(len(rhs.shape)), batch[1] + summed[1])
+    left, right = (
+        _grouped(lhs, batch[0], rows, summed[0]),
+        _grouped(rhs, batch[1], summed[1], columns),
+    )
+    shape = [*[lhs.shape[i] for i in (*batch[0], *rows)], *[rhs.shape[i] for i in columns]]
+    return convert(machine, matmul(machine, left, right).reshaped(shape), element(op.result))
+
+
+@runs(hlo.Einsum, hlo.UnaryEinsum)
+def einsum(machine: Machine, op: Any, *operands: Tensor) -> Tensor:
+    factors = _accumulating(machine, op, *operands)
+    try:
+        with np.errstate(all="ignore"):
+            found = np.einsum(op.einsum_config, *map(numbers_in, factors), optimize=True)
+    except ValueError:
+        shapes = " and ".join([str(list(x.shape)) for x in factors])
+        raise UndefinedBehavior(f"has a formula that does not fit {shapes}") from None
+    machine.charge_array(found.size + sum(x.size for x in factors), 4)
+    result = convert(machine, from_array(np.asarray(found), factors[0].element), element(op.result))
+    return result.poisoned() if any(x.report_poison(machine) for x in factors) else result
+
+
+def _split(tensor: Tensor, axis: int, count: int) -> Tensor:
+    """The groups along one dimension become a new first dimension."""
+    shape = (*tensor.shape[:axis], count, tensor.shape[axis] // count, *tensor.shape[axis + 1 :])
+    return tensor.reshaped(shape).moved(lambda array: np.moveaxis(array, axis, 0))
+
+
+@runs(hlo.Convolution, hlo.DynamicConv)
+def convolution(machine: Machine, op: Any, lhs: Tensor, rhs: Tensor, *given: Tensor) -> Tensor:
+    padding = integers_in(machine, given[0], "its padding").tolist() if given else op.padding
+    window, (lhs, rhs) = op.window_for(rhs.shape, padding), _accumulating(machine, op, lhs, rhs)
+    (batch, feature, *space), (inputs, outputs, *taps), order = op.dimension_numbers.orders
+    source, kernel = (
+        transpose(lhs, [batch, *space, feature]),
+        transpose(rhs, [*taps, inputs, outputs]),
+    )
+    kernel = flip(kernel, [axis for axis, is_on in enumerate(op.window_reversal or ()) if is_on])
+    groups, last = op.feature_group_count * op.batch_group_count, len(space) + 1
+    source = _split(source, 0 if op.batch_group_count > 1 else last, groups)
+    found = convolve(machine, source, _split(kernel, last, groups), *window[1:])
+    found = _grouped(found, [1], [0, last + 1], *[[axis] for axis in range(2, last + 1)])
+    return convert(machine, transpose(found, np.argsort(order).tolist()), element(op.result))
