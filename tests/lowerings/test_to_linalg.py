@@ -4,9 +4,11 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import irkit
-from stablehlo_programs import array_of, program, tensor
+from stablehlo_programs import MAKERS, array_of, program, tensor
 
 LEGALIZE = "stablehlo-legalize-to-linalg"
 TO_LOOPS = (
@@ -35,6 +37,14 @@ def check(text, *arguments, expected=None, tolerance=1e-5):
         module = irkit.apply(module, pipeline)
         assert not gone & {op.dialect for op in module.walk()}
         assert_same(module, arguments, expected, tolerance)
+
+
+@pytest.mark.parametrize("make", MAKERS, ids=lambda make: make.__name__)
+@settings(max_examples=15)
+@given(seed=st.integers(0, 1 << 32))
+def test_lowering_keeps_results(make, seed):
+    text, arguments = make(np.random.default_rng(seed))
+    check(text, *arguments)
 
 
 def applied(op, result, *arguments, attributes=""):
@@ -74,6 +84,49 @@ def test_special_functions_have_the_precision_of_f64():
     want = np.array([-2, -0.4, 0, 1e-20, 1e-3, 0.7, math.inf])
     x = np.array([math.erf(each) for each in want])
     check(applied("chlo.erf_inv", "f64", x), x, expected=[want], tolerance=1e-13)
+
+
+@pytest.mark.parametrize("name", ["digamma", "bessel_i1e", "zeta", "polygamma", "next_after"])
+def test_special_functions_agree_with_the_interpreter(name):
+    x = np.array([-30.5, -2.25, 0.01, 0.5, 1, 3, 19.5, 21, 400])
+    orders = np.array([2.0, 3, 4, 2, 3, 5, 2, 3, 2])
+    arguments = [x] if name in ("digamma", "bessel_i1e") else [orders, x]
+    check(applied(f"chlo.{name}", "f64", *arguments), *arguments, tolerance=1e-9)
+
+
+SWAPPING = """
+func.func @main(%a: tensor<3xui8>, %b: tensor<3xui8>) -> (tensor<3xui8>, tensor<3xui8>) {
+  %zero = stablehlo.constant dense<0> : tensor<i32>
+  %r:3 = stablehlo.while(%i = %zero, %x = %a, %y = %b) : tensor<i32>, tensor<3xui8>, tensor<3xui8>
+  cond {
+    %end = stablehlo.constant dense<4> : tensor<i32>
+    %more = stablehlo.compare LT, %i, %end : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    stablehlo.return %more : tensor<i1>
+  } do {
+    %one = stablehlo.constant dense<1> : tensor<i32>
+    %next = stablehlo.add %i, %one : tensor<i32>
+    %z = "stablehlo.case"(%i) ({
+      stablehlo.return %x : tensor<3xui8>
+    }, {
+      %back = stablehlo.reverse %x, dims = [0] : tensor<3xui8>
+      %most = stablehlo.maximum %back, %a : tensor<3xui8>
+      stablehlo.return %most : tensor<3xui8>
+    }) : (tensor<i32>) -> tensor<3xui8>
+    stablehlo.return %next, %y, %z : tensor<i32>, tensor<3xui8>, tensor<3xui8>
+  }
+  return %r#1, %r#2 : tensor<3xui8>, tensor<3xui8>
+}"""
+
+
+def test_every_step_down_to_loops_has_the_result():
+    arguments = array_of([1, 200, 3], "ui8"), array_of([250, 5, 6], "ui8")
+    expected = results(SWAPPING, arguments)
+    trace = irkit.trace(SWAPPING, f"inline,{LEGALIZE},{TO_LOOPS}")
+    steps = [*trace.passes[1].rewrites, *trace.passes]
+    assert {"lower_while", "lower_case"} <= {step.pattern for step in trace.passes[1].rewrites}
+    for step in steps:
+        step.module.verify()
+        assert_same(step.module, arguments, expected)
 
 
 def test_a_body_may_use_whole_tensors_and_outer_values():
