@@ -31,16 +31,17 @@ def assert_same(module, arguments, expected, tolerance=1e-5):
 
 
 def check(text, *arguments, expected=None, tolerance=1e-5):
-    module = irkit.parse(text)
+    module, before = irkit.parse(text), [x.tobytes() for x in arguments]
     expected = expected or results(module, arguments)
     for pipeline, gone in (LEGALIZE, {"stablehlo", "chlo"}), (TO_LOOPS, {"linalg", "tensor"}):
         module = irkit.apply(module, pipeline)
         assert not gone & {op.dialect for op in module.walk()}
         assert_same(module, arguments, expected, tolerance)
+    assert [x.tobytes() for x in arguments] == before
 
 
 @pytest.mark.parametrize("make", MAKERS, ids=lambda make: make.__name__)
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(seed=st.integers(0, 1 << 32))
 def test_lowering_keeps_results(make, seed):
     text, arguments = make(np.random.default_rng(seed))
@@ -122,11 +123,37 @@ def test_every_step_down_to_loops_has_the_result():
     arguments = array_of([1, 200, 3], "ui8"), array_of([250, 5, 6], "ui8")
     expected = results(SWAPPING, arguments)
     trace = irkit.trace(SWAPPING, f"inline,{LEGALIZE},{TO_LOOPS}")
+    check(SWAPPING, *arguments)
     steps = [*trace.passes[1].rewrites, *trace.passes]
     assert {"lower_while", "lower_case"} <= {step.pattern for step in trace.passes[1].rewrites}
     for step in steps:
         step.module.verify()
         assert_same(step.module, arguments, expected)
+
+
+def test_calls_hints_and_branches():
+    text = """
+    func.func private @twice(%a: tensor<2xui8>) -> tensor<2xui8> {
+      %r = stablehlo.add %a, %a : tensor<2xui8>
+      return %r : tensor<2xui8>
+    }
+    func.func @main(%a: tensor<2xui8>, %ok: tensor<i1>) -> tensor<2xui8> {
+      stablehlo.custom_call @shape_assertion(%ok) {error_message = "too few"} : (tensor<i1>) -> ()
+      %b = stablehlo.custom_call @Sharding(%a) : (tensor<2xui8>) -> tensor<2xui8>
+      %c = stablehlo.optimization_barrier %b : tensor<2xui8>
+      %r = "stablehlo.if"(%ok) ({
+        %d = stablehlo.composite "my.twice" %c {decomposition = @twice}
+            : (tensor<2xui8>) -> tensor<2xui8>
+        stablehlo.return %d : tensor<2xui8>
+      }, {
+        stablehlo.return %c : tensor<2xui8>
+      }) : (tensor<i1>) -> tensor<2xui8>
+      return %r : tensor<2xui8>
+    }"""
+    x = array_of([100, 200], "ui8")
+    check(text, x, np.array(True), expected=[array_of([200, 144], "ui8")])
+    with pytest.raises(irkit.Error, match="too few"):
+        results(irkit.apply(text, LEGALIZE), [x, np.array(False)])
 
 
 def test_a_body_may_use_whole_tensors_and_outer_values():

@@ -1,4 +1,4 @@
-"""Loops and conditionals on tensors."""
+"""Loops, conditionals and calls."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.define import DestinationStyle
-from irkit.dialects import bufferization, func, scf, stablehlo, tensor
+from irkit.dialects import bufferization, cf, func, scf, stablehlo, tensor
 from irkit.dialects.linalg.building import cast_to
 from irkit.dialects.linalg.maps import shape_of
 from irkit.lowerings.linalg.rewriter import any_shape
@@ -14,6 +14,8 @@ from irkit.rewrite import Declined, Rewrite, Rewriter, step
 
 if TYPE_CHECKING:
     from irkit.lowerings.linalg.rewriter import LinalgRewriter
+
+_HINTS = "Sharding", "LayoutConstraint", "annotate_device_placement"
 
 
 def _yielding(region: ir.Region, rewriter: LinalgRewriter, types: list[ir.Type]) -> ir.Region:
@@ -73,6 +75,20 @@ def lower_composite(op: stablehlo.Composite, rewriter: LinalgRewriter) -> Rewrit
     """composite(a) -> call @decomposition(a)"""
     callee = {"callee": op.attributes["decomposition"]}
     return func.Call.create(op.operands, ir.types_of(op.results), callee)
+
+
+@any_shape.add
+def lower_custom_call(op: stablehlo.CustomCall, rewriter: LinalgRewriter) -> Rewrite:
+    """custom_call @shape_assertion(ok) -> cf.assert ok, and a hint such as @Sharding(a) -> a"""
+    if op.call_target_name in _HINTS and ir.types_of(op.operands) == ir.types_of(op.results):
+        return rewriter.operands
+    if op.call_target_name != "shape_assertion" or op.results or not op.operands:
+        return Declined(f"'{op.call_target_name}' is code from outside the program")
+    if op.operands[0].type is not ir.TensorType((), ir.i1):
+        return Declined("its first operand is not one boolean")
+    message = op.attributes.get("error_message")
+    text = message.value if isinstance(message, ir.StringAttr) else "a shape is not as promised"
+    return cf.Assert(rewriter.element(op.operands[0]).value, text)
 
 
 @step

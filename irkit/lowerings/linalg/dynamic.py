@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.dialects import cf, stablehlo, tensor
+from irkit.dialects import stablehlo, tensor
 from irkit.dialects.arith.sizes import as_value
 from irkit.dialects.linalg.building import size_of
 from irkit.dialects.linalg.maps import shape_of
 from irkit.lowerings.linalg.rewriter import Read, any_shape, tensor_type
 from irkit.lowerings.linalg.scalars import Scalar
-from irkit.rewrite import Declined, Rewrite
+from irkit.rewrite import Rewrite
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -69,15 +69,3 @@ def lower_dynamic_broadcast(
 def lower_dynamic_reshape(op: stablehlo.DynamicReshape, rewriter: LinalgRewriter) -> Rewrite:
     """dynamic_reshape(a, shape) -> tensor.reshape(a, shape)"""
     return tensor.Reshape(*rewriter.operands, result_types=rewriter.result_types)
-
-
-@any_shape.add
-def lower_shape_assertion(op: stablehlo.CustomCall, rewriter: LinalgRewriter) -> Rewrite:
-    """custom_call @shape_assertion(ok) -> cf.assert ok"""
-    if op.call_target_name != "shape_assertion" or op.results or not op.operands:
-        return Declined(f"'{op.call_target_name}' is code from outside the program")
-    if op.operands[0].type is not ir.TensorType((), ir.i1):
-        return Declined("its first operand is not one boolean")
-    message = op.attributes.get("error_message")
-    text = message.value if isinstance(message, ir.StringAttr) else "a shape is not as promised"
-    return cf.Assert(rewriter.element(op.operands[0]).value, text)

@@ -6,7 +6,7 @@ Inside a function every integer becomes signless. Its arguments and results keep
 from __future__ import annotations
 
 from irkit import ir
-from irkit.dialects import builtin, linalg, scf, stablehlo, tensor
+from irkit.dialects import builtin, func, linalg, scf, stablehlo, tensor
 from irkit.dialects.linalg.building import sizes_of
 from irkit.dialects.linalg.maps import element_of, projection, shape_of
 from irkit.ir import journal
@@ -52,6 +52,20 @@ def cast_each_element(cast: builtin.UnrealizedConversionCast) -> None:
     rewriter.replace(cast, generic)
 
 
+@step
+def protect_arguments(function: func.Func) -> None:
+    """The caller keeps its arrays, so bufferization may not update them in place."""
+    inputs = function.function_type.inputs
+    given = [
+        dict(each.entries) for each in function.arg_attrs or [ir.DictionaryAttr(())] * len(inputs)
+    ]
+    for attributes, type in zip(given, inputs, strict=True):
+        if isinstance(type, ir.BaseTensorType):
+            attributes.setdefault("bufferization.writable", ir.false)
+    if any(given):
+        function.arg_attrs = [ir.DictionaryAttr(tuple(sorted(each.items()))) for each in given]
+
+
 @define_pass("stablehlo-legalize-to-linalg")
 def stablehlo_legalize_to_linalg(root: ir.Op) -> None:
     """Turn StableHLO and CHLO into `linalg`, `tensor` and `scf`, around ops on scalars."""
@@ -66,3 +80,7 @@ def stablehlo_legalize_to_linalg(root: ir.Op) -> None:
     for op in made:
         if isinstance(op, scf.While):
             control.keep_buffers(op)
+    if any(isinstance(op, scf.While | tensor.Insert | tensor.InsertSlice) for op in made):
+        for op in root.walk():
+            if isinstance(op, func.Func) and op.sym_visibility in (None, "public"):
+                protect_arguments(op)
