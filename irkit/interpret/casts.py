@@ -36,6 +36,9 @@ def convert(machine: Machine, value: Any, source: ir.Type, target: ir.Type) -> A
     elif isinstance(source, ir.BaseTensorType) or isinstance(target, ir.BaseTensorType):
         from irkit.interpret.tensors.exchange import convert_tensor
 
+        if any(is_pointer(type) or _is_descriptor(type) for type in (source, target)):
+            buffer = _bufferized(source if isinstance(source, ir.BaseTensorType) else target)
+            return convert(machine, convert(machine, value, source, buffer), buffer, target)
         if (converted := convert_tensor(machine, value, source, target)) is not None:
             return converted
     elif isinstance(source, ir.BaseMemRefType):
@@ -43,11 +46,11 @@ def convert(machine: Machine, value: Any, source: ir.Type, target: ir.Type) -> A
             return value
         if is_pointer(target):
             return value and value.aligned
-        if (members := member_types(target)) and is_pointer(members[1 % len(members)]):
+        if _is_descriptor(target):
             if value is None:
                 return filled(target, poison=True)
             fields = _descriptor(machine, value, source)
-            if len(fields) == len(members):
+            if len(fields) == len(member_types(target) or ()):
                 return fields
     elif isinstance(target, ir.BaseMemRefType):
         if is_pointer(source) or member_types(source):
@@ -62,6 +65,18 @@ def convert(machine: Machine, value: Any, source: ir.Type, target: ir.Type) -> A
     raise Unsupported(f"has no known meaning from '{source}' to '{target}'")
 
 
+def _is_descriptor(type: ir.Type) -> bool:
+    members = member_types(type)
+    return is_pointer(members[1 % len(members)]) if members else False
+
+
+def _bufferized(type: ir.Type) -> ir.Type:
+    """A tensor reaches LLVM by way of such a memref. Other types stay."""
+    if isinstance(type, ir.TensorType):
+        return ir.MemRefType(type.shape, type.element)
+    return ir.UnrankedMemRefType(type.element) if isinstance(type, ir.BaseTensorType) else type
+
+
 def convert_all(
     machine: Machine, values: Sequence[Any], sources: Sequence[ir.Type], targets: Sequence[ir.Type]
 ) -> list[Any]:
@@ -70,11 +85,11 @@ def convert_all(
         return [convert(machine, *each) for each in zip(values, sources, targets, strict=True)]
     if len(targets) == 1 and isinstance(targets[0], ir.BaseMemRefType):
         return [_memref(machine, _flatten(tuple(values)), targets[0])]
-    if len(sources) == 1 and isinstance(sources[0], ir.BaseMemRefType):
-        if field_count(sources[0]) == len(targets):
-            if values[0] is None:
+    if len(sources) == 1 and isinstance(buffer := _bufferized(sources[0]), ir.BaseMemRefType):
+        if field_count(buffer) == len(targets):
+            if (memref := convert(machine, values[0], sources[0], buffer)) is None:
                 return [None] * len(targets)
-            return _flatten(_descriptor(machine, values[0], sources[0]))
+            return _flatten(_descriptor(machine, memref, buffer))
     raise Unsupported(f"has no known meaning from {len(sources)} values to {len(targets)}")
 
 
@@ -89,7 +104,7 @@ def convert_results(
 
 def field_count(type: ir.Type) -> int:
     """How many arguments stand for one of this type, once its function is lowered."""
-    if isinstance(type, ir.MemRefType):
+    if isinstance(type := _bufferized(type), ir.MemRefType):
         return 3 + 2 * type.rank
     return 2 if isinstance(type, ir.UnrankedMemRefType) else 1
 

@@ -112,7 +112,8 @@ def _printed(
     tensor = fields[0]
     machine.charge(8 * tensor.size)
     if tensor.element is not element:
-        if width_of(tensor.element) != width_of(element):
+        is_complex = any(isinstance(t, ir.ComplexType) for t in (tensor.element, element))
+        if is_complex or width_of(tensor.element) != width_of(element):
             raise UndefinedBehavior(f"prints elements of '{tensor.element}' as '{element}'")
         tensor = tensor.bitcast(machine, element)
     return MemRef(0, 0, 0, tensor.shape, dense_strides(tensor.shape)), tensor.scalars(machine)
@@ -122,9 +123,11 @@ def _print_memref(element: ir.Type, machine: Machine, *fields: Any) -> None:
     memref, values = _printed(machine, element, fields)
     rows = []
     for value in values:
-        if value is None:
+        if value is None or (isinstance(value, tuple) and None in value):
             raise UsesPoison("prints poison")
-        if isinstance(value, float):
+        if isinstance(value, tuple):
+            rows.append(f"({','.join(map(spell_float, value))})")
+        elif isinstance(value, float):
             rows.append(spell_float(value))
         else:
             unsigned = value % _UNSIGNED if element is ir.index else value
@@ -206,6 +209,8 @@ externals |= {
     "printClose": _printing(lambda: " )"),
     "printComma": _printing(lambda: ", "),
     "printNewline": _printing(lambda: "\n"),
+    "printMemrefC32": partial(_print_memref, ir.ComplexType(ir.f32)),
+    "printMemrefC64": partial(_print_memref, ir.ComplexType(ir.f64)),
     **{
         f"printMemref{'Ind' if type is ir.index else type.asm.upper()}": partial(
             _print_memref, type

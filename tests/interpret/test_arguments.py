@@ -164,3 +164,20 @@ def test_global_constructors_and_destructors_run_around_the_entry():
     order = "= [@late, @early], priorities = [2 : i32, 1 : i32], data = [#llvm.zero, #llvm.zero]"
     text = f"{functions}llvm.mlir.global_ctors ctors {order}\nllvm.mlir.global_dtors dtors {order}"
     assert irkit.run(text).output.split() == ["early", "late", "main", "late", "early"]
+
+
+@pytest.mark.parametrize("type", ["tensor<2x3xf32>", "tensor<?x3xf32>", "tensor<f32>"])
+def test_a_signature_on_tensors_serves_down_to_llvm(type):
+    module = irkit.parse(f"""func.func @f(%x: {type}, %n: i32) -> ({type}, i32) {{
+      %y = arith.addf %x, %x : {type}
+      return %y, %n : {type}, i32 }}""")
+    lowered = irkit.apply(
+        module,
+        """convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries},
+        convert-linalg-to-loops,convert-scf-to-cf,convert-to-llvm,reconcile-unrealized-casts""",
+    )
+    x = np.array([[1, 2, 3], [4, 5, 6]] if "x" in type else 1, np.float32)
+    given, signature = x.copy(), next(iter(module.children())).signature
+    doubled, n = irkit.run(lowered, "f", given, 7, signature=signature).values
+    assert np.array_equal(doubled, 2 * x) and n == 7
+    assert np.array_equal(given, x)
