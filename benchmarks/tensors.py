@@ -83,7 +83,7 @@ def programs():
             (3, 0),
         )
         yield "the same with a `tanh`", CHAIN.format("math.tanh %2"), pair, chain(np.tanh), (3, 0)
-    yield "4 ops in a `linalg.map`", FUSED, [a, b], lambda a, b: ((a + b) * a - b) / b, None
+        yield "4 ops in a `linalg.map`", FUSED, pair, lambda a, b: ((a + b) * a - b) / b, (3, 0)
     yield "`matmul`, 512x512", named("matmul"), [a, b, zero], lambda a, b, c: a @ b, (5, 10)
     small = [x[:128, :128].copy() for x in (a, b, zero)]
     yield "`matmul`, 128x128, in order", named("matmul"), small, lambda a, b, c: a @ b, None

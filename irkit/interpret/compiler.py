@@ -266,8 +266,12 @@ def _last_uses(block: ir.Block, ops: Sequence[ir.Op]) -> dict[ir.Op, list[ir.Val
             if isinstance(value.type, ir.BaseTensorType) and not op.is_constant:
                 positions = positions or {each: i for i, each in enumerate(ops)}
                 end = ops[-1]
-                users = [_ancestor_in(block, user) or end for user in (op, *value.users)]
-                if (last := max(users, key=positions.__getitem__)) is not end:
+                last = op
+                for user in value.users:
+                    user = user if user in positions else _ancestor_in(block, user) or end
+                    if positions[user] > positions[last]:
+                        last = user
+                if last is not end:
                     found.setdefault(last, []).append(value)
     return found
 

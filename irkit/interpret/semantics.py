@@ -127,9 +127,9 @@ def elementwise(op: ir.Op, code: Compiler, kernel: Callable[..., Any] | None = N
     if isinstance(op.operands[0].type, ir.BaseMemRefType):
         raise Unsupported("has no defined meaning on memrefs")
     if any(isinstance(value.type, ir.BaseTensorType) for value in op.operands):
-        from irkit.interpret.tensors.kernels import on_tensors
+        from irkit.interpret.tensors.elementwise import emit_on_tensors
 
-        code.give(code.call(on_tensors(op, code.machine, kernel), *op.operands))
+        emit_on_tensors(op, code, kernel)
         return
     shaped = [has_lanes(value.type) for value in op.operands]
     if not any(shaped):

@@ -67,10 +67,14 @@ def load_dialect(dialect: str) -> bool:
 @cache
 def load_part(dialect: str, part: str) -> None:
     """Import a shipped dialect's `folds`, `simplify`, `semantics` or `arrays`, if it has any."""
-    if dialect in shipped_dialects():
-        path = os.path.join(_DIALECTS, dialect, part)
-        if os.path.exists(path + ".py") or os.path.isdir(path):
-            importlib.import_module(f"irkit.dialects.{dialect}.{part}")
+    if dialect in shipped_dialects() and _ships(dialect, part):
+        importlib.import_module(f"irkit.dialects.{dialect}.{part}")
+
+
+@cache
+def _ships(dialect: str, part: str) -> bool:
+    path = os.path.join(_DIALECTS, dialect, part)
+    return os.path.exists(path + ".py") or os.path.isdir(path)
 
 
 def load_part_beside(definition: Any, part: str) -> None:

@@ -18,13 +18,25 @@ if TYPE_CHECKING:
 
 _SLACK = 2.0**-46
 """More than NumPy's doubles and the C library's differ by, relative to their size."""
-_BATCH = 1 << 13
+_BATCH = 1 << 15
 """So many doubles stay in the processor's cache."""
 
 
 def _hides_errors(target: ir.FloatType) -> bool:
     """Whether rounding a double to it loses the last bits, and keeps infinities and NaNs apart."""
     return target is not ir.f64 and target.format.specials == "ieee"
+
+
+def _are_far_from_ties(doubles: Array, singles: Array) -> bool:
+    """A quick test for the usual batch, by the 29 bits that a normal `f32` drops: a tie is 100...0.
+
+    Shifted to the top of a signed word, those near a tie are the least and the greatest.
+    """
+    dropped = doubles.view(np.int64).astype(np.int32)
+    dropped <<= 3
+    limit = 2**31 - 8 * _SLACK * 2**53
+    is_far = -limit < int(dropped.min()) and int(dropped.max()) < limit
+    return is_far and bool(np.abs(singles).min() > 2.0**-126)
 
 
 def _rounded_surely(
@@ -41,6 +53,11 @@ def _rounded_surely(
     ) as batches:
         for *doubles, rounded, is_near_tie in batches:
             near = approximate(*doubles)
+            if target is ir.f32:
+                rounded[...] = near
+                if _are_far_from_ties(near, rounded):
+                    is_near_tie[...] = False
+                    continue
             near *= 1 - _SLACK
             rounded[...] = near if target is ir.f32 else round_to(near, target)
             near *= 1 + 2 * _SLACK

@@ -8,6 +8,7 @@ An array form belongs to a scalar function, and so serves every op that has it. 
 broadcast together, read as that function's annotations say, and the keywords that it names. It
 need only be right in the common case: the scalar function computes the elements that it is `Unsure`
 of, so poison and undefined behaviour are stated once. None leaves it all the elements.
+An array that it returns, other than an operand or a view, is taken to be new and may be written.
 A shipped dialect keeps its array forms in a module `arrays`.
 """
 
@@ -21,13 +22,12 @@ import numpy as np
 
 from irkit import ir
 from irkit.define.enums import promises_of
-from irkit.interpret.errors import UndefinedBehavior
 from irkit.interpret.machine import ELEMENTS_PER_STEP
 from irkit.interpret.numbers import width_of
 from irkit.interpret.scalars import fields_of, kernel, kernel_of, keyword_values, scalars
 from irkit.interpret.tensors import numbers
 from irkit.interpret.tensors.numbers import NATIVE_FLOATS, Array
-from irkit.interpret.tensors.values import Tensor, any_poison, fitting, require_room, spread
+from irkit.interpret.tensors.values import Tensor, any_poison, spread
 from irkit.interpret.views import Reading, View, operand_views, views_of
 from irkit.ir import registry
 
@@ -93,6 +93,11 @@ def form_of(function: Kernel) -> ArrayForm | None:
     return _forms.get(function)
 
 
+@lru_cache(maxsize=4096)
+def _elements(types: tuple[ir.Type, ...]) -> tuple[ir.Type, ...]:
+    return tuple(map(ir.element_type, types))
+
+
 def _is_emulated(type: ir.Type) -> bool:
     return isinstance(type, ir.FloatType) and type not in (ir.f32, ir.f64)
 
@@ -126,12 +131,13 @@ class ArrayKernel:
         self._returned = Reading.NUMBER
         self._keywords: dict[str, Any] = {}
         self._per_step = ELEMENTS_PER_STEP
+        self._plain: np.dtype[Any] | None = None
+        """The result's dtype, if the form takes and gives floats just as tensors hold them."""
 
     @classmethod
     def of(cls, op: ir.Op, one: Kernel | None = None) -> ArrayKernel:
         """`one` stands in for the op's own scalar semantics."""
-        sides = op.operands, op.results
-        inputs, outputs = (tuple([ir.element_type(x.type) for x in side]) for side in sides)
+        inputs, outputs = _elements(ir.types_of(op._operands)), _elements(ir.types_of(op._results))
         if one is not None or (function := scalars.find(op.name)) is None:
             return cls(one or kernel_of(op), inputs, outputs)
         return cls.of_function(function, inputs, outputs, promises_of(op), fields_of(op, function))
@@ -164,10 +170,14 @@ class ArrayKernel:
                 self._keywords = keyword_values(form.function, inputs, outputs, fields)
                 is_emulated = any(map(_is_emulated, inputs + outputs))
                 self._per_step = max(form.per_step(outputs[0]) // (8 if is_emulated else 1), 1)
+                readings = {self._returned, *[view.reading for view in self._views]}
+                if readings == {Reading.NUMBER} and {*inputs, *outputs} <= {ir.f32, ir.f64}:
+                    if len(outputs) == 1 and not self.flags:
+                        self._plain = numbers.dtype_for(outputs[0])
         return self
 
     def __call__(self, machine: Machine, operands: Sequence[Tensor]) -> list[Tensor]:
-        if not any(operand.shape for operand in operands):  # NumPy would give scalars
+        if not (operands[0].shape or any(x.shape for x in operands)):  # NumPy would give scalars
             results = self(machine, [operand.reshaped([1]) for operand in operands])
             return [result.reshaped(()) for result in results]
         faults: list[str] = []
@@ -190,10 +200,14 @@ class ArrayKernel:
         self, machine: Machine, form: ArrayForm, operands: Sequence[Tensor], faults: list[str]
     ) -> list[Tensor]:
         """`faults` grows when the processor makes a NaN out of numbers."""
-        typed = list(zip(operands, self.inputs, self._views, strict=True))
-        arrays = [_read(operand.data, type, view.reading) for operand, type, view in typed]
+        arrays = [operand.data for operand in operands]
+        if self._plain is None:
+            arrays = list(map(_read, arrays, self.inputs, [x.reading for x in self._views]))
         if (found := form.function(*arrays, **self._keywords)) is None:
             return self._one_by_one(machine, operands)
+        if type(found) is np.ndarray and found.dtype is self._plain and not faults:
+            if operands[0].poison is operands[-1].poison is None and len(operands) < 3:
+                return [Tensor(found, self.outputs[0])]
         doubts = []
         if isinstance(found, Unsure):
             found, doubts = found.values, [found.where]
@@ -204,7 +218,7 @@ class ArrayKernel:
         if self.flags:
             doubts += self._near_broken_flags(form, operands, results)
         poison = None
-        for operand, _, view in typed:
+        for operand, view in zip(operands, self._views, strict=True):
             if (marks := operand.poison) is not None:
                 if view.takes_poison:
                     doubts.append(marks != 0)
@@ -256,43 +270,26 @@ class ArrayKernel:
         """Let the scalar function compute some elements."""
         shape = np.broadcast_shapes(*[operand.shape for operand in operands])
         wholes = [operand.moved(lambda array: spread(array, shape)) for operand in operands]
-        data = [spread(result, shape).copy() for result in results]
-        start = np.zeros(shape, np.uint8) if poison is None else spread(poison, shape)
-        marks = [start.copy() for _ in results]
+        data, taken = list[Array](), [operand.data for operand in operands]
+        for result in results:
+            is_new = result.flags.owndata and not any(result is other for other in taken + data)
+            is_ours = is_new and result.flags.writeable and result.shape == shape
+            data.append(result if is_ours else spread(result, shape).copy())
+        marks = [None if poison is None else spread(poison, shape).copy() for _ in results]
         places = np.flatnonzero(spread(where, shape))
         machine.charge(2 * len(places))
         for first in range(0, len(places), _BATCH):
             index = np.unravel_index(places[first : first + _BATCH], shape)
             rows = list(map(self._scalar, *[x.part(index).scalars(machine) for x in wholes]))
             columns = [rows] if len(results) == 1 else zip(*rows, strict=True)
-            for array, mark, column, type in zip(data, marks, columns, self.outputs, strict=True):
+            for i, (column, type) in enumerate(zip(columns, self.outputs, strict=True)):
                 part = Tensor.of(column, type, [len(rows)])
-                array[index], mark[index] = part.data, 0 if part.poison is None else part.poison
+                data[i][index] = part.data
+                if marks[i] is None and part.poison is not None:
+                    marks[i] = np.zeros(shape, np.uint8)
+                if (mark := marks[i]) is not None:
+                    mark[index] = 0 if part.poison is None else part.poison
         return [
-            Tensor(array, type, mark if mark.any() else None)
+            Tensor(array, type, mark if mark is not None and mark.any() else None)
             for array, type, mark in zip(data, self.outputs, marks, strict=True)
         ]
-
-
-def on_tensors(op: ir.Op, machine: Machine, scalar_kernel: Kernel | None) -> Callable[..., Any]:
-    """What runs an elementwise op on tensors. A scalar operand serves every element."""
-    compute, types = ArrayKernel.of(op, scalar_kernel), [result.type for result in op.results]
-    widest = max(compute.outputs, key=width_of)
-    widens = widest not in compute.inputs
-
-    def run(*values: Any) -> Any:
-        shape, *others = {value.shape: None for value in values if isinstance(value, Tensor)}
-        if others:
-            raise UndefinedBehavior(
-                f"has operands of different shapes: {list(shape)} and {list(others[0])}"
-            )
-        if widens:
-            require_room(machine, shape, widest)
-        operands = [
-            value if isinstance(value, Tensor) else Tensor.full(value, type, shape)
-            for value, type in zip(values, compute.inputs, strict=True)
-        ]
-        results = list(map(fitting, compute(machine, operands), types))
-        return results[0] if len(results) == 1 else results
-
-    return run

@@ -71,7 +71,10 @@ def round_to(values: Array, type: ir.FloatType) -> Array:
 
 def converted(values: Array, element: ir.Type) -> Array:
     """Plain numbers, wrapped or rounded."""
-    dtype, rows = dtype_for(element), np.atleast_1d(values)
+    dtype = dtype_for(element)
+    if values.dtype is dtype and element in NATIVE_FLOATS:
+        return values.view()
+    rows = np.atleast_1d(values)
     with np.errstate(all="ignore"):
         if dtype.kind == "i":
             rows = wrap(rows, element)

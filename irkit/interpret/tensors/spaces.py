@@ -113,5 +113,6 @@ def reader(tensor: Tensor, map: ir.AffineMap, sizes: Sequence[int]) -> Callable[
     """The function that gives a tensor's element at each point of a box."""
     if (form := linear(map)) is None:
         return lambda box: tensor.part(coordinates(map, box, tensor.shape))
-    view = tensor.moved(lambda array: form.view(array, sizes))
+    is_itself = tensor.shape == tuple(sizes) and map.is_identity
+    view = tensor.moved(lambda array: array.view() if is_itself else form.view(array, sizes))
     return lambda box: view.part(within(box, view.shape))

@@ -79,12 +79,16 @@ def covers(map: ir.AffineMap) -> bool:
 class _Output:
     """A new array for an init, seen through its map."""
 
-    def __init__(self, init: Tensor, map: ir.AffineMap, sizes: Sequence[int]) -> None:
+    def __init__(
+        self, init: Tensor, map: ir.AffineMap, sizes: Sequence[int], is_read: bool
+    ) -> None:
         form = spaces.linear(map)
         assert form is not None
         self._view = partial(form.view, sizes=sizes)
-        self._element, self._data = init.element, init.data.copy()
-        self._marks = None if init.poison is None else init.poison.copy()
+        shows = is_read or not covers(map)
+        self._element = init.element
+        self._data = init.data.copy() if shows else np.empty(init.shape, init.data.dtype)
+        self._marks = init.poison.copy() if shows and init.poison is not None else None
         self._data_view = self._view(self._data)
 
     def read(self, box: Box) -> Tensor:
@@ -141,7 +145,10 @@ class Sweep:
                 self._readers[element] = read
         if is_direct:
             return list(map(self._laid_out, self._evaluate(self.body, self.space), self.maps))
-        outputs = [_Output(*pair, self.sizes) for pair in zip(inits, self.maps, strict=True)]
+        outputs = [
+            _Output(init, map, self.sizes, total is not None and total.is_used)
+            for init, map, total in zip(inits, self.maps, self.totals, strict=True)
+        ]
         if not self.folds:
             self._step_by_step(outputs)
         elif factors := self._factors(self.folds):

@@ -95,13 +95,15 @@ class Tensor:
     @property
     def data(self) -> Array:
         """Never write to it. Where an element is poison, it holds anything."""
-        self._share()
+        if self._credit or self._undo:
+            self._share()
         return self._data
 
     @property
     def poison(self) -> Array | None:
         """The mark of each element, as `uint8`. None if no element can be poison."""
-        self._share()
+        if self._credit or self._undo:
+            self._share()
         return self._poison
 
     @property

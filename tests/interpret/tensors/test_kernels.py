@@ -156,3 +156,31 @@ def test_an_op_with_no_array_form_falls_back_and_may_be_given_one():
     on_arrays(halve)(lambda a: a >> 1)
     large = np.full(1 << 20, 4, np.int8)
     assert (irkit.run(text, "main", large, max_steps=20_000).values[0] == 2).all()
+
+
+def test_a_double_near_a_tie_of_f32_is_never_passed_as_sure():
+    from irkit.dialects.math.arrays import _rounded_surely
+
+    singles = np.array([1.0, -3.7, 1e-40, 1e38, 2.0**-126], np.float32)
+    ties = (singles.astype(np.float64) + np.nextafter(singles, np.float32(0))) / 2
+    for tie in ties:
+        for ulps, is_near in (0, True), (40, True), (-40, True), (4000, False):
+            near = (np.array([tie]).view(np.int64) + ulps).view(np.float64)
+            assert _rounded_surely(np.copy, (near,), ir.f32).where.tolist() == [is_near]
+
+
+def test_redoing_elements_leaves_the_operands_alone():
+    text = """func.func @main(%x: tensor<2xi32>) -> (tensor<2xi32>, tensor<2xi32>) {
+      %twice = arith.addi %x, %x : tensor<2xi32>
+      %r = arith.shli %twice, %twice overflow<nsw> : tensor<2xi32>
+      return %twice, %r : tensor<2xi32>, tensor<2xi32> }"""
+    twice, shifted = irkit.run(text, "main", [1, 20]).values
+    assert twice.tolist() == [2, 40] and shifted.tolist() == [8, None]
+
+
+def test_a_complex_tensor_prints_as_in_cpp():
+    text = """func.func private @printMemrefC32(tensor<2xcomplex<f32>>)
+    func.func @main(%z: tensor<2xcomplex<f32>>) {
+      call @printMemrefC32(%z) : (tensor<2xcomplex<f32>>) -> ()
+      return }"""
+    assert irkit.run(text, "main", [1 + 2j, -0.5j]).output.endswith("[(1,2),  (-0,-0.5)]\n")
