@@ -66,6 +66,9 @@ def test_values(tmp_path):
         page.keyboard.press(">")
         expect(margin("arith.addf", stepper)).to_have_text("4.0")
 
+        page.keyboard.press("x")
+        expect(stepper.locator("[data-cell=nan]").first).to_be_visible()
+
         difference = page.locator(".ir-difference")
         expect(difference).to_contain_text("in 300 of 12,000 elements; [2, 10, 30] is 8, not 12")
         difference.locator("[data-cell=differs]").first.click()

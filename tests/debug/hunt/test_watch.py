@@ -152,6 +152,12 @@ def test_an_infinity_long_after_the_kept_trips(little_room):
     assert watch.contents(reading.site).array()[2499] == -1
 
 
+def test_a_buffer_that_is_filled_bit_by_bit_is_not_odd():
+    module = irkit.apply(FILLING, "one-shot-bufferize{bufferize-function-boundaries}")
+    assert "memref.alloc" in str(module)
+    assert irkit.watch(module, "main", 5, 9).oddities == []
+
+
 def test_calls_follow_their_trips():
     watch = irkit.watch(watched.TEXT, "main", *watched.arguments(9))
     watch.pick({value(watch, "%sum").block: 5})

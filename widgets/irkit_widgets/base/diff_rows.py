@@ -88,6 +88,17 @@ class DiffRows:
         index = self.shown[row]
         return None if isinstance(index, range) else self._diff[index].owner
 
+    def row_of(self, owner: int) -> int | None:
+        """The first row of an op as it is afterwards. A fold that hides it is opened."""
+        lines = (i for i, line in enumerate(self._diff) if line.owner == owner and line.sign != "-")
+        if (index := next(lines, None)) is None:
+            return None
+        for row in range(len(self)):
+            if index in (self.hidden(row) or ()):
+                self.unfold(row)
+                break
+        return self.shown.index(index)
+
     def first_match(self) -> int | None:
         """The first row that is a changed line and holds `query`."""
         for row, index in enumerate(self.shown if self.query else ()):

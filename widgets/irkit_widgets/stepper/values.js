@@ -7,6 +7,7 @@ import { makeInspector } from "../watch/inspector.js";
  * @property {string[]} notes Why a side has no values, or not all of them.
  * @property {import("../watch/inspector.js").Inspected} inspected
  * @property {number | null} line
+ * @property {string} oddity
  */
 
 /**
@@ -32,7 +33,7 @@ export function makeValues(frame, detail) {
     detail.classList.toggle("ir-with-asides", Boolean(values));
     call.textContent = values?.call ?? "";
     notes.replaceChildren(...(values?.notes ?? []).map((note) => element("div", "", note)));
-    inspector.show(values?.inspected ?? { rounds: [], arrays: [] }, String(values?.line));
+    inspector.show(values?.inspected ?? { rounds: [], arrays: [] }, String(values?.line), values?.oddity ?? "");
   });
   return { toggle, keys: { ...inspector.keys, v: () => toggle.click() } };
 }

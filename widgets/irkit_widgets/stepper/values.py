@@ -15,7 +15,7 @@ from irkit.interpret.running import find_entry
 from irkit.ir.symbols import symbol_name
 from irkit.support.wording import shorten
 from irkit_widgets.watch.asides import annotate
-from irkit_widgets.watch.inspector import Inspected
+from irkit_widgets.watch.inspector import Inspected, oddity_label, turn
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -98,6 +98,7 @@ class StepValues:
         self.step, self.call = step, call
         self._runs: dict[bool, _Run] = {}
         self._notes: dict[bool, str] = {}
+        self._oddity = -1
         self.row: int | None = None
         self._chosen: tuple[Diff, int] | None = None
         for is_after in False, True:
@@ -144,6 +145,33 @@ class StepValues:
         for run, inspected in self._inspected():
             run.watch.pick(inspected.picks(position, number, is_relative))
 
+    def next_oddity(self, step: int) -> int | None:
+        """Go to the trips of the next NaN, infinity or poison. Gives the `owner` of its op."""
+        if (run := self._runs.get(True)) is None or not (oddities := run.watch.oddities):
+            return None
+        self._oddity = turn(self._oddity, step, len(oddities))
+        site, _, picks = oddities[self._oddity]
+        run.watch.pick(picks)
+        return next((owner for owner, op in run.side.ops.items() if op is site.op), None)
+
+    def choose_odd(self, rows: DiffRows, owner: int) -> None:
+        """If the diff has the op. The side before the step goes to the same trips."""
+        self._chosen, self.row = None, rows.row_of(owner)
+        if self.row is not None:
+            self.choose(rows, self.row)
+            for position, trip in enumerate(self._inspected()[0][1].rounds):
+                for run, inspected in self._inspected()[1:]:
+                    run.watch.pick(inspected.picks(position, trip.number, False))
+
+    def _odd_label(self) -> str:
+        run = self._runs.get(True)
+        label = oddity_label(run.watch.oddities, self._oddity) if run else ""
+        if run and self._oddity >= 0 and self.row is None:
+            label += (
+                f": {run.side.name(run.watch.oddities[self._oddity].site.value)}, not in this diff"
+            )
+        return label
+
     def read_map(self, *request: Any) -> dict[str, Any] | None:
         return next((inspected.read_map(*request) for _, inspected in self._inspected()), None)
 
@@ -157,4 +185,10 @@ class StepValues:
             if note
         ]
         line = self._chosen[1] if self._chosen else None
-        return {"call": str(self.call), "notes": notes, "inspected": inspected, "line": line}
+        return {
+            "call": str(self.call),
+            "notes": notes,
+            "inspected": inspected,
+            "line": line,
+            "oddity": self._odd_label(),
+        }

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Watching(View):
-    requests = (*View.requests, "_pick", "_read_map")
+    requests = (*View.requests, "_pick", "_read_map", "_next_oddity")
     values = traitlets.Bool(False, help="Run the program, and show its values beside the diff.")
     _values = traitlets.Dict().tag(sync=True)
 
@@ -57,6 +57,7 @@ class Watching(View):
         shown, call = self._step_values, self._called[2]
         if shown is None or shown.step is not step or shown.call is not call:
             self._step_values = shown = StepValues(step, call)
+        self._rows = rows
         rows.beside, self._values = shown.beside, shown.describe()
 
     def _inspect(self, rows: DiffRows, row: int) -> None:
@@ -71,6 +72,11 @@ class Watching(View):
         if self._step_values and self._step_values.row is not None:
             self._step_values.pick(position, number, is_relative)
             self._redraw(self._step_values.row)
+
+    def _next_oddity(self, step: int) -> None:
+        if (shown := self._step_values) and (owner := shown.next_oddity(step)) is not None:
+            shown.choose_odd(self._rows, owner)
+            self._redraw(shown.row or 0)
 
     def _read_map(self, *request: Any) -> dict[str, Any] | None:
         return self._step_values.read_map(*request) if self._step_values else None

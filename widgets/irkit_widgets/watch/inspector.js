@@ -16,7 +16,13 @@ export function makeInspector(frame, home) {
   const [pick, read] = [frame.newest("_pick"), frame.newest("_read_map")];
   const rounds = makeCounters("Trip", home, (position, value) => pick(position, value - 1));
   const hint = element("span", "muted", "Click a line to pick its trip, or to see its elements");
-  const bar = element("div", "bar trips", rounds.root, hint, element("span", "spacer"));
+  /** @param {number} step */
+  function nextOddity(step) {
+    home.focus({ preventScroll: true });
+    frame.ask("_next_oddity", step);
+  }
+  const oddity = button("", "Go to the next NaN, infinity or poison (x)", () => nextOddity(1));
+  const bar = element("div", "bar trips", rounds.root, hint, element("span", "spacer"), oddity);
   const tabs = element("span", "segments");
   let [chosen, line, wantsMap] = [0, "", false];
   const map = new HeatMap(home, async (leading, window) => {
@@ -40,8 +46,14 @@ export function makeInspector(frame, home) {
     tabs.replaceChildren(...drawn);
   }
 
-  /** @param {Inspected} inspected @param {string} key Tells one line from another. */
-  function show({ rounds: loops, arrays }, key) {
+  /**
+   * @param {Inspected} inspected
+   * @param {string} key Tells one line from another.
+   * @param {string} odd Names the NaN, infinity or poison on show, or the first.
+   */
+  function show({ rounds: loops, arrays }, key, odd) {
+    oddity.hidden = !odd;
+    oddity.textContent = odd;
     if (!pick.isAhead()) rounds.show(loops.map(([label, number, total]) => [label, number + 1, 1, total]));
     hint.hidden = loops.length > 0;
     const stays = key === line && chosen < arrays.length;
@@ -56,6 +68,8 @@ export function makeInspector(frame, home) {
     ">": () => frame.ask("_pick", -1, 1, true),
     "{": () => map.step(-1),
     "}": () => map.step(1),
+    x: () => nextOddity(1),
+    X: () => nextOddity(-1),
   };
   return { bar, map: map.root, keys, show };
 }

@@ -17,7 +17,7 @@ from irkit_widgets.listing import ListingView
 from irkit_widgets.listing.folded_rows import FoldedRows
 from irkit_widgets.listing.text import Form
 from irkit_widgets.watch.asides import annotate
-from irkit_widgets.watch.inspector import Inspected
+from irkit_widgets.watch.inspector import Inspected, oddity_label, turn
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -89,17 +89,15 @@ class WatchView(ListingView):
         )
 
     def _state(self, line: int) -> dict[str, Any]:
-        references, oddities = self._references, self.watch.oddities
+        references = self._references
         assert references is not None
 
         def place(block: ir.Block) -> str:
             return f"line {(references.line_of(block) or 0) + self._lines.first_line}"
 
-        kind = oddities[max(self._oddity, 0)].kind if oddities else ""
-        found = f"{kind}, {self._oddity + 1:,} of {len(oddities):,}"
         return super()._state(line) | {
             "inspected": self._inspected().describe(self._name, place),
-            "oddity": kind and (found if self._oddity >= 0 else f"First {kind}"),
+            "oddity": oddity_label(self.watch.oddities, self._oddity),
         }
 
     def _show_picks(self, picks: dict[ir.Block, int], line: int) -> None:
@@ -114,7 +112,7 @@ class WatchView(ListingView):
 
     def _next_oddity(self, step: int) -> None:
         if (oddities := self.watch.oddities) and self._references:
-            self._oddity = (max(self._oddity, -(step > 0)) + step) % len(oddities)
+            self._oddity = turn(self._oddity, step, len(oddities))
             site, _, picks = oddities[self._oddity]
             self._show_picks(picks, self._references.line_of(site.owner) or 0)
 

@@ -26,7 +26,7 @@ class Oddity(NamedTuple):
 def _inputs(site: Site) -> list[ir.Value]:
     if isinstance(site.owner, ir.Block) and not site.owner.is_entry:
         return [x for branch, _ in site.owner.incoming for x in branch.operands]
-    return list(site.op.operands)
+    return [*site.op.operands, site.value]  # a memref may have held it before the op
 
 
 def _is_returned(value: ir.Value) -> bool:
@@ -39,7 +39,8 @@ def _is_returned(value: ir.Value) -> bool:
 def _is_meant(site: Site, kind: str, meant: set[tuple[ir.Value, str]]) -> bool:
     """A maximum starts from an infinity, and a tensor from poison, until something reads them."""
     owner, type = site.owner, site.value.type
-    if kind == NAN or (site.is_definition and _is_returned(site.value)):
+    is_final = not isinstance(type, ir.BaseMemRefType) and _is_returned(site.value)
+    if kind == NAN or is_final:
         return False
     if isinstance(owner, ir.Op):
         if owner.is_constant:
