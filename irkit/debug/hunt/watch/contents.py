@@ -97,7 +97,8 @@ class Contents:
     def array(self, index: tuple[Any, ...] = ()) -> Array:
         """Poison is masked."""
         assert self.tensor is not None
-        return np.asanyarray(give_tensor(self.tensor.part(index)))
+        array: Array = give_tensor(self.tensor.part(index))
+        return array
 
     @cached_property
     def summary(self) -> Summary:
