@@ -40,6 +40,8 @@ if TYPE_CHECKING:
 __all__ = ["Bits", "Unsigned", "kernel", "kernel_of", "scalar", "scalars", "share_scalars"]
 
 scalars: Table[str, Kernel] = registry.semantics_table()
+BROKEN_BY = {"nnan": math.isnan, "ninf": math.isinf}
+"""The floats that make an op with a flag give poison."""
 
 
 def scalar(*classes: type[ir.Op] | str) -> Callable[[Function], Function]:
@@ -159,7 +161,7 @@ def kernel(
         floats = [
             n for n, type in typed if isinstance(type, ir.FloatType) and n in strict + results
         ]
-        for flag, test in ("nnan", math.isnan), ("ninf", math.isinf):
+        for flag, test in BROKEN_BY.items():
             poison_if([f"{code.bind(flag, test)}({name})" for name in floats if flag in flags])
         code.add(f"return {', '.join(results)}")
     return code.build("kernel")

@@ -170,6 +170,18 @@ ZERO = "%z = arith.constant -0.0 : f32"
     ("text", "pipeline"),
     [
         (unary(ZERO, "%r = arith.mulf %x, %z fastmath<fast> : f32"), "canonicalize"),
+        (
+            function(
+                "(%v: vector<1xf32>, %x: f32) -> f32",
+                "%r = vector.reduction <mul>, %v, %x fastmath<ninf> : vector<1xf32> into f32",
+                "return %r : f32",
+            ),
+            "canonicalize",
+        ),
+        (
+            function("(%i: index) -> index", "%r = arith.muli %i, %i : index", "return %r : index"),
+            "convert-arith-to-spirv",
+        ),
         (unary(ZERO, "%r = arith.maxnumf %x, %z : f32"), "arith-expand"),
         (
             "func.func private @rtclock() -> f64\n"
@@ -206,6 +218,17 @@ ZERO = "%z = arith.constant -0.0 : f32"
 )
 def test_what_the_ir_allows_is_no_fault(text, pipeline):
     assert blame(text, pipeline) is None
+
+
+def test_a_huge_made_up_bound_is_no_endless_loop():
+    text = function(
+        "(%n: index)",
+        "%c0 = arith.constant 0 : index",
+        "%c1 = arith.constant 1 : index",
+        "scf.parallel (%i, %j) = (%c0, %c0) to (%n, %c0) step (%c1, %c1) { }",
+        "return",
+    )
+    assert blame(text, "convert-scf-to-cf", max_steps=1000).pass_name is None
 
 
 def scaled_by(factor, name):

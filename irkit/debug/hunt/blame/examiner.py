@@ -29,6 +29,7 @@ class Criteria(NamedTuple):
     tolerance: float = 0.0
     max_steps: int | None = None
     runner: Runner | None = None
+    is_index_narrow: bool = False
 
 
 class Unjudgeable(ir.Error):
@@ -64,6 +65,7 @@ class Examiner:
                 seed=criteria.seed,
                 tolerance=criteria.tolerance,
                 max_steps=criteria.max_steps,
+                is_index_narrow=criteria.is_index_narrow,
             )
         elif (verdict := ask(criteria.check, module.clone())).status == "wrong":
             raise Unjudgeable("the input itself fails the check", *verdict.diagnostics)

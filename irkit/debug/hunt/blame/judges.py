@@ -54,11 +54,12 @@ class Runs:
         seed: int,
         tolerance: float,
         max_steps: int | None,
+        is_index_narrow: bool,
     ) -> None:
         self._subject, self._tolerance, self._input = subject, tolerance, observe
         self._leeway = Leeway(observe.module, subject)
         types = subject.signature.inputs if subject.signature else ()
-        sampler = Sampler(types, seed, may_overflow="order" not in self._leeway.freedoms)
+        sampler = Sampler(types, seed, "order" not in self._leeway.freedoms, is_index_narrow)
         self.cases = Cases(observe, tuple(arguments) or sampler, max_steps)
         self.only: Case | None = None
         """Once a case shows a fault, what is left is to find the step that breaks it."""
@@ -88,7 +89,15 @@ class Runs:
         reach = None if is_external else reach_of(module, reached, observe.coverage.compiled)
         return worst._replace(reach=reach, is_external=is_external)
 
+    def _may_spin(self, case: Case) -> bool:
+        """A made-up bound may be huge where the input does nothing in the loop, and skips it."""
+        types = self._subject.signature.inputs if self._subject.signature else ()
+        indices = (x for x, type in zip(case.arguments, types, strict=False) if type is ir.index)
+        return self.cases.are_made_up and any(abs(x) > case.max_steps for x in indices)
+
     def _judge(self, case: Case, actual: Behavior) -> Verdict:
+        if isinstance(actual.error, BudgetExceeded) and self._may_spin(case):
+            return RIGHT
         is_too_long = isinstance(actual.error, BudgetExceeded) and case.steps_as_loops > MAX_STEPS
         # A pass may rightly trade values for buffers, so lack of memory is no fault of its.
         says_nothing = is_out_of_memory(actual) or isinstance(actual.error, Unsupported)

@@ -19,10 +19,14 @@ _SIZE = 5
 """For all dynamic sizes, so that shapes agree. It is odd, so that tiles leave a remainder."""
 _LARGEST_HINTED_SIZE = 1024
 _MAX_ELEMENTS = 1 << 24
+_MAX_LANES = 1 << 18
+"""In a container of vectors, whose lanes are copied one by one."""
 _ROUNDS_OF_EDGES = 8
 _RANDOM_CASES = 24
 _INDEX_BITS = 40
 """Passes rightly take it that no affine map overflows, so an index leaves room for products."""
+_NARROW_INDEX = 1 << 10
+"""The target may give an index 32 bits. Products of three below this mean the same there."""
 
 
 class Recipe(NamedTuple):
@@ -110,9 +114,12 @@ def _edges(type: ir.Type, may_overflow: bool) -> Sequence[float]:
 
 
 class Sampler:
-    def __init__(self, types: Sequence[ir.Type], seed: int, may_overflow: bool) -> None:
+    def __init__(
+        self, types: Sequence[ir.Type], seed: int, may_overflow: bool, is_index_narrow: bool
+    ) -> None:
         """Where the order of a sum is open, so is whether the largest float overflows it."""
         self.types, self._seed, self._may_overflow = types, seed, may_overflow
+        self._is_index_narrow = is_index_narrow
 
     def __call__(self, recipe: Recipe) -> tuple[Any, ...]:
         rng = np.random.default_rng([abs(self._seed), recipe.number, *recipe.sizes])
@@ -122,6 +129,8 @@ class Sampler:
             is_hinted = recipe.position == position or (recipe.position is None and not shape)
             own = recipe if is_hinted else recipe._replace(hint=None)
             numbers = self._numbers(element, math.prod(shape), own, rng)
+            if element is ir.index and self._is_index_narrow:
+                numbers %= _NARROW_INDEX
             if not isinstance(type, ir.ShapedType):
                 arguments.append(numbers.tolist()[0])
                 continue
@@ -137,7 +146,8 @@ class Sampler:
             shape += element.shape if isinstance(element, ir.RankedType) else [ir.DYNAMIC]
             element = element.element
         shape = [dynamic[n % len(dynamic)] if x == ir.DYNAMIC else x for n, x in enumerate(shape)]
-        if math.prod(shape) > _MAX_ELEMENTS:
+        is_flat = ir.element_type(type) is element
+        if math.prod(shape) > (_MAX_ELEMENTS if is_flat else _MAX_LANES):
             raise Unsupported(f"'{type}' is too large to make up a value for: pass args")
         return shape, element
 

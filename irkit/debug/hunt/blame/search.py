@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -26,11 +27,14 @@ if TYPE_CHECKING:
     from irkit.debug.hunt.blame.examiner import Criteria, State
     from irkit.debug.tools.tool import Outcome
 
+_NARROW_INDEX = re.compile(r"index-bitwidth=(16|32)")
+
 
 def find_blame(original: State, trace: Trace, criteria: Criteria) -> Blame:
     """Its kind is "right" only if the IR after every pass was judged, and is right."""
     found = Blame("not checked", trace, entry=criteria.entry)
     passes = trace.passes[:-1] if trace.error else trace.passes
+    criteria = criteria._replace(is_index_narrow=_narrows_index(passes))
     try:
         examine, first = _examiner(original, passes, criteria)
     except (RunError, Unjudgeable) as error:
@@ -62,6 +66,13 @@ def find_blame(original: State, trace: Trace, criteria: Criteria) -> Blame:
     elif not found.unchecked:
         found.kind = "right"
     return found
+
+
+def _narrows_index(passes: Sequence[Step]) -> bool:
+    """The width of an index is the target's to choose, and a shader has 32 bits."""
+    if any(_NARROW_INDEX.search(run.spelling) for run in passes):
+        return True
+    return any(run.lines_with("spirv.")[1] for run in passes[-1:])
 
 
 def _examiner(original: State, passes: Sequence[Step], criteria: Criteria) -> tuple[Examiner, int]:

@@ -8,13 +8,14 @@ from itertools import compress, repeat
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
+from irkit.define.enums import promises_of
 from irkit.dialects import vector
 from irkit.dialects.arith.semantics import combiner, neutral
 from irkit.dialects.math.semantics import fma
 from irkit.dialects.vector.semantics.elements import outer_mask, strided
 from irkit.interpret.lanes import check_mask
 from irkit.interpret.layouts import dense_strides
-from irkit.interpret.scalars import kernel, scalar
+from irkit.interpret.scalars import BROKEN_BY, kernel, scalar
 from irkit.interpret.semantics import computes
 
 if TYPE_CHECKING:
@@ -56,8 +57,13 @@ def reduction(
 ) -> Any:
     machine.charge(len(source))
     kind, type = op.kind, op.result.type
-    taken = source if active is None else compress(source, check_mask(active))
-    return reduce(combiner(kind, type), taken, neutral(kind, type) if op.acc is None else acc)
+    taken = source if active is None else list(compress(source, check_mask(active)))
+    total = reduce(combiner(kind, type), taken, neutral(kind, type) if op.acc is None else acc)
+    if total is None or not taken or not isinstance(type, ir.FloatType):
+        return total
+    tests = [test for flag, test in BROKEN_BY.items() if flag in promises_of(op)]
+    numbers = [*taken, total, acc or 0.0]
+    return None if any(test(x) for test in tests for x in numbers) else total
 
 
 @computes(vector.MultiReduction, active=outer_mask)
