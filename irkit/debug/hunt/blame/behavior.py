@@ -19,6 +19,8 @@ from irkit.interpret.variables import read_variables
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
 
+    from irkit.define import Function
+
     Runner = Callable[[str, str, tuple[Any, ...]], Any]
 
 _STEPS_TO_COMPILE = 200
@@ -60,6 +62,13 @@ def _bufferized(types: Sequence[ir.Type]) -> tuple[ir.Type, ...]:
     )
 
 
+def fitted_to(function: Function, signature: ir.FunctionType) -> ir.FunctionType:
+    """The type from before any pass, with memrefs for tensors once the function has none."""
+    if _has_tensors(function.signature):
+        return signature
+    return ir.FunctionType(*map(_bufferized, (signature.inputs, signature.results)))
+
+
 class Observer:
     """Runs one function on one set of arguments after another, and compiles it once if it can."""
 
@@ -94,9 +103,7 @@ class Observer:
 
     def _interpret(self, arguments: Sequence[Any], max_steps: int, shift: bool) -> Behavior:
         function = find_entry(self.module, self._subject.entry)
-        signature = self._subject.signature or function.signature
-        if not _has_tensors(function.signature):
-            signature = ir.FunctionType(*map(_bufferized, (signature.inputs, signature.results)))
+        signature = fitted_to(function, self._subject.signature or function.signature)
         given, shared = self._copied(arguments)
         boundary = Boundary(machine := self._ready(max_steps, shift))
         memory: dict[int | str, Any] = {}

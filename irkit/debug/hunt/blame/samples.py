@@ -115,7 +115,7 @@ def _edges(type: ir.Type, may_overflow: bool) -> Sequence[float]:
 
 class Sampler:
     def __init__(
-        self, types: Sequence[ir.Type], seed: int, may_overflow: bool, is_index_narrow: bool
+        self, types: Sequence[ir.Type], seed: int, may_overflow: bool, is_index_narrow: bool = False
     ) -> None:
         """Where the order of a sum is open, so is whether the largest float overflows it."""
         self.types, self._seed, self._may_overflow = types, seed, may_overflow

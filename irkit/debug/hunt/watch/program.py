@@ -7,7 +7,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
-from irkit.debug.hunt.blame.behavior import copy_with_aliasing
+from irkit.debug.hunt.blame.behavior import copy_with_aliasing, fitted_to
 from irkit.interpret import RunError
 from irkit.interpret.boundary import Boundary
 from irkit.interpret.machine import Machine
@@ -18,16 +18,6 @@ if TYPE_CHECKING:
 
     from irkit.interpret import Result
     from irkit.interpret.probe import Probe
-
-
-def _has_tensors(signature: ir.FunctionType) -> bool:
-    return any(isinstance(t, ir.TensorType) for t in (*signature.inputs, *signature.results))
-
-
-def _bufferized(types: Sequence[ir.Type]) -> tuple[ir.Type, ...]:
-    return tuple(
-        [ir.MemRefType(t.shape, t.element) if isinstance(t, ir.TensorType) else t for t in types]
-    )
 
 
 @dataclass
@@ -43,8 +33,7 @@ class Program:
     def __post_init__(self) -> None:
         self.function = find_entry(self.module, self.entry)
         self.args = copy_with_aliasing(self.args)
-        if (outer := self.signature) and not _has_tensors(self.function.signature):
-            self.signature = ir.FunctionType(*map(_bufferized, (outer.inputs, outer.results)))
+        self.signature = self.signature and fitted_to(self.function, self.signature)
 
     def run(self, probe: Probe) -> Result | RunError:
         machine = Machine(self.max_steps, self.max_memory)
