@@ -3,6 +3,8 @@
 import cmath
 import math
 import operator
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -191,3 +193,11 @@ def test_the_basic_operations_are_lowered_bit_for_bit(name, part):
 
 def test_blame_takes_all_nans_to_be_alike():
     assert irkit.blame(stages("div")[0], LOWER, "main", (0j, 0j)) is None
+
+
+def test_expanding_loads_the_math_dialect_in_a_fresh_process():
+    text = """func.func @f(%z: complex<f32>) -> complex<f32> {
+      %r = complex.tanh %z : complex<f32>
+      return %r : complex<f32> }"""
+    script = f"import irkit; print(irkit.apply({text!r}, 'convert-complex-to-standard'))"
+    assert "math.cos" in subprocess.check_output([sys.executable, "-c", script], text=True)

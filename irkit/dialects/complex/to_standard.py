@@ -26,7 +26,8 @@ class _Floats(formulas.Floats):
     def emit(self, name: str, *operands: ir.Value) -> ir.Value:
         if name in FloatPredicate.cases:
             return self.rewriter.emit(arith.CmpF(name, *operands))  # type: ignore[arg-type]
-        kind = registry.find_op(f"arith.{name}") or registry.ops[f"math.{name}"]
+        kind = registry.find_op(f"arith.{name}") or registry.find_op(f"math.{name}")
+        assert kind is not None, name
         type = self.type if name == "sitofp" else operands[-1].type
         has_flags = issubclass(kind, arith.FloatUnary | arith.FloatBinary)
         attributes = {"fastmath": FastMath.wrap(self.flags)} if has_flags else {}
