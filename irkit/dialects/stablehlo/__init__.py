@@ -4,6 +4,7 @@ from irkit.dialects.stablehlo.attributes import *
 from irkit.dialects.stablehlo.control import *
 from irkit.dialects.stablehlo.distributed import *
 from irkit.dialects.stablehlo.elementwise import *
+from irkit.dialects.stablehlo.functions import *
 from irkit.dialects.stablehlo.indexing import *
 from irkit.dialects.stablehlo.numerics import *
 from irkit.dialects.stablehlo.products import *

@@ -73,11 +73,16 @@ class Reducing(RecursiveEffects, Checked):
     def input_shape(self) -> Axes:
         is_paired = len(self._operands) == 2 * len(self._results) > 0
         require(is_paired, "expects an input and an initial value for each of its results")
-        check_types("its initial values", self.init_values, scalar_types(self.inputs))
+        for pair in zip(self.inputs, self.init_values, strict=True):
+            check_elements("an input and its initial value", *pair)
         return common_shape("the shapes of its inputs", *map(shape, self.inputs))
 
     def verify_regions(self) -> None:
-        check_combiner(self.body, self.inputs, self._results)
+        inits = ir.types_of(self.init_values)
+        if all(map(Scalar.accepts, inits)):
+            check_combiner(self.body, self.inputs, self._results)
+        else:  # older programs may reduce whole rows at a time
+            check_region("its body", self.body, inits * 2, inits)
 
 
 class Reduce(Reducing, name="stablehlo.reduce"):

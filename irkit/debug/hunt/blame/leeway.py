@@ -47,14 +47,16 @@ _FREEDOMS: dict[Freedom, dict[str, str]] = {
         "llvm": "intr.fmuladd intr.matrix.multiply",
         "spirv": "Dot MatrixTimesMatrix MatrixTimesVector VectorTimesMatrix",
         "stablehlo": """batch_norm_grad batch_norm_inference batch_norm_training cholesky
-            convolution dot dot_general dynamic_conv fft reduce reduce_window scatter
-            select_and_scatter triangular_solve""",
+            convolution dot dot_general dynamic_conv einsum fft reduce reduce_window scatter
+            select_and_scatter triangular_solve unary_einsum""",
         "tosa": """avg_pool2d conv2d conv3d depthwise_conv2d fft2d matmul reduce_product reduce_sum
             resize rfft2d transpose_conv2d""",
     },
     "either operand": {"arith": "maxnumf minnumf"},
 }
 """By dialect. An op of any other dialect that has the same scalar function is as free."""
+_ON_COMPLEX = {f"stablehlo.{name}" for name in ("abs", "divide", "multiply", "sign", "sqrt")}
+"""Their last digits are free only on complex numbers."""
 _BY_FLAG: dict[str, Freedom] = {
     **dict.fromkeys(("reassoc", "contract"), "order"),
     **dict.fromkeys(("arcp", "afn"), "last digits"),
@@ -85,13 +87,17 @@ def _is_float(value: ir.Value) -> bool:
     return isinstance(part, ir.FloatType) and part.width <= 64
 
 
+def _is_complex(value: ir.Value) -> bool:
+    return isinstance(ir.element_type(value.type), ir.ComplexType)
+
+
 def freedoms_of(op: ir.Op) -> set[Freedom]:
     if not any(map(_is_float, (*op.operands, *op.results))):
         return set()
     found = {_BY_FLAG[flag] for flag in promises_of(op) if flag in _BY_FLAG}
     if (freedom := _BY_NAME.get(_meaning(op))) is not None:
         found.add(freedom)
-    elif op.dialect == "chlo":
+    elif op.dialect == "chlo" or (op.name in _ON_COMPLEX and _is_complex(op.operands[0])):
         found.add("last digits")
     elif op.dialect == "linalg" and op.is_registered:
         from irkit.dialects.linalg.structured import Structured
@@ -104,7 +110,7 @@ def freedoms_of(op: ir.Op) -> set[Freedom]:
 def _made(name: str, value: ir.Value, others: Sequence[ir.Value] = ()) -> ir.Op | None:
     if not _is_float(value) or isinstance(value.type, ir.BaseMemRefType):
         return None
-    if isinstance(ir.element_type(value.type), ir.ComplexType):
+    if _is_complex(value):
         name, others = "nudge_complex", ()
     return unknown_op_class(f"irkit.{name}").create([value, *others], [value.type])
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from irkit import ir
 from irkit.dialects import stablehlo as hlo
 from irkit.dialects.stablehlo.families import element
-from irkit.dialects.stablehlo.semantics.running import integers_in
+from irkit.dialects.stablehlo.semantics.running import integer_in
 from irkit.interpret.errors import Unsupported
 from irkit.interpret.layouts import Layout, layouts
 from irkit.interpret.semantics import emits, emits_family, forward, function_named, leave
@@ -45,7 +45,7 @@ def if_(op: hlo.If, code: Compiler) -> None:
 
 
 def _branch_at(machine: Machine, index: Tensor, count: int) -> int:
-    number = int(integers_in(machine, index, "its index"))
+    number = integer_in(machine, index, "its index")
     return number if 0 <= number < count else count - 1
 
 

@@ -27,14 +27,17 @@ from irkit.dialects.stablehlo.semantics.running import (
     numbers_in,
 )
 from irkit.interpret.errors import UndefinedBehavior, Unsupported
-from irkit.interpret.scalars import scalar
+from irkit.interpret.scalars import kernel, scalar
 from irkit.interpret.semantics import emits
 from irkit.interpret.tensors.kernels import ArrayKernel
-from irkit.interpret.tensors.numbers import Array, converted, unsigned
+from irkit.interpret.tensors.numbers import Array, converted, dtype_for, unsigned
 from irkit.interpret.tensors.values import Tensor, any_poison
 
 if TYPE_CHECKING:
     from irkit.interpret.machine import Machine
+
+_COUNTERS = {ir.TensorType((), ir.i32), ir.TensorType((), ir.i64)}
+_COUNTER_STEPS = 8
 
 Meaning = str | Callable[..., Any] | None
 """The name of an op that computes the same, or a function of arrays."""
@@ -71,6 +74,25 @@ def compute_for(meanings: ByType, inputs: Sequence[ir.Type], target: ir.Type) ->
     )
 
 
+def _counts(op: ir.Op) -> bool:
+    """Whether it is the kind of sum that steps a loop, which NumPy would be slow for."""
+    types = {value.type for value in (*op.operands, *op.results)}
+    return isinstance(op, hlo.Add | hlo.Subtract) and types <= _COUNTERS
+
+
+def _on_counters(op: ir.Op) -> Compute:
+    type = element(op.results[0])
+    name = "arith.addi" if isinstance(op, hlo.Add) else "arith.subi"
+    one, dtype = kernel(meaning_of(name), (type, type), (type,)), dtype_for(type)
+
+    def compute(machine: Machine, operands: Sequence[Tensor]) -> list[Tensor]:
+        machine.charge(_COUNTER_STEPS)
+        found = one(operands[0].item(machine, ()), operands[1].item(machine, ()))
+        return [Tensor.blank(type, ()) if found is None else Tensor(np.array(found, dtype), type)]
+
+    return compute
+
+
 def define(cls: type[ir.Op], make: Callable[[Any], Compute]) -> None:
     """Say what a pointwise op computes, by itself and in a region."""
 
@@ -79,6 +101,8 @@ def define(cls: type[ir.Op], make: Callable[[Any], Compute]) -> None:
         if any(isinstance(element(x), ir.OpaqueType) for x in (*op.operands, *op.results)):
             raise Unsupported("cannot compute on quantized elements")
         compute = make(op)
+        if _counts(op):
+            compute = _on_counters(op)
         emit_call(op, code, lambda machine, _, *operands: compute(machine, operands)[0])
 
     makers[cls.name] = make

@@ -15,7 +15,7 @@ from irkit.dialects.stablehlo.semantics.casts import convert
 from irkit.dialects.stablehlo.semantics.running import integers_in, numbers_in, runs
 from irkit.dialects.stablehlo.semantics.shapes import flip
 from irkit.interpret.errors import UndefinedBehavior
-from irkit.interpret.tensors.convolving import convolve, matmul, transpose
+from irkit.interpret.tensors.convolving import convolve, matmul, transpose, zeros
 from irkit.interpret.tensors.values import Tensor, from_array
 
 if TYPE_CHECKING:
@@ -30,6 +30,11 @@ def _accumulating(machine: Machine, op: Any, *factors: Tensor) -> list[Tensor]:
         wide = ir.f64 if ir.f64 in parts else ir.f32
         type = ir.ComplexType(wide) if isinstance(type, ir.ComplexType) else wide
     return [convert(machine, x, ir.i64 if type is ir.i1 else type) for x in factors]
+
+
+def _start(machine: Machine, factor: Tensor) -> Tensor | None:
+    """With one, sums are taken in the order of loops. That is slow, and suits a strict run."""
+    return zeros(factor.element) if machine.is_strict else None
 
 
 def _grouped(tensor: Tensor, *groups: Sequence[int]) -> Tensor:
@@ -50,7 +55,8 @@ def dot_general(machine: Machine, op: Any, lhs: Tensor, rhs: Tensor) -> Tensor:
         _grouped(rhs, batch[1], summed[1], columns),
     )
     shape = [*[lhs.shape[i] for i in (*batch[0], *rows)], *[rhs.shape[i] for i in columns]]
-    return convert(machine, matmul(machine, left, right).reshaped(shape), element(op.result))
+    found = matmul(machine, left, right, _start(machine, lhs))
+    return convert(machine, found.reshaped(shape), element(op.result))
 
 
 @runs(hlo.Einsum, hlo.UnaryEinsum)

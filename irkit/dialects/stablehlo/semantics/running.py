@@ -13,6 +13,7 @@ from irkit.define import Call, Function
 from irkit.dialects import stablehlo as hlo
 from irkit.dialects.stablehlo.families import Checked, Inferred
 from irkit.interpret.errors import RunError, UndefinedBehavior, Unsupported
+from irkit.interpret.numbers import width_of
 from irkit.interpret.scalars import scalars
 from irkit.interpret.semantics import emits
 from irkit.interpret.tensors.bodies import ArrayBody, Step
@@ -56,6 +57,11 @@ def integers_in(machine: Machine, tensor: Tensor, role: str) -> Array:
     return np.asarray(values, np.int64)
 
 
+def integer_in(machine: Machine, scalar: Tensor, role: str) -> int:
+    number = int(scalar.defined(machine, role))
+    return number % (1 << width_of(scalar.element)) if is_unsigned(scalar.element) else number
+
+
 def poisoned(tensor: Tensor, where: Any) -> Tensor:
     if not np.any(where):
         return tensor
@@ -83,6 +89,10 @@ def _is_ranked(type: ir.Type) -> bool:
     return isinstance(type, ir.TensorType)
 
 
+def _are_constant(op: ir.Op) -> bool:
+    return all(value.op is not None and value.op.is_constant for value in op._operands)
+
+
 def emit_call(op: ir.Op, code: Compiler, function: Callable[..., Any]) -> None:
     """See `runs`."""
     machine, types = code.machine, [value.type for value in (*op._operands, *op._results)]
@@ -97,6 +107,9 @@ def emit_call(op: ir.Op, code: Compiler, function: Callable[..., Any]) -> None:
     if not all(isinstance(type, ir.TensorType) and type.is_static for type in inputs):
         specialised = lru_cache(maxsize=64)(lambda *shapes: _with_shapes(op, shapes))
     bodies = [_region_function(code, region) for region in op._regions]
+
+    if isinstance(op, hlo.BroadcastInDim) and _are_constant(op):
+        function = lru_cache(maxsize=1)(function)  # a loop would make the same view on each trip
 
     def run(*values: Any) -> Any:
         static = specialised(*[x.shape for x in values[len(bodies) :]]) if specialised else op
@@ -145,6 +158,8 @@ class LiftedBody(Body):
         self, machine: Machine, block: ir.Block, lifted: ArrayBody, outer: dict[ir.Value, Tensor]
     ) -> None:
         self.machine, self.block, self.lifted, self._outer = machine, block, lifted, outer
+        if machine.probe:
+            machine.probe.ran_on_arrays(block)
 
     def evaluate(self, part: ArrayBody, operands: Sequence[Tensor]) -> list[Tensor]:
         given = dict(zip(self.block.arguments, operands, strict=True))
@@ -197,6 +212,8 @@ def _lift(machine: Machine, block: ir.Block, callers: tuple[ir.Op, ...] = ()) ->
 def _region_function(code: Compiler, region: ir.Region) -> str:
     """The expression for a `Body`."""
     machine, block = code.machine, region.entry
+    if any(not isinstance(x.type, ir.TensorType) or x.type.shape for x in block.arguments):
+        raise Unsupported("has a body that does not work on scalars")
     if lifted := _lift(machine, block):
         outer = [*{x: None for op in block for x in op.operands if x.block is not block}]
 

@@ -11,14 +11,14 @@ from irkit import ir
 from irkit.dialects import stablehlo as hlo
 from irkit.dialects.stablehlo import slices
 from irkit.dialects.stablehlo.families import element
-from irkit.dialects.stablehlo.semantics.running import integers_in, runs
+from irkit.dialects.stablehlo.semantics.running import integer_in, integers_in, runs
 from irkit.interpret.constants import give_value
 from irkit.interpret.errors import UndefinedBehavior, Unsupported
 from irkit.interpret.semantics import emits
 from irkit.interpret.tensors import arranging
 from irkit.interpret.tensors.convolving import transpose
 from irkit.interpret.tensors.numbers import converted
-from irkit.interpret.tensors.values import Tensor, make_room, require_room
+from irkit.interpret.tensors.values import Tensor, make_room, require_room, spread
 
 if TYPE_CHECKING:
     from irkit.interpret.compiler import Compiler
@@ -74,8 +74,8 @@ def broadcast_in_dim(input: Tensor, axes: Sequence[int], shape: Sequence[int]) -
         if size not in (1, shape[axis]):
             raise UndefinedBehavior(f"cannot broadcast {list(input.shape)} to {list(shape)}")
         sizes[axis] = size
-    order = sorted(range(len(axes)), key=axes.__getitem__)
-    return input.moved(lambda array: array.transpose(order).reshape(sizes)).broadcast(shape)
+    order, whole = sorted(range(len(axes)), key=axes.__getitem__), tuple(shape)
+    return input.moved(lambda array: spread(array.transpose(order).reshape(sizes), whole))
 
 
 @runs(hlo.BroadcastInDim, hlo.DynamicBroadcastInDim)
@@ -117,7 +117,7 @@ def get_dimension_size(machine: Machine, op: hlo.GetDimensionSize, input: Tensor
 def set_dimension_size(machine: Machine, op: Any, input: Tensor, size: Tensor) -> Tensor:
     """A dimension that was cut before may grow again, by elements that hold nothing."""
     change = [0] * len(input.shape)
-    change[op.dimension] = int(integers_in(machine, size, "its size")) - input.shape[op.dimension]
+    change[op.dimension] = integer_in(machine, size, "its size") - input.shape[op.dimension]
     return arranging.pad(machine, input, Tensor.blank(input.element, ()), [0] * len(change), change)
 
 
@@ -138,7 +138,7 @@ def _clamped_block(
 ) -> tuple[slice, ...]:
     block = []
     for bound, start, size in zip(whole.shape, starts, sizes, strict=True):
-        first = max(min(int(integers_in(machine, start, "its start")), bound - size), 0)
+        first = max(min(integer_in(machine, start, "its start"), bound - size), 0)
         block.append(slice(first, first + size))
     return tuple(block)
 
