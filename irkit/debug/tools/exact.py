@@ -82,7 +82,8 @@ def forget_weights(module: ir.Op, source: ir.Source) -> None:
     short = ir.Source("".join([*kept, source.text[ends[-1] :]]), source.name)
     short.resources = source.resources
     for op in module.walk():
-        for item in (op, *(x for region in op.regions for b in region for x in b.arguments)):
+        arguments = [x for region in op.regions for block in region for x in block.arguments]
+        for item in list[ir.Op | ir.BlockArgument]([op, *arguments]):
             if item._source is source:
                 item._source = short
                 item._offset -= cuts[bisect_right(ends, item._offset) - 1]

@@ -22,7 +22,7 @@ from irkit.dialects.stablehlo.families import (
     spell_shape,
     tensor,
 )
-from irkit.dialects.stablehlo.fields import Booleans, Dims, Tensor, implied
+from irkit.dialects.stablehlo.fields import Booleans, Dims, Tensor
 from irkit.dialects.stablehlo.syntax import SIGNATURE
 
 
@@ -63,7 +63,7 @@ class Broadcasting(NoEffects, Inferred):
     plain: ClassVar[type[Uniform]]
     lhs: Value = operand(Tensor)
     rhs: Value = operand(Tensor)
-    broadcast_dimensions: Axes | None = implied(Dims)
+    broadcast_dimensions: Axes | None = attribute(Dims, default=None, kw_only=True)
     result: Value = returns(Tensor)
     syntax = "$lhs `,` $rhs" + SIGNATURE
 

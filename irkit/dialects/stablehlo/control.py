@@ -151,7 +151,7 @@ class Composite(ir.Op, name="stablehlo.composite"):
     syntax = "$composite_name $inputs (` ` `(` $composite_regions^ `)`)?" + SIGNATURE
 
     def verify_symbols(self, symbols: ir.SymbolTables) -> None:
-        function = symbols.lookup(self, self._attributes["decomposition"])
+        function = symbols.lookup(self, self.decomposition)
         if not isinstance(function, Function):
             raise Invalid(f"'{self.decomposition}' does not reference a valid function")
         check_types("its operands", self._operands, function.signature.inputs)

@@ -26,7 +26,7 @@ from irkit.dialects.stablehlo.families import (
     shape,
     tensor,
 )
-from irkit.dialects.stablehlo.fields import Pairs, ScalarInteger, Tensor, Token, implied, record
+from irkit.dialects.stablehlo.fields import Pairs, ScalarInteger, Tensor, Token, record
 from irkit.dialects.stablehlo.reductions import check_combiner
 
 
@@ -38,7 +38,9 @@ class Collective(Communicating, Checked):
     """Each result is like its operand, but for the sizes along `resized_axes`."""
 
     inputs: Sequence[Value] = variadic(Tensor, key="operands")
-    channel_handle: ChannelHandle | None = implied(record(ChannelHandle))
+    channel_handle: ChannelHandle | None = attribute(
+        record(ChannelHandle), default=None, kw_only=True
+    )
     outputs: Sequence[Value] = variadic_returns(Tensor)
 
     def resized_axes(self) -> Sequence[int]:
@@ -61,7 +63,7 @@ class Grouped(Collective):
 
 class Combining(Grouped):
     computation: ir.Region = region("one")
-    use_global_device_ids: bool = attribute(kinds.Unit, default=False)
+    use_global_device_ids: bool = attribute(kinds.Unit, default=False, kw_only=True)
 
     def verify_regions(self) -> None:
         check_combiner(self.computation, self.inputs[:1], self.outputs[:1])
@@ -75,7 +77,7 @@ class AllGather(Grouped, name="stablehlo.all_gather"):
     """
 
     all_gather_dim: int = attribute(kinds.Int64)
-    use_global_device_ids: bool = attribute(kinds.Unit, default=False)
+    use_global_device_ids: bool = attribute(kinds.Unit, default=False, kw_only=True)
 
     def resized_axes(self) -> Sequence[int]:
         return (self.all_gather_dim,)
@@ -167,8 +169,8 @@ class Sending(Communicating):
 
 class Channelled(ir.Op):
     channel_handle: ChannelHandle = attribute(record(ChannelHandle), kw_only=True)
-    is_host_transfer: bool = implied(kinds.Bool, False)
-    source_target_pairs: ir.Attribute | None = implied(kinds.Elements)
+    is_host_transfer: bool = attribute(kinds.Bool, default=False, stored=False, kw_only=True)
+    source_target_pairs: ir.Attribute | None = attribute(kinds.Elements, default=None, kw_only=True)
 
 
 class Infeed(Receiving, name="stablehlo.infeed"):
@@ -177,8 +179,8 @@ class Infeed(Receiving, name="stablehlo.infeed"):
     %r:2 = "stablehlo.infeed"(%after) : (!stablehlo.token) -> (tensor<4xf32>, !stablehlo.token)
     """
 
-    infeed_config: str = implied(kinds.String, "")
-    layout: Sequence[ir.Attribute] | None = implied(kinds.Array)
+    infeed_config: str = attribute(kinds.String, default="", stored=False, kw_only=True)
+    layout: Sequence[ir.Attribute] | None = attribute(kinds.Array, default=None, kw_only=True)
 
 
 class Outfeed(Sending, name="stablehlo.outfeed"):
@@ -187,7 +189,7 @@ class Outfeed(Sending, name="stablehlo.outfeed"):
     %r = "stablehlo.outfeed"(%u, %after) : (tensor<4xf32>, !stablehlo.token) -> !stablehlo.token
     """
 
-    outfeed_config: str = implied(kinds.String, "")
+    outfeed_config: str = attribute(kinds.String, default="", stored=False, kw_only=True)
 
 
 class Recv(Receiving, Channelled, name="stablehlo.recv"):

@@ -31,7 +31,7 @@ from irkit.dialects.stablehlo.families import (
     tensor,
     without,
 )
-from irkit.dialects.stablehlo.fields import Dims, Integers, Sizes, Tensor, implied, record
+from irkit.dialects.stablehlo.fields import Dims, Integers, Sizes, Tensor, record
 from irkit.dialects.stablehlo.reductions import check_combiner, check_shapes
 from irkit.dialects.stablehlo.shapes import check_shape_operand
 from irkit.dialects.stablehlo.slices import check_fits
@@ -74,7 +74,7 @@ class Gathering(NoEffects, Inferred):
     input: Value = operand(Tensor, key="operand")
     start_indices: Value = operand(Integers)
     dimension_numbers: GatherDimensions = attribute(record(GatherDimensions))
-    indices_are_sorted: bool = implied(kinds.Bool, False)
+    indices_are_sorted: bool = attribute(kinds.Bool, default=False, stored=False, kw_only=True)
     result: Value = returns(Tensor)
 
     def type_for(self, block: Axes) -> ir.Type:
@@ -155,8 +155,8 @@ class Scatter(RecursiveEffects, Checked, name="stablehlo.scatter"):
     arguments: Sequence[Value] = variadic(Tensor)
     update_computation: ir.Region = region("one")
     scatter_dimension_numbers: ScatterDimensions = attribute(record(ScatterDimensions))
-    indices_are_sorted: bool = implied(kinds.Bool, False)
-    unique_indices: bool = implied(kinds.Bool, False)
+    indices_are_sorted: bool = attribute(kinds.Bool, default=False, stored=False, kw_only=True)
+    unique_indices: bool = attribute(kinds.Bool, default=False, stored=False, kw_only=True)
     outputs: Sequence[Value] = variadic_returns(Tensor)
 
     @property

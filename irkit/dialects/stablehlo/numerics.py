@@ -61,7 +61,7 @@ class Fft(NoEffects, Inferred, name="stablehlo.fft"):
             is_real == (self.fft_type == "RFFT"), f"cannot take the {self.fft_type} of '{type}'"
         )
         if self.fft_type in ("FFT", "IFFT"):
-            return self.input.type
+            return tensor(shape(self.input), element(self.input))
         spectrum = (*signal[:-1], signal[-1] and signal[-1] // 2 + 1)
         old, new = (signal, spectrum) if is_real else (spectrum, signal)
         common_shape("the last dimensions and fft_length", sizes[-len(old) :], old)
@@ -115,7 +115,7 @@ class TriangularSolve(NoEffects, Inferred, name="stablehlo.triangular_solve"):
         require(self.transpose_a != "TRANSPOSE_INVALID", "expects a valid transpose_a")
         shared = (*b[:-2], b[-2 if self.left_side else -1])
         common_shape("the batch and shared dimensions of its operands", a[:-1], shared)
-        return self.b.type
+        return tensor(shape(self.b), element(self.b))
 
 
 class NamesResults(ir.Op):

@@ -24,7 +24,6 @@ from irkit.dialects.stablehlo.fields import (
     Precisions,
     Switches,
     Tensor,
-    implied,
     record,
 )
 from irkit.dialects.stablehlo.reductions import check_shapes
@@ -37,7 +36,7 @@ _Positive = kinds.Int64.where("whose value is positive", lambda count: count > 0
 class Product(NoEffects, Checked):
     lhs: Value = operand(Tensor)
     rhs: Value = operand(Tensor)
-    precision_config: Sequence[str] | None = implied(Precisions)
+    precision_config: Sequence[str] | None = attribute(Precisions, default=None, kw_only=True)
     result: Value = returns(Tensor)
 
     def verify(self) -> None:
@@ -64,7 +63,7 @@ class DotGeneral(Product, name="stablehlo.dot_general"):
     """
 
     dot_dimension_numbers: DotDimensions = attribute(record(DotDimensions))
-    algorithm: DotAlgorithm | None = implied(record(DotAlgorithm))
+    algorithm: DotAlgorithm | None = attribute(record(DotAlgorithm), default=None, kw_only=True)
     syntax = (
         """$lhs `,` $rhs `,`
         custom<DotSettings>($dot_dimension_numbers, $precision_config, $algorithm)"""
@@ -129,10 +128,10 @@ class Convolving(Product):
     dimension_numbers: ConvDimensions = attribute(record(ConvDimensions))
     feature_group_count: int = attribute(_Positive)
     batch_group_count: int = attribute(_Positive)
-    window_strides: Axes | None = implied(Dims)
-    lhs_dilation: Axes | None = implied(Dims)
-    rhs_dilation: Axes | None = implied(Dims)
-    window_reversal: Axes | None = implied(Switches)
+    window_strides: Axes | None = attribute(Dims, default=None, kw_only=True)
+    lhs_dilation: Axes | None = attribute(Dims, default=None, kw_only=True)
+    rhs_dilation: Axes | None = attribute(Dims, default=None, kw_only=True)
+    window_reversal: Axes | None = attribute(Switches, default=None, kw_only=True)
 
     def window_for(self, kernel: Sequence[int], padding: Padding | None) -> Window:
         """Along the spatial dimensions, given the kernel's shape."""
@@ -171,7 +170,7 @@ class Convolution(Convolving, name="stablehlo.convolution"):
         : (tensor<8x8xf32>, tensor<8x8xf32>) -> tensor<8x8xf32>
     """
 
-    padding: Padding | None = implied(Pairs)
+    padding: Padding | None = attribute(Pairs, default=None, kw_only=True)
     syntax = (
         """`(` $lhs `,` $rhs `)` `dim_numbers` `=` custom<ConvLayouts>($dimension_numbers) `,`
         `window` `=` `{` custom<WindowSettings>($window_strides, $padding, $lhs_dilation,

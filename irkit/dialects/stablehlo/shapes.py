@@ -230,7 +230,7 @@ class Reverse(Rearranging, Inferred, name="stablehlo.reverse"):
 
     def infer(self) -> ir.Type:
         check_axes("dimensions", self.dimensions, len(shape(self.input)))
-        return self.input.type
+        return tensor(shape(self.input), element(self.input))
 
 
 class Concatenate(Pure, Inferred, name="stablehlo.concatenate"):

@@ -138,7 +138,7 @@ class DynamicUpdateSlice(Rearranging, Inferred, name="stablehlo.dynamic_update_s
         _check_starts(self.input, self.start_indices)
         check_elements("operand and update", self.input, self.update)
         check_fits("the update's shape", shape(self.update), shape(self.input))
-        return self.input.type
+        return tensor(shape(self.input), element(self.input))
 
 
 class Pad(Rearranging, Inferred, name="stablehlo.pad"):

@@ -124,7 +124,9 @@ def scatter(machine: Machine, op: hlo.Scatter, body: Body, *operands: Tensor) ->
         range(len(shape)), numbers.collapsed_slice_dims + numbers.operand_batching_dims
     )
     offsets = dict(zip(windowed, np.indices(whole[len(whole) - depth :], sparse=True), strict=True))
-    places, fits, is_inside = np.zeros((), np.int64), np.True_, np.True_
+    places: Any = np.int64(0)
+    fits: Any = True
+    is_inside: Any = True
     starts = _starts(machine, numbers, operands[count], len(shape))
     for axis, (bound, pitch) in enumerate(zip(shape, dense_strides(shape), strict=True)):
         start, offset = starts[axis][(..., *[None] * depth)], offsets.get(axis, np.int64(0))
@@ -158,7 +160,7 @@ def select_and_scatter(
     values = slide(machine, input, zeros(input.element), *window)
     numbers = slide(machine, numbered, Tensor.full(-1, ir.i64), *window)
     best, place = zeros(input.element, source.shape).data, np.full(source.shape, -1)
-    is_unknown = np.False_
+    is_unknown = False
     for offset in np.ndindex(window.sizes):
         index = (*[slice(None)] * len(offset), *offset)
         value, number = values.part(index), numbers.part(index).data

@@ -91,6 +91,8 @@ def convolution(machine: Machine, op: Any, lhs: Tensor, rhs: Tensor, *given: Ten
     kernel = flip(kernel, [axis for axis, is_on in enumerate(op.window_reversal or ()) if is_on])
     groups, last = op.feature_group_count * op.batch_group_count, len(space) + 1
     source = _split(source, 0 if op.batch_group_count > 1 else last, groups)
-    found = convolve(machine, source, _split(kernel, last, groups), *window[1:])
+    kernel, start = _split(kernel, last, groups), _start(machine, lhs)
+    start = start and start.broadcast((groups, 1, kernel.shape[-1]))
+    found = convolve(machine, source, kernel, *window[1:], start)
     found = _grouped(found, [1], [0, last + 1], *[[axis] for axis in range(2, last + 1)])
     return convert(machine, transpose(found, np.argsort(order).tolist()), element(op.result))

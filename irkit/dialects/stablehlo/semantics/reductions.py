@@ -118,7 +118,7 @@ def reduce_window(machine: Machine, op: hlo.ReduceWindow, body: Body, *operands:
     (inputs, totals), window = _halves(machine, op, operands), op.window
     if total := _running_total(window, body, inputs[0], totals[0]):
         return total
-    views = [slide(machine, *pair, *window) for pair in zip(inputs, totals, strict=True)]
+    views = [slide(machine, x, init, *window) for x, init in zip(inputs, totals, strict=True)]
     rank, count = len(window.sizes), math.prod(window.sizes)
     places = make_room(machine, views[0].shape[:rank], totals[0].element)
     views = [transpose(view, [*range(rank, 2 * rank), *range(rank)]) for view in views]

@@ -115,8 +115,8 @@ def emit_call(op: ir.Op, code: Compiler, function: Callable[..., Any]) -> None:
         static = specialised(*[x.shape for x in values[len(bodies) :]]) if specialised else op
         found = function(machine, static, *values)
         if len(outputs) == 1:
-            return fitting(found[0] if isinstance(found, list) else found, outputs[0])  # type: ignore[arg-type]
-        return list(map(fitting, found, outputs))  # type: ignore[arg-type]
+            return fitting(found[0] if isinstance(found, list) else found, outputs[0])
+        return list(map(fitting, found, outputs))
 
     code.give(code.call(run, *bodies, *op._operands))
 

@@ -26,7 +26,8 @@ def taken(tensor: Tensor, order: Array) -> Tensor:
 def stable_order(keys: Array, is_descending: bool) -> Array:
     if not is_descending:
         return np.argsort(keys, kind="stable")
-    return keys.shape[-1] - 1 - np.argsort(keys[..., ::-1], kind="stable")[..., ::-1]
+    backwards: Array = np.argsort(keys[..., ::-1], kind="stable")[..., ::-1]
+    return keys.shape[-1] - 1 - backwards
 
 
 def _order_by_key(body: Body, rows: Sequence[Tensor]) -> Array | None:
