@@ -112,5 +112,9 @@ class _SameFailure(Fault):
         title = f"{names[0] if names else 'The tool'} fails: {failure.said[0].splitlines()[0]}"
         command, text = self.compiler.command(trial.passes, FILE), failure.text
         return Report(
-            title, trial.module, command, trial.pipeline, failure=text.replace("<stdin>", FILE)
+            title,
+            trial.module,
+            command,
+            trial.pipeline,
+            failure=re.sub("<stdin>|<input>", FILE, text),
         )
