@@ -344,3 +344,34 @@ def test_the_report_s_commands_show_the_fault(tmp_path, monkeypatch, capsys):
     (tmp_path / "reduced.mlir").write_text(text)
     assert main(shlex.split(check)[1:]) == 1
     assert "math-expand-ops changes the result" in capsys.readouterr().out
+
+
+def test_a_value_of_unknown_type_does_not_become_a_parameter():
+    text = """func.func @f(%a: i32) {
+      %b = my.make %a
+      my.needle %b
+      return }"""
+    small = reduce(text, lambda module: "my.needle" in names(module))
+    assert "my.needle" in names(irkit.parse(str(small)))
+
+
+def test_a_candidate_that_hangs_the_tool_is_given_up_on(tmp_path):
+    (tool := tmp_path / "opt").write_text("""#!/bin/sh
+      case "$*:$(cat)" in
+        --crash:*subi*) echo "error: no luck" >&2; exit 1;;
+        --crash:*func*) sleep 50;;
+      esac""")
+    tool.chmod(0o755)
+    text = "func.func @f(%x: i32) -> i32 {\n%y = arith.subi %x, %x : i32\nreturn %y : i32 }"
+    began = time.monotonic()
+    assert "arith.subi" in names(reduce(text, irkit.fails("crash", tool)))
+    assert time.monotonic() - began < 40
+
+
+def test_a_run_made_endless_stays_so_and_is_located_in_the_report():
+    text = COUNTDOWN.replace("900", "2")
+    with planted.pattern(swap_operands):
+        wrong = irkit.changes_result("canonicalize", max_steps=1000)
+        reduce(text, wrong)
+    assert wrong.report.failure.startswith("reduced.mlir:3:")
+    assert "still running" in wrong.report.differences[0].actual

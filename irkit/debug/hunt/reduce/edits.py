@@ -14,6 +14,7 @@ from irkit.ir.symbols import symbol_name, symbol_references
 from irkit.rewrite import Rewriter
 from irkit.rewrite.folding import make_constant
 from irkit.rewrite.regions import erase_unreachable_blocks
+from irkit.text.syntax.templates import unknown_type
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -88,7 +89,7 @@ def _new_argument(op: ir.Op, type: ir.Type) -> ir.Value | None:
     function = next((outer for outer in op.ancestors() if isinstance(outer, Function)), None)
     if function is None or not has_plain_type(function) or isinstance(type, NUMBER_TYPES):
         return None
-    if symbol_name(function) == "main":
+    if symbol_name(function) == "main" or type is unknown_type:
         return None
     argument = function.regions[0].entry.add_argument(type)
     set_inputs(function)

@@ -11,10 +11,11 @@ from irkit import ir
 from irkit.debug.hunt.reduce import numbers
 from irkit.debug.hunt.reduce.edits import EDITS, erase_unused, unreferenced_symbols
 from irkit.debug.hunt.reduce.progress import Progress
+from irkit.debug.hunt.reduce.report import FILE
 from irkit.debug.hunt.reduce.shapes import resizings
 from irkit.debug.hunt.reduce.signatures import early_returns, late_starts
 from irkit.debug.hunt.reduce.trial import Draft
-from irkit.debug.tools.compilers import read
+from irkit.debug.tools.compilers import read, read_foreign
 from irkit.define.verifier import find_faults
 from irkit.ir import journal
 from irkit.ir.bulk import deep_recursion
@@ -71,9 +72,17 @@ class Reducer:
                 self._stage()
         except KeyboardInterrupt:
             state = "Interrupted"
-        report = self._fault.report(self._best)
+        report = self._fault.report(self._as_filed())
         self._tell(state, report)
         return (self._result or self._best).module.clone(), report
+
+    def _as_filed(self) -> Trial:
+        """Read from its own text, so that the report's errors quote the lines that it shows."""
+        if self._fault.compiler is not None:
+            with suppress(ir.Error):
+                module = read_foreign(ir.Source(str(self._best.module), FILE))
+                return self._fault.seen_in(self._best._replace(module=module)) or self._best
+        return self._best
 
     def _tell(
         self, state: Literal["Reducing", "Reduced", "Interrupted"], report: Report | None = None
