@@ -375,3 +375,21 @@ def test_a_run_made_endless_stays_so_and_is_located_in_the_report():
         reduce(text, wrong)
     assert wrong.report.failure.startswith("reduced.mlir:3:")
     assert "still running" in wrong.report.differences[0].actual
+
+
+def test_a_new_parameter_gets_a_value():
+    text = """func.func @f() -> i32 {
+      %seven = arith.constant 7 : i32
+      %m = memref.alloca() : memref<i32>
+      memref.store %seven, %m[] : memref<i32>
+      %x = memref.load %m[] : memref<i32>
+      %y = arith.subi %x, %seven : i32
+      return %y : i32 }"""
+
+    def needs_memory(module):
+        if "memref.load" in names(module):
+            raise KeyError("memory")
+
+    with planted.defined_pass(needs_memory):
+        small = reduce(text, irkit.fails("needs_memory", entry="f"))
+    assert names(small) == ["builtin.module", "func.func", "memref.load", "func.return"]

@@ -99,7 +99,9 @@ class Draft:
     def _value_of(self, parameter: ir.Value) -> Any:
         if parameter in self.values:
             return self.values[parameter]
-        return Sampler([parameter.type], 0, may_overflow=False)(Recipe("small"))[0]
+        return Sampler([parameter.type], 0, may_overflow=False, is_index_narrow=True)(
+            Recipe("small")
+        )[0]
 
 
 Change = Callable[[Draft], None]
