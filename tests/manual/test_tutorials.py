@@ -46,7 +46,7 @@ def test_only_the_solution_passes_the_check(name, tmp_path):
     notebook.cells += map(nbformat.v4.new_code_cell, [solution, cells["check"].source])
     run_without_extras(notebook, tmp_path)
 
-    [unsolved], [solved] = texts(cells["check"]), texts(notebook.cells[-1])
+    unsolved, solved = texts(cells["check"])[-1], texts(notebook.cells[-1])[-1]
     assert unsolved.startswith("✗ Not yet.") and "raises" not in unsolved
     assert solved.startswith("✓ Solved.")
     if name in WITH_FALLBACK:
