@@ -241,3 +241,17 @@ def test_weights_from_bindings_are_held_once():
     add = next(op for op in module.walk() if op.name == "stablehlo.add")
     assert len(add._source.text) < 500 and add.location.line == 3
     assert (irkit.run(module, "main", ForeignArray()).values[0] == 2 * weights).all()
+
+
+@quick
+@given(seeds)
+def test_lapack_factors_multiply_back(rng):
+    a, types = rng.standard_normal((2, 3, 3)), "tensor<2x3x3xf64>, tensor<2x3xi32>, tensor<2xi32>"
+    text = f"""func.func @main(%a: {type_of(a)}) -> ({types}) {{
+      %r:3 = stablehlo.custom_call @lapack_dgetrf_ffi(%a) : ({type_of(a)}) -> ({types})
+      return %r#0, %r#1, %r#2 : {types}
+    }}"""
+    for matrix, packed, pivots, _ in zip(a, *irkit.run(text, "main", a).values, strict=True):
+        for row, other in enumerate(pivots - 1):
+            matrix[[row, other]] = matrix[[other, row]]
+        np.testing.assert_allclose((np.tril(packed, -1) + np.eye(3)) @ np.triu(packed), matrix)

@@ -8,6 +8,7 @@ from irkit.dialects.stablehlo.semantics import (  # noqa: F401
     calls,
     control,
     indexing,
+    lapack,
     numerics,
     pointwise,
     products,

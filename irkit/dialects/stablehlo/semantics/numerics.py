@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from irkit.interpret.machine import Machine
 
 
-def _in_doubles(
+def in_doubles(
     machine: Machine, op: ir.Op, function: Callable[..., Any], operands: tuple[Tensor, ...]
 ) -> list[Tensor]:
     """Poison anywhere spoils every result."""
@@ -32,7 +32,7 @@ def _in_doubles(
 
 def _formula(cls: type[ir.Op]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     def register(function: Callable[..., Any]) -> Callable[..., Any]:
-        runs(cls)(lambda machine, op, *operands: _in_doubles(machine, op, function, operands))
+        runs(cls)(lambda machine, op, *operands: in_doubles(machine, op, function, operands))
         return function
 
     return register
@@ -51,38 +51,44 @@ def _adjoint(a: Array) -> Array:
     return np.swapaxes(a, -1, -2).conj()
 
 
-def _factor(op: hlo.Cholesky, a: Array) -> Array:
+def factor(a: Array, lower: bool) -> Array:
     """Column by column, so that only a matrix that is not positive definite gives NaN."""
-    a, found = a if op.lower else _adjoint(a), np.zeros_like(a)
+    a, found = a if lower else _adjoint(a), np.zeros_like(a)
     for i in range(a.shape[-1]):
         column = a[..., i:, i : i + 1] - found[..., i:, :i] @ _adjoint(found[..., i : i + 1, :i])
         found[..., i:, i : i + 1] = column / np.sqrt(column[..., :1, :].real)
     found[np.isnan(found).any((-1, -2))] = np.nan
-    return found if op.lower else _adjoint(found)
+    return found if lower else _adjoint(found)
 
 
 @runs(hlo.Cholesky)
 def cholesky(machine: Machine, op: hlo.Cholesky, a: Tensor) -> Tensor:
-    [found] = _in_doubles(machine, op, _factor, (a,))
+    [found] = in_doubles(machine, op, lambda op, a: factor(a, op.lower), (a,))
     if not machine.is_strict:
         return found
     is_above = ~np.tri(a.shape[-1], dtype=bool)
     return poisoned(found, (is_above if op.lower else is_above.T) | np.isnan(found.data))
 
 
-@_formula(hlo.TriangularSolve)
-def triangular_solve(op: hlo.TriangularSolve, a: Array, b: Array) -> Array:
+def substitute(
+    a: Array, b: Array, left_side: bool, lower: bool, unit_diagonal: bool, transpose_a: str
+) -> Array:
     """`x a = b` is `transpose(a) transpose(x) = transpose(b)`."""
-    is_transposed = (op.transpose_a != "NO_TRANSPOSE") == op.left_side
-    a = a.conj() if op.transpose_a == "ADJOINT" else a
-    a, x = a.swapaxes(-1, -2) if is_transposed else a, b if op.left_side else b.swapaxes(-1, -2)
-    is_lower, size = op.lower != is_transposed, a.shape[-1]
+    is_transposed = (transpose_a != "NO_TRANSPOSE") == left_side
+    a = a.conj() if transpose_a == "ADJOINT" else a
+    a, x = a.swapaxes(-1, -2) if is_transposed else a, b if left_side else b.swapaxes(-1, -2)
+    is_lower, size = lower != is_transposed, a.shape[-1]
     for i in range(size) if is_lower else reversed(range(size)):
         row, solved = slice(i, i + 1), slice(i) if is_lower else slice(i + 1, size)
         x[..., row, :] -= a[..., row, solved] @ x[..., solved, :]
-        if not op.unit_diagonal:
+        if not unit_diagonal:
             x[..., row, :] /= a[..., row, row]
-    return x if op.left_side else x.swapaxes(-1, -2)
+    return x if left_side else x.swapaxes(-1, -2)
+
+
+@_formula(hlo.TriangularSolve)
+def triangular_solve(op: hlo.TriangularSolve, a: Array, b: Array) -> Array:
+    return substitute(a, b, op.left_side, op.lower, op.unit_diagonal, op.transpose_a)
 
 
 def _across(op: hlo.BatchNorm, x: Array) -> tuple[int, ...]:

@@ -93,6 +93,7 @@ def convolution(machine: Machine, op: Any, lhs: Tensor, rhs: Tensor, *given: Ten
     source = _split(source, 0 if op.batch_group_count > 1 else last, groups)
     kernel, start = _split(kernel, last, groups), _start(machine, lhs)
     start = start and start.broadcast((groups, 1, kernel.shape[-1]))
-    found = convolve(machine, source, kernel, *window[1:], start)
+    _, strides, edges, spread, gaps = window
+    found = convolve(machine, source, kernel, strides, edges, spread, gaps, start)
     found = _grouped(found, [1], [0, last + 1], *[[axis] for axis in range(2, last + 1)])
     return convert(machine, transpose(found, np.argsort(order).tolist()), element(op.result))

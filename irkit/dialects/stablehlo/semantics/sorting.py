@@ -27,7 +27,7 @@ def stable_order(keys: Array, is_descending: bool) -> Array:
     if not is_descending:
         return np.argsort(keys, kind="stable")
     backwards: Array = np.argsort(keys[..., ::-1], kind="stable")[..., ::-1]
-    return keys.shape[-1] - 1 - backwards
+    return np.asarray(keys.shape[-1] - 1 - backwards)
 
 
 def _order_by_key(body: Body, rows: Sequence[Tensor]) -> Array | None:
