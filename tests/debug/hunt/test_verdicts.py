@@ -1,6 +1,8 @@
 """Blame clears only what it has run, and accuses only what the IR does not allow."""
 
 import math
+import operator
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -13,6 +15,7 @@ import support
 from irkit import ir
 from irkit.cli.main import main
 from irkit.debug.hunt.blame.behavior import copy_with_aliasing
+from irkit.debug.hunt.blame.nudges import IF_ROUNDED
 from irkit.dialects import arith
 from irkit.interpret import computes, scalar
 from irkit.lowerings.spirv_kernel import TO_VULKAN
@@ -368,3 +371,15 @@ def test_an_unknown_op_takes_semantics_by_name():
     )
     assert irkit.run(text, "main", [3.0], [4.0]).values[0].tolist() == [5, 5]
     assert blame(text, "cse") is None
+
+
+_floats = st.floats(-(2.0**40), 2.0**40).filter(lambda x: abs(x) > 2.0**-40) | st.integers(
+    1, 9
+).map(float)
+
+
+@given(_floats, _floats, st.sampled_from(["add", "sub", "mul", "div"]))
+def test_a_result_is_known_to_be_exact_just_when_it_is(a, b, name):
+    compute = getattr(operator, name.replace("div", "truediv"))
+    is_exact = compute(Fraction(a), Fraction(b)) == compute(a, b)
+    assert IF_ROUNDED[f"arith.{name}f"](compute(a, b), a, b) == is_exact

@@ -13,6 +13,7 @@ from irkit.debug.hunt.blame import nudges
 from irkit.debug.hunt.blame.behavior import Observer
 from irkit.debug.hunt.blame.differences import Slack, numbers_of
 from irkit.define.enums import promises_of
+from irkit.define.interfaces import Loop
 from irkit.interpret import BudgetExceeded
 from irkit.interpret.scalars import scalars
 from irkit.ir import journal
@@ -189,7 +190,11 @@ class Leeway:
         if (is_exact, is_wide) not in self._observers:
             with journal.recording(None):
                 module = self._module.clone()
-                changes = [_loosen(op, is_exact, is_wide) for op in module.walk()]
+                ops = module.walk()
+                # The nudges around a reduction stand for its body's, which stays fast.
+                sums = (op for op in ops if op.regions and "order" in freedoms_of(op))
+                summed = {inner for op in sums if not isinstance(op, Loop) for inner in op.walk()}
+                changes = [_loosen(op, is_exact, is_wide and op not in summed) for op in ops]
             observer = Observer(module, self._subject) if any(changes) else None
             self._observers[is_exact, is_wide] = observer
         return self._observers[is_exact, is_wide]
@@ -221,6 +226,5 @@ class Leeway:
 def _signs(trial: int) -> Callable[[tuple[int, ...]], Any]:
     """All up, all down, and then at random."""
     rng = np.random.default_rng(trial)
-    if trial < 2:
-        return lambda shape: np.full(shape, 1 - 2 * trial)
-    return lambda shape: np.sign(rng.random(shape or None) - 0.5)
+    chance = {0: 1.0, 1: 0.0}.get(trial, 0.5)
+    return lambda shape: 2 * (rng.random(shape or None) < chance) - 1

@@ -7,9 +7,7 @@ order is the exact sum of terms that are each a little off.
 from __future__ import annotations
 
 import math
-import operator
 from contextvars import ContextVar
-from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -71,21 +69,41 @@ def either_operand(x: float, a: float, b: float) -> float:
     return (a if signs.get()(()) > 0 else b) if a == b else x
 
 
-def _if_rounded(exactly: Callable[..., Fraction]) -> Callable[..., float]:
-    def if_rounded(x: float, a: float, b: float, *, source: ir.FloatType) -> float:
-        is_finite = all(map(math.isfinite, (x, a, b)))
-        is_rounded = is_finite and exactly(Fraction(a), Fraction(b)) != x
-        return nudge(x, source=source) if is_rounded else x
-
-    return if_rounded
+def _is_sum(x: Any, a: Any, b: Any) -> Any:
+    return (x - a == b) & (x - b == a)
 
 
-IF_ROUNDED = {
-    "arith.addf": operator.add,
-    "arith.subf": operator.sub,
-    "arith.mulf": operator.mul,
-    "arith.divf": operator.truediv,
-    "arith.truncf": lambda a, _: a,
+def _halves(x: Any) -> tuple[Any, Any]:
+    scaled = x * (2.0**27 + 1)
+    return (high := scaled - (scaled - x)), x - high
+
+
+def _is_product(x: Any, a: Any, b: Any) -> Any:
+    """Halves of doubles multiply exactly, and so give what a product has lost."""
+    (p, q), (r, s) = _halves(a), _halves(b)
+    return (a * b == x) & (p * r - x + p * s + q * r + q * s == 0)
+
+
+IF_ROUNDED: dict[str, Callable[[Any, Any, Any], Any]] = {
+    "arith.addf": _is_sum,
+    "arith.subf": lambda x, a, b: _is_sum(x, a, -b),
+    "arith.mulf": _is_product,
+    "arith.divf": lambda x, a, b: _is_product(a, x, b),
+    "arith.truncf": lambda x, a, _: x == a,
 }
-for _name, _exactly in IF_ROUNDED.items():
-    scalar(f"irkit.if_rounded.{_name}")(_if_rounded(_exactly))
+"""Whether a result is exact, from it and its operands as doubles."""
+
+
+def _declare_if_rounded(name: str, is_exact: Callable[[Any, Any, Any], Any]) -> None:
+    @scalar(f"irkit.if_rounded.{name}")
+    def if_rounded(x: float, a: float, b: float, *, source: ir.FloatType) -> float:
+        return x if is_exact(x, a, b) else nudge(x, source=source)
+
+    @on_arrays(if_rounded)
+    def where_rounded(x: Any, a: Any, b: Any, *, source: ir.FloatType) -> Any:
+        doubles = (each.astype(float) for each in (x, a, b))
+        return np.where(is_exact(*doubles), x, nudge_all(x, source=source))
+
+
+for _pair in IF_ROUNDED.items():
+    _declare_if_rounded(*_pair)
