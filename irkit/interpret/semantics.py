@@ -112,6 +112,8 @@ def emitter_for(op: ir.Op) -> Emitter:
     if not op.is_registered and issubclass(registry.find_op(op.name) or ir.Op, Evolving):
         raise Unsupported("is not in the form that MLIR 22 gives it, so it cannot be run")
     if emitter := emitters.find(op.name):
+        if not op.is_registered and registry.is_open(op.dialect) and registry.find_op(op.name):
+            raise Unsupported("is kept as text, since it is not spelled as declared")
         return emitter
     if op.name in scalars:
         return elementwise

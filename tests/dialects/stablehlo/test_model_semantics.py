@@ -255,3 +255,17 @@ def test_lapack_factors_multiply_back(rng):
         for row, other in enumerate(pivots - 1):
             matrix[[row, other]] = matrix[[other, row]]
         np.testing.assert_allclose((np.tril(packed, -1) + np.eye(3)) @ np.triu(packed), matrix)
+
+
+def test_chlo_broadcasts_along_the_given_dimensions():
+    rows, column = np.arange(6, dtype=np.int32).reshape(2, 3), np.array([10, 20], np.int32)
+    body = "%r = chlo.broadcast_subtract %0, %1 {broadcast_dimensions = array<i64: 0>} : $"
+    check(body, [rows, column], rows - column[:, None])
+    check("%r = chlo.broadcast_add %0, %1 : $", [rows, rows[0]], rows + rows[0])
+
+
+def test_an_op_of_another_version_stops_a_run():
+    x = np.zeros((), np.int32)
+    text = program(f"%r = stablehlo.add %0, %0, mode = new : {S}", [x], S)
+    with pytest.warns(UserWarning, match="kept"), pytest.raises(Unsupported, match="kept as text"):
+        irkit.run(text, "main", x)

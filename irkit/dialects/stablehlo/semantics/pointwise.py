@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -108,15 +109,14 @@ def define(cls: type[ir.Op], make: Callable[[Any], Compute]) -> None:
     makers[cls.name] = make
 
 
+def _by_type(meanings: ByType, op: Any) -> Compute:
+    return compute_for(meanings, [*map(element, op.operands)], element(op.result))
+
+
 def define_by_type(table: dict[type[ir.Op], ByType]) -> None:
     for cls, meanings in table.items():
         BY_TYPE[cls] = meanings
-        define(
-            cls,
-            lambda op: compute_for(
-                BY_TYPE[type(op)], [*map(element, op.operands)], element(op.result)
-            ),
-        )
+        define(cls, partial(_by_type, meanings))
         if isinstance(meanings.float, str):  # by this, blame knows how it may round
             scalar(cls)(meaning_of(meanings.float))
 
