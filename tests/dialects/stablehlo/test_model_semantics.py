@@ -269,3 +269,12 @@ def test_an_op_of_another_version_stops_a_run():
     text = program(f"%r = stablehlo.add %0, %0, mode = new : {S}", [x], S)
     with pytest.warns(UserWarning, match="kept"), pytest.raises(Unsupported, match="kept as text"):
         irkit.run(text, "main", x)
+
+
+def test_an_exported_window_may_have_any_size():
+    one, edges = np.ones(1, np.int32), np.array([[1, 0]], np.int32)
+    arrays = [np.arange(4, dtype=np.int32), np.zeros((), np.int32), 2 * one, one, one, one, edges]
+    call = "%r = stablehlo.custom_call @stablehlo.dynamic_reduce_window(%0, %1, %2, %3, %4, %5, %6)"
+    text = program(call + " {called_computations = [@add]} : $", arrays, "tensor<?xi32>")
+    text += program("%r = stablehlo.add %0, %1 : $", arrays[1:2] * 2, S).replace("main", "add")
+    assert irkit.run(text, "main", *arrays).values[0].tolist() == [0, 1, 3, 5]

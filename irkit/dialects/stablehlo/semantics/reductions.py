@@ -11,8 +11,18 @@ import numpy as np
 from irkit import ir
 from irkit.dialects import stablehlo as hlo
 from irkit.dialects.stablehlo.families import element, without
+from irkit.dialects.stablehlo.semantics.calls import built_in
 from irkit.dialects.stablehlo.semantics.casts import convert
-from irkit.dialects.stablehlo.semantics.running import Body, LiftedBody, runs
+from irkit.dialects.stablehlo.semantics.running import (
+    Body,
+    LiftedBody,
+    emit_call,
+    integers_in,
+    runs,
+)
+from irkit.dialects.stablehlo.semantics.shapes import checked
+from irkit.interpret.errors import Unsupported
+from irkit.interpret.semantics import function_named
 from irkit.interpret.tensors.arranging import concatenate
 from irkit.interpret.tensors.convolving import slide, transpose
 from irkit.interpret.tensors.kernels import ArrayKernel
@@ -21,6 +31,7 @@ from irkit.interpret.tensors.reductions import fold, folds_quickly
 from irkit.interpret.tensors.values import Tensor, make_room
 
 if TYPE_CHECKING:
+    from irkit.interpret.compiler import Compiler
     from irkit.interpret.machine import Machine
 
 _MOST_IN_TURN = 16
@@ -115,7 +126,33 @@ def _running_total(window: hlo.Window, body: Body, input: Tensor, init: Tensor) 
 
 @runs(hlo.ReduceWindow)
 def reduce_window(machine: Machine, op: hlo.ReduceWindow, body: Body, *operands: Tensor) -> Any:
-    (inputs, totals), window = _halves(machine, op, operands), op.window
+    return _pool(machine, op, op.window, body, operands)
+
+
+def _exported_reduce_window(op: hlo.CustomCall, code: Compiler) -> None:
+    """For symbolic shapes. The window is the last five operands, and the body a function."""
+    count, callee = 2 * len(op.outputs), [*op.called_computations, None][0]
+    if len(op.inputs) != count + 5 or not isinstance(callee, ir.SymbolRefAttr):
+        raise Unsupported("does not have the operands and the body of a reduce_window")
+
+    def run(machine: Machine, _: ir.Op, body: Body, *operands: Tensor) -> Any:
+        lists = [integers_in(machine, x, "its window").tolist() for x in operands[count:]]
+        sizes, strides, spread, gaps, padding = lists
+        window = checked(
+            hlo.Window.of, len(operands[0].shape), sizes, strides, padding, spread, gaps
+        )
+        return _pool(machine, op, window, body, operands[:count])
+
+    emit_call(op, code, run, function_named(op, callee.root, code).regions)
+
+
+built_in["stablehlo.dynamic_reduce_window"] = _exported_reduce_window
+
+
+def _pool(
+    machine: Machine, op: ir.Op, window: hlo.Window, body: Body, operands: Sequence[Tensor]
+) -> Any:
+    inputs, totals = _halves(machine, op, operands)
     if total := _running_total(window, body, inputs[0], totals[0]):
         return total
     views = [slide(machine, x, init, *window) for x, init in zip(inputs, totals, strict=True)]
@@ -125,7 +162,7 @@ def reduce_window(machine: Machine, op: hlo.ReduceWindow, body: Body, *operands:
     if count > math.prod(places):
         make_room(machine, views[0].shape, totals[0].element)
         return fold_rows(machine, body, totals, [x.reshaped((count, *places)) for x in views])
-    for offset in np.ndindex(window.sizes):
+    for offset in np.ndindex(*window.sizes):
         totals = body(*totals, *_each(views, *offset))
     return totals
 

@@ -93,8 +93,10 @@ def _are_constant(op: ir.Op) -> bool:
     return all(value.op is not None and value.op.is_constant for value in op._operands)
 
 
-def emit_call(op: ir.Op, code: Compiler, function: Callable[..., Any]) -> None:
-    """See `runs`."""
+def emit_call(
+    op: ir.Op, code: Compiler, function: Callable[..., Any], regions: Sequence[ir.Region] = ()
+) -> None:
+    """See `runs`. `regions` stand in for the op's own."""
     machine, types = code.machine, [value.type for value in (*op._operands, *op._results)]
     for type in types:
         if dtype_for(element := ir.element_type(type)).kind == "O":
@@ -106,7 +108,7 @@ def emit_call(op: ir.Op, code: Compiler, function: Callable[..., Any]) -> None:
     specialised = None
     if not all(isinstance(type, ir.TensorType) and type.is_static for type in inputs):
         specialised = lru_cache(maxsize=64)(lambda *shapes: _with_shapes(op, shapes))
-    bodies = [_region_function(code, region) for region in op._regions]
+    bodies = [_region_function(code, region) for region in regions or op._regions]
 
     if isinstance(op, hlo.BroadcastInDim) and _are_constant(op):
         function = lru_cache(maxsize=1)(function)  # a loop would make the same view on each trip
