@@ -195,7 +195,7 @@ def test_the_result_of_each_pass_is_verified_and_the_argument_is_kept():
         ("affine-loop-tile=4", "options go in braces"),
         ("affine-loop-tile(tile-size=4)", "options go in braces"),
         ("convert-memref-to-llvm", "write 'finalize-memref-to-llvm'"),
-        ("one-shot-bufferize", "--list-passes"),
+        ("gpu-kernel-outlining", "--list-passes"),
     ],
 )
 def test_a_slip_in_a_pipeline_gets_advice(pipeline, advice):

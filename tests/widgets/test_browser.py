@@ -63,7 +63,7 @@ def test_the_tour(lab):
     page.keyboard.press("ArrowRight")
     expect(counter).to_have_text("rewrite 1 of 3")
     expect(added.filter(has_text="cf.cond_br")).to_have_count(1)
-    stepper.locator("input").fill("3")
+    stepper.get_by_role("slider").fill("3")
     expect(stepper.locator(".ir-diff [data-kind~=root]").first).to_contain_text("scf.for %k")
 
     graph, lowered = page.locator(".ir-graph").first, page.locator(".ir-graph").last
@@ -100,7 +100,7 @@ def test_long_lists_are_windowed(lab):
     listing.evaluate("pane => pane.scrollTop = pane.scrollHeight")
     expect(listing).to_contain_text("@f2999")
     stepper = page.locator(".ir-stepper")
-    stepper.locator("input").fill("2500")
+    stepper.get_by_role("slider").fill("2500")
     expect(stepper.locator("[data-kind=item][aria-current=true]")).to_contain_text("2500")
     expect(stepper.locator(".ir-sides")).to_contain_text(re.compile("@f(2499|500)"))
     assert page.locator(".ir-row").count() < 250

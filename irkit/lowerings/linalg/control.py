@@ -9,13 +9,12 @@ from irkit.define import DestinationStyle
 from irkit.dialects import bufferization, cf, func, scf, stablehlo, tensor
 from irkit.dialects.linalg.building import cast_to
 from irkit.dialects.linalg.maps import shape_of
+from irkit.dialects.stablehlo.targets import HINTS
 from irkit.lowerings.linalg.rewriter import any_shape
 from irkit.rewrite import Declined, Rewrite, Rewriter, step
 
 if TYPE_CHECKING:
     from irkit.lowerings.linalg.rewriter import LinalgRewriter
-
-_HINTS = "Sharding", "LayoutConstraint", "annotate_device_placement"
 
 
 def _yielding(region: ir.Region, rewriter: LinalgRewriter, types: list[ir.Type]) -> ir.Region:
@@ -80,7 +79,7 @@ def lower_composite(op: stablehlo.Composite, rewriter: LinalgRewriter) -> Rewrit
 @any_shape.add
 def lower_custom_call(op: stablehlo.CustomCall, rewriter: LinalgRewriter) -> Rewrite:
     """custom_call @shape_assertion(ok) -> cf.assert ok, and a hint such as @Sharding(a) -> a"""
-    if op.call_target_name in _HINTS and ir.types_of(op.operands) == ir.types_of(op.results):
+    if op.call_target_name in HINTS and ir.types_of(op.operands) == ir.types_of(op.results):
         return rewriter.operands
     if op.call_target_name != "shape_assertion" or op.results or not op.operands:
         return Declined(f"'{op.call_target_name}' is code from outside the program")

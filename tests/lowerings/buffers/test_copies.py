@@ -1,6 +1,6 @@
 """Where copies go and what they say, for shipped ops and for a user's."""
 
-import time
+import cProfile
 
 import numpy as np
 import pytest
@@ -174,18 +174,17 @@ def test_a_destination_style_op_needs_no_methods_of_its_own():
     assert not sort.results and sort.source.op is None and sort.dest.op.name == "memref.alloc"
 
 
-def test_time_grows_about_linearly():
-    def seconds(length):
+def test_the_work_grows_about_linearly():
+    def calls(length):
         lines = [f"%t0 = tensor.cast %t : {T4} to {T4}"]
         for k in range(length):
             lines += [f"%r{k} = tensor.extract %t{k}[%i] : {T4}"]
             lines += [f"%t{k + 1} = tensor.insert %r{k} into %t{k}[%i] : {T4}"]
         module = irkit.parse(function(*lines, f"return %t{length}, %x : {T4}, i32"))
-        start = time.process_time()
-        after = irkit.apply(module, BOUNDARIES)
-        took = time.process_time() - start
+        with cProfile.Profile() as profile:
+            after = irkit.apply(module, BOUNDARIES)
         assert not any(op.name == "memref.copy" for op in after.walk())
-        return took
+        return sum(entry.callcount for entry in profile.getstats())
 
-    seconds(1)
-    assert seconds(3000) < 30 * seconds(300)
+    calls(1)
+    assert calls(1000) < 13 * calls(100)

@@ -11,7 +11,7 @@ import numpy as np
 
 from irkit import ir
 from irkit.dialects import stablehlo as hlo
-from irkit.dialects.stablehlo.targets import custom_calls
+from irkit.dialects.stablehlo.targets import HINTS, custom_calls
 from irkit.interpret.errors import AssertionFailed, RunError, Unsupported
 from irkit.interpret.numpy_values import dtype_of, from_other_library
 from irkit.interpret.semantics import emits, forward
@@ -24,9 +24,7 @@ if TYPE_CHECKING:
     from irkit.interpret.compiler import Compiler
     from irkit.interpret.machine import Machine
 
-_HINTS = "Sharding", "LayoutConstraint", "annotate_device_placement"
-
-built_in: dict[str, Callable[[hlo.CustomCall, Compiler], None]] = dict.fromkeys(_HINTS, forward)
+built_in: dict[str, Callable[[hlo.CustomCall, Compiler], None]] = dict.fromkeys(HINTS, forward)
 
 
 def _for_python(machine: Machine, value: Any) -> Any:
