@@ -7,6 +7,7 @@ are never reused, so a stray or stale address cannot land in something else.
 from __future__ import annotations
 
 import struct
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, Literal
 
 from irkit import ir
@@ -305,6 +306,7 @@ class Memory:
             return collect([load_part(address + offset) for offset, load_part, _ in parts])
 
         def store(address: int, values: Any) -> None:
+            values = repeat(None) if values is None else values  # poison as a whole
             for (offset, _, store_part), value in zip(parts, values, strict=False):
                 store_part(address + offset, value)
 

@@ -201,3 +201,15 @@ def test_expanding_loads_the_math_dialect_in_a_fresh_process():
       return %r : complex<f32> }"""
     script = f"import irkit; print(irkit.apply({text!r}, 'convert-complex-to-standard'))"
     assert "math.cos" in subprocess.check_output([sys.executable, "-c", script], text=True)
+
+
+def test_a_number_that_is_chosen_by_poison_can_be_stored():
+    text = """func.func @main() -> complex<f32> {
+      %p = ub.poison : i1
+      %c = complex.constant [1.0 : f32, 0.0 : f32] : complex<f32>
+      %z = arith.select %p, %c, %c : complex<f32>
+      %m = memref.alloca() : memref<complex<f32>>
+      memref.store %z, %m[] : memref<complex<f32>>
+      %r = memref.load %m[] : memref<complex<f32>>
+      return %r : complex<f32> }"""
+    assert irkit.run(text).values == (None,)

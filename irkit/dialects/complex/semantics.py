@@ -19,7 +19,7 @@ from irkit.interpret.constants import value_of
 from irkit.interpret.errors import Unsupported
 from irkit.interpret.layouts import reinterpret
 from irkit.interpret.numbers import is_wide_float, rounder
-from irkit.interpret.scalars import scalar
+from irkit.interpret.scalars import BROKEN_BY, scalar
 from irkit.interpret.semantics import computes, emits
 
 if TYPE_CHECKING:
@@ -177,7 +177,7 @@ def _compute(
         return value
     # The sign of a fresh NaN depends on the host's processor; a run must not.
     parts = tuple([fit(float(x)) if x == x else math.nan for x in (value.real, value.imag)])
-    for flag, test in ("nnan", math.isnan), ("ninf", math.isinf):
+    for flag, test in BROKEN_BY.items():
         if flags and flag in flags and any(test(x) for pair in (parts, *pairs) for x in pair):
             return poison
     return parts if poison else parts[0]
