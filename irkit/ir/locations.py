@@ -39,6 +39,11 @@ class Location(Attribute):
         return None
 
 
+def program_line(file: str, line: int | str) -> str:
+    """`model.py:5`. It is empty for a place in IR, which the reader already has."""
+    return "" if file.startswith("<") or file.lower().endswith(".mlir") else f"{file}:{line}"
+
+
 def _in_full(location: Location) -> str:
     return location.spell_inner(_in_full)
 
@@ -136,6 +141,13 @@ class Located:
         from irkit.ir.journal import assign
 
         assign(self, "_location", location)
+
+    @property
+    def program_line(self) -> str:
+        """Where in the user's own program it was made, if its location says."""
+        place = self._location.file_position() if self._location else None
+        is_elsewhere = place and not (self._source and self._source.name == place.file)
+        return program_line(place.file, place.line) if place and is_elsewhere else ""
 
     def locate_at(self, other: Located) -> None:
         """Give something that was just built the place and location of `other`."""

@@ -18,6 +18,7 @@ class Relative(NamedTuple):
     text: str
     """The op's first line."""
     id: int
+    program_line: str = ""
 
 
 class Generation(NamedTuple):
@@ -33,6 +34,8 @@ class Generation(NamedTuple):
         lines: list[tuple[int | None, str]] = [(op.id, op.text) for op in self.ops[:_MOST_SHOWN]]
         if (more := len(self.ops) - _MOST_SHOWN) > 0:
             lines.append((None, f"// and {more:,} more"))
+        places = dict.fromkeys([op.program_line for op in self.ops[:_MOST_SHOWN]])
+        lines += [(None, f"// from {place}") for place in places if place and not self.stage]
         if self.maybe:
             names = shorten(", ".join(dict.fromkeys([op.name for op in self.maybe])), 100)
             lines.append(

@@ -22,6 +22,7 @@ def _documentation(op: ir.Op) -> list[Row]:
     text = cleandoc(type(op).__doc__ or "") if op.is_registered else unknown
     summary, _, example = text.partition("\n\n")
     rows = [Row([("op strong", op.name)]), Row(prose(" ".join(summary.split())), kind="prose")]
+    rows += [Row([("muted", f"from {op.program_line}")], kind="prose")] * bool(op.program_line)
     return rows + [Row(highlight(line), kind="example") for line in example.splitlines()]
 
 
@@ -39,6 +40,7 @@ def _describe(references: References, text: str, target: Target, first_line: int
     if isinstance(target, ir.Value):
         code = f"{references.name(target)} : {target.type}"
         facts = [_origin(target), place, count(len(target.uses), "use")]
+        facts += [f"from {target.op.program_line}"] if target.op and target.op.program_line else []
     else:
         code, facts = text if line is None else references.lines[line], [place]
         if isinstance(target, ir.Block):

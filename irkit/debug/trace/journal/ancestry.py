@@ -164,7 +164,7 @@ class JournalAncestry:
         for stage in sorted(stages, reverse=self._history.position > middle):
             ops = self._in_order(stage, family[stage])
             lines = self._lines_of(stage, ops)
-            described[stage] = [Relative(op.name, lines[op], op.id) for op in ops]
+            described[stage] = [Relative(op.name, lines[op], op.id, op.program_line) for op in ops]
         return described
 
 

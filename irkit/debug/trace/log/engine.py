@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -22,6 +23,7 @@ from irkit.debug.trace.log.export import export_step
 from irkit.debug.trace.log.snapshot import Snapshot, full_name
 from irkit.debug.trace.protocol import Step, Trace
 from irkit.ir.bulk import deep_recursion
+from irkit.ir.locations import program_line
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping, Sequence
@@ -40,6 +42,9 @@ def _missing(when: str) -> NoReturn:
 
 def _of_sides(run: TextPass, measure: Callable[[Snapshot], int]) -> tuple[int | None, int | None]:
     return measure(run.earlier) if run.earlier else None, measure(run.later) if run.later else None
+
+
+_FILE_AND_LINE = re.compile(r'"([^"]*)":([0-9]+)')
 
 
 class TextPass(Step):
@@ -244,7 +249,12 @@ class TextTrace(Trace):
         assert snapshot is not None
         outline = snapshot.outline
         nodes = [outline.nodes[id] for id in sorted(ops)]
-        return [Relative(full_name(x), outline.rows[x.rows[0]].strip(), x.id) for x in nodes]
+        places = [_FILE_AND_LINE.search(node.location) for node in nodes]
+        lines = [program_line(*place.groups()) if place else "" for place in places]
+        return [
+            Relative(full_name(x), outline.rows[x.rows[0]].strip(), x.id, line)
+            for x, line in zip(nodes, lines, strict=True)
+        ]
 
     def names(self, stage: int, ops: Collection[int]) -> list[str]:
         return [op.name for op in self._relatives(stage, ops)]
