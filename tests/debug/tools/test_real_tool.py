@@ -27,6 +27,8 @@ def opt():
 def log_of(tmp_path_factory):
     def log_of(text, *flags):
         path = tmp_path_factory.mktemp("log") / "run.log"
+        # With threads, mlir-opt 22 now and then hangs on a nested pipeline.
+        flags = dict.fromkeys([*flags, ONE_THREAD])
         texts = [text] if isinstance(text, str) else text
         path.write_text("".join(support.run_tool("mlir-opt-22", x, *flags).stderr for x in texts))
         return path
@@ -63,7 +65,7 @@ def test_every_way_of_printing_gives_the_same_steps(opt, log_of, inner, outer, d
     pipeline = f"--pass-pipeline=builtin.module(symbol-privatize{{exclude=F,G,H}},{nested},cse)"
     live = irkit.trace(text, pipeline, tool=opt)
     assert live.error is None and all(step.is_exact for step in live.passes)
-    assert str(live.result) == support.run_tool(opt, text, pipeline).stdout.strip()
+    assert str(live.result) == support.run_tool(opt, text, pipeline, ONE_THREAD).stdout.strip()
     story = [(step.name, str(step.module)) for step in live.passes]
     located = "--mlir-print-debuginfo"
     for flags in (
