@@ -11,7 +11,7 @@ import numpy as np
 from irkit import ir
 from irkit.debug.hunt.blame import nudges
 from irkit.debug.hunt.blame.behavior import Observer
-from irkit.debug.hunt.blame.differences import Slack, numbers_of
+from irkit.debug.hunt.blame.differences import NO_SLACK, Slack, numbers_of
 from irkit.define.enums import promises_of
 from irkit.define.interfaces import Loop
 from irkit.interpret import BudgetExceeded
@@ -169,7 +169,8 @@ class Leeway:
         types = {ir.element_type(x.type) for op in ops for x in op.results if _is_float(x)}
         self._is_precise = types <= {ir.f32, ir.f64}
         self._observers: dict[tuple[bool, bool], Observer | None] = {}
-        self._known: dict[tuple[int, bool], Slack] = {}
+        self._known: dict[int, tuple[Case, dict[bool, Slack]]] = {}
+        """By the case's id. Holding the case keeps another from getting that id."""
 
     def _is_exact(self, case: Case) -> bool:
         """Whether small quarters went in and short numbers came out, so nothing was rounded."""
@@ -204,8 +205,11 @@ class Leeway:
 
         It raises `BudgetExceeded` if finding out takes too long.
         """
-        if (key := (id(case), is_wide)) in self._known or case.expected.is_external:
-            return self._known.get(key, Slack())
+        if case.expected.is_external:
+            return NO_SLACK
+        _, known = self._known.setdefault(id(case), (case, {}))
+        if is_wide in known:
+            return known[is_wide]
         with np.errstate(all="ignore"):
             observe = self._observer(self._is_exact(case), is_wide)
         nudged = []
@@ -218,9 +222,11 @@ class Leeway:
                 nudges.signs.reset(token)
             if isinstance(error := nudged[-1].error, BudgetExceeded) and not is_wide:
                 raise BudgetExceeded("the results differ, perhaps only by rounding") from error
-        shifted = Observer(self._module, self._subject)(case.arguments, case.max_steps, shift=True)
-        self._known[key] = Slack(nudged, [shifted])
-        return self._known[key]
+        shifted = known.get(not is_wide, NO_SLACK).shifted or [
+            Observer(self._module, self._subject)(case.arguments, case.max_steps, shift=True)
+        ]
+        known[is_wide] = Slack(nudged, shifted)
+        return known[is_wide]
 
 
 def _signs(trial: int) -> Callable[[tuple[int, ...]], Any]:
