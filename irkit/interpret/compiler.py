@@ -89,9 +89,6 @@ class Compiler(Code):
         name = f"({value})" if is_literal else self.bind("constant", value)
         self.machine.names[self.op.results[0]] = name
 
-    def undefined_if(self, condition: str, message: str) -> None:
-        self.add(f"if {condition}: raise UndefinedBehavior({message!r})")
-
     def is_poison(self, operands: Sequence[Operand]) -> str:
         """The test for whether any is poison, which is empty if none can be."""
         names = dict.fromkeys([self[operand] for operand in operands])

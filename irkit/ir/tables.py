@@ -75,9 +75,6 @@ class Table(dict[Key, Value], Generic[Key, Value]):
             self._load(key)
         return self.get(key)
 
-    def author_of(self, key: Key) -> Author | None:
-        return self._layers[key][-1].author if key in self._layers else None
-
     def __setitem__(self, key: Key, value: Value) -> None:
         self.define(key, value, [key] if isinstance(key, str) else ())
 

@@ -91,10 +91,11 @@ class Cases:
         if self._sample is None:
             self._choose(iter([() if callable(given) else tuple(given)]))
         else:
-            edges = {id(x): x for x in self._choose(map(self._sample, STANDARD))[2:10]}
+            tried = zip(STANDARD, self._choose(map(self._sample, STANDARD)), strict=False)
+            edges = {id(arguments): arguments for x, arguments in tried if x.kind == "edge"}
             self.kept.sort(key=lambda case: id(case.arguments) not in edges)  # the plainest first
             for case in self.suggested_by(observe.module):
-                self.offer(case, is_new=not blocks_run(observe, case.expected) <= self.reached)
+                self.offer(case, self._reaches_more(case))
         if not self.kept:
             assert self._first_error is not None
             raise self._first_error
@@ -122,6 +123,9 @@ class Cases:
         spent = sum([case.cost for case in self.kept])
         return len(self.kept) < _MOST_CASES and spent + cost <= _BUDGET
 
+    def _reaches_more(self, case: Case) -> bool:
+        return not blocks_run(self._observe, case.expected) <= self.reached
+
     def offer(self, case: Case, is_new: bool) -> None:
         """For the case that the input last ran. `is_new` if it runs ops that no other does."""
         if is_new or self._has_room_for(case.cost) or self._is_short_of_cases():
@@ -130,7 +134,7 @@ class Cases:
 
     def _try(self, arguments: tuple[Any, ...], max_steps: int) -> Case:
         if (case := self._run(arguments, max_steps)).is_defined:
-            self.offer(case, not blocks_run(self._observe, case.expected) <= self.reached)
+            self.offer(case, self._reaches_more(case))
         return case
 
     def _choose(self, candidates: Iterator[tuple[Any, ...]]) -> list[tuple[Any, ...]]:

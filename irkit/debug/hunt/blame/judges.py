@@ -9,7 +9,13 @@ from irkit import ir
 from irkit.debug.hunt.blame.behavior import Behavior, Observer
 from irkit.debug.hunt.blame.cases import Case, Cases, blocks_run, is_out_of_memory
 from irkit.debug.hunt.blame.coverage import Reach, reach_of
-from irkit.debug.hunt.blame.differences import MAX_DIFFERENCES, Difference, Slack, differences
+from irkit.debug.hunt.blame.differences import (
+    MAX_DIFFERENCES,
+    NO_SLACK,
+    Difference,
+    Slack,
+    differences,
+)
 from irkit.debug.hunt.blame.leeway import Leeway
 from irkit.debug.hunt.blame.samples import Sampler
 from irkit.interpret import BudgetExceeded, RunError, Unsupported
@@ -31,7 +37,7 @@ class Verdict(NamedTuple):
     actual: Behavior | None = None
     differences: Sequence[Difference] = ()
     reach: Reach | None = None
-    """Unless it is wrong, or was not run by irkit."""
+    """Unless it is wrong, was not run by irkit, or was put to one case only."""
     is_external: bool = False
 
 
@@ -86,7 +92,8 @@ class Runs:
                     worst, is_external = verdict if worst is RIGHT else worst, actual.is_external
         except ir.Error as error:
             return not_checked(error)
-        reach = None if is_external else reach_of(module, reached, observe.coverage.compiled)
+        is_wanted = not is_external and self.only is None
+        reach = reach_of(module, reached, observe.coverage.compiled) if is_wanted else None
         return worst._replace(reach=reach, is_external=is_external)
 
     def _may_spin(self, case: Case) -> bool:
@@ -108,7 +115,7 @@ class Runs:
             found = differences(case.expected, actual, self._tolerance, slack)
             return list(islice(found, MAX_DIFFERENCES))
 
-        if not beyond(Slack()) or not (found := beyond(self._leeway.slack(case, is_wide=False))):
+        if not beyond(NO_SLACK) or not (found := beyond(self._leeway.slack(case, is_wide=False))):
             return RIGHT
         worse = beyond(self._leeway.slack(case, is_wide=True))
         diagnostics = actual.error.diagnostics if actual.error else []
