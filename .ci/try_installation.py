@@ -1,9 +1,13 @@
 """Does what a new user does first, with the irkit on PATH, in the current folder."""
 
 import json
+import re
 import subprocess
+import sys
+import sysconfig
 import time
 import urllib.request
+from importlib.metadata import version
 from pathlib import Path
 
 import nbclient
@@ -40,12 +44,27 @@ def try_lab():
         lab = subprocess.Popen(["irkit", "lab", *OFFLINE], stdout=log, stderr=log)
     try:
         server = server_of(lab)
-        for page, wanted in ("lab", "anywidget"), (f"api/contents/{TOUR.name}", "import irkit"):
+        for page, wanted in [
+            ("lab", "anywidget"),
+            ("lab", "lab/entry.js"),
+            ("lab/extensions/irkit_widgets/lab/plugins.js", "export const plugins"),
+            (f"api/contents/{TOUR.name}", "import irkit"),
+        ]:
             with urllib.request.urlopen(f"{server['url']}{page}?token={server['token']}") as reply:
                 assert wanted in reply.read().decode(), f"/{page} lacks '{wanted}'"
     finally:
         lab.terminate()
         lab.wait(30)
+
+
+def try_extension():
+    done = subprocess.run(["jupyter", "labextension", "list"], capture_output=True, text=True)
+    listed = re.sub(r"\x1b\[\d*m", "", done.stdout + done.stderr)
+    assert f"irkit_widgets v{version('irkit-mlir')} enabled OK" in listed, listed
+    package = Path(sysconfig.get_path("purelib"), "irkit_widgets")
+    served = Path(sys.prefix, "share/jupyter/labextensions/irkit_widgets")
+    for file in *package.rglob("*.js"), *package.rglob("*.css"):
+        assert (served / file.relative_to(package)).read_bytes() == file.read_bytes()
 
 
 def try_tour():
@@ -69,6 +88,7 @@ def try_the_rest():
 
 
 assert Path(irkit.__file__).is_relative_to(Path.cwd()), f"this is not the venv's: {irkit.__file__}"
+try_extension()
 try_lab()
 try_tour()
 try_the_rest()

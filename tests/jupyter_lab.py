@@ -76,14 +76,18 @@ def _wait_for_server(process, runtime, log):
 
 
 @contextlib.contextmanager
-def running_lab(home, chromium):
-    """All that the server reads and writes is under `home`."""
+def running_lab(home, chromium, extension=True):
+    """All that the server writes is under `home`. irkit's extension comes from this tree."""
     names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     folders = {name: home / name.lower() for name in names}
     for plugin, settings in SETTINGS.items():
         file = folders["JUPYTER_CONFIG_DIR"] / "lab/user-settings/@jupyterlab" / plugin
         file.parent.mkdir(parents=True, exist_ok=True)
         file.with_suffix(".jupyterlab-settings").write_text(json.dumps(settings))
+    (file := folders["JUPYTER_CONFIG_DIR"] / "labconfig/page_config.json").parent.mkdir(
+        exist_ok=True
+    )
+    file.write_text(json.dumps({"disabledExtensions": {"irkit_widgets": not extension}}))
     start = "import sys; from irkit.cli.lab import main; sys.exit(main(sys.argv[1:]))"
     log = home / "lab.log"
     with log.open("w") as output:

@@ -49,6 +49,11 @@ def lab_command(folder: Path, flags: Sequence[str]) -> list[str]:
         "--ServerApp.root_dir": str(folder.resolve()),
         "--LabApp.default_url": f"/lab/tree/{TOUR}",
     }
+    # An editable install has the extension only as it was on the day of installing.
+    if (
+        (widgets := Path(__file__).parents[2] / "widgets") / "irkit_widgets/package.json"
+    ).is_file():
+        defaults["--LabApp.extra_labextensions_path"] = str(widgets)
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in flags:
         defaults["--ServerApp.allow_root"] = "True"
     given = {flag.partition("=")[0] for flag in flags}

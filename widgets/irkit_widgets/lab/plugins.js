@@ -1,0 +1,5 @@
+// Each plugin is the default export of a module. JupyterLab imports even a disabled extension, so a
+// module does nothing until its plugin is activated.
+import fileType from "./file_type.js";
+
+export const plugins = [fileType];
