@@ -5,11 +5,13 @@ An untrusted notebook keeps inline styles but drops style sheets, so all styles 
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from html import escape
 from typing import TYPE_CHECKING
 
 from irkit.support.wording import count
 from irkit_widgets.base.rows import COLOURS, Row
+from irkit_widgets.base.source_rows import SourceRows
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from irkit_widgets.base.rows import Rows, Span
 
 MAX_ROWS = 120
+MAX_MESSAGES = 1000
+_ROWS_ABOVE_MESSAGE = 2
 _MAX_INDENT = 24
 """A message under a later column would have no room."""
 _WIDEST_CODE = 72
@@ -43,15 +47,23 @@ _ROW_STYLES["message"] = _ROW_STYLES["heading"] = "white-space:pre-wrap"
 _ROW_STYLES["fold"] = _SPAN_STYLES["muted"]
 
 
+def _omitted(number: int, noun: str = "more line") -> list[Row]:
+    return [Row([("", count(number, noun))], "⋯", "fold")] if number else []
+
+
 def excerpt(rows: Rows, focus: int = 0, limit: int = MAX_ROWS) -> list[Row]:
-    """At most `limit` rows, among them row `focus`."""
+    """At most `limit` rows, among them row `focus`; and the messages elsewhere, under their lines."""
     start = max(focus - 10, 0) if focus >= limit else 0
-    end = min(start + limit, len(rows))
-
-    def omitted(number: int) -> list[Row]:
-        return [Row([("", count(number, "more line"))], "⋯", "fold")] if number else []
-
-    return [*omitted(start), *(rows[i] for i in range(start, end)), *omitted(len(rows) - end)]
+    kept = set(range(start, min(start + limit, len(rows))))
+    messages = rows.message_rows if isinstance(rows, SourceRows) else []
+    for message in messages[:MAX_MESSAGES]:
+        kept.update(range(max(message - _ROWS_ABOVE_MESSAGE, 0), message + 1))
+    shown, end = [], 0
+    for row in *sorted(kept), len(rows):
+        shown += _omitted(row - end - (bisect_left(messages, row) - bisect_left(messages, end)))
+        shown += [rows[row]] if row < len(rows) else []
+        end = row + 1
+    return shown + _omitted(len(set(messages) - kept), "more message")
 
 
 def _styled(names: str, styles: dict[str, str], content: str) -> str:
