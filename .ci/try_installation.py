@@ -70,10 +70,8 @@ def try_extension():
 def try_tour():
     tour = nbformat.read(TOUR, as_version=4)
     nbclient.execute(tour, cwd=TOUR.parent, timeout=120)
-    shown = {
-        kind for cell in tour.cells for o in cell.get("outputs", ()) for kind in o.get("data", ())
-    }
-    assert "application/vnd.jupyter.widget-view+json" in shown
+    outputs = [output for cell in tour.cells for output in cell.get("outputs", ())]
+    assert any("text/html" in output.get("data", ()) for output in outputs)
 
 
 def try_the_rest():

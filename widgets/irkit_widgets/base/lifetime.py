@@ -5,6 +5,7 @@ ipywidgets holds on to every widget from its birth until it is closed, and with 
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
 from typing import Any, NamedTuple
 
@@ -38,6 +39,17 @@ def _hold(widget: Transient, request: dict[str, Any]) -> None:
             earlier._outputs -= 1
             if not earlier._outputs:
                 earlier.close()
+
+
+def _has_reader(request: dict[str, Any]) -> bool:
+    """nbconvert, papermill and nbval take no input and name no cell.
+
+    Given a widget, nbconvert would write a page that loads it from the internet. Voilà runs cells
+    as they do, but for a browser.
+    """
+    if request["content"].get("allow_stdin") is not False or "cellId" in request["metadata"]:
+        return True
+    return any(name.startswith("VOILA_") for name in os.environ)
 
 
 class Transient(ipywidgets.DOMWidget):  # type: ignore[misc]
@@ -76,8 +88,12 @@ class Transient(ipywidgets.DOMWidget):  # type: ignore[misc]
             del self._repr_mimebundle_
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        bundle, view = self.fallbacks(), self.get_view_spec()
-        if request := current_request():
+        bundle: dict[str, Any] = self.fallbacks()
+        request = current_request()
+        if request and not _has_reader(request):
+            return bundle
+        view = self.get_view_spec()
+        if request:
             _hold(self, request)
         else:
             self.close()  # no browser is listening

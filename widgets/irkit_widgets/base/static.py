@@ -52,7 +52,7 @@ def _omitted(number: int, noun: str = "more line") -> list[Row]:
 
 
 def excerpt(rows: Rows, focus: int = 0, limit: int = MAX_ROWS) -> list[Row]:
-    """At most `limit` rows, among them row `focus`; and the messages elsewhere, under their lines."""
+    """Up to `limit` rows, among them row `focus`, and all other messages under their lines."""
     start = max(focus - 10, 0) if focus >= limit else 0
     kept = set(range(start, min(start + limit, len(rows))))
     messages = rows.message_rows if isinstance(rows, SourceRows) else []
