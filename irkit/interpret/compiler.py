@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from irkit import ir
 from irkit.define.codegen import Code
 from irkit.interpret.errors import RunError
+from irkit.interpret.facts import Facts
 from irkit.interpret.layouts import word_count
+from irkit.interpret.numbers import signed_bounds
 from irkit.interpret.semantics import emitter_for
+from irkit.interpret.terms import Term
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
@@ -19,7 +22,7 @@ if TYPE_CHECKING:
     Operand = ir.Value | int | str
     """A value, a number, or a Python expression."""
 
-_MAX_NESTING = 15
+_MAX_NESTING = 14
 """CPython allows 20 nested loops. An op that lies deeper than this gets a function of its own."""
 _MAX_INLINED = 4
 """How many blocks in a row may be written out where they are jumped to."""
@@ -41,6 +44,9 @@ class Compiler(Code):
         self.op = op
         """The op that lines are being added for."""
         self.ops_by_line: list[ir.Op] = []
+        self.facts = Facts()
+        self.prepaid: set[ir.Block] = set()
+        """The blocks whose steps their loop charges."""
         self._regions: list[_Region] = []
 
     # Lines and values
@@ -89,12 +95,31 @@ class Compiler(Code):
         name = f"({value})" if is_literal else self.bind("constant", value)
         self.machine.names[self.op.results[0]] = name
 
+    def term(self, operand: Operand) -> Term | int:
+        """An operand that is not poison, with what is known of its range."""
+        text = self[operand]
+        if (digits := text.strip("()")).removeprefix("-").isdecimal():
+            return int(digits)
+        widest = signed_bounds(operand.type) if isinstance(operand, ir.Value) else None
+        return Term(text, self.facts.bounds.get(text, widest))
+
+    def invariant(self, expression: str, takes_poison: bool = False) -> str:
+        """Compute it before the loops that do not change it. It must neither raise nor be None."""
+        facts = self.facts
+        if (depth := facts.depth_of(expression, takes_poison)) == len(facts.loops):
+            return expression
+        name = facts.loops[depth].hoisted.setdefault(expression, self.temporary())
+        facts.depths[name] = depth
+        facts.defined.add(name)
+        return name
+
     def is_poison(self, operands: Sequence[Operand]) -> str:
         """The test for whether any is poison, which is empty if none can be."""
         names = dict.fromkeys([self[operand] for operand in operands])
         if "(None)" in names:
             return "True"
-        return " or ".join([f"{name} is None" for name in names if name[0].isalpha()])
+        doubtful = [name for name in names if name[0].isalpha() and name not in self.facts.defined]
+        return " or ".join([f"{name} is None" for name in doubtful])
 
     def forbid_poison(self, operands: Sequence[Operand], verb: str = "uses") -> None:
         if test := self.is_poison(operands):
@@ -114,6 +139,19 @@ class Compiler(Code):
         self.add(f"if (steps := steps - {steps}) < 0: charge(0)")
 
     # Control flow
+
+    @contextmanager
+    def loop(self, header: str, trips: int | None = None) -> Iterator[None]:
+        """A `block` that repeats."""
+        self.facts.enter_loop(len(self.lines), self._indent, trips)
+        with self.block(header):
+            yield
+        self._leave_loop()
+
+    def _leave_loop(self) -> None:
+        line, indent, _, hoisted = self.facts.loops.pop()
+        self.lines[line:line] = [f"{indent}{name} = {value}" for value, name in hoisted.items()]
+        self.ops_by_line[line:line] = [self.op] * len(hoisted)
 
     def choose(self, selector: str, first: int, end: int) -> Iterator[int]:
         """Yield each number of a range, inside the branch of a binary search that finds it."""
@@ -143,9 +181,12 @@ class Compiler(Code):
         self._regions.append(_Region(targets, {b: n for n, b in enumerate(heads)}, label))
         if heads:
             self.add(f"{label} = 0")
+            loops = _jumps_back(region)
             with self.block("while True"):
                 for number in self.choose(label, 0, len(heads)):
-                    self._block(heads[number])
+                    self._block(heads[number], starts_loop=loops and not number)
+            if loops:
+                self._leave_loop()
         else:
             self._block(region.entry)
         self._regions.pop()
@@ -188,6 +229,7 @@ class Compiler(Code):
     ) -> Iterator[None]:
         with self.block(f"def {name}({self.join(parameters)})"):
             self.add("global steps")
+            self._note_set(parameters)
             yield
             self.add(f"return {self.join(results)}")
 
@@ -198,14 +240,24 @@ class Compiler(Code):
             self.region(body, results)
         return self
 
-    def _block(self, block: ir.Block) -> None:
+    def _note_set(self, operands: Sequence[Operand]) -> None:
+        for operand in operands:
+            self.facts.depths[self[operand]] = len(self.facts.loops)
+
+    def _block(self, block: ir.Block, starts_loop: bool = False) -> None:
+        """The blocks that it jumps to count as one loop if it `starts_loop`."""
         ops = block.ops
+        self._note_set(block.arguments)
         dying = _last_uses(block, ops)
-        self.charge(1 + sum([not op.is_constant for op in ops]))
+        if block not in self.prepaid:
+            self.charge(cost_of(block))
         if probe := self.machine.probe:
             probe.entering(block, self)
         for op in ops:
+            if starts_loop and op is ops[-1]:
+                self.facts.enter_loop(len(self.lines), self._indent, None)
             self.run(op)
+            self._note_set(op.results)
             if probe and not op.is_terminator:
                 probe.after(op, self)
             if op in dying:
@@ -222,6 +274,7 @@ class Compiler(Code):
 
     def _op(self, op: ir.Op) -> None:
         start, indent, depth = len(self.lines), self._indent, len(self._regions)
+        loops = len(self.facts.loops)
         try:
             words = sum([word_count(result.type) for result in op.results])
             if words > _FREE_WORDS:
@@ -234,6 +287,7 @@ class Compiler(Code):
         except RunError as error:
             # It is an error only if the program gets this far.
             del self.lines[start:], self.ops_by_line[start:], self._regions[depth:]
+            del self.facts.loops[loops:]
             self.op, self._indent = op, indent
             self.add(f"raise {self.bind('error', error)}")
 
@@ -252,6 +306,10 @@ class Compiler(Code):
             return self.machine.load(name, code)
 
         self.give(f"{self.machine.defer(generate)}({self.join(captured)})")
+
+
+def cost_of(block: ir.Block) -> int:
+    return 1 + sum([not op.is_constant for op in block])
 
 
 def _last_uses(block: ir.Block, ops: Sequence[ir.Op]) -> dict[ir.Op, list[ir.Value]]:
@@ -277,6 +335,11 @@ def _ancestor_in(block: ir.Block, op: ir.Op | None) -> ir.Op | None:
     while op is not None and op.block is not block:
         op = op.parent
     return op
+
+
+def _jumps_back(region: ir.Region) -> bool:
+    positions = {block: position for position, block in enumerate(region)}
+    return any(positions[to] <= at for block, at in positions.items() for to in block.successors)
 
 
 def _dispatched_blocks(region: ir.Region) -> list[ir.Block]:

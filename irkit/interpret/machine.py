@@ -6,7 +6,7 @@ import io
 import linecache
 import time
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from irkit import ir
@@ -19,7 +19,7 @@ from irkit.interpret.runtime import external
 from irkit.ir.bulk import deep_recursion
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
     from types import CodeType, TracebackType
 
     from irkit.interpret.probe import Probe
@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 MAX_CALL_DEPTH = 20_000
 _LONGEST_REMEMBERED = 1 << 15
+_BATCH = 512
 _PRINT_COST = 8
 _ARRAY_COST = 32
 """The steps that it takes to call NumPy at all."""
@@ -55,6 +56,8 @@ class Machine:
         """How many elements have been computed on whole arrays, for far fewer steps."""
         self.is_strict = False
         """Whether what a specification leaves to each implementation is poison, not one choice."""
+        self.single = memoryview(bytearray(4)).cast("f")
+        """A float that is put here comes back rounded to `f32`."""
         self.symbols = ir.SymbolTables()
         self.globals: dict[object, Any] = {}
         """Where each global and function lies, once the program has asked."""
@@ -95,6 +98,19 @@ class Machine:
         self.scope["steps"] -= steps
         if self.scope["steps"] < 0:
             raise BudgetExceeded(f"is still running after the budget of {self.max_steps:,} steps")
+
+    def prepay(self, counts: range, cost: int) -> Iterable[int]:
+        """Charge for a loop's trips in batches. Near the end of the budget, a batch is one trip."""
+        if counts[_BATCH:] or len(counts) * cost > self.scope["steps"]:
+            return chain.from_iterable(self._batches(counts, cost))
+        self.scope["steps"] -= len(counts) * cost
+        return counts
+
+    def _batches(self, counts: range, cost: int) -> Iterator[range]:
+        while batch := counts[: _BATCH if _BATCH * cost <= self.scope["steps"] else 1]:
+            self.charge(len(batch) * cost)
+            counts = counts[len(batch) :]
+            yield batch
 
     def charge_array(self, elements: int, per_step: int = ELEMENTS_PER_STEP) -> None:
         self.array_work += elements

@@ -6,64 +6,24 @@ are never reused, so a stray or stale address cannot land in something else.
 
 from __future__ import annotations
 
-import struct
-from itertools import repeat
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
-from irkit import ir
+from irkit.interpret.accessors import make_accessors
+from irkit.interpret.allocation import OFFSET, OFFSET_BITS, STORED, UNWRITTEN, Allocation
 from irkit.interpret.errors import BudgetExceeded, UndefinedBehavior, UsesPoison
-from irkit.interpret.layouts import MemRef, layout_of, reinterpret, row_length
-from irkit.interpret.numbers import from_bits, to_bits, width_of
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection
 
-    Load = Callable[[int], Any]
-    Store = Callable[[int, Any], None]
+    from irkit import ir
+    from irkit.interpret.accessors import Load, Store
+    from irkit.interpret.allocation import Kind
 
-Kind = Literal["heap", "stack", "global", "argument"]
-
-_OFFSET_BITS = 34
-_OFFSET = (1 << _OFFSET_BITS) - 1
-_LARGEST = _OFFSET // 2
+_LARGEST = OFFSET // 2
 """Offsets past this are taken to lie before the next allocation."""
 _BOOKKEEPING = 200
 """The bytes that an allocation costs beyond its data."""
-_STORED, UNWRITTEN = b"\1", b"\2"
-"""The two ways in which a byte can be poison."""
-_AS_STORED = bytes.maketrans(UNWRITTEN, _STORED)
-_CODES: dict[ir.Type, str] = {
-    ir.i8: "<b",
-    ir.i16: "<h",
-    ir.i32: "<i",
-    ir.i64: "<q",
-    ir.index: "<q",
-    ir.f16: "<e",
-    ir.f32: "<f",
-    ir.f64: "<d",
-}
-
-
-class Allocation:
-    __slots__ = ("data", "is_constant", "is_plain", "kind", "poison", "site", "watcher")
-
-    def __init__(self, data: bytearray | memoryview, kind: Kind) -> None:
-        self.data = data
-        self.kind = kind
-        self.poison: bytearray | None = None
-        """For each byte, zero unless it holds poison."""
-        self.site: ir.Op | None = None
-        self.is_constant = False
-        self.watcher: Callable[[int, int], None] | None = None
-        self.is_plain = True
-        """Neither constant nor watched."""
-
-    def put(self, start: int, data: bytes, poison: bytes | bytearray | None) -> None:
-        self.data[start : start + len(data)] = data
-        if poison and self.poison is None:
-            self.poison = bytearray(len(self.data))
-        if self.poison is not None:
-            self.poison[start : start + len(data)] = poison or bytes(len(data))
+_AS_STORED = bytes.maketrans(UNWRITTEN, STORED)
 
 
 class Memory:
@@ -77,7 +37,7 @@ class Memory:
         self.read_unwritten: dict[ir.Op, None] = {}
         """The ops whose memory was read before it was written, the last such read last."""
         self._marks: dict[ir.Op, int] = {}
-        self._live: dict[int, Allocation] = {}
+        self.live: dict[int, Allocation] = {}
         self._count = 0
         self._accessors: dict[ir.Type, tuple[Load, Store]] = {}
 
@@ -85,7 +45,7 @@ class Memory:
         """In place, since generated code holds on to the stack."""
         self.used = self._count = 0
         self.stack.clear()
-        self._live.clear()
+        self.live.clear()
         self.twins.clear()
         self.read_unwritten.clear()
 
@@ -119,32 +79,34 @@ class Memory:
         self.reserve(size + _BOOKKEEPING)
         address = self.adopt(bytearray(size), kind)
         if site is not None:
-            allocation = self._live[self._count]
+            allocation = self.live[self._count]
             allocation.site, allocation.poison = site, bytearray(UNWRITTEN) * size
         return address
 
     def adopt(self, data: bytearray | memoryview, kind: Kind) -> int:
         self._count += 1
-        self._live[self._count] = Allocation(data, kind)
-        address = self._count << _OFFSET_BITS
+        self.live[self._count] = Allocation(data, kind)
+        address = self._count << OFFSET_BITS
         if kind == "stack":
             self.stack.append(address)
         return address
 
     def protect(self, address: int) -> None:
-        allocation = self._live[address >> _OFFSET_BITS]
+        allocation = self.live[address >> OFFSET_BITS]
         allocation.is_constant, allocation.is_plain = True, False
+        allocation.close_views()
 
     def watch(self, address: int, watcher: Callable[[int, int], None]) -> None:
         """It is told the address and size of each write to the allocation, just after it."""
-        allocation = self._live[address >> _OFFSET_BITS]
+        allocation = self.live[address >> OFFSET_BITS]
         allocation.watcher, allocation.is_plain = watcher, False
+        allocation.close_views()
 
     def is_live(self, address: int) -> bool:
-        return address >> _OFFSET_BITS in self._live
+        return address >> OFFSET_BITS in self.live
 
     def may_hold_poison(self, address: int) -> bool:
-        return self._live[address >> _OFFSET_BITS].poison is not None
+        return self.live[address >> OFFSET_BITS].poison is not None
 
     def size_at(self, address: int) -> int:
         """The bytes from here to the end of the allocation."""
@@ -159,7 +121,8 @@ class Memory:
             raise UndefinedBehavior(f"frees an address {offset} bytes into its allocation")
         if allocation.kind == kind:
             self.used -= len(allocation.data) + _BOOKKEEPING
-        del self._live[address >> _OFFSET_BITS]
+        allocation.close_views()
+        del self.live[address >> OFFSET_BITS]
 
     def unwind(self, height: int) -> None:
         """Free the stack allocations past the first `height`."""
@@ -167,9 +130,9 @@ class Memory:
             self.free(self.stack.pop(), "stack")
 
     def find(self, address: int, size: int, verb: str) -> tuple[Allocation, int]:
-        number = address + _LARGEST >> _OFFSET_BITS
-        offset = address - (number << _OFFSET_BITS)
-        if (allocation := self._live.get(number)) is None:
+        number = address + _LARGEST >> OFFSET_BITS
+        offset = address - (number << OFFSET_BITS)
+        if (allocation := self.live.get(number)) is None:
             if 0 < number <= self._count:
                 raise UndefinedBehavior(f"{verb} memory that has been freed")
             what = f"the invalid address {address:#x}" if address else "a null pointer"
@@ -234,7 +197,7 @@ class Memory:
     def accessors(self, type: ir.Type) -> tuple[Load, Store]:
         """The functions that load and store a value of a type."""
         if type not in self._accessors:
-            self._accessors[type] = self._make_accessors(type)
+            self._accessors[type] = make_accessors(self, type)
         return self._accessors[type]
 
     def load(self, address: int, type: ir.Type) -> Any:
@@ -242,98 +205,3 @@ class Memory:
 
     def store(self, address: int, type: ir.Type, value: Any) -> None:
         self.accessors(type)[1](address, value)
-
-    def _make_accessors(self, type: ir.Type) -> tuple[Load, Store]:
-        layout = layout_of(type)
-        if isinstance(type, ir.VectorType):
-            return self._vector_accessors(type)
-        if isinstance(type, ir.MemRefType):
-            return self._descriptor_accessors(type.rank)
-        if layout.members is not None:
-            return self._sequence_accessors(layout.placed_members(), tuple)
-        size = (width_of(type) + 7) // 8
-
-        def load(address: int) -> Any:
-            data = self.read(address, size)
-            return None if data is None else from_bits(int.from_bytes(data, "little"), type)
-
-        def store(address: int, value: Any) -> None:
-            if value is None:
-                self.write(address, bytes(size), _STORED * size)
-            else:
-                self.write(address, to_bits(value, type).to_bytes(size, "little"))
-
-        return self._shortcut(_CODES[type], load, store) if type in _CODES else (load, store)
-
-    def _shortcut(self, code: str, load: Load, store: Store) -> tuple[Load, Store]:
-        """Quick accessors for the common case. Faults, poison and NaNs take the general ones."""
-        live, packing = self._live, struct.Struct(code)
-        unpack_from, pack_into = packing.unpack_from, packing.pack_into
-        marks = struct.Struct({1: "B", 2: "H", 4: "I", 8: "Q"}[packing.size])
-        read_marks, write_marks = marks.unpack_from, marks.pack_into
-
-        def quick_load(address: int) -> Any:
-            try:
-                allocation = live[address >> _OFFSET_BITS]
-                (value,) = unpack_from(allocation.data, address & _OFFSET)
-            except (KeyError, struct.error):
-                return load(address)
-            poison = allocation.poison
-            if value != value or (poison is not None and read_marks(poison, address & _OFFSET)[0]):
-                return load(address)
-            return value
-
-        def quick_store(address: int, value: Any) -> None:
-            try:
-                allocation = live[address >> _OFFSET_BITS]
-                if value is not None and value == value and allocation.is_plain:
-                    pack_into(allocation.data, address & _OFFSET, value)
-                    if allocation.poison is not None:
-                        write_marks(allocation.poison, address & _OFFSET, 0)
-                    return None
-            except (KeyError, struct.error):
-                pass
-            return store(address, value)
-
-        return quick_load, quick_store
-
-    def _sequence_accessors(
-        self, members: list[tuple[int, ir.Type]], collect: Callable[[list[Any]], Any]
-    ) -> tuple[Load, Store]:
-        parts = [(offset, *self.accessors(type)) for offset, type in members]
-
-        def load(address: int) -> Any:
-            return collect([load_part(address + offset) for offset, load_part, _ in parts])
-
-        def store(address: int, values: Any) -> None:
-            values = repeat(None) if values is None else values  # poison as a whole
-            for (offset, _, store_part), value in zip(parts, values, strict=False):
-                store_part(address + offset, value)
-
-        return load, store
-
-    def _vector_accessors(self, type: ir.VectorType) -> tuple[Load, Store]:
-        element, length, pitch = type.element, row_length(type), layout_of(type).alignment
-        rows, width = range(type.size // length), width_of(element)
-        if width % 8 == 0:
-            offsets = [row * pitch + i * width // 8 for row in rows for i in range(length)]
-            return self._sequence_accessors([(offset, element) for offset in offsets], list)
-        # Other elements are packed bit by bit, so each row is moved as one integer.
-        word = ir.IntegerType(length * width)
-        load, store = self._sequence_accessors([(row * pitch, word) for row in rows], list)
-        return (
-            lambda address: reinterpret(load(address), word, element),
-            lambda address, lanes: store(address, reinterpret(lanes, element, word)),
-        )
-
-    def _descriptor_accessors(self, rank: int) -> tuple[Load, Store]:
-        words: list[tuple[int, ir.Type]] = [(8 * i, ir.i64) for i in range(3 + 2 * rank)]
-        load, store_words = self._sequence_accessors(words, MemRef.of_fields)
-
-        def store(address: int, memref: MemRef | None) -> None:
-            fields = (
-                (*memref[:3], *memref.sizes, *memref.strides) if memref else [None] * len(words)
-            )
-            store_words(address, fields)
-
-        return load, store

@@ -33,6 +33,13 @@ def is_wide_float(type: ir.Type) -> bool:
     return isinstance(type, ir.FloatType) and type.width > 64
 
 
+def signed_bounds(type: ir.Type) -> tuple[int, int] | None:
+    """The least and the greatest value, if it is an integer."""
+    if not isinstance(type, ir.IntegerType | ir.IndexType) or not type.width:
+        return None
+    return -1 << type.width - 1, (1 << type.width - 1) - 1
+
+
 def signed(value: int, width: int) -> int:
     """The low bits of `value`, read as signed."""
     half = 1 << width >> 1

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
     from irkit.define import Function
+    from irkit.interpret.allocation import Kind
     from irkit.interpret.machine import Machine
-    from irkit.interpret.memory import Kind
 
 _UNSIGNED = 1 << 64
 _BYTES_PER_STEP = 64

@@ -40,15 +40,22 @@ if TYPE_CHECKING:
 __all__ = ["Bits", "Unsigned", "kernel", "kernel_of", "scalar", "scalars", "share_scalars"]
 
 scalars: Table[str, Kernel] = registry.semantics_table()
+inlined: set[Kernel] = set()
 BROKEN_BY = {"nnan": math.isnan, "ninf": math.isinf}
 """The floats that make an op with a flag give poison."""
 
 
-def scalar(*classes: type[ir.Op] | str) -> Callable[[Function], Function]:
-    """Say what ops compute on one element of each operand."""
+def scalar(*classes: type[ir.Op] | str, inline: bool = False) -> Callable[[Function], Function]:
+    """Say what ops compute on one element of each operand.
+
+    With `inline`, hot loops hold its arithmetic in place of a call. It must then have no effect,
+    and tell its operands apart only by comparing them: not by `is` or by their classes.
+    """
 
     def register(function: Function) -> Function:
         note_scope(function)
+        if inline:
+            inlined.add(function)
         for cls in classes:
             scalars[name_of(cls)] = function
         return function
@@ -156,7 +163,7 @@ def kernel(
             unsigned = [view._replace(reading=Reading.UNSIGNED) for view in wanted]
             poison_if([f"{call(unsigned)} >> {numbers.width_of(outputs[0])}"])
         for result, type in zip(results, outputs, strict=True):
-            _fit(code, result, type, returned, names if isinstance(type, ir.FloatType) else [])
+            fit(code, result, type, returned, names if isinstance(type, ir.FloatType) else [])
         typed = zip(names + results, inputs + outputs, strict=True)
         floats = [
             n for n, type in typed if isinstance(type, ir.FloatType) and n in strict + results
@@ -176,7 +183,7 @@ def _view(code: Code, name: str, type: ir.Type, view: View) -> str:
     return name
 
 
-def _fit(code: Code, name: str, type: ir.Type, view: View, operands: list[str]) -> None:
+def fit(code: Code, name: str, type: ir.Type, view: View, operands: list[str]) -> None:
     """Bring an exact result into its type."""
     if view.reading is Reading.BITS:
         bound = code.bind("type", type)

@@ -13,6 +13,7 @@ from irkit import ir
 from irkit.define import Branch, Call, Function
 from irkit.define.versions import Evolving
 from irkit.interpret.errors import Unsupported
+from irkit.interpret.inlining import emit_inline
 from irkit.interpret.layouts import has_lanes
 from irkit.interpret.scalars import kernel_of, name_of, note_scope, scalars
 from irkit.interpret.views import views_of
@@ -135,7 +136,8 @@ def elementwise(op: ir.Op, code: Compiler, kernel: Callable[..., Any] | None = N
         return
     shaped = [has_lanes(value.type) for value in op.operands]
     if not any(shaped):
-        code.give(f"{code.bind('kernel', kernel or kernel_of(op))}({code.join(op.operands)})")
+        if kernel or not code.facts.is_hot or not emit_inline(op, code):
+            code.give(f"{code.bind('kernel', kernel or kernel_of(op))}({code.join(op.operands)})")
         return
     columns = [
         code[value] if is_shaped else f"{code.bind('repeat', repeat)}({code[value]})"

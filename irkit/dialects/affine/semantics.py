@@ -12,12 +12,13 @@ from irkit import ir
 from irkit.define.codegen import Code
 from irkit.dialects import affine
 from irkit.dialects.arith.semantics import combiner, neutral
-from irkit.dialects.memref.semantics.access import emit_address, emit_transfer
+from irkit.dialects.memref.semantics.access import emit_load, emit_store, emit_transfer
 from irkit.interpret.errors import UndefinedBehavior, Unsupported
 from irkit.interpret.layouts import dense_strides, has_lanes
-from irkit.interpret.loops import carry_through, grid_header
+from irkit.interpret.loops import Counts, carry_through, grid_loop
 from irkit.interpret.numbers import signed
 from irkit.interpret.semantics import computes, elementwise, emits, leave, nothing
+from irkit.interpret.terms import AFFINE_OPERATIONS, Term, bounds_of, lies_in, spelled
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -25,13 +26,8 @@ if TYPE_CHECKING:
     from irkit.interpret.compiler import Compiler
 
 _LIMIT = 1 << 63
-_FORMULAS = {
-    "+": "{} + {}",
-    "*": "{} * {}",
-    "mod": "{} % {}",
-    "floordiv": "{} // {}",
-    "ceildiv": "-(-{} // {})",
-}
+_INDEX = -_LIMIT, _LIMIT - 1
+_MOST_PARTS = 32
 
 emits(affine.Yield)(leave)
 emits(affine.Prefetch, affine.DmaWait)(nothing)
@@ -74,8 +70,8 @@ def _evaluate(
                     fail = code.bind("bad_divisor", _bad_divisor)
                     code.add(f"if {divisor} <= 0: {fail}({divisor})")
             names[expr] = temporary()
-            formula = _FORMULAS[expr.operator].format(names[expr.lhs], names[expr.rhs])
-            code.add(f"{names[expr]} = {formula}")
+            sides = Term(names[expr.lhs], None), Term(names[expr.rhs], None)
+            code.add(f"{names[expr]} = {AFFINE_OPERATIONS[expr.operator](*sides).text}")
             if expr.operator == "*":
                 code.add(f"if not {-_LIMIT} <= {names[expr]} < {_LIMIT}: {on_overflow}")
     return [wrapped(expr) for expr in exprs]
@@ -90,10 +86,32 @@ def _used_inputs(
     return [inputs[e.position + dims * e.is_symbolic] for e in used]
 
 
+def _without_checks(
+    code: Compiler, exprs: Sequence[ir.AffineExpr], dims: int, inputs: Sequence[ir.Value]
+) -> list[str] | None:
+    """An expression for each, if the ranges of the inputs show that nothing can go wrong."""
+    terms: dict[ir.AffineExpr, Term | int] = {}
+    for expr in [part for whole in exprs for part in whole.walk()]:
+        if isinstance(expr, ir.AffineDim | ir.AffineSymbol):
+            terms[expr] = code.term(inputs[expr.position + dims * expr.is_symbolic])
+        elif isinstance(expr, ir.AffineConstant):
+            terms[expr] = expr.value
+        elif isinstance(expr, ir.AffineBinary):
+            if expr.operator not in "+*" and not lies_in(terms[expr.rhs], 1, _LIMIT):
+                return None
+            terms[expr] = AFFINE_OPERATIONS[expr.operator](terms[expr.lhs], terms[expr.rhs])
+        if len(terms) > _MOST_PARTS or not lies_in(terms[expr], *_INDEX):
+            return None
+    code.facts.bounds |= {spelled(terms[x]): bounds_of(terms[x]) or _INDEX for x in exprs}
+    return [spelled(terms[expr]) for expr in exprs]
+
+
 def _defined(
     code: Compiler, exprs: Sequence[ir.AffineExpr], dims: int, inputs: Sequence[ir.Value]
 ) -> list[str]:
     code.forbid_poison(_used_inputs(exprs, dims, inputs))
+    if (plain := _without_checks(code, exprs, dims, inputs)) is not None:
+        return plain
     fail = "raise UndefinedBehavior('has a product that overflows')"
     return _evaluate(code, exprs, dims, [code[value] for value in inputs], code.temporary, fail)
 
@@ -102,8 +120,13 @@ def _results(code: Compiler, applied: affine.AppliedMap) -> list[str]:
     return _defined(code, applied.map.results, applied.map.dims, applied.inputs)
 
 
-def _extreme(choice: str, values: Sequence[str]) -> str:
-    return values[0] if len(values) == 1 else f"{choice}({', '.join(values)})"
+def _extreme(code: Compiler, choose: Callable[..., Any], values: Sequence[str]) -> str:
+    if len(values) == 1:
+        return values[0]
+    chosen = f"({choose.__name__}({', '.join(values)}))"
+    lows, highs = zip(*[bounds_of(code.term(value)) or _INDEX for value in values], strict=True)
+    code.facts.bounds[chosen] = choose(lows), choose(highs)
+    return chosen
 
 
 @emits(affine.Apply, affine.Min, affine.Max)
@@ -112,14 +135,20 @@ def apply(op: affine.MapEvaluation, code: Compiler) -> None:
     if has_lanes(type):
         _apply_to_lanes(op, code)
         return
-    with code.block(f"if {code.is_poison(_used_inputs(exprs, dims, op.inputs)) or False}"):
+    poison = code.is_poison(_used_inputs(exprs, dims, op.inputs))
+    choose = min if isinstance(op, affine.Min) else max
+    if not poison and (plain := _without_checks(code, exprs, dims, op.inputs)):
+        code.give(code.invariant(result := _extreme(code, choose, plain)))
+        code.facts.bounds[code[op.result]] = bounds_of(code.term(result)) or _INDEX
+        code.facts.defined.add(code[op.result])
+        return
+    with code.block(f"if {poison or False}"):
         code.give("None")
     with code.block("else"):
         inputs, fits = [code[value] for value in op.inputs], code.temporary()
         code.add(f"{fits} = True")
         values = _evaluate(code, exprs, dims, inputs, code.temporary, f"{fits} = False")
-        result = _extreme("min" if isinstance(op, affine.Min) else "max", values)
-        code.give(f"{result} if {fits} else None")
+        code.give(f"{_extreme(code, choose, values)} if {fits} else None")
 
 
 def lane_kernel(op: affine.MapEvaluation) -> Callable[..., Any]:
@@ -150,11 +179,13 @@ def _apply_to_lanes(op: affine.MapEvaluation, code: Compiler) -> None:
         raise Unsupported("cannot tell the shape of its result")
 
 
-def _range(code: Compiler, lower: affine.AppliedMap, upper: affine.AppliedMap, step: int) -> str:
+def _range(code: Compiler, lower: affine.AppliedMap, upper: affine.AppliedMap, step: int) -> Counts:
     if step <= 0:
         raise UndefinedBehavior(f"has the step {step}, which is not positive")
-    start, stop = _extreme("max", _results(code, lower)), _extreme("min", _results(code, upper))
-    return f"range({start}, {stop}, {step})"
+    start = _extreme(code, max, _results(code, lower))
+    stop = _extreme(code, min, _results(code, upper))
+    counts = f"range({start}, {stop}, {step})"
+    return Counts.between(counts, code.term(start), code.term(stop), step)
 
 
 @emits(affine.For)
@@ -170,7 +201,7 @@ def parallel(op: affine.Parallel, code: Compiler) -> None:
         raise Unsupported("reduces vectors, which cannot be run")
     parts = [code.temporary() for _ in totals]
     code.assign(op.outputs, [code.bind("neutral", neutral(kind, v.type)) for v, kind in totals])
-    with code.block(grid_header(code, op.body.arguments, ranges)):
+    with grid_loop(code, op.body.arguments, ranges):
         code.region(op.body, parts)
         for (total, kind), part in zip(totals, parts, strict=True):
             combine = code.bind("combine", combiner(kind, total.type))
@@ -190,15 +221,12 @@ def if_(op: affine.If, code: Compiler) -> None:
 
 @emits(affine.Load)
 def load(op: affine.Load, code: Compiler) -> None:
-    address = emit_address(code, op.memref, _results(code, op.subscripts))
-    code.give(code.load(address, op.result.type))
+    emit_load(code, op.memref, _results(code, op.subscripts))
 
 
 @emits(affine.Store)
 def store(op: affine.Store, code: Compiler) -> None:
-    code.store(
-        emit_address(code, op.memref, _results(code, op.subscripts)), op.value.type, op.value
-    )
+    emit_store(code, op.memref, _results(code, op.subscripts), op.value)
 
 
 @emits(affine.VectorLoad, affine.VectorStore)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from irkit.dialects import scf
 from irkit.interpret.errors import UndefinedBehavior
-from irkit.interpret.loops import carry_through, grid_header
+from irkit.interpret.loops import Counts, carry_through, grid_loop
 from irkit.interpret.numbers import signed, width_of
 from irkit.interpret.semantics import emits, leave
 
@@ -46,11 +46,13 @@ def _unsigned_range(width: int, *bounds: int) -> Iterator[int]:
     return (signed(i, width) for i in _signed_range(*[bound % (1 << width) for bound in bounds]))
 
 
-def _range(code: Compiler, bounds: Sequence[Operand], unsigned_width: int = 0) -> str:
+def _range(code: Compiler, bounds: Sequence[Operand], unsigned_width: int = 0) -> Counts:
     code.forbid_poison(bounds, "has a bound that is")
     if unsigned_width:
-        return f"{code.bind('range', _unsigned_range)}({unsigned_width}, {code.join(bounds)})"
-    return f"{code.bind('range', _signed_range)}({code.join(bounds)})"
+        return Counts(code.call(_unsigned_range, unsigned_width, *bounds))
+    start, stop, step = map(code.term, bounds)
+    counter = range if isinstance(step, int) and step > 0 else _signed_range
+    return Counts.between(code.call(counter, *bounds), start, stop, step)
 
 
 @emits(scf.For)
@@ -63,7 +65,7 @@ def for_(op: scf.For, code: Compiler) -> None:
 def while_(op: scf.While, code: Compiler) -> None:
     going = code.temporary()
     code.assign(op.before.arguments, op.inits)
-    with code.block("while True"):
+    with code.loop("while True"):
         code.region(op.before, [going, *op.after.arguments])
         code.op = op.test
         code.forbid_poison([going], "branches on")
@@ -78,7 +80,7 @@ def parallel(op: scf.Parallel, code: Compiler) -> None:
     ranges = [_range(code, axis) for axis in zip(op.lowers, op.uppers, op.steps, strict=True)]
     parts = [code.temporary() for _ in op.outputs]
     code.assign(op.outputs, op.inits)
-    with code.block(grid_header(code, op.body.arguments, ranges)):
+    with grid_loop(code, op.body.arguments, ranges):
         code.region(op.body, parts)
         reductions = op.body.entry.terminator.regions
         for total, part, reduction in zip(op.outputs, parts, reductions, strict=True):
@@ -92,7 +94,7 @@ def forall(op: scf.Forall, code: Compiler) -> None:
     counters, shared = op.body.arguments[:rank], op.body.arguments[rank:]
     ranges = [_range(code, axis) for axis in zip(*op.bounds, strict=True)]
     code.assign(shared, op.shared)
-    with code.block(grid_header(code, counters, ranges)):
+    with grid_loop(code, counters, ranges):
         code.region(op.body)
     code.assign(op.outputs, shared)
 

@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from irkit import ir
+from irkit.interpret.allocation import UNWRITTEN
 from irkit.interpret.errors import UndefinedBehavior
 from irkit.interpret.layouts import layout_of
-from irkit.interpret.memory import UNWRITTEN
 from irkit.interpret.tensors import numbers
 from irkit.interpret.tensors.values import POISON, Tensor, make_room
 
 if TYPE_CHECKING:
+    from irkit.interpret.allocation import Allocation
     from irkit.interpret.layouts import MemRef
     from irkit.interpret.machine import Machine
-    from irkit.interpret.memory import Allocation, Memory
+    from irkit.interpret.memory import Memory
     from irkit.interpret.tensors.numbers import Array
 
 _SCALAR_STEPS = 8
@@ -67,8 +68,8 @@ class Window:
     def mark(self, is_poison: Array | None) -> None:
         """Say which words hold poison, now that all have been written."""
         allocation = self.allocation
-        if is_poison is not None and allocation.poison is None:
-            allocation.poison = bytearray(len(allocation.data))
+        if is_poison is not None:
+            allocation.allow_poison()
         if allocation.poison is not None:
             marks = self.words(allocation.poison)
             stored = marks.dtype.type(int.from_bytes(bytes([POISON]) * marks.itemsize))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,6 +10,7 @@ import numpy as np
 from irkit import ir
 from irkit.interpret.errors import UndefinedBehavior, Unsupported
 from irkit.interpret.tensors.arranging import block_index, linear_view
+from irkit.interpret.terms import AFFINE_OPERATIONS
 from irkit.ir.affine_flatten import Flattener
 
 if TYPE_CHECKING:
@@ -21,14 +21,6 @@ if TYPE_CHECKING:
 
 Box = tuple[range, ...]
 """A part of each loop's range."""
-
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "+": operator.add,
-    "*": operator.mul,
-    "mod": operator.mod,
-    "floordiv": operator.floordiv,
-    "ceildiv": lambda a, b: -(-a // b),
-}
 
 
 def tiles(box: Box, sizes: Sequence[int]) -> Iterator[Box]:
@@ -63,7 +55,7 @@ def evaluate(expr: ir.AffineExpr, dims: Sequence[Any], symbols: Sequence[Any] = 
         lhs, rhs = evaluate(expr.lhs, dims, symbols), evaluate(expr.rhs, dims, symbols)
         if expr.operator not in "+*" and np.min(rhs) <= 0:
             raise UndefinedBehavior(f"divides by {np.min(rhs)} in an affine map")
-        return _OPERATORS[expr.operator](lhs, rhs)
+        return AFFINE_OPERATIONS[expr.operator](lhs, rhs)
     if isinstance(expr, ir.AffineConstant):
         return np.int64(expr.value)
     assert isinstance(expr, ir.AffineDim | ir.AffineSymbol)

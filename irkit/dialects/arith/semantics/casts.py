@@ -8,17 +8,17 @@ from irkit.interpret.numbers import round_directed, rounder
 from irkit.interpret.scalars import Bits, Unsigned, scalar
 
 
-@scalar(arith.ExtSI, arith.TruncI, arith.IndexCast, arith.SIToFP)
+@scalar(arith.ExtSI, arith.TruncI, arith.IndexCast, arith.SIToFP, inline=True)
 def from_signed(a: int) -> int:
     return a
 
 
-@scalar(arith.ExtUI, arith.IndexCastUI, arith.UIToFP)
+@scalar(arith.ExtUI, arith.IndexCastUI, arith.UIToFP, inline=True)
 def from_unsigned(a: Unsigned, *, width: int, non_negative: bool = False) -> int | None:
     return None if non_negative and a >> width - 1 else a
 
 
-@scalar(arith.ExtF, arith.TruncF)
+@scalar(arith.ExtF, arith.TruncF, inline=True)
 def resize_float(x: float, *, target: ir.FloatType, rounding: str | None = None) -> float:
     if x != x:
         return x + x  # quiets a signalling NaN

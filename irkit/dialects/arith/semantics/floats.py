@@ -12,27 +12,27 @@ from irkit.interpret.scalars import scalar
 # one of these operations twice gives what rounding it once would.
 
 
-@scalar(arith.NegF)
+@scalar(arith.NegF, inline=True)
 def negf(x: float) -> float:
     return -x
 
 
-@scalar(arith.AddF)
+@scalar(arith.AddF, inline=True)
 def addf(x: float, y: float) -> float:
     return x + y
 
 
-@scalar(arith.SubF)
+@scalar(arith.SubF, inline=True)
 def subf(x: float, y: float) -> float:
     return x - y
 
 
-@scalar(arith.MulF)
+@scalar(arith.MulF, inline=True)
 def mulf(x: float, y: float) -> float:
     return x * y
 
 
-@scalar(arith.DivF)
+@scalar(arith.DivF, inline=True)
 def divf(x: float, y: float) -> float:
     return x / y if y else x * math.copysign(math.inf, y)
 
@@ -46,27 +46,31 @@ def _zeros_ordered(x: float) -> tuple[float, float]:
     return x, math.copysign(1, x)
 
 
-@scalar(arith.MaximumF)
+@scalar(arith.MaximumF, inline=True)
 def maximumf(x: float, y: float) -> float:
+    if x > y or y > x:
+        return x if x > y else y
     return x + y if x != x or y != y else max(x, y, key=_zeros_ordered)
 
 
-@scalar(arith.MinimumF)
+@scalar(arith.MinimumF, inline=True)
 def minimumf(x: float, y: float) -> float:
+    if x < y or y < x:
+        return x if x < y else y
     return x + y if x != x or y != y else min(x, y, key=_zeros_ordered)
 
 
-@scalar(arith.MaxNumF)
+@scalar(arith.MaxNumF, inline=True)
 def maxnumf(x: float, y: float) -> float:
     return y if x != x else x if y != y else maximumf(x, y)
 
 
-@scalar(arith.MinNumF)
+@scalar(arith.MinNumF, inline=True)
 def minnumf(x: float, y: float) -> float:
     return y if x != x else x if y != y else minimumf(x, y)
 
 
-@scalar(arith.CmpF)
+@scalar(arith.CmpF, inline=True)
 def cmpf(x: float, y: float, *, predicate: str) -> bool:
     if predicate.endswith(("true", "false")):
         return predicate.endswith("true")

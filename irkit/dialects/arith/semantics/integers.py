@@ -23,17 +23,17 @@ def constant(op: arith.Constant, code: Compiler) -> None:
     give_value(code, op.value)
 
 
-@scalar(arith.AddI)
+@scalar(arith.AddI, inline=True)
 def addi(a: int, b: int) -> int:
     return a + b
 
 
-@scalar(arith.SubI)
+@scalar(arith.SubI, inline=True)
 def subi(a: int, b: int) -> int:
     return a - b
 
 
-@scalar(arith.MulI)
+@scalar(arith.MulI, inline=True)
 def muli(a: int, b: int) -> int:
     return a * b
 
@@ -50,39 +50,39 @@ def signed_divisor(a: int, b: int | None, width: int) -> int:
     return _divisor(b)
 
 
-@scalar(arith.DivUI)
+@scalar(arith.DivUI, inline=True)
 def divui(a: Unsigned, b: Unsigned | None, *, exact: bool = False) -> int | None:
     quotient, rest = divmod(a, _divisor(b))
     return None if exact and rest else quotient
 
 
-@scalar(arith.DivSI)
+@scalar(arith.DivSI, inline=True)
 def divsi(a: int, b: int | None, *, width: int, exact: bool = False) -> int | None:
     quotient, rest = divmod(a, signed_divisor(a, b, width))
     return None if exact and rest else quotient + (quotient < 0 and rest != 0)
 
 
-@scalar(arith.CeilDivUI)
+@scalar(arith.CeilDivUI, inline=True)
 def ceildivui(a: Unsigned, b: Unsigned | None) -> int:
     return -(-a // _divisor(b))
 
 
-@scalar(arith.CeilDivSI)
+@scalar(arith.CeilDivSI, inline=True)
 def ceildivsi(a: int, b: int | None, *, width: int) -> int:
     return -(-a // signed_divisor(a, b, width))
 
 
-@scalar(arith.FloorDivSI)
+@scalar(arith.FloorDivSI, inline=True)
 def floordivsi(a: int, b: int | None, *, width: int) -> int:
     return a // signed_divisor(a, b, width)
 
 
-@scalar(arith.RemUI)
+@scalar(arith.RemUI, inline=True)
 def remui(a: Unsigned, b: Unsigned | None) -> int:
     return a % _divisor(b)
 
 
-@scalar(arith.RemSI)
+@scalar(arith.RemSI, inline=True)
 def remsi(a: int, b: int | None) -> int:
     rest = abs(a) % abs(_divisor(b))
     return -rest if a < 0 else rest
@@ -93,52 +93,52 @@ def strict_remsi(a: int, b: int | None, *, width: int) -> int:
     return remsi(a, signed_divisor(a, b, width))
 
 
-@scalar(arith.AndI)
+@scalar(arith.AndI, inline=True)
 def andi(a: int, b: int) -> int:
     return a & b
 
 
-@scalar(arith.OrI)
+@scalar(arith.OrI, inline=True)
 def ori(a: int, b: int, *, disjoint: bool = False) -> int | None:
     return None if disjoint and a & b else a | b
 
 
-@scalar(arith.XOrI)
+@scalar(arith.XOrI, inline=True)
 def xori(a: int, b: int) -> int:
     return a ^ b
 
 
-@scalar(arith.ShLI)
+@scalar(arith.ShLI, inline=True)
 def shli(a: int, by: Unsigned, *, width: int) -> int | None:
     return None if by >= width else a << by
 
 
-@scalar(arith.ShRSI)
+@scalar(arith.ShRSI, inline=True)
 def shrsi(a: int, by: Unsigned, *, width: int, exact: bool = False) -> int | None:
     return None if by >= width or (exact and a % (1 << by)) else a >> by
 
 
-@scalar(arith.ShRUI)
+@scalar(arith.ShRUI, inline=True)
 def shrui(a: Unsigned, by: Unsigned, *, width: int, exact: bool = False) -> int | None:
     return shrsi(a, by, width=width, exact=exact)
 
 
-@scalar(arith.MaxSI)
+@scalar(arith.MaxSI, inline=True)
 def maxsi(a: int, b: int) -> int:
     return a if a > b else b
 
 
-@scalar(arith.MaxUI)
+@scalar(arith.MaxUI, inline=True)
 def maxui(a: Unsigned, b: Unsigned) -> int:
     return a if a > b else b
 
 
-@scalar(arith.MinSI)
+@scalar(arith.MinSI, inline=True)
 def minsi(a: int, b: int) -> int:
     return a if a < b else b
 
 
-@scalar(arith.MinUI)
+@scalar(arith.MinUI, inline=True)
 def minui(a: Unsigned, b: Unsigned) -> int:
     return a if a < b else b
 
@@ -158,14 +158,14 @@ def mului_extended(a: Unsigned, b: Unsigned, *, width: int) -> tuple[int, int]:
     return a * b, a * b >> width
 
 
-@scalar(arith.CmpI)
+@scalar(arith.CmpI, inline=True)
 def cmpi(a: int, b: int, *, predicate: str) -> Any:
     if predicate[0] == "u" and a ^ b < 0:
         a, b = b, a  # read as unsigned, a negative number is the larger
     return -ORDERS[predicate[-2:]](a, b)
 
 
-@scalar(arith.Select)
+@scalar(arith.Select, inline=True)
 def select(condition: int, a: Any | None, b: Any | None) -> Any:
     return a if condition else b
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from irkit.dialects import memref
 from irkit.dialects.arith.semantics import combiner
+from irkit.dialects.memref.semantics.direct import emit_direct_load, emit_direct_store
 from irkit.interpret.errors import Unsupported, out_of_bounds
 from irkit.interpret.layouts import layout_of
 from irkit.interpret.runtime import copy_elements
@@ -23,12 +24,6 @@ emits(memref.Prefetch, memref.DmaWait)(nothing)
 emits(memref.AtomicYield)(leave)
 
 
-def checked_address(base: MemRef, indices: Sequence[int], element_size: int) -> int:
-    if not all(0 <= index < size for index, size in zip(indices, base.sizes, strict=True)):
-        out_of_bounds(indices, base.sizes)
-    return base.address(indices, element_size)
-
-
 def emit_address(code: Compiler, base: ir.Value, indices: Sequence[Operand]) -> str:
     """`checked_address`, written out for speed. The expression is good until the next call."""
     code.forbid_poison([base, *indices])
@@ -43,14 +38,24 @@ def emit_address(code: Compiler, base: ir.Value, indices: Sequence[Operand]) -> 
     return f"aligned + (offset{terms}) * {layout_of(base.type.element).size}"
 
 
+def emit_load(code: Compiler, base: ir.Value, indices: Sequence[Operand]) -> None:
+    if not emit_direct_load(code, base, indices):
+        code.give(code.load(emit_address(code, base, indices), base.type.element))
+
+
+def emit_store(code: Compiler, base: ir.Value, indices: Sequence[Operand], value: ir.Value) -> None:
+    if not emit_direct_store(code, base, indices, value):
+        code.store(emit_address(code, base, indices), value.type, value)
+
+
 @emits(memref.Load)
 def load(op: memref.Load, code: Compiler) -> None:
-    code.give(code.load(emit_address(code, op.memref, op.indices), op.result.type))
+    emit_load(code, op.memref, op.indices)
 
 
 @emits(memref.Store)
 def store(op: memref.Store, code: Compiler) -> None:
-    code.store(emit_address(code, op.memref, op.indices), op.value.type, op.value)
+    emit_store(code, op.memref, op.indices, op.value)
 
 
 @emits(memref.AtomicRMW)

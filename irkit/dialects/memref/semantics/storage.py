@@ -16,9 +16,9 @@ from irkit.interpret.variables import Variable, variables
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from irkit.interpret.allocation import Kind
     from irkit.interpret.compiler import Compiler
     from irkit.interpret.machine import Machine
-    from irkit.interpret.memory import Kind
 
 emits(memref.AllocaScopeReturn)(leave)
 

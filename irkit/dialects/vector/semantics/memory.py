@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.dialects import vector
-from irkit.dialects.memref.semantics.access import checked_address
+from irkit.dialects.memref.semantics.direct import checked_address
 from irkit.dialects.vector.semantics.elements import outer_mask, strided
 from irkit.interpret.errors import Unsupported
 from irkit.interpret.lanes import (
