@@ -52,8 +52,15 @@ def warnings(module: ir.Op | str) -> list[ir.Diagnostic]:
     return conformance.warnings(core.verified(module))
 
 
+def to_sql(module: ir.Op | str) -> str:
+    """The plan as one query in DuckDB's SQL, with a named step for each operator."""
+    from irkit.formats.substrait import sql
+
+    return sql.to_sql(core.verified(module))
+
+
 def engine(tables: Tables) -> Engine:
-    """DataFusion, on these Arrow tables, pandas frames or Parquet paths and no other data.
+    """DuckDB, on these Arrow tables, pandas frames or Parquet paths and no other data.
 
     Its `sample(op)` gives the row count and the first rows of any relation in a plan.
     """
@@ -70,7 +77,7 @@ def from_sql(query: str, tables: Tables, *, optimize: bool = True) -> ir.Op:
 
 
 def execute(module: ir.Op | str, tables: Tables) -> Any:
-    """Run a plan on DataFusion, and return an Arrow table."""
+    """Run a plan as SQL on DuckDB, and return an Arrow table."""
     return engine(tables).execute(core.verified(module))
 
 

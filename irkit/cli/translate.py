@@ -54,6 +54,18 @@ def _substrait_to_protobuf(source: ir.Source, usage: Usage) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
+def _substrait_to_sql(source: ir.Source, usage: Usage) -> str:
+    """From a plan's file if its suffix or a flag gives an encoding, and otherwise from IR."""
+    from irkit.formats.substrait import import_plan
+    from irkit.formats.substrait.sql import to_sql
+
+    encoding = usage.flags.get(_PROTOBUF_FORMAT.name) or plan_encoding(usage.input or "-", "")
+    if not encoding:
+        return f"{to_sql(parse_module(source))};\n"
+    module = import_plan(to_bytes(source.text), encoding, source.name, first_line=source.first_line)
+    return f"{to_sql(module)};\n"
+
+
 _NO_IMPLICIT_MODULE = Flag("no-implicit-module", "accepted, and has no effect")
 
 
@@ -78,6 +90,7 @@ TRANSLATIONS: dict[Flag, Callable[[ir.Source, Usage], str]] = {
     Flag("protobuf-to-substrait", "import a Substrait plan"): _protobuf_to_substrait,
     Flag("protobuf-to-substrait-plan-version", "import only its version"): _protobuf_to_substrait,
     Flag("substrait-to-protobuf", "export a Substrait plan"): _substrait_to_protobuf,
+    Flag("substrait-to-sql", "write a Substrait plan as SQL"): _substrait_to_sql,
     Flag("serialize-spirv", "write a spirv.module as a SPIR-V binary"): _serialize_spirv,
     Flag("deserialize-spirv", "read a SPIR-V binary"): _deserialize_spirv,
     Flag("test-spirv-roundtrip", "write a SPIR-V binary and read it back"): _spirv_round_trip,

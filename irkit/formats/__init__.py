@@ -84,8 +84,8 @@ def _suffix(path: str) -> str:
     return os.path.splitext(path)[1].lower()
 
 
-def plan_encoding(path: str) -> str:
-    return _PLAN_ENCODINGS.get(_suffix(path), "text")
+def plan_encoding(path: str, otherwise: str = "text") -> str:
+    return _PLAN_ENCODINGS.get(_suffix(path), otherwise)
 
 
 def read_file(path: str, verify: bool = True) -> ir.Op:

@@ -1,4 +1,4 @@
-"""Making and running plans with DataFusion."""
+"""Making and running plans on tables."""
 
 import sys
 
@@ -121,8 +121,7 @@ def test_grouping_sets_laid_out_by_the_spec():
     assert sorted(substrait.execute(module, TABLES)["n"].to_pylist()) == [1, 2, 3]
     emit.mapping = [0, 2]
     emit.retype()
-    with pytest.raises(irkit.Error, match="cannot number grouping sets"):
-        substrait.execute(module, TABLES)
+    assert sorted(substrait.execute(module, TABLES)["n"].to_pylist()) == [0, 0, 1]
 
 
 @pytest.mark.parametrize(
@@ -164,8 +163,8 @@ def test_refused_sql(query, tmp_path):
             "(?s)table 'pet', which is missing.*pets",
         ),
         (reading('named_table @pets as ["leg"]'), TABLES, "(?s)no column 'leg'.*legs"),
-        (reading('named_table @pets as ["name"]'), TABLES, "DataFusion cannot run the plan"),
-        (reading("extension_leaf"), TABLES, "DataFusion cannot run the plan"),
+        (reading('named_table @pets as ["name"]'), TABLES, "DuckDB cannot run the plan"),
+        (reading("extension_leaf"), TABLES, "2:6: error: .* cannot be written as SQL"),
         (reading("extension_leaf"), {"pets": "no-such.parquet"}, "there is no file"),
         (reading("extension_leaf"), {"pets": 3}, "cannot read the table 'pets'"),
     ],

@@ -1,35 +1,42 @@
-"""Makes plans from SQL, and runs them, with DataFusion."""
+"""Runs plans, as SQL on DuckDB."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
-from contextlib import contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irkit import ir
 from irkit.dialects import substrait as ops
-from irkit.dialects.substrait.names import column_names
-from irkit.dialects.substrait.slots import restore_columns
-from irkit.formats.substrait import encodings, export_plan, import_plan
-from irkit.formats.substrait.binding import bind, split_read, table_for
-from irkit.formats.substrait.subplans import subplan
-from irkit.rewrite import PatternSet, Rewriter, apply_greedily
+from irkit.formats.substrait import binding
+from irkit.formats.substrait.binding import Tables, refusal
+from irkit.formats.substrait.sql import plan_in, values
+from irkit.formats.substrait.sql.steps import Choice, Column, Step, in_order, with_steps
+from irkit.formats.substrait.sql.terms import Term
+from irkit.formats.substrait.sql.translation import Translation
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Sequence
 
-Tables = Mapping[str, Any]
-"""By name: an Arrow table, a pandas frame, or the path of a Parquet file or folder."""
+    from irkit.formats.substrait.planning import Planner
 
-_FORBIDDEN = {
-    "substrait.ReadRel.LocalFiles": "reads files",
-    "substrait.ReadRel.IcebergTable": "reads an Iceberg table",
-    "substrait.ReadRel.ExtensionTable": "reads an engine's own table",
-    "substrait.WriteRel": "writes to a table",
-    "substrait.UpdateRel": "updates a table",
-    "substrait.DdlRel": "changes a schema",
+__all__ = ["Engine", "Run", "Sample", "Tables"]
+
+_SETTINGS = {
+    "enable_external_access": False,
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "allow_community_extensions": False,
+    "python_enable_replacements": False,
+    "temp_directory": "",
+    "threads": 1,  # so that ties and sums of floats come out the same in every run
 }
+_MOST_STORED = 1_000_000
+"""A step with more rows is computed anew by each query that needs it."""
+_DEPTH, _GREATEST_DEPTH = 24, 120
+"""DuckDB's time to plan a query grows faster than its steps. So a chain is cut by storing a step,
+if it has few enough rows; and at the greatest depth, whatever it has."""
+_UNITS = {0: "s", 3: "ms", 6: "us", 9: "ns"}
 
 
 class Sample(NamedTuple):
@@ -38,132 +45,165 @@ class Sample(NamedTuple):
     """The first few, as an Arrow table."""
 
 
-def _datafusion() -> Any:
-    try:
-        import datafusion
-        import datafusion.substrait
-    except ModuleNotFoundError:
-        error = ir.Diagnostic("SQL and running plans need DataFusion, which is not installed")
-        raise ir.Error(error.suggest("pip install 'datafusion==55.*'")) from None
-    except ImportError as error:
-        raise ir.Error(f"DataFusion is installed, but cannot be imported: {error}") from None
-    return datafusion
-
-
-@contextmanager
-def _refusal(task: str) -> Iterator[None]:
-    try:
-        yield
-    except (ir.Error, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # a panic in Rust is no `Exception`
-        raise ir.Error(f"DataFusion cannot {task}: {error!s:.1000}") from None
-
-
-def _check_only_queries(plan: bytes) -> None:
-    """This looks at the messages, since an op's `carried` fields may hold any relation."""
-    pending = [encodings.decode(plan, "binary", "Plan", "<plan>")]
-    while pending:
-        message = pending.pop()
-        if deed := _FORBIDDEN.get(message.DESCRIPTOR.full_name):
-            raise ir.Error(f"the plan {deed}, and irkit only queries the tables that you pass")
-        for field, value in message.ListFields():
-            if field.message_type:
-                pending += value if field.is_repeated else [value]
-
-
-def _lay_out_sets(op: ops.Aggregate) -> None:
-    """DataFusion puts a number of its own before the measures, for the spec's after them."""
-    if op.set_number == "before_measures":
-        return
-    keys, width = len(ops.yielded(op.groupings)), len(op.result.type.fields)
-    if op.set_number != "absent" and not all(
-        isinstance(user, ops.Emit) and width - 1 not in user.mapping for user in op.result.users
-    ):
-        raise ir.Error("DataFusion cannot number grouping sets as the spec does")
-    measures = range(keys + 1, keys + 1 + len(ops.yielded(op.measures)))
-    op.set_number = "before_measures"
-    restore_columns(op, [*range(keys), *measures, keys][:width], Rewriter(op))
-
-
 class Engine:
-    """A DataFusion session that holds these tables and can reach no other data."""
+    """These tables, in a database that can reach no other data."""
 
     def __init__(self, tables: Tables) -> None:
         if not isinstance(tables, Mapping):
             raise TypeError(f"expected a dictionary of tables, not {type(tables).__name__}")
-        self._library = library = _datafusion()
-        # With one partition, ties and sums of floats come out the same in every run.
-        self._session = library.SessionContext(library.SessionConfig().with_target_partitions(1))
-        self._quoted = {name: '"{}"'.format(name.replace('"', '""')) for name in tables}
-        self._reads: dict[str, ops.NamedTable] = {}
-        for name, table in tables.items():
-            with _refusal(f"read the table '{name}'"):
-                self._register(self._quoted[name], table)
+        self.tables = {name: binding.open_table(name, table) for name, table in tables.items()}
 
-    def _register(self, name: str, table: Any) -> None:
-        import pyarrow
+    @cached_property
+    def _database(self) -> Any:
+        database = binding.library("duckdb", "running a plan").connect(config=_SETTINGS)
+        database.execute("SET GLOBAL TimeZone = 'UTC'; SET lock_configuration = true")
+        return database
 
-        if isinstance(table, str | os.PathLike):
-            if not os.path.exists(path := os.path.abspath(table)):
-                raise ir.Error(f"cannot read the table {name}: there is no file '{table}'")
-            suffix = ".parquet" if os.path.isdir(path) else ""
-            self._session.register_parquet(name, path, file_extension=suffix)
-            return
-        is_frame = type(table).__module__.startswith("pandas")
-        table = pyarrow.Table.from_pandas(table) if is_frame else pyarrow.table(table)
-        batches = table.to_batches() or [pyarrow.RecordBatch.from_pylist([], table.schema)]
-        self._session.register_record_batches(name, [batches])
+    @cached_property
+    def _planner(self) -> Planner:
+        from irkit.formats.substrait.planning import Planner
+
+        return Planner(self.tables, self._database)
 
     def plan(self, query: str, *, optimize: bool = True) -> ir.Op:
-        """A module that holds DataFusion's plan for a query."""
-        options = self._library.SQLOptions().with_allow_ddl(False).with_allow_dml(False)
-        with _refusal("plan the query"):
-            frame = self._session.sql_with_options(query, options.with_allow_statements(False))
-            logical = frame.optimized_logical_plan() if optimize else frame.logical_plan()
-            return self._import(logical)
+        """A module that holds the plan for a query."""
+        return self._planner.plan(query, optimize=optimize)
+
+    def start(self, module: ir.Op) -> Run:
+        """For several questions about one verified plan, which then share their work."""
+        return Run(plan_in(module), self.tables, self._database.cursor())
 
     def execute(self, module: ir.Op) -> Any:
         """The result of the plan in a verified module, as an Arrow table."""
-        with _refusal("run the plan"):
-            return self._frame(module.clone()).to_arrow_table()
+        return self.start(module).result()
 
     def sample(self, relation: ops.Relation, limit: int = 10) -> Sample | None:
         """What one relation of a plan gives. None if that depends on an outer query's row."""
         if not isinstance(relation, ops.Relation):
             raise TypeError(f"expected a relation op, not {relation!r}")
-        if (plan := subplan(relation)) is None:
+        plan = relation.enclosing(ops.Plan)
+        return self.start(plan).sample(relation, limit) if plan else None
+
+
+def _as_planned(column: Any, type: ir.Type) -> Any:
+    """DuckDB has fewer units of time than a plan."""
+    import pyarrow
+
+    if pyarrow.types.is_timestamp(column.type) and values.family(type).startswith("TIMESTAMP"):
+        unit = _UNITS.get(values.digits(type), column.type.unit)
+        return column.cast(pyarrow.timestamp(unit, column.type.tz), safe=False)
+    return column
+
+
+class Run:
+    """One plan on a connection of its own, which keeps the steps that it has computed."""
+
+    def __init__(self, plan: ops.Plan, tables: Tables, connection: Any) -> None:
+        self.translation = Translation(plan, self._bind)
+        self._tables, self._connection = tables, connection
+        self._views: dict[str, tuple[str, list[Column]]] = {}
+        self._stored: dict[Step, str] = {}
+        self._failures: dict[Step, ir.Error] = {}
+
+    def _bind(self, read: ops.NamedTable) -> tuple[str, Sequence[Column]]:
+        name = binding.table_for(read, self._tables)
+        table = self._tables[name]
+        if name not in self._views:
+            view = self.translation.names.numbered("given")
+            plain = [self.translation.names.numbered("column") for _ in table.schema]
+            with refusal("DuckDB", f"read the table '{name}'"):
+                if hasattr(table, "rename_columns"):
+                    self._connection.register(f"{view}_rows", table.rename_columns(plain))
+                else:
+                    self._connection.register(f"{view}_rows", table)
+                self._connection.execute(
+                    f"CREATE TEMP VIEW {view}({', '.join(plain)}) AS FROM {view}_rows"
+                )
+            found = [binding.from_arrow(each.type) for each in table.schema]
+            terms = [
+                Term("", type, fields=values.field_names(type, names)) for type, names in found
+            ]
+            self._views[name] = view, list(map(Column, plain, terms))
+        view, columns = self._views[name]
+        return view, [columns[i] for i in binding.positions(read, name, table.schema.names)]
+
+    def _pending(self, last: Sequence[Step]) -> list[Step]:
+        return in_order(last, lambda step: step not in self._stored)
+
+    def _with(self, last: Sequence[Step], query: str) -> str:
+        steps = self._pending(last)
+        needs = [*last, *[need for step in steps for need in step.needs]]
+        stored = [
+            Step(need.name, need.op, rest=f"FROM {self._stored[need]}", is_select=False)
+            for need in dict.fromkeys(needs)
+            if need in self._stored
+        ]
+        return with_steps([*stored, *steps], query)
+
+    def _store(self, step: Step, most: int | None) -> None:
+        table = self.translation.names.numbered("kept")
+        query = self._with([step], f"FROM {step.name}" + (f" LIMIT {most + 1}" if most else ""))
+        [count] = self._connection.execute(f"CREATE TEMP TABLE {table} AS {query}").fetchone()
+        if most and count > most:
+            self._connection.execute(f"DROP TABLE {table}")
+        else:
+            self._stored[step] = table
+
+    def _shorten(self, last: Sequence[Step]) -> None:
+        depths = dict[Step, int]()
+        for step in self._pending(last):
+            if failure := self._failures.get(step):
+                raise failure
+            depth = 1 + max([depths.get(need, 0) for need in step.needs], default=0)
+            if depth % _DEPTH == 0:
+                self._store(step, _MOST_STORED if depth < _GREATEST_DEPTH else None)
+            depths[step] = 0 if step in self._stored else depth
+
+    def _rows(self, last: Sequence[Step], query: str) -> Any:
+        self._shorten(last)
+        return self._connection.sql(self._with(last, query)).to_arrow_table()
+
+    def _table(self, step: Step, query: str, names: Sequence[str]) -> Any:
+        import pyarrow
+
+        rows = self._rows([step], query)
+        if not names:
+            return rows.select([])
+        pairs = zip(rows.columns, step.columns, strict=True)
+        return pyarrow.table([_as_planned(data, c.term.type) for data, c in pairs], names=names)
+
+    def result(self) -> Any:
+        step, names, select = self.translation.result()
+        with refusal("DuckDB", "run the plan"):
+            return self._table(step, select, names)
+
+    def sample(self, relation: ops.Relation, limit: int = 10) -> Sample | None:
+        """Asked from the inputs upwards, each relation is computed once."""
+        if (step := self.translation.nested_step(relation.result)).outer_rows:
             return None
-        with _refusal(f"run the plan up to '{relation.name}'"):
-            frame = self._frame(plan)
-            count, rows = frame.count(), frame.limit(limit).to_arrow_table()
-        names = zip(column_names(relation.result), rows.column_names, strict=False)
-        return Sample(count, rows.rename_columns([own or made_up for own, made_up in names]))
+        if step.refusal:
+            raise ir.Error(step.refusal)
+        try:
+            with refusal("DuckDB", f"run the plan up to '{relation.name}'"):
+                self._shorten([step])
+                if step not in self._stored:
+                    self._store(step, _MOST_STORED)
+                count = self._rows([step], f"SELECT count(*) FROM {step.name}")[0][0].as_py()
+                items = ", ".join([column.seen_from().text for column in step.columns]) or "NULL"
+                query = f"SELECT {items} FROM {step.name}{step.order_by()} LIMIT {int(limit)}"
+                return Sample(count, self._table(step, query, [c.name for c in step.columns]))
+        except ir.Error as error:
+            self._failures[step] = error
+            raise
 
-    def _frame(self, copy: ir.Op) -> Any:
-        for op in copy.walk("post"):  # a read's filter may hold other reads
-            if isinstance(op, ops.Read):
-                split_read(op)
-            if isinstance(op, ops.NamedTable):
-                bind(op, self._whole_table(table_for(op, self._quoted)))
-            elif isinstance(op, ops.Emit):
-                op.implied = False  # today's DataFusion reads a Project as the spec says
-            elif isinstance(op, ops.Aggregate) and len(op.grouping_sets) > 1:
-                _lay_out_sets(op)
-        apply_greedily(copy, PatternSet())  # an emit of an emit cannot be exported until it folds
-        _check_only_queries(data := export_plan(copy, "binary"))
-        substrait = self._library.substrait
-        plan = substrait.Serde.deserialize_bytes(data)
-        logical = substrait.Consumer.from_substrait_plan(self._session, plan)
-        return self._session.create_dataframe_from_logical_plan(logical)
-
-    def _whole_table(self, name: str) -> ops.NamedTable:
-        """A read of all its columns, which says what DataFusion takes their types to be."""
-        if name not in self._reads:
-            module = self._import(self._session.table(self._quoted[name]).logical_plan())
-            self._reads[name] = next(op for op in module.walk() if isinstance(op, ops.NamedTable))
-        return self._reads[name]
-
-    def _import(self, logical: Any) -> ir.Op:
-        plan = self._library.substrait.Producer.to_substrait_plan(logical, self._session)
-        return import_plan(plan.encode(), "binary", "<query>")
+    def open_choice(self) -> Choice | None:
+        """A place where the plan leaves its rows on these tables to the engine, if it has one."""
+        with refusal("DuckDB", "run the plan"):
+            for step in in_order([self.translation.result()[0]]):
+                for choice in step.choices:
+                    if (
+                        not choice.probe
+                        or self._rows(step.needs, f"{choice.probe} LIMIT 1").num_rows
+                    ):
+                        return choice
+        return None

@@ -11,7 +11,7 @@ from irkit.present.plan.literals import literal
 from irkit.present.plan.phrases import printable
 
 if TYPE_CHECKING:
-    from irkit.formats.substrait.engine import Engine
+    from irkit.formats.substrait.engine import Engine, Run
     from irkit.present.plan.model import Operator, PlanTree
 
 _ROWS = 8
@@ -31,10 +31,10 @@ def _cell(value: object) -> str | None:
     return None if value is None else printable(str(value), _CELL)
 
 
-def _sample(operator: Operator, engine: Engine) -> Sample:
+def _sample(operator: Operator, run: Run) -> Sample:
     assert isinstance(operator.relation.op, ops.Relation)
     try:
-        found = engine.sample(operator.relation.op, limit=_ROWS)
+        found = run.sample(operator.relation.op, limit=_ROWS)
     except ir.Error as error:
         return Sample(problem=printable(error.diagnostics[0].message, 400))
     if found is None:
@@ -69,8 +69,9 @@ def _foreseen(operator: Operator, inputs: list[Sample]) -> Sample | None:
 def take_samples(tree: PlanTree, engine: Engine) -> list[Sample]:
     """One for each of `tree.operators`."""
     samples: dict[ir.Value, Sample] = {}
+    run = engine.start(tree.plan)
     for operator in reversed(tree.operators):
         if operator.relation not in samples:
             inputs = [samples[input.relation] for input in operator.inputs]
-            samples[operator.relation] = _foreseen(operator, inputs) or _sample(operator, engine)
+            samples[operator.relation] = _foreseen(operator, inputs) or _sample(operator, run)
     return [samples[operator.relation] for operator in tree.operators]
