@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from irkit import ir
 from irkit.api.arguments import check_path, check_text, module_and_pipeline, text_or_module
 from irkit.debug import progress
-from irkit.text.read.file import parse_module, read_module
+from irkit.text.read.file import check_module, parse_module
 
 if TYPE_CHECKING:
     from irkit.debug.tools.tool import Command
@@ -26,9 +26,9 @@ def parse(text: Any, *, verify: bool = True, name: str = "<input>") -> ir.Op:
 
 
 def diagnose(text: str) -> list[ir.Diagnostic]:
-    """Every independent error in the text."""
+    """Every independent error in the text, and then the warnings that `parse` would give."""
     check_text(text)
-    return read_module(ir.Source(text))[1]
+    return check_module(ir.Source(text))[1]
 
 
 def verified(module: ir.Op | str) -> ir.Op:

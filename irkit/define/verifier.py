@@ -11,6 +11,7 @@ from irkit.define.stages import run_memo
 from irkit.ir import links, registry
 from irkit.ir.bulk import deep_recursion
 from irkit.ir.dominance import Dominance
+from irkit.ir.symbols import symbol_name, symbol_references
 from irkit.text.syntax.templates import template_of
 
 if TYPE_CHECKING:
@@ -22,12 +23,17 @@ def verify(root: ir.Op) -> None:
         raise ir.Error(*faults)
 
 
-def find_faults(root: ir.Op, unread: Collection[ir.Op] = ()) -> list[ir.Diagnostic]:
-    """`unread` are stand-ins for ops that did not parse; faults that involve them are left out."""
+def find_faults(
+    root: ir.Op, unread: Collection[ir.Op] = (), doubted: Collection[ir.Op] = ()
+) -> list[ir.Diagnostic]:
+    """`unread` are stand-ins for ops that did not parse; faults that involve them are left out.
+
+    The ops that use them, and the `doubted` ones, answer only for their own signatures.
+    """
     token = run_memo.set({})
     try:
         with deep_recursion():
-            return _Verifier(root, set(unread)).run()
+            return _Verifier(root, set(unread), doubted).run()
     finally:
         run_memo.reset(token)
         forget_provisional()
@@ -47,9 +53,10 @@ class _Scope:
 
 
 class _Verifier:
-    def __init__(self, root: ir.Op, unread: set[ir.Op]) -> None:
+    def __init__(self, root: ir.Op, unread: set[ir.Op], doubted: Collection[ir.Op]) -> None:
         self.root = root
         self.unread = unread
+        self.doubted = doubted
         self.faults: list[ir.Diagnostic] = []
         self.invalid: set[ir.Op] = set(unread)
         self.crash: Exception | None = None
@@ -68,13 +75,23 @@ class _Verifier:
         return self.faults
 
     def _fail(self, op: ir.Op, error: Exception) -> None:
-        is_follow_on = op in self.invalid or any(v.owner in self.unread for v in op._operands)
+        is_follow_on = op in self.invalid
         self.invalid.add(op)
+        if self.unread and not is_follow_on and self._is_near_unread(op):
+            own = _signature_fault(op)
+            error, is_follow_on = own or error, own is None
         if not isinstance(error, ir.Invalid):
             # A check may trip over an invalid neighbour. That is a bug only if none turns up.
             self.crash = self.crash or error
         elif not is_follow_on and not _leans_on_unknown_op(op):
             self._add(describe(op, error))
+
+    def _is_near_unread(self, op: ir.Op) -> bool:
+        return (
+            op in self.doubted
+            or any(value.owner in self.unread for value in op._operands)
+            or any(block._parent is None for block in op._successors)
+        )
 
     def _add(self, faults: list[ir.Diagnostic]) -> None:
         for fault in faults:
@@ -206,13 +223,24 @@ class _Verifier:
             self._add([fault])
 
     def _symbols(self) -> None:
-        if any(op.parent is not None and op.parent.is_symbol_table for op in self.unread):
-            return  # what did not parse may have been the symbol
+        lost = {symbol_name(op) for op in self.unread if op.parent and op.parent.is_symbol_table}
+        if None in lost:
+            return  # what did not parse may have been any symbol
         tables = ir.SymbolTables()
         self.scope.has_fault = bool(self.faults)
         for op in self.symbol_users:
-            if op not in self.invalid:
+            is_lost = lost and any(named.root in lost for named in symbol_references(op))
+            if op not in self.invalid and not is_lost:
                 self._run(op, op.declaration.symbol_hooks, tables)
+
+
+def _signature_fault(op: Any) -> ir.Invalid | None:
+    try:
+        if op.is_registered:
+            op._check(False)
+    except ir.Invalid as fault:
+        return fault
+    return None
 
 
 def _is_misfit(op: ir.Op) -> bool:

@@ -29,6 +29,9 @@ class Source:
         index = bisect_right(self._line_starts, offset) - 1
         return self.first_line + index, offset - self._line_starts[index] + 1
 
+    def offset(self, line: int, column: int) -> int:
+        return self._line_starts[line - self.first_line] + column - 1
+
     def line(self, number: int) -> str:
         start = self._line_starts[number - self.first_line]
         end = LINE_END.search(self.text, start)

@@ -42,7 +42,7 @@ def test_what_is_not_declared_is_unknown(opened, line):
     ],
 )
 def test_another_spelling_is_kept_but_not_by_a_strict_reader(opened, line):
-    with pytest.warns(UserWarning, match="2:.*'math.sqrt' is kept as an unknown op"):
+    with pytest.warns(UserWarning, match="[23]:.*'math.sqrt' is kept as an unknown op"):
         module = irkit.parse(function(line))
     assert unknown(module) == ["math.sqrt"]
     with pytest.raises(irkit.Error):

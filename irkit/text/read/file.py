@@ -14,6 +14,13 @@ from irkit.text.read.ops import OpReader
 from irkit.text.read.resources import read_resources
 from irkit.text.read.shapes.lines import LineReader
 from irkit.text.read.signatures import settle
+from irkit.text.read.statements import (
+    LostBrace,
+    code_end,
+    lost_braces,
+    starts_statement,
+    with_braces,
+)
 from irkit.text.read.suggestions import identify_other_format
 from irkit.text.read.tolerance import Tolerance
 
@@ -64,6 +71,30 @@ def _top_level(reader: OpReader, aliases: AliasReader) -> ir.Op:
     return module
 
 
+def _read(reader: OpReader) -> tuple[ir.Op | None, list[ir.Diagnostic]]:
+    """The module, with stand-ins for what did not parse, and the uses of undefined values."""
+    if reader.peek("\ufeff"):
+        reader.skip_to(1)
+    module, undefined, aliases = None, [], AliasReader(reader)
+    try:
+        module = _top_level(reader, aliases)
+        undefined = sorted(reader.scopes.undefined_values(), key=lambda error: error.span or ())
+    except ir.Error as error:
+        reader.errors += error.diagnostics
+    reader.errors = [error for error in reader.errors if not aliases.caused(error)]
+    return module, undefined
+
+
+def _describe(lost: LostBrace, source: ir.Source) -> ir.Diagnostic:
+    """A `}` that belongs before more of its op, such as `else`, is marked there."""
+    text, at = source.text, lost.before
+    if lost.brace == "{" or text.startswith("}", at) or starts_statement(text, at, 0):
+        at = code_end(text, at)
+    verb, other = ("begin", "}") if lost.brace == "{" else ("end", "{")
+    note = ir.Diagnostic(f"to match this '{other}'", source, lost.partner, severity="note")
+    return ir.Diagnostic(f"expected '{lost.brace}' to {verb} a region", source, at, notes=[note])
+
+
 def read_module(
     source: ir.Source,
     *,
@@ -82,32 +113,37 @@ def read_module(
     """
     tolerance = Tolerance.OPEN if verify else Tolerance.ANY_VERSION
     tolerance = Tolerance.DUMP if lenient else Tolerance.STRICT if strict else tolerance
-    reader = _READERS[tolerance is not Tolerance.STRICT, by_shapes](
-        source, allow_unregistered, tolerance
-    )
-    if reader.peek("\ufeff"):
-        reader.skip_to(1)
-    module, undefined, aliases = None, [], AliasReader(reader)
+    make_reader = _READERS[tolerance is not Tolerance.STRICT, by_shapes]
     with building(), journal.recording(None):
-        try:
-            module = _top_level(reader, aliases)
-            undefined = sorted(reader.scopes.undefined_values(), key=lambda error: error.span or ())
-        except ir.Error as error:
-            reader.errors += error.diagnostics
+        module, undefined = _read(reader := make_reader(source, allow_unregistered, tolerance))
         if reader.errors and (said := identify_other_format(source.text)):
             fault = ir.Diagnostic(said, source)
             fault.source = None  # so that no binary is quoted
             return None, [fault]
-        reader.errors = [error for error in reader.errors if not aliases.caused(error)]
+        if reader.errors and not (strict or lenient) and (lost := lost_braces(source.text)):
+            reader = make_reader(source, allow_unregistered, tolerance)
+            reader.text = with_braces(source.text, lost)
+            module, undefined = _read(reader)
+            reader.errors += [_describe(brace, source) for brace in lost]
+            reader.errors.sort(key=lambda error: error.line or 0)
         # MLIR stops at the first syntax error, but does list every undefined value.
         for later in reader.errors[1:] + (undefined if reader.errors else []):
             later.beyond_mlir = True
         errors = reader.errors + undefined
-        unread = [*reader.unread, reader.scopes.stand_in] if errors else []
-        faults = find_faults(module, unread) if module is not None and verify else []
+        unread = [*reader.recovery.unread, reader.scopes.stand_in] if errors else []
+        doubted = reader.recovery.in_doubt()
+        faults = find_faults(module, unread, doubted) if module is not None and verify else []
     if warnings is not None:
-        warnings += reader.warnings.values()
+        slips = [slip for like in reader.warnings.values() for slip in like.values()]
+        warnings += sorted(slips, key=lambda slip: slip.line or 0)
     return None if errors else module, errors + faults
+
+
+def check_module(source: ir.Source) -> tuple[ir.Op | None, list[ir.Diagnostic]]:
+    """As `read_module`, with the warnings after the errors."""
+    slips: list[ir.Diagnostic] = []
+    module, errors = read_module(source, warnings=slips)
+    return module, errors + slips
 
 
 def parse_module(
@@ -127,6 +163,7 @@ def parse_module(
         strict=strict,
         warnings=slips,
     )
+    slips = [*{slip.message: slip for slip in reversed(slips)}.values()][::-1]  # one of each
     if module is None or errors:
         raise ir.Error(*errors, *slips)
     for slip in slips:

@@ -12,10 +12,12 @@ from irkit.ir import registry
 from irkit.ir.op import unknown_op_class
 from irkit.ir.strings import unquote
 from irkit.text.read.generic import read_generic
-from irkit.text.read.ops import OP_NAME, OP_START, GiveUp, OpReader
+from irkit.text.read.ops import OP_NAME, OP_START, OpReader
 from irkit.text.read.parser import Argument
+from irkit.text.read.recovery import GiveUp
 from irkit.text.read.scopes import Conflict
-from irkit.text.read.suggestions import lacks_punctuation
+from irkit.text.read.statements import DEFINES_BY_OP
+from irkit.text.read.suggestions import is_mistaken_op, lacks_punctuation
 from irkit.text.read.tolerance import Tolerance
 
 _ENDS_LINE = re.compile(r"\n[ \t]*\Z").search
@@ -50,7 +52,7 @@ class LenientReader(OpReader):
         state = self.depth, self.default_dialect, len(self.errors)
         if not (found := OP_NAME.match(self.text, start)):
             return super()._op(result_count)
-        name = self._full_name(found[1]) if found[1] else unquote(found[2])
+        name = self.full_name(found[1]) if found[1] else unquote(found[2])
         if not (self.is_lenient or registry.find_op(name)):
             return super()._op(result_count)
         if start not in self.misfits:
@@ -76,14 +78,24 @@ class LenientReader(OpReader):
                 op = self._kept(name, found[1] or found[2], result_count)
             else:
                 op = read_generic(self, unknown_op_class(name))
+            self._refuse_stray_brace(start)
         except ir.Error as error:
-            raise (error if self.is_lenient or isinstance(error, GiveUp) else fault) from None
-        self.warn(
-            f"'{name}' is kept as an unknown op, since MLIR 22 does not spell it so",
-            start,
-            fault.diagnostics[0].message,
-        )
+            if self.is_lenient or isinstance(error, GiveUp):
+                raise
+            self.scopes.roll_back(mark)
+            del self.errors[errors:]
+            raise fault from None
+        message = f"'{name}' is kept as an unknown op, since MLIR 22 does not spell it so"
+        if self.would_warn(message):
+            cause = fault.diagnostics[0]
+            self.warn(message, self.recovery.placed_in_op(cause, start), cause.message)
         return self._placed(op, start)
+
+    def _refuse_stray_brace(self, start: int) -> None:
+        """An op that is kept as text ends at any `}`, even that of attributes with no `{`."""
+        if self.peek("}") and not (self.is_lenient or _ENDS_LINE(self.text, start, self.pos)):
+            if self.recovery.closes_entries(start, self.pos):
+                raise self.error("unbalanced '}'")
 
     def _is_plain_fault(self, name: str, error: ir.Error) -> bool:
         """One that no version of MLIR would accept."""
@@ -100,7 +112,7 @@ class LenientReader(OpReader):
         count = len(op._results)
         if count != result_count and (result_count or (self.is_lenient and ends_line)):
             message = f"operation defines {count} results but was provided {result_count} to bind"
-            return self.error(message, op._offset)
+            return self.error(message, op._offset if ends_line else self.pos)
         is_generic = op.is_registered and self.text.startswith('"', op._offset)
         if is_generic and self.text.startswith(_open_prefixes(), op._offset):
             if fault := attribute_fault(op):
@@ -113,5 +125,7 @@ class LenientReader(OpReader):
             # A bare word on a new line may be an op of the enclosing dialect.
             word = ends_line and self.peek_keyword()
             is_over = OP_START.match(self.text, self.pos) or self.peek(("{-#", '"'))
-            is_over = is_over or bool(word and registry.find_op(self._full_name(word)))
+            name = self.full_name(word) if word else ""
+            is_over = is_over or bool(name and (registry.find_op(name) or is_mistaken_op(name)))
+            is_over = is_over or bool(ends_line and DEFINES_BY_OP(self.text, self.pos))
         return None if is_over else self.error("expected the end of the op")

@@ -59,7 +59,9 @@ def number_of_type(
     if isinstance(type, ir.FloatType):
         return ir.FloatAttr(type, float_bits(parser, negative, digits, type, at))
     if "." in digits:
-        raise parser.error("floating point value not valid for specified type")
+        error = parser.error("floating point value not valid for specified type")
+        error.diagnostics[0].span = at, at + len(digits)
+        raise error
     if not isinstance(type, _INTEGER_TYPES):
         raise parser.error("integer literal not valid for specified type", at)
     if negative and isinstance(type, ir.IntegerType) and type.signedness == "u":

@@ -12,6 +12,7 @@ from irkit.ir.op import unknown_op_class
 from irkit.ir.strings import unquote
 from irkit.text.read.generic import read_generic
 from irkit.text.read.parser import Argument, Parser
+from irkit.text.read.recovery import GiveUp, Recovery
 from irkit.text.read.scanner import NAME, SPACE, STRING, SUFFIX, token
 from irkit.text.read.suggestions import (
     advise_on_op,
@@ -33,7 +34,6 @@ MAX_UNTYPED_RESULTS = 10_000
 _RESULT = token(rf"(%{SUFFIX}){SPACE}(?::{SPACE}([0-9]{{1,9}}))?")
 _ONE_RESULT = token(rf"(%{SUFFIX}) =")
 OP_NAME = token(f"(?:({NAME})|({STRING}))")
-_NESTING = re.compile(rf"{STRING}|//[^\r\n]*|[{{}}]|\n{SPACE}")
 OP_START = re.compile(
     rf'[}}^]|%[^=\n()]*=|[#!]{SUFFIX} *=|"?\w+\.\w|(?:return|call|func|module)\b|\Z'
 )
@@ -65,8 +65,7 @@ class OpReader(Parser):
         self.op_end = 0
         """Where the last op that was read in full ends, without its location."""
         self.errors: list[ir.Diagnostic] = []
-        self.unread: list[ir.Op] = []
-        """Stand-ins for the ops that did not parse."""
+        self.recovery = Recovery(self)
         self.misfits: dict[int, ir.Error] = {}
         """Where and why ops failed, so that one inside another that fails is not tried again."""
 
@@ -99,8 +98,10 @@ class OpReader(Parser):
             self.custom_op, self.op_offset = custom_op, op_offset
             undefined = scopes.leave(mark)
         self.skip_to(self.pos + 1)
-        if undefined and errors == len(self.errors):
-            raise ir.Error(*undefined)
+        if undefined:
+            if errors == len(self.errors):
+                raise ir.Error(*undefined)
+            self.recovery.note(*undefined)
         return region
 
     def _add_arguments(
@@ -120,10 +121,16 @@ class OpReader(Parser):
         block._arguments = tuple(added)
 
     def _labelled_block(self) -> ir.Block:
-        block = self.scopes.define_block(self.block_name())
-        if self.peek("("):
-            self._add_arguments(block, self.bracketed("(", self.argument, ")"), self.scopes.define)
-        self.expect(":", "after block name")
+        start, depth = self.pos, self.depth
+        try:
+            block = self.scopes.define_block(self.block_name())
+            if self.peek("("):
+                arguments = self.bracketed("(", self.argument, ")")
+                self._add_arguments(block, arguments, self.scopes.define)
+            self.expect(":", "after block name")
+        except ir.Error as error:
+            self._give_up_if_final(error, depth)
+            return self.recovery.skip_label(error, start)
         return block
 
     def ops_into(self, block: ir.Block, ends: tuple[str, ...]) -> None:
@@ -141,21 +148,27 @@ class OpReader(Parser):
         start, depth, dialect = self.pos, self.depth, self.default_dialect
         groups: list[ResultGroup] = []
         try:
+            if self.recovery.failures and (start, dialect) in self.recovery.failures:
+                raise self.recovery.failures[start, dialect]
             self._results(groups)
             op = self._op(sum([group[1] for group in groups]))
             self._bind(op, groups)
         except ir.Error as error:
-            is_final = self.at_end or len(self.errors) >= MAX_ERRORS or self.depth > MAX_NESTING
             if isinstance(error, ir.Invalid):
                 error = self.error(error.message, self.op_offset)
-            if is_final or isinstance(error, GiveUp):
-                raise GiveUp(*error.diagnostics) from None
-            self.errors += error.diagnostics
-            self.depth, self.default_dialect, self.custom_op = depth, dialect, ""
-            self._skip(start, block, groups)
+            self._give_up_if_final(error, depth)
+            self.default_dialect, self.custom_op = dialect, ""
+            self.recovery.skip_op(error, start, block)
             return None
         links.link(op, block, None)
         return op
+
+    def _give_up_if_final(self, error: ir.Error, depth: int) -> None:
+        """Otherwise go back to the `depth` at which the op or label began."""
+        is_too_much = len(self.errors) >= MAX_ERRORS or self.depth > MAX_NESTING
+        if is_too_much or isinstance(error, GiveUp) or (self.at_end and depth):
+            raise GiveUp(*error.diagnostics) from None
+        self.depth = depth
 
     def _results(self, groups: list[ResultGroup]) -> None:
         if found := self.match(_ONE_RESULT):
@@ -189,7 +202,7 @@ class OpReader(Parser):
             op = cls.parse(self)
             self.custom_op, self.default_dialect = "", dialect
         else:
-            op = self._kept(self._full_name(found[1]), found[1], result_count)
+            op = self._kept(self.full_name(found[1]), found[1], result_count)
         return self._placed(op, start)
 
     def _placed(self, op: ir.Op, start: int) -> ir.Op:
@@ -210,12 +223,12 @@ class OpReader(Parser):
         self.custom_op, self.default_dialect = "", outer
         return op
 
-    def _full_name(self, written: str) -> str:
+    def full_name(self, written: str) -> str:
         return written if "." in written else f"{self.default_dialect}.{written}"
 
     def _custom_class(self, written: str) -> type[ir.Op] | None:
         """None for an op of an unknown dialect, unless it looks like a mistake."""
-        name = self._full_name(written)
+        name = self.full_name(written)
         if (cls := registry.find_op(name)) is not None:
             if not cls.declaration.has_custom_form:
                 raise self.error(f"custom op '{name}' has no custom assembly form", self.op_offset)
@@ -256,7 +269,7 @@ class OpReader(Parser):
         return True
 
     def _warn_of_slip(self, name: str) -> None:
-        if (message := f"'{name}' is kept as an unknown op") not in self.warnings:
+        if self.would_warn(message := f"'{name}' is kept as an unknown op"):
             self.warn(message, self.op_offset, advise_on_op(name))
 
     def _generic_class(self, name: str) -> type[ir.Op]:
@@ -302,32 +315,3 @@ class OpReader(Parser):
                 self.scopes.define(f"{name}#{number}" if number else name, offset, next(remaining))
             if count > 1:  # as it is printed, so that lines which use it can be read by shape
                 self.scopes.values[name + "#0"] = self.scopes.values[name]
-
-    def _skip(self, start: int, block: ir.Block, groups: list[ResultGroup]) -> None:
-        """Move past an op that did not parse, and let its results pass for anything."""
-        depth, failed_at, self.pos = 0, self.pos, len(self.text)
-        for found in _NESTING.finditer(self.text, start):
-            depth += (found[0] == "{") - (found[0] == "}")
-            if depth < 0 and found.start() > start:
-                self.pos = found.start()
-                break
-            if depth <= 0 and found[0][0] == "\n" and found.end() >= failed_at:
-                if OP_START.match(self.text, found.end()):
-                    self.pos = found.end()
-                    break
-        stand_in = unknown_op_class("").create()
-        stand_in._source, stand_in._offset = self.source, start
-        links.link(stand_in, block, None)
-        self.unread.append(stand_in)
-        for name, count, offset in groups:
-            for number in range(min(count, MAX_ERRORS)):
-                result = ir.Value(ir.NoneType(), stand_in)
-                self.scopes.untyped.add(result)
-                if (full := f"{name}#{number}" if number else name) not in self.scopes.values:
-                    self.scopes.define(full, offset, result)
-        if self.at_end and len(self.scopes.blocks) > 1:
-            raise GiveUp
-
-
-class GiveUp(ir.Error):
-    """An error after which reading cannot go on."""

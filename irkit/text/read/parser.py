@@ -23,6 +23,9 @@ __all__ = ["Argument", "Parser", "Use"]
 
 TypeT = TypeVar("TypeT", bound=ir.Type)
 
+_MAX_LIKE_WARNINGS = 10
+"""More are no slips, but the spelling of another version."""
+
 _OPERAND = token(rf"(%{SUFFIX})(#[0-9]+)?")
 _BLOCK = token(rf"(\^{SUFFIX})")
 _ALIAS = token(r"(#[\w$-]++)(?![.<])")
@@ -49,8 +52,9 @@ class Parser(Scanner):
         self.tolerance = tolerance
         self.is_lenient = tolerance is Tolerance.DUMP
         """Whether to keep as text whatever does not parse."""
-        self.warnings: dict[str, ir.Diagnostic] = {}
-        """The first with each message."""
+        self.warnings: dict[str, dict[int, ir.Diagnostic]] = {}
+        """By message and offset."""
+        self.times_warned = 0
         self.scopes = Scopes(self)
         self.aliases: dict[str, ir.Attribute] = {}
         self.distinct: dict[int, ir.DistinctAttr] = {}
@@ -68,10 +72,14 @@ class Parser(Scanner):
     def holds_in_any_text(self, written: str) -> bool:
         return not self.dialect_state and holds_in_any_text(written)
 
+    def would_warn(self, message: str) -> bool:
+        return not self.is_lenient and len(self.warnings.get(message, ())) < _MAX_LIKE_WARNINGS
+
     def warn(self, message: str, at: int, advice: str | None) -> None:
-        if not self.is_lenient and message not in self.warnings:
+        if self.would_warn(message):
             warning = ir.Diagnostic(message, self.source, at, severity="warning", beyond_mlir=True)
-            self.warnings[message] = warning.suggest(advice)
+            self.warnings.setdefault(message, {})[at] = warning.suggest(advice)
+            self.times_warned += 1
 
     # Operands
 

@@ -75,7 +75,9 @@ class Scopes:
             if value in self.untyped:
                 return ir.Value(type, value.owner, name)
             prior = self._defined_at(value)
-        elif name.partition("#")[0] in self.values:
+        elif (first := self.values.get(name.partition("#")[0])) is not None:
+            if first in self.untyped:
+                return ir.Value(type, first.owner, name)
             raise self.scanner.error("reference to invalid result number", at)
         else:
             if name not in self.undefined:

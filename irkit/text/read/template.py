@@ -13,6 +13,7 @@ from irkit.text.read.dialect import CLOSERS
 from irkit.text.read.parser import Argument
 from irkit.text.read.scanner import NAME, SPACE, STRING, SUFFIX
 from irkit.text.read.signatures import Landmarks, claim_arguments, claim_signature
+from irkit.text.read.statements import DEFINES_BY_OP
 from irkit.text.syntax.templates import SYMBOLS, Hole, Part, Template, unknown_type
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ _STARTS_OP = re.compile(
     r"|(?:return|module)\b(?! *=)|call +@",
     re.ASCII,
 ).match
+_UNCLOSED_LABEL = re.compile(rf"\^{SUFFIX}\(%{SUFFIX}:").match
 _STARTS_BARE_OP = re.compile(rf"(?!else\b){NAME}(?![(<\[]| *[=,:])", re.ASCII).match
 _STARTS_OP_INLINE = re.compile(
     rf"{_RESULTS}(?:{_DOTTED}|{STRING}\()|{_LABEL}|{STRING}\(\s*[%)]|return\b(?! *[=,}}])", re.ASCII
@@ -77,6 +79,8 @@ class _Reader:
         text, at = self.text, self.parser.pos
         if at >= len(text) or (text[at] == "}" and not self.openers):
             return True
+        if "\n" in gap and self._is_cut_short():
+            return True
         if self.openers or text[self.end - 1] in ",=:" or text.endswith("->", 0, self.end):
             return False
         if text.startswith("loc(", at):
@@ -90,6 +94,16 @@ class _Reader:
             self.marks.ends.add(at)
         is_aligned = self.parser.indentation(at) <= self.indent
         return bool(_STARTS_OP(text, at) or (is_aligned and _STARTS_BARE_OP(text, at)))
+
+    def _is_cut_short(self) -> bool:
+        """Whether this line is plainly no part of the op, though a slip may leave that open."""
+        at = self.parser.pos
+        if self.parser.is_lenient:
+            return False
+        if self.text[at] == "}":
+            return bool(self.openers) and self.parser.indentation(at) < self.indent
+        is_aligned = self.parser.indentation(at) == self.indent
+        return is_aligned and bool(DEFINES_BY_OP(self.text, at))
 
     def _introduces_region(self, word: str) -> bool:
         """Whether `word {` at the start of a line is more of this op, and not the next one."""
@@ -105,6 +119,7 @@ class _Reader:
         inside = _skip(text, brace + 1).end()  # type: ignore[union-attr]
         if "\n" in text[brace:inside]:
             starts = _STARTS_OP(text, inside) or _STARTS_BARE_OP(text, inside)
+            starts = starts or _UNCLOSED_LABEL(text, inside)
             return bool((starts and not _SUBSCRIPTS(text, inside)) or text.startswith("}", inside))
         if text.startswith("}", inside):
             return bool(self.unsettled)

@@ -141,8 +141,10 @@ class LineReader(AheadReader):
         key: str,
     ) -> None:
         """Read a line in full, and remember what came of it."""
-        self.pos = line.start()
+        self.pos, warned = line.start(), self.times_warned
         op, holes = self._in_full(block), find_holes(key)
+        if warned != self.times_warned:
+            return  # a line that is read by its shape would get no warning of its own
         if op is not None and (holes.number or holes.symbol):
             if not varying_attribute(op, holes):
                 holes = Holes(key, 0, None, None, False)
