@@ -119,6 +119,7 @@ def load_dump(path: str | os.PathLike[str]) -> Trace:
 def run(module: ir.Op | str, entry: str = "main", *arguments: Any, **options: Any) -> Result:
     """Run a function. The options are `max_steps`, `max_memory`, `signature` and `write`."""
     from irkit import interpret
+    from irkit.interpret.reuse import was_just_run
 
     known = interpret.run.__kwdefaults__ or {}
     if unknown := [name for name in options if name not in known]:
@@ -126,4 +127,6 @@ def run(module: ir.Op | str, entry: str = "main", *arguments: Any, **options: An
             f"run() has no option '{unknown[0]}', only {', '.join(known)}; "
             'arguments follow the entry, as in run(module, "f", 1, 2)'
         )
-    return interpret.run(verified(module), entry, *arguments, **options)
+    if not isinstance(module, ir.Op) or not was_just_run(module):
+        module = verified(module)
+    return interpret.run(module, entry, *arguments, **options)

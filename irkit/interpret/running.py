@@ -9,14 +9,16 @@ from irkit.define import Function
 from irkit.define.symbols import AroundMain
 from irkit.interpret.boundary import Boundary
 from irkit.interpret.casts import convert_all, convert_results, field_count
-from irkit.interpret.machine import Machine
 from irkit.interpret.numpy_values import Mismatch
+from irkit.interpret.reuse import machine_for
 from irkit.ir import registry
 from irkit.ir.symbols import symbol_name
 from irkit.ir.tables import Table
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+
+    from irkit.interpret.machine import Machine
 
 MAX_STEPS = 100_000_000
 MAX_MEMORY = 1 << 30
@@ -64,8 +66,8 @@ def run(
     `signature` is the function's type before it was lowered: with it, the same arguments and
     results serve at every level. `write` receives the output as it comes, in place of `.output`.
     """
-    machine = Machine(max_steps, max_memory, write)
-    return run_on(Boundary(machine), find_entry(module, entry), args, signature)
+    with machine_for(module, max_steps, max_memory, write) as machine:
+        return run_on(Boundary(machine), find_entry(module, entry), args, signature)
 
 
 def run_on(

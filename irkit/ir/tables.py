@@ -121,6 +121,10 @@ class Table(dict[Key, Value], Generic[Key, Value]):
 _edited: WeakValueDictionary[int, Table[Any, Any]] = WeakValueDictionary()
 
 
+def has_user_entries() -> bool:
+    return any(table._layers for table in _edited.values())
+
+
 def retract(by: Author, about: str | None = None) -> None:
     """Take back all that an author defined, or only what it defined for one op."""
     for table in list(_edited.values()):

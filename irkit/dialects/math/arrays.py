@@ -12,13 +12,14 @@ from irkit.dialects.math import semantics as scalar
 from irkit.interpret.scalars import scalars
 from irkit.interpret.tensors import Unsure, on_arrays
 from irkit.interpret.tensors.numbers import Array, dtype_for, round_to
+from irkit.interpret.tensors.values import spread
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
 _SLACK = 2.0**-46
 """More than NumPy's doubles and the C library's differ by, relative to their size."""
-_BATCH = 1 << 15
+_BATCH = 1 << 16
 """So many doubles stay in the processor's cache."""
 
 
@@ -27,44 +28,42 @@ def _hides_errors(target: ir.FloatType) -> bool:
     return target is not ir.f64 and target.format.specials == "ieee"
 
 
-def _are_far_from_ties(doubles: Array, singles: Array) -> bool:
-    """A quick test for the usual batch, by the 29 bits that a normal `f32` drops: a tie is 100...0.
+def _round_far_from_ties(doubles: Array, singles: Array) -> bool:
+    """A quick way for the usual batch, by the 29 bits that a normal `f32` drops: a tie is 100...0.
 
     Shifted to the top of a signed word, those near a tie are the least and the greatest.
     """
+    try:
+        with np.errstate(under="raise"):  # a subnormal drops more bits
+            singles[...] = doubles
+    except FloatingPointError:
+        return False
     dropped = doubles.view(np.int64).astype(np.int32)
     dropped <<= 3
     limit = 2**31 - 8 * _SLACK * 2**53
-    is_far = -limit < int(dropped.min()) and int(dropped.max()) < limit
-    return is_far and bool(np.abs(singles).min() > 2.0**-126)
+    return -limit < int(dropped.min()) and int(dropped.max()) < limit
 
 
 def _rounded_surely(
     approximate: Callable[..., Array], operands: tuple[Array, ...], target: ir.FloatType
 ) -> Unsure:
     """Rounded from doubles that are nearly right, and unsure where nearly may not do."""
-    dtype, count = dtype_for(target), len(operands)
-    with np.nditer(
-        [*operands, None, None],  # type: ignore[arg-type]
-        ["external_loop", "buffered", "zerosize_ok"],
-        [["readonly"]] * count + [["writeonly", "allocate"]] * 2,  # type: ignore[arg-type]
-        [np.float64] * count + [dtype, bool],
-        buffersize=_BATCH,
-    ) as batches:
-        for *doubles, rounded, is_near_tie in batches:
-            near = approximate(*doubles)
-            if target is ir.f32:
-                rounded[...] = near
-                if _are_far_from_ties(near, rounded):
-                    is_near_tie[...] = False
-                    continue
-            near *= 1 - _SLACK
-            rounded[...] = near if target is ir.f32 else round_to(near, target)
-            near *= 1 + 2 * _SLACK
-            above = round_to(near, target)
-            code = f"u{dtype.itemsize}"
-            np.not_equal(rounded.view(code), above.view(code), out=is_near_tie)
-        return Unsure(*batches.operands[count:])
+    dtype, shape = dtype_for(target), np.broadcast(*operands).shape
+    whole, doubts = np.empty(shape, dtype), np.zeros((), bool)
+    columns = [spread(x, shape).reshape(-1) for x in operands]
+    for start in range(0, whole.size, _BATCH):
+        batch = slice(start, start + _BATCH)
+        near = approximate(*[column[batch].astype(np.float64) for column in columns])
+        rounded = whole.reshape(-1)[batch]
+        if target is ir.f32 and _round_far_from_ties(near, rounded):
+            continue
+        near *= 1 - _SLACK
+        rounded[...] = near if target is ir.f32 else round_to(near, target)
+        near *= 1 + 2 * _SLACK
+        above, code = round_to(near, target), f"u{dtype.itemsize}"
+        doubts = doubts if doubts.ndim else np.zeros(shape, bool)
+        np.not_equal(rounded.view(code), above.view(code), out=doubts.reshape(-1)[batch])
+    return Unsure(whole, doubts)
 
 
 def _exactly(function: Callable[..., float], operands: tuple[Array, ...]) -> Array:

@@ -30,6 +30,7 @@ from irkit.interpret.tensors.numbers import NATIVE_FLOATS, Array
 from irkit.interpret.tensors.values import Tensor, any_poison, spread
 from irkit.interpret.views import Reading, View, operand_views, views_of
 from irkit.ir import registry
+from irkit.ir.tables import Table
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -79,6 +80,7 @@ def on_arrays(
     """Say how to compute scalar functions on whole arrays."""
 
     def register(form: Function) -> Function:
+        Table.version += 1
         for function in functions:
             _forms[function] = ArrayForm(
                 form, estimate, takes_tensors, is_associative, ufunc, per_step

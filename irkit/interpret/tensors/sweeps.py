@@ -167,6 +167,8 @@ class Sweep:
     def _laid_out(self, result: Tensor, map: ir.AffineMap) -> Tensor:
         order = plain_axes(map)
         shape = [self.sizes[axis] for axis in order]
+        if map.is_identity and result.shape == tuple(shape):
+            return result  # a view of it would be copied on its way out of the run
         order += [axis for axis in range(len(self.sizes)) if axis not in order]
         return result.moved(lambda x: spread(x, tuple(self.sizes)).transpose(order).reshape(shape))
 
