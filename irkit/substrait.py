@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING, Any
 
+from irkit import ir
 from irkit.api import core
 from irkit.api.arguments import refuse_file_name
 from irkit.support import hooks
 
 if TYPE_CHECKING:
-    from irkit import ir
+    from irkit.dialects.substrait.extensions.model import Extension
     from irkit.formats.substrait.engine import Engine, Tables
     from irkit_widgets.plan import PlanView
 
@@ -57,6 +59,31 @@ def to_sql(module: ir.Op | str) -> str:
     from irkit.formats.substrait import sql
 
     return sql.to_sql(core.verified(module))
+
+
+def add_extension(file: str | os.PathLike[str], *, uri: str | None = None) -> Extension:
+    """Make irkit know the functions of an extension file, given by its path or as YAML text.
+
+    Plans find it by its `urn`, or else by `uri`, which is compared and never opened.
+    """
+    from irkit.dialects.substrait.extensions import library
+    from irkit.formats.files import read_source
+
+    if not isinstance(file, str | os.PathLike):
+        raise TypeError(f"expected a file's path or its YAML, not {type(file).__name__}")
+    if isinstance(file, str) and ("\n" in file or ": " in file) and not os.path.exists(file):
+        return library.add_extension(ir.Source(file.removeprefix("\ufeff"), "<extension>"), uri)
+    if "://" in (path := os.fspath(file)):
+        error = ir.Diagnostic(f"irkit fetches no URI, such as '{path}'")
+        raise ir.Error(error.suggest("save the file, and pass its path with uri=..."))
+    return library.add_extension(read_source(path), uri)
+
+
+def remove_extension(extension: Extension) -> None:
+    """Forget what `add_extension` returned."""
+    from irkit.dialects.substrait.extensions import library
+
+    library.remove_extension(extension)
 
 
 def engine(tables: Tables) -> Engine:

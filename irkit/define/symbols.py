@@ -42,6 +42,10 @@ class Symbol(ir.Op):
         """Whether the definition is elsewhere."""
         return False
 
+    def documentation(self) -> Sequence[str]:
+        """Paragraphs that a view shows beside a mention of it. Code is between backticks."""
+        return ()
+
     def verify(self) -> None:
         if symbol_name(self) is None:
             return

@@ -64,6 +64,7 @@ SHIPPED = {
     "spirv-update-vce": "dialects.spirv.update_vce",
     "spirv-wrap-module": "lowerings.spirv_kernel",
     "stablehlo-legalize-to-linalg": "lowerings.linalg.legalize",
+    "substrait-drop-newer-fields": "dialects.substrait.newer_fields",
     "substrait-emit-deduplication": "dialects.substrait.emit_deduplication",
     "substrait-prune-columns": "dialects.substrait.prune_columns",
     "substrait-push-down-filters": "dialects.substrait.push_down_filters",

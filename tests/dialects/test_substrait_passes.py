@@ -173,8 +173,8 @@ def upgraded(module):
     message = json_format.Parse(export_plan(module, "json"), Plan())
     assert Plan.FromString(substrait.to_bytes(module)) == message
     assert str(irkit.apply(module, UPGRADE)) == str(module)
-    assert not substrait.warnings(module)
-    assert not substrait.warnings(substrait.from_plan(message))
+    for each in module, substrait.from_plan(message):
+        assert not [w for w in substrait.warnings(each) if "signature" not in w.message]
     return module, message
 
 

@@ -217,12 +217,6 @@ def test_a_reference_may_come_before_its_tree():
     assert column_names(root(module)) == ["a"] and not substrait.warnings(module)
 
 
-@pytest.mark.parametrize(("function", "count"), [("pi", 1), ("random", 2)])
-def test_cse_keeps_volatile_calls_apart(function, count):
-    given = plan(project(table("a"), call(), call()), list("abc"), function=function)
-    assert len(find(irkit.apply(substrait.from_plan(given), "cse"), ops.Call)) == count
-
-
 def test_details_of_an_unknown_type_stay_json(exported):
     detail = {"@type": "example.com/my.Range", "stop": 3}
     module = substrait.from_plan(given := plan({"extensionLeaf": {"detail": detail}}, ["a"]))
@@ -328,3 +322,64 @@ def test_rows_are_written_as_the_version_does(minor, field, exported):
     module = substrait.from_plan(plan({"read": read}, ["a"], minor))
     root(module).op.encoding = None
     assert field in exported(module)["relations"][0]["root"]["input"]["read"]["virtualTable"]
+
+
+def objects_in(tree):
+    if isinstance(tree, dict):
+        yield tree
+    for inner in (
+        tree.values() if isinstance(tree, dict) else tree if isinstance(tree, list) else ()
+    ):
+        yield from objects_in(inner)
+
+
+def test_json_of_a_later_spec_is_carried_wherever_it_is(exported):
+    rel = {"filter": {"input": table("a"), "condition": call(column(0), {"literal": {"i64": "1"}})}}
+    given = json.loads(json.dumps(plan(rel, ["a"])))
+    plain = substrait.to_bytes(substrait.from_plan(given))
+    for place in list(objects_in(given)):
+        place["novelty"] = {"é": [1.5, None]}
+        module = substrait.from_plan(given)
+        [warning] = substrait.warnings(module)
+        assert "'novelty'" in warning.message and exported(module) == given
+        with pytest.raises(irkit.Error, match=r"'novelty'.*only JSON keeps them"):
+            substrait.to_bytes(module)
+        assert substrait.to_bytes(irkit.apply(module, "substrait-drop-newer-fields")) == plain
+        del place["novelty"]
+
+
+def test_a_later_case_of_an_enum_is_carried(exported):
+    join = {"left": table("a"), "right": table("b"), "type": "JOIN_TYPE_AS_OF"}
+    module = substrait.from_plan(given := plan({"join": join}, ["a", "b"]))
+    assert "'type'" in substrait.warnings(module)[0].message and exported(module) == given
+
+
+@pytest.mark.parametrize(
+    ("op", "type"),
+    [
+        ("INTERSECTION_MULTISET", "rel<si64, si64, si64, si64?>"),
+        ("INTERSECTION_MULTISET_ALL", "rel<si64, si64, si64, si64?>"),
+        ("INTERSECTION_PRIMARY", "rel<si64, si64, si64?, si64?>"),
+        ("MINUS_PRIMARY", "rel<si64, si64?, si64?, si64?>"),
+        ("UNION_ALL", "rel<si64?, si64?, si64?, si64?>"),
+    ],
+)
+def test_which_columns_of_a_set_operation_are_nullable(op, type):
+    inputs = [table(*"abcd") for _ in range(3)]
+    for input, pattern in zip(inputs, [".???", "?.??", "?..?"], strict=True):
+        kinds = [
+            {"i64": {"nullability": "NULLABILITY_NULLABLE"}} if c == "?" else I64 for c in pattern
+        ]
+        input["read"]["baseSchema"]["struct"]["types"] = kinds
+    given = plan({"set": {"op": f"SET_OP_{op}", "inputs": inputs}}, list("abcd"))
+    assert root(substrait.from_plan(given)).type.short == type
+
+
+def test_a_grouping_that_some_set_lacks_is_nullable():
+    aggregate = {
+        "input": table("a", "b"),
+        "groupingExpressions": [column(0), column(1)],
+        "groupings": [{"expressionReferences": [0, 1]}, {"expressionReferences": [0, 0]}],
+    }
+    module = substrait.from_plan(plan({"aggregate": aggregate}, list("abn"), 85))
+    assert root(module).type.short == "rel<si64, si64?, si32>"

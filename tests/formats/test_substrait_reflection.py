@@ -12,11 +12,12 @@ from irkit.formats.substrait.tree import fill, to_tree
 
 Plan = message_class("Plan")
 KINDS = [f for f in message_class("Rel").DESCRIPTOR.fields if f.message_type]
+IRKITS_OWN = "json", "unknown_json"
 
 
 def reachable(descriptor, found):
     for field in descriptor.fields:
-        if field not in found and field.name != "json":
+        if field not in found and field.name not in IRKITS_OWN:
             found.add(field)
             if field.message_type:
                 reachable(field.message_type, found)
@@ -53,7 +54,9 @@ class Generator:
     def fill(self, message, depth):
         message.SetInParent()
         descriptor, chance = message.DESCRIPTOR, self.random.random
-        fields = [f for f in descriptor.fields if not f.containing_oneof]
+        fields = [
+            f for f in descriptor.fields if not f.containing_oneof and f.name not in IRKITS_OWN
+        ]
         for oneof in descriptor.oneofs:
             fields.append(
                 self.random.choice(
@@ -70,7 +73,7 @@ class Generator:
                 and depth <= 0
                 and (depth <= -3 or not (self.unset and self.is_wanted(field, 2)))
             )
-            if field.name == "json" or (not is_needed and (is_too_deep or chance() > odds)):
+            if field.name in IRKITS_OWN or (not is_needed and (is_too_deep or chance() > odds)):
                 continue
             self.unset.discard(field)
             held, below = getattr(message, field.name), depth - (1 if len(fields) > 1 else 0.3)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -83,7 +84,12 @@ class Aggregate(Unary, name="substrait.aggregate"):
     def columns(self) -> list[Column]:
         number = [Column(types.si32, name="grouping_set")] * (len(self.grouping_sets) > 1)
         repeated, measures = set(self.repeated), computed_by(self.measures)
-        groupings = [c for i, c in enumerate(computed_by(self.groupings)) if i not in repeated]
+        in_sets = Counter(i for each in self.grouping_sets for i in set(each))
+        groupings = [
+            c._replace(type=types.nullable(c.type, in_sets[i] < len(self.grouping_sets)))
+            for i, c in enumerate(computed_by(self.groupings))
+            if i not in repeated
+        ]
         if self.set_number == "before_measures":
             return groupings + number + measures
         return groupings + measures + number * (self.set_number != "absent")

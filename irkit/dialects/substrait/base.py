@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 
 RelationValue = ir.Value[types.RelationType]
 
+UNREPEATABLE = ir.ALLOCATE
+"""The effect of an op that may give another result each time: it can be dropped, not merged."""
+
 
 class SubstraitOp(ir.Op):
     carried: ir.DictionaryAttr | None = attribute(kinds.Dictionary, default=None, kw_only=True)
@@ -99,6 +102,8 @@ def is_boolean(type: ir.Type) -> bool:
 class Computed(SubstraitOp, Pure):
     detached: int | None = attribute(kinds.Int64, default=None, kw_only=True)
     """Its ordinal, where the plan keeps it apart from the tree to limit nesting."""
+
+    has_recursive_effects = True
 
 
 class Expression(Computed):

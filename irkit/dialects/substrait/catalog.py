@@ -2,72 +2,27 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from functools import cache
 from itertools import count
 
 from irkit import ir
 from irkit.dialects import substrait as ops
+from irkit.dialects.substrait.extensions.model import STANDARD_URN
 
-STANDARD_URN = "extension:io.substrait:functions_"
-
-_FILES = {
-    "boolean": "and or not xor and_not bool_and bool_or",
-    "comparison": "equal not_equal lt lte gt gte between is_null is_not_null is_distinct_from "
-    "is_not_distinct_from is_true is_not_true is_false is_not_false is_nan is_finite is_infinite "
-    "nullif coalesce least greatest",
-    "arithmetic": "add subtract multiply divide negate modulus power sqrt exp abs sign factorial "
-    "sin cos tan sinh cosh tanh asin acos atan atan2 asinh acosh atanh radians degrees "
-    "bitwise_not bitwise_and bitwise_or bitwise_xor shift_left shift_right "
-    "sum sum0 avg min max product std_dev variance corr mode median quantile "
-    "row_number rank dense_rank percent_rank cume_dist ntile first_value last_value nth_value "
-    "lead lag",
-    "logarithmic": "ln log10 log2 logb log1p",
-    "rounding": "ceil floor round",
-    "string": "concat concat_ws like substring starts_with ends_with contains strpos replace "
-    "repeat reverse lower upper initcap char_length bit_length octet_length trim ltrim rtrim "
-    "lpad rpad left right string_split string_agg regexp_replace regexp_match_substring",
-    "datetime": "extract extract_boolean add_intervals strftime assume_timezone local_timestamp",
-    "aggregate_generic": "count any_value",
-    "aggregate_approx": "approx_count_distinct",
-}
-HOMES = {name: file for file, names in _FILES.items() for name in names.split()}
-"""The file that defines each function, or its forms for plain numbers. All are deterministic."""
-
-PREDICATES = {
-    *_FILES["boolean"].split(),
-    *("equal", "not_equal", "lt", "lte", "gt", "gte", "between"),
-    *("like", "starts_with", "ends_with", "contains"),
-    *(name for name in HOMES if name.startswith("is_")),
-}
-NEVER_FAIL = PREDICATES | {"coalesce", "nullif", "least", "greatest", "lower", "upper"}
-
-_STANDARD_ADDRESS = re.compile(
-    rf"(?:{STANDARD_URN}|/?functions_|.*/substrait-io/substrait/.*/functions_)(\w+)(?:\.yaml)?"
-    r"|.*/substrait-io/substrait/.*/extensions/"
+NEVER_FAIL = frozenset(
+    """and or not xor and_not equal not_equal lt lte gt gte between is_null is_not_null
+    is_distinct_from is_not_distinct_from is_true is_not_true is_false is_not_false is_nan is_finite
+    is_infinite like starts_with ends_with contains coalesce nullif least greatest lower
+    upper""".split()  # noqa: SIM905
 )
 
 
-def standard_file(address: str) -> str | None:
-    """Such as `boolean`; empty for the folder of all standard files, and None for any other."""
-    found = _STANDARD_ADDRESS.fullmatch(address)
-    return found and (found[1] or "")
-
-
-def plain_name(declaration: ops.Declaration) -> str:
-    """Without the signature."""
-    return declaration.declared_name.partition(":")[0]
-
-
-def standard_name(op: ir.Op, symbol: str, symbols: ir.SymbolTables) -> str | None:
-    """None for a function that is not known, or that comes from an extension of someone's own."""
-    if not isinstance(declaration := symbols.lookup(op, symbol), ops.ExtensionFunction):
-        return None
-    source = symbols.lookup(op, declaration.source)
-    if isinstance(source, ops.ExtensionSource) and standard_file(source.address) is None:
-        return None
-    return plain_name(declaration) if plain_name(declaration) in HOMES else None
+def standard_name(op: ir.Op | None) -> str | None:
+    """Of a call or a declaration. None unless the function is in the spec's extension files."""
+    function = op.function() if isinstance(op, ops.FunctionCall) else op
+    overloads = function.overloads() if isinstance(function, ops.ExtensionFunction) else ()
+    return overloads[0].name if overloads and overloads[0].is_standard else None
 
 
 def _declarer(plan: ops.Plan, kind: type[ops.Anchored]) -> Callable[[ops.Anchored], str]:
@@ -97,14 +52,16 @@ def source_symbols(plan: ops.Plan, kind: type[ops.ExtensionSource]) -> Callable[
 
 def declare_and(plan: ops.Plan) -> str:
     """The symbol of the function `and`, which is added unless the plan has it."""
-    symbols, children = ir.SymbolTables(), plan.children()
-    for op in children:
-        if isinstance(op, ops.Anchored) and standard_name(op, op.sym_name, symbols) == "and":
-            return op.sym_name
+    child = plan.body.entry.first
+    while child is not None:  # it is usually near the top, and the plan may be long
+        if isinstance(child, ops.Declaration) and child.plain_name == "and" == standard_name(child):
+            return child.sym_name
+        child = child.next
+    children = plan.children()
     if any(isinstance(op, ops.ExtensionUri) for op in children) or any(
         isinstance(op, ops.Declaration) and op.source.startswith("extension_uri") for op in children
     ):
         source = source_symbols(plan, ops.ExtensionUri)("/functions_boolean.yaml")
     else:
-        source = source_symbols(plan, ops.ExtensionUrn)(STANDARD_URN + "boolean")
+        source = source_symbols(plan, ops.ExtensionUrn)(STANDARD_URN + "functions_boolean")
     return _declarer(plan, ops.ExtensionFunction)(ops.ExtensionFunction("new", source, "and:bool"))

@@ -5,10 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.define import attribute, kinds, operand, region, variadic
+from irkit.define import attribute, effects_of, kinds, operand, region, variadic
 from irkit.dialects.substrait import types
 from irkit.dialects.substrait.attributes import type_of_constant
-from irkit.dialects.substrait.base import Expression, Yielding, check_yields_one, is_boolean
+from irkit.dialects.substrait.base import (
+    UNREPEATABLE,
+    Expression,
+    Yielding,
+    check_yields_one,
+    is_boolean,
+)
 from irkit.dialects.substrait.syntax import Keyword, signature, typed
 from irkit.text.syntax.language import Directive
 
@@ -240,6 +246,7 @@ class LambdaReference(Expression, name="substrait.lambda_reference"):
 
     reference: int = attribute(kinds.Int64)
     syntax = "$reference" + _TYPED
+    effects = UNREPEATABLE
 
 
 class Invoke(Combination, name="substrait.invoke"):
@@ -248,6 +255,10 @@ class Invoke(Combination, name="substrait.invoke"):
     %g = substrait.lambda_reference 1 : unknown
     %r = substrait.invoke %g, %x : (unknown, f32) -> unknown
     """
+
+    def own_effects(self) -> int:
+        callee = self.inputs[0].op if self.inputs else None
+        return effects_of(callee) if isinstance(callee, Lambda) else UNREPEATABLE
 
     def verify(self) -> None:
         if not self.inputs:
@@ -261,6 +272,7 @@ class Opaque(Expression, name="substrait.opaque"):
     """
 
     syntax = _TYPED
+    effects = UNREPEATABLE
 
     def faults(self) -> Iterator[ir.Invalid]:
         yield ir.Invalid(

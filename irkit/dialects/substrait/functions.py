@@ -7,8 +7,14 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.define import attribute, kinds, optional, variadic
 from irkit.dialects.substrait import types
-from irkit.dialects.substrait.base import Expression, SubstraitOp, SymbolUser, is_boolean
-from irkit.dialects.substrait.plan import ExtensionFunction
+from irkit.dialects.substrait.base import (
+    UNREPEATABLE,
+    Expression,
+    SubstraitOp,
+    SymbolUser,
+    is_boolean,
+)
+from irkit.dialects.substrait.plan import ExtensionFunction, Plan
 from irkit.dialects.substrait.syntax import Encoding, Keyword, Part, signature, typed
 from irkit.text.syntax.language import Directive
 
@@ -68,10 +74,21 @@ class FunctionCall(Expression, SymbolUser):
     """Each has a `name` and a list of values as its `preference`."""
     encoding: str | None = attribute(Encoding, default=None, kw_only=True)
     volatile: bool = attribute(kinds.Unit, default=False, kw_only=True)
-    """Each call gives another value, as with `random`, so equal calls are not merged."""
+    """Each call gives another value, whatever its extension file says."""
+    derived: bool = attribute(kinds.Unit, default=False, kw_only=True)
+    """The plan gives no `output_type`. irkit has worked it out, and export leaves it out again."""
+
+    def function(self) -> ExtensionFunction | None:
+        plan = self.enclosing(Plan)
+        return plan and plan.lookup(self.callee, ExtensionFunction)
+
+    def is_deterministic(self) -> bool:
+        """Whether it is known to give the same value for the same arguments."""
+        overloads = function.overloads() if (function := self.function()) else ()
+        return bool(overloads) and not self.volatile and all(o.is_deterministic for o in overloads)
 
     def own_effects(self) -> int:
-        return ir.ALLOCATE if self.volatile else ir.NO_EFFECT
+        return ir.NO_EFFECT if self.is_deterministic() else UNREPEATABLE
 
     def function_name(self, symbols: ir.SymbolTables) -> str | None:
         """The declared name, such as `add:i32_i32`."""
@@ -81,6 +98,8 @@ class FunctionCall(Expression, SymbolUser):
     def faults(self) -> Iterator[ir.Invalid]:
         if self.result.type is types.unknown:
             yield ir.Invalid("has no valid 'output_type'")
+        elif self.derived:
+            yield ir.Invalid("has no 'output_type' in the plan, only a derived one")
 
     def symbol_faults(self, symbols: ir.SymbolTables) -> Iterator[ir.Invalid]:
         return function_faults(self, self.callee, symbols)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from irkit import ir
 from irkit.define import (
@@ -31,15 +31,20 @@ from irkit.dialects.substrait.base import (
     columns_of,
     yielded,
 )
+from irkit.dialects.substrait.extensions import library
 from irkit.dialects.substrait.names import naming_faults
 from irkit.dialects.substrait.syntax import Extension, Names, typed
+from irkit.ir.symbols import symbol_name
 from irkit.text.syntax.language import Directive
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
+    from irkit.dialects.substrait.extensions.model import Overload
     from irkit.text.read.parser import Parser
     from irkit.text.write.printer import Printer
+
+AnchoredT = TypeVar("AnchoredT", bound="Anchored")
 
 
 class SubstraitVersion(Directive):
@@ -92,6 +97,8 @@ class Plan(
     substrait.plan version 0 : 42 : 1 {}
     """
 
+    __slots__ = ("_index",)
+
     advanced_extension: AdvancedExtension | None = attribute(Extension, default=None)
     expected_type_urls: Sequence[str] | None = attribute(Names, default=None)
     body: ir.Region = region("one", default=None)
@@ -105,6 +112,19 @@ class Plan(
     @property
     def relations(self) -> list[PlanRelation]:
         return [op for op in self.children() if isinstance(op, PlanRelation)]
+
+    def lookup(self, symbol: str, kind: type[AnchoredT]) -> AnchoredT | None:
+        """Unlike `SymbolTables`, its index outlasts a rewrite, since each hit is checked."""
+        found = getattr(self, "_index", {}).get(symbol)
+        if found is None or found.parent is not self or found.sym_name != symbol:
+            name = ir.StringAttr(symbol)
+            children = self.children()
+            found = next((op for op in children if op._attributes.get("sym_name") is name), None)
+            if found is not None:
+                self._index = {
+                    symbol_name(op): op for op in children[::-1] if isinstance(op, Anchored)
+                }
+        return found if isinstance(found, kind) else None
 
 
 class PlanRelation(SubstraitOp, Yielding, HasParent, NoRegionArguments, name="substrait.relation"):
@@ -217,6 +237,17 @@ class Declaration(Anchored, SymbolUser):
     declared_name: str = attribute(kinds.String, key="name")
     syntax = "$sym_name `at` $source `[` $declared_name `]` attr-dict"
 
+    @property
+    def plain_name(self) -> str:
+        """Without the signature."""
+        return self.declared_name.partition(":")[0]
+
+    @property
+    def address(self) -> str | None:
+        """The URN or URI of its extension, if the plan lists that."""
+        source = isinstance(plan := self.parent, Plan) and plan.lookup(self.source, ExtensionSource)
+        return source.address if source else None
+
     def symbol_faults(self, symbols: ir.SymbolTables) -> Iterator[ir.Invalid]:
         if not isinstance(symbols.lookup(self, self.source), ExtensionSource):
             yield ir.Invalid(f"refers to {self.attributes['uri']}, which is not a valid 'uri' op")
@@ -228,6 +259,15 @@ class ExtensionFunction(Declaration, name="substrait.extension_function"):
     substrait.extension_uri @math at "/math.yaml"
     substrait.extension_function @add at @math["add:i32_i32"]
     """
+
+    def overloads(self) -> Sequence[Overload]:
+        """All that go by its name in its extension. There are none if irkit lacks that file."""
+        return library.find_overloads(self.address, self.plain_name)
+
+    def documentation(self) -> Sequence[str]:
+        from irkit.dialects.substrait.signatures import describe_function
+
+        return describe_function(self)
 
 
 class ExtensionType(Declaration, name="substrait.extension_type"):

@@ -118,10 +118,10 @@ def _splits_groups(filter: ops.Filter, term: Term, keys: Collection[int]) -> str
 
 def _cannot_inline(term: Term, region: ir.Region, first: int) -> str | None:
     """For a region that computes the columns from `first` on."""
-    values, symbols = ops.yielded(region), ir.SymbolTables()
+    values = ops.yielded(region)
     for column in [column for column in term.columns if column >= first]:
         value = values[column - first]
-        if obstacle := examine(value, region, symbols).obstacle:
+        if obstacle := examine(value, region).obstacle:
             return f"it reads a column that cannot be computed twice: {obstacle}"
         is_free = isinstance(value.op, ops.FieldReference | ops.Literal)
         if not is_free and term.columns.count(column) > 1:
@@ -295,7 +295,7 @@ def merge_filters(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
     if not isinstance(inner := filter.input.op, ops.Filter):
         return None
     require_only_user(inner)
-    if len(conjuncts(inner.condition, ir.SymbolTables())) >= _MOST_MERGED:
+    if len(conjuncts(inner.condition)) >= _MOST_MERGED:
         return Declined(f"the filter below has {_MOST_MERGED} terms or more")
     moving, staying = _split(filter, _meets_new_rows)
     add_terms(inner, moving, int, rewriter)

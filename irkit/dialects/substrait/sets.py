@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.define import attribute, variadic
 from irkit.dialects.substrait import types
-from irkit.dialects.substrait.base import Column, Relation, RelationValue, columns_of
+from irkit.dialects.substrait.base import UNREPEATABLE, Column, Relation, RelationValue, columns_of
 from irkit.dialects.substrait.syntax import (
     DETAILS,
     Keyword,
@@ -69,9 +69,15 @@ class Set(Variadic, name="substrait.set"):
 
     def columns(self) -> list[Column]:
         columns = columns_of(self.inputs[0]) if self.inputs else []
-        for other in self.inputs[1:] if self.kind.startswith("union") else ():
-            for i, (column, type) in enumerate(zip(columns, other.type.fields, strict=False)):
-                columns[i] = column._replace(type=types.common_type([column.type, type]))
+        for i, column in enumerate(columns if self.kind.startswith(("union", "inter")) else ()):
+            others = [type for input in self.inputs[1:] for type in input.type.fields[i : i + 1]]
+            if self.kind.startswith("union"):
+                columns[i] = column._replace(type=types.common_type([column.type, *others]))
+                continue
+            # A null gets through only if the inputs that a row must be in can all hold one.
+            needed = any if self.kind == "intersection_primary" else all
+            if others and not needed(map(types.may_be_null, others)):
+                columns[i] = column._replace(type=types.required(column.type))
         return columns
 
     def faults(self) -> Iterator[ir.Invalid]:
@@ -87,6 +93,7 @@ class Custom(Variadic):
 
     detail: ir.StringAttr | None = attribute(Packed, default=None)
     syntax = "($detail^)? " + _FROM_INPUTS
+    effects = UNREPEATABLE  # it may well take a random sample
 
     def columns(self) -> list[Column]:
         return list(map(Column, self.result.type.fields))
@@ -126,6 +133,7 @@ class OpaqueRelation(Relation, name="substrait.opaque_relation"):
     """
 
     syntax = "attr-dict `:` " + typed("result")
+    effects = UNREPEATABLE
 
     def columns(self) -> list[Column]:
         return list(map(Column, self.result.type.fields))

@@ -10,6 +10,7 @@ from irkit.dialects.substrait.aggregate import Aggregate
 from irkit.dialects.substrait.base import Relation
 from irkit.dialects.substrait.expressions import Opaque
 from irkit.dialects.substrait.joins import Joining
+from irkit.dialects.substrait.newer_fields import newer_fields
 from irkit.dialects.substrait.references import FieldReference
 from irkit.dialects.substrait.relations import Emit
 from irkit.rewrite.patterns import Decline
@@ -81,6 +82,10 @@ def has_hints(op: ir.Op | None) -> bool:
     )
 
 
+def _is_unreadable(op: ir.Op) -> bool:
+    return isinstance(op, Opaque) or ("carried" in op.attributes and any(newer_fields(op)))
+
+
 def require_understood(op: Relation) -> None:
     """Decline, unless all that the relation does with its columns is in plain sight."""
     if has_hints(op):
@@ -90,7 +95,7 @@ def require_understood(op: Relation) -> None:
     for user in [user for region in op.regions for row in region.arguments for user in row.users]:
         if not isinstance(user, FieldReference) or user.nonconforming or user.anchor is not None:
             raise Decline(f"'{op.name}' uses its row other than by plain field references")
-    if any(isinstance(inner, Opaque) for inner in op.walk()):
+    if any(map(_is_unreadable, op.walk())):
         raise Decline(f"'{op.name}' has an expression that irkit cannot read")
 
 

@@ -63,7 +63,7 @@ def _cast_may_fail(cast: ops.Cast) -> bool:
     return not (is_text or (old is not None and target is ir.f64))
 
 
-def examine(value: ir.Value, region: ir.Region, symbols: ir.SymbolTables) -> Term:
+def examine(value: ir.Value, region: ir.Region) -> Term:
     """Of an expression in a region that takes one row."""
     behind, row = _ops_behind(value), region.arguments[0]
     varying, may_fail, obstacle = set[ir.Value]([row]), False, None
@@ -78,9 +78,10 @@ def examine(value: ir.Value, region: ir.Region, symbols: ir.SymbolTables) -> Ter
         elif isinstance(op, ops.ContextVariable):
             obstacle = "it reads the clock"
         elif isinstance(op, ops.Call):
-            if (name := catalog.standard_name(op, op.callee, symbols)) is None or op.volatile:
-                obstacle = f"'{op.function_name(symbols)}' is not known to be deterministic"
-            is_risky = name not in catalog.NEVER_FAIL
+            if not op.is_deterministic():
+                name = function.declared_name if (function := op.function()) else op.callee
+                obstacle = f"'{name}' is not known to be deterministic"
+            is_risky = catalog.standard_name(op) not in catalog.NEVER_FAIL
         if not varying.isdisjoint(op.operands):
             varying.update(op.results)
             may_fail |= is_risky
@@ -92,20 +93,19 @@ def examine(value: ir.Value, region: ir.Region, symbols: ir.SymbolTables) -> Ter
     return Term(value, columns, may_fail, obstacle)
 
 
-def conjuncts(region: ir.Region, symbols: ir.SymbolTables) -> list[ir.Value]:
+def conjuncts(region: ir.Region) -> list[ir.Value]:
     found, pending = dict[ir.Value, bool](), list(ops.yielded(region))
     while pending:
         if (value := pending.pop()) not in found:
             op = value.op
-            name = isinstance(op, ops.Call) and catalog.standard_name(op, op.callee, symbols)
+            name = catalog.standard_name(op)
             found[value] = name != "and"
             pending += op.operands[::-1] if op and name == "and" else ()
     return [value for value, is_term in found.items() if is_term]
 
 
 def terms_of(region: ir.Region) -> list[Term]:
-    symbols = ir.SymbolTables()
-    return [examine(value, region, symbols) for value in conjuncts(region, symbols)]
+    return [examine(value, region) for value in conjuncts(region)]
 
 
 def _copy(value: ir.Value, row: ir.Value, columns: Columns, rewriter: Rewriter) -> ir.Value:
@@ -148,7 +148,7 @@ def add_terms(
 ) -> None:
     """Add copies of another region's terms to the end of a condition."""
     region = op.condition
-    held = conjuncts(region, ir.SymbolTables())
+    held = conjuncts(region)
     if region.is_empty:
         with rewriter.at(region.insert(ir.Block(op.row_types("condition")))):
             rewriter.insert(ops.Yield())

@@ -272,6 +272,14 @@ def nullable(type: ir.Type, when: bool = True) -> ir.Type:
     return NullableType(type) if when and type is not unknown and not is_nullable(type) else type
 
 
+def required(type: ir.Type) -> ir.Type:
+    return type.inner if isinstance(type, NullableType) else type
+
+
+def may_be_null(type: ir.Type) -> bool:
+    return is_nullable(type) or is_opaque(type)
+
+
 def bare(type: ir.Type) -> ir.Type:
     """Without nullability and variation."""
     while isinstance(type, NullableType | VariationType):

@@ -11,8 +11,9 @@ from irkit.dialects import substrait as ops
 from irkit.dialects.substrait import catalog, types
 from irkit.dialects.substrait.attributes import Implied
 from irkit.dialects.substrait.conformance import mark_faults
+from irkit.dialects.substrait.extensions import library
 from irkit.dialects.substrait.names import column_names, count_names
-from irkit.dialects.substrait.slots import restore_columns
+from irkit.dialects.substrait.signatures import is_named_by
 from irkit.dialects.substrait.upgrade_types import infer_missing_types, replace_retired_types
 from irkit.rewrite import Declined, PatternSet, Rewrite, Rewriter, apply_greedily, define_pass
 from irkit.rewrite.steps import step
@@ -44,16 +45,18 @@ def _word(text: str) -> str:
 
 
 def _urn(op: ops.Declaration, uri: str | None) -> str:
-    if file := uri and catalog.standard_file(uri):
-        return catalog.STANDARD_URN + file
-    if uri and file is None:
+    if uri and (extension := library.extension_at(uri)) and extension.urn:
+        return extension.urn
+    if uri and library.standard_file(uri) != "":
         host, _, path = uri.partition("://")[2].partition("/")
         return f"extension:{_word(host)}:{_word((path or uri).removesuffix('.yaml'))}"
-    home = isinstance(op, ops.ExtensionFunction) and catalog.HOMES.get(catalog.plain_name(op))
-    if not home:
+    is_function = isinstance(op, ops.ExtensionFunction)
+    overloads = library.find_overloads(uri or None, op.plain_name) if is_function else ()
+    if not (homes := [overload.urn for overload in overloads if overload.urn]):
         return f"extension:{_word(_plan_of(op).producer)}:undeclared"
-    is_decimal = home in ("arithmetic", "rounding") and ":dec" in op.declared_name
-    return catalog.STANDARD_URN + home + "_decimal" * is_decimal
+    named = [each.urn for each in overloads if is_named_by(op.declared_name, each) and each.urn]
+    decimal = [home for home in homes if home.endswith("_decimal") and ":dec" in op.declared_name]
+    return [*named, *decimal, *homes][0]
 
 
 @step
@@ -176,12 +179,22 @@ def state_phase(op: ops.FunctionCall, rewriter: Rewriter) -> None:
 
 
 @patterns.add
+def state_type(op: ops.FunctionCall, rewriter: Rewriter) -> None:
+    """A type that was derived gets written."""
+    if op.derived:
+        op.derived = False
+        _recheck(op)
+
+
+@patterns.add
 def drop_set_number(op: ops.Aggregate, rewriter: Rewriter) -> None:
     """An aggregate that lacks the number of its grouping set gets it, and an emit drops it."""
     if op.set_number == "absent" and op.next is not None:
-        kept = range(len(op.result.type.fields))
-        op.set_number = None
-        restore_columns(op, kept, rewriter)
+        kept, op.set_number = op.result.type.fields, None
+        op.result.set_type(types.RelationType((*kept, types.si32)))
+        with rewriter.at(op.next):
+            emit = rewriter.insert(ops.Emit.of(op.result, range(len(kept))))
+        op.result.replace_uses(emit.result, lambda user: user is not emit)
         _recheck(op)
 
 

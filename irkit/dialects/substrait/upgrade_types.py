@@ -6,8 +6,10 @@ from typing import Any
 
 from irkit import ir
 from irkit.dialects import substrait as ops
-from irkit.dialects.substrait import attributes, catalog, types
+from irkit.dialects.substrait import attributes, types
+from irkit.dialects.substrait.call_types import derive_type
 from irkit.dialects.substrait.conformance import mark_faults
+from irkit.dialects.substrait.signatures import SUCCEEDING_WORDS
 from irkit.rewrite.steps import step
 
 _MICROSECONDS = 6
@@ -19,11 +21,6 @@ _SUCCESSORS: dict[type, Any] = {
     attributes.Timestamp: attributes.PrecisionTimestamp,
     attributes.TimestampTz: attributes.PrecisionTimestampTz,
 }
-_SIGNATURE_WORDS = {"time": "pt", "ts": "pts", "tstz": "ptstz"}
-
-_INTEGERS = types.si8, types.si16, types.si32, types.si64
-_COUNTS = {"count", "approx_count_distinct"}
-_PICKS = {"min", "max", "any_value", "first_value", "last_value", "nth_value", "lead", "lag"}
 
 
 def _current(item: Any) -> Any:
@@ -56,49 +53,15 @@ def replace_retired_types(plan: ops.Plan) -> None:
                 op.set_attribute(key, _current(held))
         if isinstance(op, ops.ExtensionFunction):
             name, colon, signature = op.declared_name.partition(":")
-            words = [_SIGNATURE_WORDS.get(word, word) for word in signature.split("_")]
+            words = [SUCCEEDING_WORDS.get(word, word) for word in signature.split("_")]
             op.declared_name = name + colon + "_".join(words)
 
 
-def _datafusion_total(name: str, type: ir.Type) -> ir.Type:
-    """Its sums and averages are not of the types that the spec derives."""
-    if isinstance(type, types.DecimalType):
-        digits, fraction = (10, 0) if name == "sum" else (4, 4)
-        sizes = type.precision + digits, type.scale + fraction
-        return types.DecimalType(*[min(size, types.MAX_PRECISION) for size in sizes])
-    if type in _INTEGERS and name == "sum":
-        return types.si64
-    return ir.f64 if type in (*_INTEGERS, ir.f32, ir.f64) else types.unknown
-
-
-def _output_type(call: ops.FunctionCall, name: str, is_datafusion: bool) -> ir.Type:
-    given = [value.type for value in call.arguments]
-    if name in catalog.PREDICATES:
-        is_total = name.startswith("is_") and name not in ("is_nan", "is_finite", "is_infinite")
-        is_certain = call.phase is None and not any(
-            types.is_nullable(type) or types.is_opaque(type) for type in given
-        )
-        return types.nullable(types.boolean, not (is_total or is_certain))
-    if name in _COUNTS:
-        return types.si64
-    if name in ("percent_rank", "cume_dist"):
-        return ir.f64
-    if name in ("row_number", "rank", "dense_rank"):  # DataFusion's are unsigned: variation 1
-        return types.VariationType(types.si64, 1) if is_datafusion else types.si64
-    if given and name in _PICKS:
-        return types.nullable(given[0])
-    if given and name in ("sum", "avg") and is_datafusion:
-        first = given[0].inner if isinstance(given[0], types.NullableType) else given[0]
-        return types.nullable(_datafusion_total(name, first))
-    return types.unknown
-
-
-def _derived_type(op: ir.Op, symbols: ir.SymbolTables, is_datafusion: bool) -> ir.Type:
+def _derived_type(op: ir.Op) -> ir.Type:
     """For an expression whose type is `unknown`."""
     match op:
-        case ops.FunctionCall() if op.phase in (None, "initial_to_result"):
-            name = catalog.standard_name(op, op.callee, symbols)
-            return _output_type(op, name or "", is_datafusion)
+        case ops.FunctionCall():
+            return derive_type(op, op.function())
         case ops.ScalarSubquery() if op.query.type.fields:
             return types.nullable(op.query.type.fields[0])
         case ops.Switching():
@@ -106,14 +69,14 @@ def _derived_type(op: ir.Op, symbols: ir.SymbolTables, is_datafusion: bool) -> i
     return types.unknown
 
 
-def _infer(op: ir.Op, symbols: ir.SymbolTables, is_datafusion: bool) -> None:
+def _infer(op: ir.Op) -> None:
     regions = zip(op.declaration.with_role("region"), op.regions, strict=False)
     for field, region in sorted(regions, key=lambda pair: pair[0].name != "right"):  # gives columns
         if isinstance(op, ops.Relation) and region.arguments:
             for row, type in zip(region.arguments, op.row_types(field.name), strict=True):
                 _set_type(row, type)
         for inner in [inner for block in region for inner in block]:
-            _infer(inner, symbols, is_datafusion)
+            _infer(inner)
     if isinstance(op, ops.Relation):
         _set_type(op.result, types.RelationType(tuple([c.type for c in op.columns()])))
     elif isinstance(op, ops.Selection):
@@ -128,7 +91,7 @@ def _infer(op: ir.Op, symbols: ir.SymbolTables, is_datafusion: bool) -> None:
         built = op.type_of(op.kind, ir.types_of(op.inputs))
         _set_type(op.result, types.nullable(built, types.is_nullable(op.result.type)))
     elif isinstance(op, ops.Expression) and op.result.type is types.unknown:
-        _set_type(op.result, _derived_type(op, symbols, is_datafusion))
+        _set_type(op.result, _derived_type(op))
 
 
 @step
@@ -137,5 +100,5 @@ def infer_missing_types(plan: ops.Plan) -> None:
     if any(
         isinstance(op, ops.FunctionCall) and op.result.type is types.unknown for op in plan.walk()
     ):
-        _infer(plan, ir.SymbolTables(), plan.producer.lower().startswith("datafusion"))
+        _infer(plan)
         mark_faults(plan)

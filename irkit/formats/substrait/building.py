@@ -45,8 +45,8 @@ class Builder:
         self.rows: list[Row] = []
         """One for each query, the innermost last."""
         self.lambdas: list[ir.Value] = []
-        self.volatile: set[str] = set()
-        """The symbols of functions such as `random`."""
+        self.functions: dict[str, ops.ExtensionFunction] = {}
+        """By symbol."""
         self.tree = Node(None, "")
         """The `PlanRel` that is being read."""
 

@@ -12,6 +12,8 @@ from google.protobuf import descriptor_pb2, descriptor_pool, empty_pb2, message_
 from substrait import algebra_pb2, plan_pb2, type_pb2
 from substrait.extensions import extensions_pb2
 
+from irkit.dialects.substrait.newer_fields import UNKNOWN_JSON
+
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
@@ -108,6 +110,9 @@ def _pool(join_names: str) -> Any:
     for field in (field for message in messages.values() for field in message.field):
         if field.type_name == ".google.protobuf.Any":
             field.type_name = ".substrait.extensions.Packed"
+    for name, message in messages.items():
+        if not name.endswith(".Packed"):  # a place for the JSON that a later spec has added
+            _add_field(message, "string", UNKNOWN_JSON, "536870911")
     pool: Any = descriptor_pool.DescriptorPool()
     for file in files:
         file.dependency[:] = [name for name in file.dependency if not name.endswith("/any.proto")]

@@ -10,8 +10,10 @@ from google.protobuf import any_pb2, json_format, text_format, wrappers_pb2
 from google.protobuf.message import DecodeError
 
 from irkit import ir
+from irkit.dialects.substrait.newer_fields import UNKNOWN_FIELDS, UNKNOWN_JSON, json_names
+from irkit.formats.substrait import newer_json
 from irkit.formats.substrait.descriptors import message_class
-from irkit.formats.substrait.tree import MAX_DEPTH, UNKNOWN_FIELDS, Tree, fill
+from irkit.formats.substrait.tree import MAX_DEPTH, Tree, fill
 from irkit.text.read.suggestions import describe_character
 
 if TYPE_CHECKING:
@@ -49,6 +51,17 @@ def _pack(fields: Tree) -> Tree:
     return {"typeUrl": fields.pop("@type"), "json": json.dumps(fields, ensure_ascii=False)}
 
 
+def _parse_fields(fields: Tree, message: Any) -> None:
+    try:
+        json_format.ParseDict(fields, message, max_recursion_depth=MAX_DEPTH)
+    except json_format.ParseError:
+        message.Clear()
+        newer_json.set_aside(fields, message.DESCRIPTOR)
+        json_format.ParseDict(fields, message, max_recursion_depth=MAX_DEPTH)
+        if [field.name for field, _ in message.ListFields()] == [UNKNOWN_JSON]:
+            raise  # with none of a plan's fields, it is no plan of any version
+
+
 def _read_json(data: bytes, message: Any, name: str) -> None:
     try:
         fields = json.loads(data, object_hook=_pack)
@@ -64,7 +77,7 @@ def _read_json(data: bytes, message: Any, name: str) -> None:
     if not isinstance(fields, dict):
         raise file_error(name, "not a Substrait plan: the JSON is not an object")
     try:
-        json_format.ParseDict(fields, message, max_recursion_depth=MAX_DEPTH)
+        _parse_fields(fields, message)
     except (SystemError, UnicodeError):  # protobuf's C code, on a key that it cannot encode
         raise file_error(name, "the JSON holds half of a UTF-16 surrogate pair") from None
     except (json_format.ParseError, TypeError, OverflowError) as error:
@@ -189,11 +202,19 @@ def _unpack(packed: Tree) -> None:
     packed.update(fields)
 
 
+def _cannot_keep(what: str) -> ir.Error:
+    advice = "the pass 'substrait-drop-newer-fields' drops them"
+    return ir.Error(ir.Diagnostic(f"the plan has {what}").suggest(advice))
+
+
 def encode(tree: Tree, encoding: str, kind: str, join_names: str) -> bytes:
     as_json = encoding.endswith("json")
     for inner in _nested(tree):
         if UNKNOWN_FIELDS in inner and encoding != "binary":
-            raise ir.Error("the plan has fields that are newer than irkit: only binary keeps them")
+            raise _cannot_keep("fields that are newer than irkit: only binary keeps them")
+        if UNKNOWN_JSON in inner and not as_json:
+            names = json_names(inner[UNKNOWN_JSON])
+            raise _cannot_keep(f"fields that are newer than irkit ({names}): only JSON keeps them")
         if inner.get("json") and not as_json:
             _pack_as_bytes(inner)
     message = message_class(kind, join_names)()
@@ -203,7 +224,10 @@ def encode(tree: Tree, encoding: str, kind: str, join_names: str) -> bytes:
     if not as_json:
         return str(text_format.MessageToString(message)).encode()
     fields = json_format.MessageToDict(message)
-    for packed in [inner for inner in _nested(fields) if "typeUrl" in inner]:
-        _unpack(packed)
+    for inner in list(_nested(fields)):
+        if "typeUrl" in inner:
+            _unpack(inner)
+        else:
+            newer_json.put_back(inner)
     layout: Any = {"separators": (",", ":")} if encoding == "json" else {"indent": 2}
     return (json.dumps(fields, ensure_ascii=False, **layout) + "\n").encode()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from irkit import ir
 from irkit.dialects import substrait as ops
 from irkit.dialects.substrait import types
+from irkit.dialects.substrait.call_types import derive_type
 from irkit.formats.substrait.building import MAX_SPELLING, Builder, take_enums
 from irkit.formats.substrait.conventions import CONTEXT_TYPES, SUBQUERIES
 from irkit.formats.substrait.literals import flagged, read_literal
@@ -147,10 +148,8 @@ class ExpressionReader(Builder):
     def _call_fields(self, node: Node) -> dict[str, Any]:
         is_retired = "args" in node and "arguments" not in node
         arguments = list(map(self._argument, node.enter_each("arguments")))
-        callee = _function(node.pop("function_reference", 0))
         return {
-            "callee": callee,
-            "volatile": callee in self.volatile,
+            "callee": _function(node.pop("function_reference", 0)),
             "arguments": self.many(node, "args") if is_retired else arguments,
             "sorts": list(map(self.sort_key, node.pop("sorts", ()))),
             "options": to_attribute(node.pop("options")) if "options" in node else None,
@@ -158,20 +157,27 @@ class ExpressionReader(Builder):
             "result_types": [read_type(node.get("output_type"))],
         }
 
+    def _typed(self, call: ops.FunctionCall, node: Node) -> ops.FunctionCall:
+        if "output_type" not in node:
+            call.result.set_type(derive_type(call, self.functions.get(call.callee)))
+            call.derived = call.result.type is not types.unknown
+        return call
+
     def read_scalar_function(self, node: Node) -> ir.Op:
-        return ops.Call(**self._call_fields(node))
+        return self._typed(ops.Call(**self._call_fields(node)), node)
 
     def measure(self, node: Node) -> ir.Value:
         function = node.enter("measure")
         fields = self._call_fields(function)
         fields |= {key: function.take_enum(key) or "unspecified" for key in ("phase", "invocation")}
-        return self.add(ops.Call(**fields, filter=self.optional(node, "filter")), node)
+        call = ops.Call(**fields, filter=self.optional(node, "filter"))
+        return self.add(self._typed(call, function), node)
 
-    def read_window_function(self, node: Node) -> ops.Window:
+    def read_window_function(self, node: Node) -> ops.FunctionCall:
         fields = self._call_fields(node) | take_enums(ops.Window, node)
         fields["partitions"] = self.many(node, "partitions")
         fields |= {key: self._bound(node, key) for key in ("lower_bound", "upper_bound")}
-        return ops.Window(**fields)
+        return self._typed(ops.Window(**fields), node)
 
     def window_function(self, node: Node) -> ir.Value:
         return self.add(self.read_window_function(node), node)

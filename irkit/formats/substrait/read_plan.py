@@ -17,8 +17,6 @@ from irkit.formats.substrait.encodings import file_error
 from irkit.formats.substrait.read_relations import RelationReader
 from irkit.formats.substrait.tree import Node, to_tree
 
-_VOLATILE = {"rand", "random", "uuid", "gen_random_uuid", "nextval"}
-
 
 def _version(node: Node) -> dict[str, Any]:
     if "version" not in node:
@@ -64,10 +62,21 @@ class _PlanReader(RelationReader):
         self.trees = [(self.block.insert(ops.PlanRelation()), n) for n in node.pop("relations", ())]
         for ordinal in range(len(self.trees)):
             self.referenced(ordinal)
+        self._type_keys_as_substrait_mlir()
         self.carry(plan, node)
         self.locate(plan, "plan")
         mark_faults(plan)
         return plan
+
+    def _type_keys_as_substrait_mlir(self) -> None:
+        """It makes no grouping nullable. Its spelling is kept where nothing can rely on the type:
+        at the top of a lone tree that is no root, in the one version that it writes."""
+        plan, [(tree, _), *others] = self.plan, self.trees or [(None, None)]
+        is_its_own = tuple(plan.version or ())[:2] == (0, 42) and not plan.producer
+        if is_its_own and tree and not others and tree.field_names is None:
+            if isinstance(op := tree.root.op, ops.Aggregate) and not op.repeated:
+                keys = ir.types_of(ops.yielded(op.groupings))
+                op.result.set_type(types.RelationType(keys + op.result.type.fields[len(keys) :]))
 
     def _symbol(self, kind: str, anchor: int) -> str:
         name = f"{kind}.{anchor}"
@@ -97,8 +106,8 @@ class _PlanReader(RelationReader):
             home = f"{prefix}.{node.take_nonzero(f'{prefix}_reference')}"
             name = self._symbol(kind, node.pop(conventions.anchor_field(kind), 0))
             op = conventions.DECLARATIONS[kind](name, home, node.pop("name", ""))
-            if op.declared_name.partition(":")[0].lower() in _VOLATILE:
-                self.volatile.add(name)
+            if isinstance(op, ops.ExtensionFunction):
+                self.functions[name] = op
             self._declare(op, holder)
 
     def referenced(self, ordinal: int) -> types.RelationType:

@@ -14,6 +14,7 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 from irkit import ir
 from irkit.dialects.substrait import types
 from irkit.dialects.substrait.attributes import Implied
+from irkit.dialects.substrait.newer_fields import UNKNOWN_FIELDS
 from irkit.ir.strings import to_bytes
 
 if TYPE_CHECKING:
@@ -23,9 +24,6 @@ Tree = dict[str, Any]
 
 MAX_DEPTH = 1000
 """How deep messages may nest."""
-
-UNKNOWN_FIELDS = "unknown_fields"
-"""The key for the bytes of fields that are newer than the descriptors."""
 
 _SHORT_JOINS = {"left_semi": "semi", "left_anti": "anti", "left_single": "single"}
 _UI64 = ir.IntegerType(64, "u")

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.dialects import substrait as ops
+from irkit.dialects.substrait.call_types import derive_type
+from irkit.dialects.substrait.extensions.derivation import are_same
 from irkit.dialects.substrait.syntax import Keyword
 from irkit.formats.substrait.conventions import CONTEXT_TYPES, SUBQUERIES
 from irkit.formats.substrait.literals import write_flags, write_literal
@@ -30,6 +32,11 @@ def write_enums(op: ir.Op) -> Tree:
 
 def with_carried(op: ops.SubstraitOp, tree: Tree | None) -> Any:
     return tree if op.carried is None else merged(tree or {}, from_attribute(op.carried))
+
+
+def _is_as_derived(op: ops.FunctionCall) -> bool:
+    """A type that someone has since edited is written. A pass may have changed its nullability."""
+    return op.derived and are_same(derive_type(op, op.function()), op.result.type)
 
 
 class ExpressionWriter:
@@ -203,7 +210,7 @@ class ExpressionWriter:
             "function_reference": self.anchors.of_function(op.callee) or None,
             "args" if is_retired else "arguments": list(map(write, op.arguments)) or None,
             "options": op.options and list(map(from_attribute, op.options)),
-            "output_type": self.type(op.result.type),
+            "output_type": None if _is_as_derived(op) else self.type(op.result.type),
             "sorts": list(map(self.sort_key, op.sorts)) or None,
         }
 

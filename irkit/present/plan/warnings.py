@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.dialects import substrait as ops
+from irkit.dialects.substrait.conformance import doubts
 from irkit.present.plan.phrases import printable
 
 if TYPE_CHECKING:
@@ -20,18 +21,18 @@ def _subject(op: ir.Op, symbols: ir.SymbolTables) -> str:
         case ops.FunctionCall():
             return (op.function_name(symbols) or op.callee).partition(":")[0]
         case ops.Declaration():
-            return op.declared_name.partition(":")[0]
+            return op.plain_name
         case ops.Relation() | ops.PlanRelation() if not isinstance(op, ops.Emit):
             return ""
     return op.name.removeprefix("substrait.")
 
 
 def _message(op: ir.Op, fault: ir.Invalid) -> str:
-    if isinstance(op, ops.Declaration):
+    if isinstance(op, ops.Declaration) and fault.message.startswith("refers to"):
         return "declared in an extension that the plan does not list"
     if fault.message.startswith("has mismatching 'field_names'"):
         return f"the names do not fit the columns: {fault.then or fault.notes[0][0]}"
-    return fault.message
+    return fault.message.removeprefix("is ")
 
 
 def _sentences(faults: dict[str, set[str]]) -> list[str]:
@@ -53,14 +54,14 @@ def attach_warnings(tree: PlanTree) -> None:
     owners = {op: each.op for each in tree.operators for op in (each.op, *each.emits)}
     found = defaultdict[ir.Op | None, dict[str, set[str]]](dict)
     for op in tree.plan.walk():
-        if not isinstance(op, ops.SubstraitOp) or not op.nonconforming:
+        if not isinstance(op, ops.SubstraitOp):
             continue
-        owner: ir.Op | None = op
-        while owner is not None and owner not in owners:
-            owner = owner.parent
-        faults = list(op.all_faults(symbols))
+        faults = list(op.all_faults(symbols)) if op.nonconforming else []
         is_implied = isinstance(op, ops.Emit) and op.implied  # the last fault, and told otherwise
-        for fault in faults[:-1] if is_implied else faults:
+        for fault in *(faults[:-1] if is_implied else faults), *doubts(op):
+            owner: ir.Op | None = op
+            while owner is not None and owner not in owners:
+                owner = owner.parent
             subjects = found[owner and owners[owner]].setdefault(_message(op, fault), set())
             subjects.add(_subject(op, symbols))
     for operator in tree.operators:

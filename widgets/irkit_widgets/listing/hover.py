@@ -6,6 +6,7 @@ from inspect import cleandoc
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
+from irkit.define import Symbol
 from irkit.support.wording import count
 from irkit_widgets.base.rows import Row, highlight, prose
 
@@ -45,7 +46,9 @@ def _describe(references: References, text: str, target: Target, first_line: int
         code, facts = text if line is None else references.lines[line], [place]
         if isinstance(target, ir.Block):
             facts.append(count(len(target.predecessors), "predecessor"))
-    return [Row(highlight(code.strip(" {"))), Row([("muted", " · ".join(facts))], kind="prose")]
+    rows = [Row(highlight(code.strip(" {"))), Row([("muted", " · ".join(facts))], kind="prose")]
+    paragraphs = target.documentation() if isinstance(target, Symbol) else ()
+    return rows + [Row(prose(paragraph), kind="prose") for paragraph in paragraphs]
 
 
 def _card(references: References, reference: Reference, first_line: int) -> list[Row]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.dialects import substrait as ops
 from irkit.dialects.substrait import attributes, types
-from irkit.dialects.substrait.catalog import plain_name, standard_file
+from irkit.dialects.substrait.extensions.library import standard_file
 from irkit.formats.substrait.sql import aggregates, scalars, times, values
 from irkit.formats.substrait.sql.calls import Call
 from irkit.formats.substrait.sql.steps import Choice
@@ -32,7 +32,7 @@ def function_name(op: ir.Op, symbol: str, symbols: ir.SymbolTables) -> str:
     """A function of someone's own extension may mean anything, whatever its name."""
     if not isinstance(declaration := symbols.lookup(op, symbol), ops.ExtensionFunction):
         raise Untranslatable("its function is not declared")
-    name, source = plain_name(declaration), symbols.lookup(op, declaration.source)
+    name, source = declaration.plain_name, symbols.lookup(op, declaration.source)
     address = source.address if isinstance(source, ops.ExtensionSource) else ""
     if address and standard_file(address) is None and not address.endswith(":undeclared"):
         raise Untranslatable(f"irkit has no SQL for {name!a} of the extension {address!a}")

@@ -1,0 +1,1 @@
+"""Extension files, which say what functions take and give. None is read until it is needed."""
