@@ -80,11 +80,12 @@ class FunctionCall(Expression, SymbolUser):
 
     def function(self) -> ExtensionFunction | None:
         plan = self.enclosing(Plan)
-        return plan and plan.lookup(self.callee, ExtensionFunction)
+        return plan.lookup(self.callee, ExtensionFunction) if plan else None
 
     def is_deterministic(self) -> bool:
         """Whether it is known to give the same value for the same arguments."""
-        overloads = function.overloads() if (function := self.function()) else ()
+        function = self.function()
+        overloads = function.overloads() if function else ()
         return bool(overloads) and not self.volatile and all(o.is_deterministic for o in overloads)
 
     def own_effects(self) -> int:

@@ -79,7 +79,8 @@ def examine(value: ir.Value, region: ir.Region) -> Term:
             obstacle = "it reads the clock"
         elif isinstance(op, ops.Call):
             if not op.is_deterministic():
-                name = function.declared_name if (function := op.function()) else op.callee
+                function = op.function()
+                name = function.declared_name if function else op.callee
                 obstacle = f"'{name}' is not known to be deterministic"
             is_risky = catalog.standard_name(op) not in catalog.NEVER_FAIL
         if not varying.isdisjoint(op.operands):

@@ -71,9 +71,9 @@ class _PlanReader(RelationReader):
     def _type_keys_as_substrait_mlir(self) -> None:
         """It makes no grouping nullable. Its spelling is kept where nothing can rely on the type:
         at the top of a lone tree that is no root, in the one version that it writes."""
-        plan, [(tree, _), *others] = self.plan, self.trees or [(None, None)]
+        plan, trees = self.plan, [tree for tree, _ in self.trees]
         is_its_own = tuple(plan.version or ())[:2] == (0, 42) and not plan.producer
-        if is_its_own and tree and not others and tree.field_names is None:
+        if is_its_own and len(trees) == 1 and (tree := trees[0]).field_names is None:
             if isinstance(op := tree.root.op, ops.Aggregate) and not op.repeated:
                 keys = ir.types_of(ops.yielded(op.groupings))
                 op.result.set_type(types.RelationType(keys + op.result.type.fields[len(keys) :]))

@@ -93,7 +93,7 @@ class Bindings:
         if not isinstance(type, types.UserDefinedType):
             return None
         declaration = self.plan.lookup(type.declaration.root, ops.ExtensionType)
-        return declaration and f"u!{declaration.declared_name.lower()}"
+        return f"u!{declaration.declared_name.lower()}" if declaration else None
 
     def evaluate(self, pattern: Pattern) -> Any:
         """A type or a number. None if it needs what the call does not give, or is out of range."""

@@ -76,7 +76,8 @@ class _Reader:
 
     def _entries(self, node: Any, noun: str = "") -> dict[str, Any]:
         """A key that a later spec may have added is passed over, unless it looks like a slip."""
-        known, merged, found = [*_KEYS.get(noun, "").split(), *_ANYWHERE], {}, {}
+        known = [*_KEYS.get(noun, "").split(), *_ANYWHERE]
+        merged, found = dict[str, Any](), dict[str, Any]()
         for key, value in self.held(node, yaml.MappingNode, "keys and values"):
             if key.tag == _STANDARD_TAG + "merge":
                 for other in value.value if isinstance(value, yaml.SequenceNode) else [value]:
