@@ -11,6 +11,8 @@ from irkit.debug import progress
 from irkit.text.read.file import check_module, parse_module
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from irkit.debug.tools.tool import Command
     from irkit.debug.trace.protocol import Trace
     from irkit.interpret import Result
@@ -116,17 +118,33 @@ def load_dump(path: str | os.PathLike[str]) -> Trace:
         return load_log(Path(path))
 
 
-def run(module: ir.Op | str, entry: str = "main", *arguments: Any, **options: Any) -> Result:
-    """Run a function. The options are `max_steps`, `max_memory`, `signature` and `write`."""
-    from irkit import interpret
+def run(
+    module: ir.Op | str,
+    entry: str = "main",
+    *arguments: Any,
+    engine: str = "checked",
+    **options: Any,
+) -> Result:
+    """Run a function. The options are `max_steps`, `max_memory`, `signature` and `write`.
+
+    The `engine` "native" compiles it and checks nothing. It has a `timeout` for `max_steps`.
+    """
     from irkit.interpret.reuse import was_just_run
 
-    known = interpret.run.__kwdefaults__ or {}
+    start: Callable[..., Result]
+    if engine == "checked":
+        from irkit.interpret import run as start
+    elif engine == "native":
+        from irkit.debug.native import run_natively as start
+    else:
+        raise ValueError(f"the engine is 'checked' or 'native', not {engine!r}")
+    known = start.__kwdefaults__ or {}
     if unknown := [name for name in options if name not in known]:
         raise TypeError(
-            f"run() has no option '{unknown[0]}', only {', '.join(known)}; "
+            f"run() has no option '{unknown[0]}'{' with this engine' * (engine == 'native')}, "
+            f"only {', '.join(known)}; "
             'arguments follow the entry, as in run(module, "f", 1, 2)'
         )
     if not isinstance(module, ir.Op) or not was_just_run(module):
         module = verified(module)
-    return interpret.run(module, entry, *arguments, **options)
+    return start(module, entry, *arguments, **options)

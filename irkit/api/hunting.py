@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeGuard
 
@@ -63,6 +64,8 @@ def blame(
         return found
     if hooks.current_request():
         hooks.views().announce(found)
+    elif found.compiled:
+        warnings.warn(" ".join(found.compiled), stacklevel=2)
     return None
 
 

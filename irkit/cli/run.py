@@ -8,10 +8,11 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
+from irkit.api.core import run
 from irkit.cli.arguments import Flag, parse_flags, run_command
 from irkit.debug.hunt.blame.behavior import spell
 from irkit.formats import read_file
-from irkit.interpret.running import MAX_MEMORY, MAX_STEPS, run
+from irkit.interpret.running import MAX_MEMORY, MAX_STEPS
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -22,9 +23,12 @@ FILE may be - for the standard input. An argument is a number, true, false, or a
 [[1,2],[3,4]]. Each result is printed on a line of its own."""
 _FLAGS = (
     Flag("e", "the function to call; main by default", "ENTRY"),
+    Flag("engine", "checked, the default, or native, which compiles and checks nothing", "NAME"),
+    Flag("timeout", "stop the native engine after so long; 60 by default", "SECONDS"),
     Flag("max-steps", f"stop after about this many ops; {MAX_STEPS} by default", "N"),
     Flag("max-memory", f"stop at this many bytes; {MAX_MEMORY} by default", "N"),
 )
+_LIMITS = {"checked": "max-steps", "native": "timeout"}
 _FLAG = re.compile(r"-(?!inf$|nan$)-?[a-zA-Z]")
 
 
@@ -60,14 +64,19 @@ def _run(arguments: Sequence[str]) -> int:
     usage = parse_flags([*flags, *plain[:1]], _FLAGS, _SYNOPSIS)
     if usage.others:
         raise ir.Error(f"unknown flag {usage.others[0]}; see irkit run --help")
-    steps, memory = usage.integer("max-steps"), usage.integer("max-memory")
+    engine, limits = usage.flags.get("engine") or "checked", list(_LIMITS.values())
+    if engine not in _LIMITS:
+        raise ir.Error(f"--engine is checked or native, not '{engine}'")
+    if wrong := [name for name in limits if name in usage.flags and name != _LIMITS[engine]]:
+        raise ir.Error(f"the {engine} engine takes --{_LIMITS[engine]}, not --{wrong[0]}")
+    given = [name for name in (*limits, "max-memory") if name in usage.flags]
     result = run(
         read_file(usage.input),
         usage.flags.get("e") or "main",
         *map(read_value, plain[1:]),
-        max_steps=MAX_STEPS if steps is None else steps,
-        max_memory=MAX_MEMORY if memory is None else memory,
+        engine=engine,
         write=_write,
+        **{name.replace("-", "_"): usage.integer(name) for name in given},
     )
     for value in result.values:
         print(spell(value))

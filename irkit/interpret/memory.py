@@ -38,12 +38,12 @@ class Memory:
         """The ops whose memory was read before it was written, the last such read last."""
         self._marks: dict[ir.Op, int] = {}
         self.live: dict[int, Allocation] = {}
-        self._count = 0
+        self.count = 0
         self._accessors: dict[ir.Type, tuple[Load, Store]] = {}
 
     def clear(self) -> None:
         """In place, since generated code holds on to the stack."""
-        self.used = self._count = 0
+        self.used = self.count = 0
         self.stack.clear()
         self.live.clear()
         self.twins.clear()
@@ -79,14 +79,14 @@ class Memory:
         self.reserve(size + _BOOKKEEPING)
         address = self.adopt(bytearray(size), kind)
         if site is not None:
-            allocation = self.live[self._count]
+            allocation = self.live[self.count]
             allocation.site, allocation.poison = site, bytearray(UNWRITTEN) * size
         return address
 
     def adopt(self, data: bytearray | memoryview, kind: Kind) -> int:
-        self._count += 1
-        self.live[self._count] = Allocation(data, kind)
-        address = self._count << OFFSET_BITS
+        self.count += 1
+        self.live[self.count] = Allocation(data, kind)
+        address = self.count << OFFSET_BITS
         if kind == "stack":
             self.stack.append(address)
         return address
@@ -133,7 +133,7 @@ class Memory:
         number = address + _LARGEST >> OFFSET_BITS
         offset = address - (number << OFFSET_BITS)
         if (allocation := self.live.get(number)) is None:
-            if 0 < number <= self._count:
+            if 0 < number <= self.count:
                 raise UndefinedBehavior(f"{verb} memory that has been freed")
             what = f"the invalid address {address:#x}" if address else "a null pointer"
             raise UndefinedBehavior(f"{verb} {what}")

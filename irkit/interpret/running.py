@@ -49,7 +49,17 @@ def _launch_of(function: Function, args: Sequence[Any]) -> Launch:
 
     keys = [key for key in (*function.attributes, function.name) if "." in key]
     launcher = next(filter(None, map(launchers.find, keys)), None)
-    return (launcher and launcher(function, args)) or Launch(function.signature, call)
+    launch = (launcher and launcher(function, args)) or Launch(function.signature, call)
+    module = function.parent or function
+    lists = [op for op in module.children() if isinstance(op, AroundMain)]
+
+    def start(machine: Machine, arguments: Sequence[Any]) -> Any:
+        _call_each(machine, module, [name for op in lists for name in op.before_main()])
+        returned = launch.start(machine, arguments)
+        _call_each(machine, module, [name for op in lists for name in op.after_main()])
+        return returned
+
+    return Launch(launch.signature, start) if lists else launch
 
 
 def run(
@@ -71,9 +81,14 @@ def run(
 
 
 def run_on(
-    boundary: Boundary, function: Function, args: Sequence[Any], signature: ir.FunctionType | None
+    boundary: Boundary,
+    function: Function,
+    args: Sequence[Any],
+    signature: ir.FunctionType | None,
+    launch: Launch | None = None,
 ) -> Result:
-    machine, launch = boundary.machine, _launch_of(function, args)
+    """A `launch` takes the place of interpreting the function."""
+    machine, launch = boundary.machine, launch or _launch_of(function, args)
     outer = signature or launch.signature
     if len(args) != len(outer.inputs):
         count = len(outer.inputs)
@@ -95,13 +110,9 @@ def _call(
     except Mismatch as mismatch:
         raise _misuse(function, str(mismatch)) from None
     arguments = _lower_arguments(machine, arguments, outer.inputs, launch.signature.inputs)
-    types = function.signature.results
-    module = function.parent or function
-    lists = [op for op in module.children() if isinstance(op, AroundMain)]
+    types = launch.signature.results
     try:
-        _call_each(machine, module, [name for op in lists for name in op.before_main()])
         returned = launch.start(machine, arguments)
-        _call_each(machine, module, [name for op in lists for name in op.after_main()])
     finally:
         boundary.write_back()
     values = [returned] if len(types) == 1 else returned or ()

@@ -223,7 +223,7 @@ _GENERIC_PREFIX = "_mlir_memref_to_llvm_"
 _LIBM_NAMES = {"pow": "powf", "fabs": "absf"}
 
 
-def _from_libm(name: str, signature: ir.FunctionType) -> Callable[..., Any] | None:
+def from_libm(name: str, signature: ir.FunctionType) -> Callable[..., Any] | None:
     """`sinf` and `sin` compute what `math.sin` does, and so on."""
     if set(signature.inputs + signature.results) not in ({ir.f32}, {ir.f64}):
         return None
@@ -238,7 +238,7 @@ def _from_libm(name: str, signature: ir.FunctionType) -> Callable[..., Any] | No
 def external(machine: Machine, declaration: Function) -> Callable[..., Any]:
     symbol, signature = symbol_name(declaration) or "", declaration.signature
     name = symbol.removeprefix("_mlir_ciface_").replace(_GENERIC_PREFIX + "alloc", "malloc")
-    function = externals.get(name.removeprefix(_GENERIC_PREFIX)) or _from_libm(name, signature)
+    function = externals.get(name.removeprefix(_GENERIC_PREFIX)) or from_libm(name, signature)
     if function is None:
         raise Unsupported(f"calls @{symbol}, which has no body and is not one that irkit provides")
 

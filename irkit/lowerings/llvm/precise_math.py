@@ -10,6 +10,7 @@ from irkit.dialects import llvm, math
 from irkit.dialects.llvm.intrinsics import FLOAT_BINARY, FLOAT_UNARY
 from irkit.lowerings import near_zero
 from irkit.lowerings.llvm.elementwise import require_native_floats, unroll
+from irkit.lowerings.llvm.rewriter import lower_to_llvm
 from irkit.rewrite import Declined, PatternSet, Rewrite
 
 if TYPE_CHECKING:
@@ -54,8 +55,12 @@ def _at_least(narrowest: ir.FloatType, element: ir.Type) -> ir.Type:
 @patterns.add(benefit=2)
 def call_libm(op: math.Log1p | math.ExpM1, rewriter: LLVMRewriter) -> Rewrite:
     """log1p(x), expm1(x) -> a call of the C library's function for each lane"""
+    return _call_for_each_lane(op, rewriter)
+
+
+def _call_for_each_lane(op: ir.Op, rewriter: LLVMRewriter) -> Rewrite:
     require_native_floats(op)
-    written, element = op.input.type, ir.element_type(op.input.type)
+    element = ir.element_type(written := op.operands[0].type)
     if isinstance(written, ir.VectorType) and (written.is_scalable or written.size > _MOST_CALLS):
         return Declined("it has too many lanes to make a call for each")
     if (wide := _at_least(ir.f32, element)) not in (ir.f32, ir.f64):
@@ -78,6 +83,23 @@ def call_libm(op: math.Log1p | math.ExpM1, rewriter: LLVMRewriter) -> Rewrite:
         return row
 
     return unroll(rewriter, build)
+
+
+_without_intrinsics = PatternSet()
+
+
+@_without_intrinsics.add
+def call_libm_too(
+    op: math.Erf | math.Erfc | math.Cbrt | math.Asinh | math.Acosh | math.Atanh,
+    rewriter: LLVMRewriter,
+) -> Rewrite:
+    """erf(x) and the like -> a call of the C library's function for each lane"""
+    return _call_for_each_lane(op, rewriter)
+
+
+def call_libm_for_the_rest(root: ir.Op) -> None:
+    """For the functions that `convert-math-to-llvm` leaves, as MLIR's does."""
+    lower_to_llvm(root, _without_intrinsics)
 
 
 @patterns.add

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import copy
+from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irkit import ir
 from irkit.debug.hunt.blame.coverage import Coverage
-from irkit.interpret import RunError, Unsupported
+from irkit.interpret import BudgetExceeded, RunError, Unsupported
 from irkit.interpret.boundary import Boundary
 from irkit.interpret.layouts import is_pointer
 from irkit.interpret.machine import Machine
@@ -19,10 +20,12 @@ from irkit.interpret.variables import read_variables
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
 
+    from irkit.debug.native import NativeProgram
     from irkit.define import Function
 
     Runner = Callable[[str, str, tuple[Any, ...]], Any]
 
+_NATIVE_SECONDS = 20
 _STEPS_TO_COMPILE = 200
 """Generating the code for an op takes about as long as this many steps."""
 
@@ -40,6 +43,16 @@ class Behavior(NamedTuple):
     steps: int = 0
     is_external: bool = False
     """Whether the user's runner gave it, so that only results and arguments are known."""
+    is_native: bool = False
+    """Whether it ran as compiled code, where nothing checks for undefined behavior."""
+
+    @property
+    def is_out_of_memory(self) -> bool:
+        return isinstance(self.error, BudgetExceeded) and "memory" in self.error.args[0]
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return isinstance(self.error, BudgetExceeded) and not self.is_out_of_memory
 
 
 class Subject(NamedTuple):
@@ -50,6 +63,7 @@ class Subject(NamedTuple):
     """None if irkit does not know the function's op."""
     variables: Mapping[str, ir.Type] = {}
     runner: Runner | None = None
+    may_compile: bool = False
 
 
 def _has_tensors(signature: ir.FunctionType) -> bool:
@@ -67,6 +81,12 @@ def fitted_to(function: Function, signature: ir.FunctionType) -> ir.FunctionType
     if _has_tensors(function.signature):
         return signature
     return ir.FunctionType(*map(_bufferized, (signature.inputs, signature.results)))
+
+
+def _set_up(machine: Machine, shift: bool) -> None:
+    machine.clock = count(1.0 + 1e6 * shift, 1.0 + shift).__next__
+    if shift:
+        machine.memory.allocate(0, "global")
 
 
 class Observer:
@@ -90,6 +110,34 @@ class Observer:
         if runner and isinstance(behavior.error, Unsupported):
             return self._delegate(runner, arguments)
         return behavior
+
+    @cached_property
+    def _compiled(self) -> NativeProgram | None:
+        if not self._subject.may_compile or self._subject.variables:
+            return None
+        from irkit.debug.native import NativeProgram
+
+        try:
+            return NativeProgram(find_entry(self.module, self._subject.entry))
+        except ir.Error:
+            return None
+
+    def natively(self, arguments: Sequence[Any], shift: bool = False) -> Behavior | None:
+        """None if it cannot be compiled."""
+        if (program := self._compiled) is None:
+            return None
+        function = find_entry(self.module, self._subject.entry)
+        signature = fitted_to(function, self._subject.signature or function.signature)
+        given, shared = self._copied(arguments)
+        _set_up((boundary := program.boundary(MAX_MEMORY)).machine, shift)
+        try:
+            values, output = program.run_on(boundary, given, signature, _NATIVE_SECONDS)
+        except Unsupported:
+            return None
+        except RunError as stop:
+            return Behavior((), stop.output, {}, stop, is_native=True)
+        memory: dict[int | str, Any] = {n: boundary.afterwards(given[n]) for n in shared}
+        return Behavior(values, output, memory, None, is_native=True)
 
     def _copied(self, arguments: Sequence[Any]) -> tuple[list[Any], list[int]]:
         """With the positions of those that the caller sees changed. A tensor is only a value."""
@@ -126,9 +174,7 @@ class Observer:
             self._machine = Machine(max_steps, MAX_MEMORY)
             self._machine.probe, self._machine.is_strict = self.coverage, True
         self.coverage.reached.clear()
-        self._machine.clock = count(1.0 + 1e6 * shift, 1.0 + shift).__next__
-        if shift:
-            self._machine.memory.allocate(0, "global")
+        _set_up(self._machine, shift)
         return self._machine
 
     def _delegate(self, runner: Runner, arguments: Sequence[Any]) -> Behavior:

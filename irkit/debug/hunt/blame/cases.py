@@ -8,7 +8,7 @@ import numpy as np
 
 from irkit.debug.hunt.blame.differences import numbers_of
 from irkit.debug.hunt.blame.samples import STANDARD, constants_in, hinted
-from irkit.interpret import AssertionFailed, BudgetExceeded, RunError, Unsupported
+from irkit.interpret import AssertionFailed, RunError, Unsupported
 from irkit.interpret.running import MAX_STEPS
 
 if TYPE_CHECKING:
@@ -59,10 +59,6 @@ class Case(NamedTuple):
         shown = [x for x in numbers_of(self.expected).values() if x is None or np.size(x)]
         is_poison = [x is None or np.ma.getmaskarray(x).all() for x in shown]
         return bool(self.expected.output) or not is_poison or not all(is_poison)
-
-
-def is_out_of_memory(behavior: Behavior) -> bool:
-    return isinstance(behavior.error, BudgetExceeded) and "memory" in behavior.error.args[0]
 
 
 def blocks_run(observe: Observer, behavior: Behavior) -> set[ir.Block]:
@@ -143,9 +139,7 @@ class Cases:
         for arguments in candidates:
             tried.append(arguments)
             spent += (case := self._try(arguments, self._limit)).cost
-            if isinstance(case.expected.error, BudgetExceeded) and not is_out_of_memory(
-                case.expected
-            ):
+            if case.expected.is_out_of_time:
                 long.append((arguments, set(self._observe.coverage.reached)))
             if spent > _BUDGET and (long or not self._is_short_of_cases()):
                 break
@@ -154,8 +148,22 @@ class Cases:
             if tries < _FEWEST_CASES and (self._is_short_of_cases() or not reached <= self.reached):
                 tries += 1 + (not self._try(arguments, self._max_steps or LONG_RUN).is_defined)
         if long and not self.kept and self._max_steps is None:
-            self._try(long[0][0], MAX_STEPS)
+            if self._try(long[0][0], MAX_STEPS).expected.is_out_of_time:
+                self._compile([arguments for arguments, _ in long])
         return tried
+
+    def _compile(self, long: Sequence[tuple[Any, ...]]) -> None:
+        """For an input that is too long to interpret. Only its start is known to be defined."""
+        self.reached |= self._observe.coverage.reached
+        for arguments in long[:_FEWEST_CASES]:
+            behavior = self._observe.natively(arguments)
+            if behavior is None or not (case := Case(arguments, behavior, MAX_STEPS)).is_defined:
+                return
+            self.kept.append(case)
+
+    @property
+    def are_native(self) -> bool:
+        return any(case.expected.is_native for case in self.kept)
 
     def suggested_by(self, module: ir.Op) -> Iterator[Case]:
         """Defined cases from the constants that are new. The input has just run each."""

@@ -130,6 +130,12 @@ def reach_of(module: ir.Op, reached: Collection[ir.Block], compiled: Collection[
     return Reach(sum(len(x.ops) for x in ran), sum(len(x.ops) for x in {*blocks, *missed}), ops)
 
 
+def may_be_missed(module: ir.Op, reached: Collection[ir.Block]) -> bool:
+    """Whether the arguments decide on some block that a run was not seen to reach."""
+    blocks, varying = {x for op in module.walk() for x in _blocks_in(op)}, _varying(module)
+    return any(not varying.isdisjoint(_deciders(x, blocks)) for x in blocks.difference(reached))
+
+
 def _likeness(op: ir.Op) -> object:
     sources = [
         (x.op.name, tuple(x.op.attributes.values())) if x.op else x.type for x in op.operands

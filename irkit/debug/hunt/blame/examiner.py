@@ -30,6 +30,8 @@ class Criteria(NamedTuple):
     max_steps: int | None = None
     runner: Runner | None = None
     is_index_narrow: bool = False
+    may_compile: bool = False
+    """Whether IR that is too long to interpret may run unchecked."""
 
 
 class Unjudgeable(ir.Error):
@@ -45,7 +47,8 @@ def _subject(original: State, criteria: Criteria) -> Subject:
         if criteria.runner is None:
             raise
         signature = None
-    return Subject(criteria.entry, signature, shared_variables(original), criteria.runner)
+    variables = shared_variables(original)
+    return Subject(criteria.entry, signature, variables, criteria.runner, criteria.may_compile)
 
 
 class Examiner:

@@ -212,6 +212,12 @@ class Leeway:
             return known[is_wide]
         with np.errstate(all="ignore"):
             observe = self._observer(self._is_exact(case), is_wide)
+        if case.expected.is_native:
+            if observe and not is_wide:
+                raise BudgetExceeded("the results differ, perhaps only by rounding")
+            again = Observer(self._module, self._subject).natively(case.arguments, shift=True)
+            known[False] = known[True] = Slack([], [again] if again else [])
+            return known[is_wide]
         nudged = []
         for trial in range(_TRIALS if observe else 0):
             assert observe is not None

@@ -76,6 +76,8 @@ class Blame:
     entry: str = "main"
     evidence: Sequence[str] = ()
     """What was run, and what that relied on."""
+    compiled: Sequence[str] = ()
+    """What ran as compiled code, and so was not checked for undefined behavior."""
 
     @property
     def pass_name(self) -> str | None:
@@ -116,7 +118,7 @@ class Blame:
             lines.append(self._place(self.pass_index))
         if self.args:
             lines.append(f"Arguments: {', '.join([shorten(spell(a), 120) for a in self.args])}")
-        lines += self.evidence
+        lines += [*self.evidence, *self.compiled]
         for index, (reason, *_) in list(self.unchecked.items())[:_SHOWN_PASSES]:
             lines.append(f"Not checked after {self.trace.passes[index].name}: {reason.message}")
         if self.pass_index is not None and self.pass_index - 1 in self.unchecked:

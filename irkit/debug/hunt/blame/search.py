@@ -34,7 +34,7 @@ def find_blame(original: State, trace: Trace, criteria: Criteria) -> Blame:
     """Its kind is "right" only if the IR after every pass was judged, and is right."""
     found = Blame("not checked", trace, entry=criteria.entry)
     passes = trace.passes[:-1] if trace.error else trace.passes
-    criteria = criteria._replace(is_index_narrow=_narrows_index(passes))
+    criteria = criteria._replace(is_index_narrow=_narrows_index(passes), may_compile=True)
     try:
         examine, first = _examiner(original, passes, criteria)
     except (RunError, Unjudgeable) as error:
@@ -51,13 +51,13 @@ def find_blame(original: State, trace: Trace, criteria: Criteria) -> Blame:
     survey = Survey(passes, examine, first)
     if (fault := survey.fault()) and not (trace.error and fault.verdict.status == "rounding"):
         found.unchecked = survey.doubts(fault.number)
-        found.evidence = survey.relied_on
+        found.evidence, found.compiled = survey.relied_on, survey.compiled(fault.number)
         return _narrowed(found, fault, examine)
     if trace.error:
         return _failure(found)
     unrun = [ir.Diagnostic("the IR that it was given cannot be run")]
     found.unchecked = {n: unrun for n in range(first) if passes[n].inside is None} | survey.doubts()
-    found.evidence = survey.evidence()
+    found.evidence, found.compiled = survey.evidence(), survey.compiled()
     found.diagnostics = next((why[1:] for why in found.unchecked.values() if why[1:]), ())
     if examine.runs and not any(case.is_telling for case in examine.runs.cases.kept):
         stop = examine.runs.cases.kept[0].expected.error

@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 _MOST_LEFT_OUT = 16
 """Passes to leave out one by one, where the IR between them cannot be run."""
 _MOST_LINES = 5
+_COMPILED = (
+    "was too long to interpret: it ran as compiled code, through irkit's own lowering, "
+    "and was not checked for undefined behavior"
+)
+_UNSEEN = "it ran as compiled code, and may change ops that no case reached: pass args"
 
 
 class Fault(NamedTuple):
@@ -123,7 +128,19 @@ class Survey:
                 if ops := changed_among(missed, verdict.reach.missed):
                     doubts[index] = _unreached(ops)
                 missed = verdict.reach.missed
+            elif verdict.is_native and runs and self._passes[index].changed:
+                if missed or runs.may_have_missed():
+                    doubts[index] = [ir.Diagnostic(_UNSEEN)]
         return dict(sorted((doubts | gap).items()))
+
+    def compiled(self, last: int | None = None) -> list[str]:
+        """What ran as compiled code, up to a pass."""
+        indices = [n for n in self.indices if last is None or n <= last]
+        passes = [self._passes[n] for n in indices if self.verdict(n).is_native]
+        lines = [f"The IR after {names_of(passes)} {_COMPILED}."] * bool(passes)
+        if self._examine.runs and self._examine.runs.cases.are_native:
+            lines.append(f"The input {_COMPILED}. A fault in that lowering would not show.")
+        return lines
 
     def evidence(self) -> list[str]:
         if (runs := self._examine.runs) is None:
@@ -133,11 +150,15 @@ class Survey:
         ran, total, _ = runs.reach_of_input()
         kind = f"{count(len(cases.kept), 'made-up case')}" if cases.are_made_up else "One run"
         parts = [f"{ran:,} of the {count(total, 'op')} that the entry leads to"] * bool(total)
+        parts *= not cases.are_native
         if (last := [RIGHT, *verdicts][-1].reach) is not None:
             parts.append(f"{last.ran:,} of {last.total:,} after the last pass")
         lines.insert(0, f"{kind} reached {', and '.join(parts)}." if parts else f"{kind}.")
         if external := sum([verdict.is_external for verdict in verdicts]):
             lines.append(f"The runner ran the IR after {external} of the {len(verdicts)} passes.")
+        if left_out := max([0, *[verdict.left_out for verdict in verdicts]]):
+            huge = f"{count(left_out, 'case')} with a huge index"
+            lines.append(f"After some passes, {huge} did not end, and did not count.")
         if self._examine.criteria.lower_with:
             lines.append("This relied on the passes of lower_with.")
         return lines
