@@ -35,6 +35,8 @@ class Lens(NamedTuple):
     """In a large function, how many ops to print on each side of a change."""
     max_lines: int | None = None
     """About how many lines to print of each side."""
+    has_gaps: bool = True
+    """Otherwise a large function is printed whole."""
 
 
 class Row(NamedTuple):

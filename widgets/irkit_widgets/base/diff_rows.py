@@ -49,6 +49,8 @@ class DiffRows:
         """Text to mark."""
         self.beside: Callable[[Row, Diff, int], Row] | None = None
         """Adds to the row of a line."""
+        self.in_full: Callable[[], Diff] | None = None
+        """Gives the same diff with no gaps and not cut."""
         self._partners: dict[int, int | None] = {}
         self.shown: list[int | range] = []
         """For each row, its line of the diff, or the lines that it hides."""
@@ -116,6 +118,34 @@ class DiffRows:
             return self._fold(row, index)
         return self.beside(self.line(index), self._diff, index) if self.beside else self.line(index)
 
+    def lines_in(self, rows: range) -> list[str]:
+        """As they are afterwards, unless all of them are removed."""
+        lines = self.under(rows[0], rows[-1])
+        return [line.text for line in [each for each in lines if each.sign != "-"] or lines]
+
+    def under(self, first: int, last: int) -> list[Line]:
+        """The lines from one row to another, with those that are folded or not yet printed."""
+        diff, top, bottom = self._diff, self.shown[first], self.shown[last]
+        start = top.start if isinstance(top, range) else top
+        stop = bottom.stop if isinstance(bottom, range) else bottom + 1
+        is_cut = diff.is_cut and last == len(self) - 1
+        if not self.in_full or not (is_cut or any(map(self._is_gap, range(start, stop)))):
+            return diff[start:stop]
+        full = self.in_full()
+        places = self._places_in(full)
+        if start not in places:
+            places[start] = max((new + 1 for old, new in places.items() if old < start), default=0)
+        after = min((new for old, new in places.items() if old >= stop), default=len(full))
+        end = len(full) if is_cut else places.get(stop - 1, after - 1) + 1
+        return full[places[start] : end]
+
+    def _places_in(self, full: Diff) -> dict[int, int]:
+        """Where each line is in a longer form of the diff."""
+        found: dict[Line, list[int]] = {}
+        for index in reversed(range(len(full))):
+            found.setdefault(full[index], []).append(index)
+        return {i: found[line].pop() for i, line in enumerate(self._diff) if found.get(line)}
+
     def place(self, row: int) -> tuple[Diff, int] | None:
         """A row's line of the diff, unless it is a fold."""
         return None if isinstance(index := self.shown[row], range) else (self._diff, index)
@@ -157,7 +187,7 @@ class DiffRows:
                 pairs += self._abreast({changed[row]: row for row in rows})
             else:
                 pairs += [(row, row) for row in rows]
-        return Side(self, [old for old, _ in pairs]), Side(self, [new for _, new in pairs])
+        return Side(self, [old for old, _ in pairs], "-"), Side(self, [n for _, n in pairs], "+")
 
     def _abreast(self, rows: dict[int, int]) -> Iterator[tuple[int | None, int | None]]:
         """Partners go side by side where their order allows. `rows` has the row of each line."""
@@ -205,9 +235,15 @@ class DiffRows:
 
 
 class Side:
-    def __init__(self, unified: DiffRows, rows: list[int | None]) -> None:
-        self._unified, self.rows = unified, rows
+    def __init__(self, unified: DiffRows, rows: list[int | None], sign: str) -> None:
+        self._unified, self._signs = unified, (" ", sign)
+        self.rows = rows
         """For each row, that of the unified diff, or None where only the other side has one."""
+
+    def lines_in(self, rows: range) -> list[str]:
+        own = [row for row in self.rows[rows.start : rows.stop] if row is not None]
+        lines = self._unified.under(own[0], own[-1]) if own else []
+        return [line.text for line in lines if line.sign in self._signs]
 
     def __len__(self) -> int:
         return len(self.rows)

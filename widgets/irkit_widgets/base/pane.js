@@ -1,3 +1,4 @@
+import { RowRange } from "./range.js";
 import { element, styled } from "./view.js";
 
 /**
@@ -67,6 +68,8 @@ export class Pane {
     this.marks = {};
     this.isFetching = false;
     this.needsReveal = false;
+    this.rowHeight = ROW_HEIGHT;
+    this.range = new RowRange(this);
     this.root.addEventListener("scroll", () => this.update());
     frame.onResize(this.root, () => this.update());
   }
@@ -75,6 +78,7 @@ export class Pane {
   show(offer, reveals = !offer.keepsPlace) {
     if (offer.version !== this.offer?.version) {
       this.pages.clear();
+      this.range.clear();
       this.sheet.style.minWidth = "";
       if (!offer.keepsPlace) this.root.scrollTo(0, 0);
     }
@@ -96,10 +100,9 @@ export class Pane {
     const gutter = token?.closest(".ir-row")?.firstElementChild?.getBoundingClientRect();
     if (!token || !gutter) return;
     const { left, right } = token.getBoundingClientRect();
-    const pane = this.root.getBoundingClientRect();
-    if (left < gutter.right || right > pane.right) {
-      this.root.scrollLeft += left - (gutter.right + pane.right) / 2;
-    }
+    const margin = token.closest(".ir-row")?.querySelector(".ir-margin")?.clientWidth ?? 0;
+    const edge = this.root.getBoundingClientRect().left + this.root.clientWidth - margin;
+    if (left < gutter.right || right > edge) this.root.scrollLeft += left - (gutter.right + edge) / 2;
   }
 
   topRow() {
@@ -207,6 +210,7 @@ export class Pane {
       if (Math.abs(number - first) > 20 && !(number in offer.pages)) this.pages.delete(number);
     }
     this.select(this.selected);
+    this.range.paint();
     for (const [name, marked] of Object.entries(this.marks)) {
       for (const row of sheet.querySelectorAll(".ir-row")) {
         row.classList.toggle(`ir-${name}`, marked.includes(Number(row.getAttribute("data-index"))));

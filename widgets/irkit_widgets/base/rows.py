@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
 
@@ -73,6 +73,19 @@ class Rows(Protocol):
 
     def __len__(self) -> int: ...
     def __getitem__(self, index: int, /) -> Row: ...
+
+
+@runtime_checkable
+class Copyable(Protocol):
+    def lines_in(self, rows: range, /) -> Sequence[str]:
+        """The text that some rows stand for: nothing cut or folded, and nothing added."""
+
+
+def text_of(rows: Rows, chosen: range) -> str:
+    """For the clipboard. Rows that stand for no text, such as messages, give what they say."""
+    lines = rows.lines_in(chosen) if chosen and isinstance(rows, Copyable) else ()
+    lines = lines or ["".join([text for _, text in rows[row].spans]) for row in chosen]
+    return "\n".join([*lines, ""])
 
 
 def highlight(

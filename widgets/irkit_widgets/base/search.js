@@ -15,9 +15,10 @@ export function makeSearch(frame, label, home, place = () => []) {
   let told = Promise.resolve();
   input.oninput = () => (told = set("query", input.value, ...place()));
   input.onkeydown = (event) => {
-    event.stopPropagation();
-    if (event.key === "Enter") told.then(() => frame.ask("_next_match", event.shiftKey ? -1 : 1));
-    else if (event.key === "Escape") home.focus();
+    if (event.isComposing) return;
+    const step = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step) told.then(() => frame.ask("_next_match", step));
+    else if (event.key === "Escape") home.focus({ preventScroll: true });
     else return;
     event.preventDefault();
   };

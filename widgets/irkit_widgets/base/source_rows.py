@@ -103,6 +103,8 @@ def _linked(row: Row, word: str, lines: Iterable[int]) -> Row:
 class SourceRows:
     def __init__(self, lines: Sequence[str], first_line: int = 1) -> None:
         self.lines, self.first_line = lines, first_line
+        self._written = lines
+        """With their tabs."""
         self._marks: dict[int, list[Mark]] = {}
         self._messages: list[Row] = []
         self._message_lines: list[int] = []
@@ -115,7 +117,8 @@ class SourceRows:
 
     @classmethod
     def annotated(cls, source: ir.Source, diagnostics: Iterable[ir.Diagnostic]) -> SourceRows:
-        self = cls(LINE_END.split(source.text.rstrip().replace("\t", " ")), source.first_line)
+        self = cls(LINE_END.split(source.text.rstrip()), source.first_line)
+        self.lines = [line.replace("\t", " ") for line in self.lines]
         placed = [entry for main in diagnostics for entry in self._place(main, source)]
         placed.sort(key=lambda entry: entry[0])
         self._messages = [row for _, row in placed]
@@ -156,6 +159,9 @@ class SourceRows:
     def line_at(self, row: int) -> int:
         """For a message, the line above it."""
         return row - bisect_right(self.message_rows, row)
+
+    def lines_in(self, rows: range) -> Sequence[str]:
+        return self._written[self.line_at(rows.start - 1) + 1 : self.line_at(rows.stop - 1) + 1]
 
     def marked(self, row: int, more: Sequence[Mark]) -> Row:
         """A row with further marks. A long line is cut around the first mark."""

@@ -1,3 +1,9 @@
+import { Copier } from "./clipboard.js";
+import { keepFocus } from "./focus.js";
+import { Keys } from "./keys.js";
+
+export { bindKeys } from "./keys.js";
+
 /**
  * @typedef {object} Model The part of anywidget's model that the views use.
  * @property {(name: string) => any} get
@@ -39,21 +45,9 @@ export function button(text, title, action) {
   return made;
 }
 
-/**
- * Give keys to a view while it has the focus, instead of to the notebook.
- * @param {HTMLElement} target
- * @param {Record<string, () => void>} actions
- */
-export function bindKeys(target, actions) {
-  target.tabIndex = 0;
-  target.dataset.lmSuppressShortcuts = "true";
-  target.addEventListener("keydown", (event) => {
-    const action = actions[event.key];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    event.stopPropagation();
-    action();
-  });
+/** @param {Frame} frame @param {() => string} [text] What to copy from a view that has no `Pane` on show. */
+export function copyButton(frame, text) {
+  return button("Copy", "Copy the selection, or all the text", () => frame.copier.copy(text));
 }
 
 /** What the kernel says of long work, until it answers. @param {Frame} frame */
@@ -86,7 +80,25 @@ export class Frame {
     this.cleanups = [];
     this.askedAt = performance.now();
     this.listen("msg:custom", (reply) => this.waiting.get(reply.id)?.(reply));
-    this.root.append(makeWork(this));
+    /** @type {Promise<unknown>} */
+    this.lastAnswer = Promise.resolve();
+    this.copier = new Copier(this, element("div", "notice"));
+    this.keys = new Keys(this);
+    keepFocus(this);
+    this.root.append(makeWork(this), this.copier.notice);
+  }
+
+  /** The part that has the view's keys. */
+  home() {
+    const parts = /** @type {HTMLElement[]} */ ([this.root, ...this.root.querySelectorAll("[data-keys]")]);
+    const isHome = (/** @type {HTMLElement} */ part) =>
+      "keys" in part.dataset && part.closest(".irkit") === this.root && part.checkVisibility();
+    return parts.find(isHome) ?? this.root;
+  }
+
+  /** Scroll the notebook too, if a key has chosen what is outside the window. @param {Element | null | undefined} chosen */
+  bringIntoWindow(chosen) {
+    if (this.keys.lastKey && this.root.matches(":focus-within")) chosen?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {string} event @param {(message: any) => void} listener */
@@ -131,7 +143,7 @@ export class Frame {
       this.alert.textContent = "Waiting for the kernel. If it has restarted, run this cell again.";
     }, 8000);
     this.root.ariaBusy = "true";
-    return new Promise((resolve) => {
+    return (this.lastAnswer = new Promise((resolve) => {
       this.waiting.set(id, (reply) => {
         clearTimeout(patience);
         this.waiting.delete(id);
@@ -140,7 +152,7 @@ export class Frame {
         resolve(reply.result);
       });
       this.model.send({ id, method, arguments: values });
-    });
+    }));
   }
 
   /**

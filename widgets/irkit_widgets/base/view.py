@@ -10,6 +10,7 @@ import anywidget
 
 from irkit.debug import progress
 from irkit_widgets.base.lifetime import Transient
+from irkit_widgets.base.rows import text_of
 
 if TYPE_CHECKING:
     from irkit_widgets.base.rows import Row, Rows
@@ -28,7 +29,7 @@ def _page(rows: Rows, number: int) -> list[Row]:
 
 
 class View(Transient, anywidget.AnyWidget):  # type: ignore[misc]
-    requests: ClassVar[tuple[str, ...]] = ("_read_page",)
+    requests: ClassVar[tuple[str, ...]] = ("_read_page", "_read_text")
     """The methods that the browser may call."""
 
     def __init__(self, **traits: Any) -> None:
@@ -53,6 +54,10 @@ class View(Transient, anywidget.AnyWidget):  # type: ignore[misc]
     def _read_page(self, name: str, version: int, number: int) -> list[Row] | None:
         current, rows = self._panes[name]
         return _page(rows, number) if version == current else None
+
+    def _read_text(self, name: str, version: int, start: int, stop: int) -> str | None:
+        current, rows = self._panes[name]
+        return text_of(rows, range(len(rows))[start:stop]) if version == current else None
 
     def _answer(self, _: object, message: dict[str, Any], buffers: object) -> None:
         if message.get("method") not in self.requests:

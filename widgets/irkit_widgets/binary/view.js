@@ -1,5 +1,5 @@
 import { Pane, drawRow } from "../base/pane.js";
-import { Frame, bindKeys, element, styled } from "../base/view.js";
+import { Frame, bindKeys, copyButton, element, styled } from "../base/view.js";
 
 /**
  * @typedef {import("../base/view.js").Span} Span
@@ -79,6 +79,8 @@ function render(context) {
   const chooser = (side) => (/** @type {number} */ row) => {
     panes[side].follow({ row, lit: [] });
     choose(side, row);
+    panes[side].update();
+    frame.bringIntoWindow(panes[side].rowAt(row)?.firstElementChild);
   };
   const panes = ["Binary", "MLIR"].map((label, side) => new LinkedPane(frame, label, chooser(side)));
   const [words, listing] = panes;
@@ -95,7 +97,7 @@ function render(context) {
   const detail = element("div", "detail", place, operands);
   detail.ariaLive = "polite";
   frame.root.append(
-    element("div", "bar", element("span", "code", ...styled(title))),
+    element("div", "bar", element("span", "code", ...styled(title)), element("span", "spacer"), copyButton(frame)),
     errors,
     element("div", "body", words.section, listing.section),
     detail,

@@ -79,6 +79,9 @@ class _InstructionRows:
         spans += _assembly(instruction, self.indent)
         return Row(spans, str(instruction.offset), "removed" * (index == self._fault))
 
+    def lines_in(self, rows: range) -> list[str]:
+        return [str(self.instructions[row]) for row in rows]
+
     def in_full(self, index: int) -> Iterator[Row]:
         """With nothing to click, an op's line stands above its instruction, as in `objdump -S`."""
         disassembly, instruction = self.disassembly, self.instructions[index]

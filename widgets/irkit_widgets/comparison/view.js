@@ -1,5 +1,5 @@
 import { Pane } from "../base/pane.js";
-import { Frame, bindKeys, element, styled } from "../base/view.js";
+import { Frame, bindKeys, copyButton, element, styled } from "../base/view.js";
 
 /**
  * @typedef {object} Shown
@@ -26,7 +26,7 @@ function render(context) {
   const empty = element("div", "muted empty", "The IR is the same.");
   const headline = element("span", "strong", context.model.get("_headline"));
   frame.root.append(
-    element("div", "bar", headline, title),
+    element("div", "bar", headline, element("span", "spacer"), title, copyButton(frame)),
     element("div", "body", stages.root, element("div", "detail", notes, diff.root, empty)),
   );
   bindKeys(frame.root, {
@@ -41,6 +41,7 @@ function render(context) {
     stages.root.hidden = shown.stages.count < 2;
     stages.show(shown.stages);
     stages.select(shown.index);
+    frame.bringIntoWindow(stages.rowAt(shown.index));
     empty.hidden = shown.diff.count > 0;
     diff.root.hidden = !empty.hidden;
     diff.show(shown.diff);

@@ -83,7 +83,6 @@ function render(context) {
   const showAll = button("Show all", "Leave the slice (Esc)", () => frame.ask("_escape"));
   const slice = element("div", "bar slice", "Slice of", focus, showAll);
   spoken.role = "status";
-  frame.root.dataset.lmSuppressShortcuts = "true";
   frame.root.append(
     element(
       "div",
@@ -122,7 +121,7 @@ function render(context) {
     j: () => frame.ask("_move", 1),
     k: () => frame.ask("_move", -1),
     Enter: () => frame.ask("_toggle"),
-    Escape: press(showAll),
+    Escape: () => !slice.hidden && showAll.click(),
     ArrowLeft: () => camera.pan(60, 0),
     ArrowRight: () => camera.pan(-60, 0),
     ArrowUp: () => camera.pan(0, 60),

@@ -45,6 +45,10 @@ class FoldedRows:
     def line_at(self, row: int) -> int:
         return self._rows.line_at(self._kept[max(min(row, len(self) - 1), 0)])
 
+    def lines_in(self, rows: range) -> Sequence[str]:
+        stop = self._kept[rows.stop] if rows.stop < len(self) else len(self._rows)
+        return self._rows.lines_in(range(self._kept[rows.start], stop))
+
     def __len__(self) -> int:
         return len(self._kept)
 

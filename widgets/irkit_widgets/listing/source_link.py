@@ -37,6 +37,9 @@ class FileRows:
         self.place, self._ops, self._lexer = place, source_map.ops, _lexer_for(place.file)
         self._lines = source_map.folder.lines(place.file) or []
 
+    def lines_in(self, rows: range) -> list[str]:
+        return self._lines[rows.start : rows.stop]
+
     def __len__(self) -> int:
         return len(self._lines)
 

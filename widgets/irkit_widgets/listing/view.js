@@ -1,6 +1,6 @@
 import { Pane, linkedLine } from "../base/pane.js";
 import { makeSearch } from "../base/search.js";
-import { Frame, bindKeys, button, element, styled } from "../base/view.js";
+import { Frame, bindKeys, button, copyButton, element, styled } from "../base/view.js";
 import { Hover, placeOf } from "./hover.js";
 
 /**
@@ -47,8 +47,11 @@ export function mount(context) {
 
   /** @param {string} trait @param {string} text @param {string} hint */
   function toggle(trait, text, hint) {
-    const flip = () => frame.ask("_set", trait, !context.model.get(trait), pane.topRow());
-    const made = button(text, hint, flip);
+    // The button runs ahead of the kernel, so that a second click undoes the first.
+    const made = button(text, hint, () => {
+      made.ariaPressed = String(made.ariaPressed !== "true");
+      frame.ask("_set", trait, made.ariaPressed === "true", pane.topRow());
+    });
     frame.watch(trait, (isOn) => (made.ariaPressed = String(isOn)));
     return made;
   }
@@ -65,6 +68,7 @@ export function mount(context) {
     folds,
     generic,
     locations,
+    copyButton(frame),
   );
   const panes = element("div", "panes", pane.root);
   frame.root.append(element("div", "bar", title, tools), panes, hover.root);
@@ -104,7 +108,11 @@ export function mount(context) {
       hover.clear();
     },
     Backspace: () => frame.ask("_back"),
-    Escape: () => hover.clear(),
+    Escape: () => {
+      const isOpen = Boolean(hover.shown) && !pane.sheet.querySelector(".ir-lit:hover");
+      hover.clear();
+      return isOpen;
+    },
     " ": () => frame.ask("_fold", cursor()),
     "/": () => search.input.select(),
     n: () => frame.ask("_next_match", 1),
@@ -114,7 +122,6 @@ export function mount(context) {
     g: () => generic.click(),
     l: () => locations.click(),
   });
-  frame.root.dataset.lmSuppressShortcuts = "true";
 
   frame.watch("_shown", (shown) => {
     if (!shown.rows) return;
@@ -132,6 +139,7 @@ export function mount(context) {
     pane.show(shown.rows, true);
     const wanted = ".ir-found, .ir-under-error, .ir-under-note";
     pane.revealToken(pane.rowAt(shown.cursor)?.querySelector(wanted));
+    frame.bringIntoWindow(pane.rowAt(shown.cursor)?.firstElementChild);
     if (pane.root.scrollTop !== top) hover.clear();
   });
   return { frame, pane };

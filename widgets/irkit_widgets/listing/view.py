@@ -150,7 +150,8 @@ class ListingView(View):
         self._cursor, op = line, op or self._op_at(line)
         if op and self._link:
             self._link.follow(op, place)
-        self.selected = self._placed = op.id if op else None
+        self._placed = op.id if op else None  # first, or the observer moves to the op's first line
+        self.selected = self._placed
         self._show(line)
 
     @traitlets.observe("selected")

@@ -1,5 +1,5 @@
 import { Pane } from "../base/pane.js";
-import { Frame, bindKeys, button, element } from "../base/view.js";
+import { Frame, bindKeys, button, copyButton, element } from "../base/view.js";
 import { drawNode, drawPhrase, drawTitle, drawWarning } from "./tree.js";
 
 /**
@@ -23,6 +23,8 @@ import { drawNode, drawPhrase, drawTitle, drawWarning } from "./tree.js";
 
 /** @type {Record<string, string>} */
 const TABS = { schema: "Schema", rows: "Rows", ir: "IR", protobuf: "Protobuf" };
+
+const EDGE = 12;
 
 /** @param {Field[]} schema */
 function drawSchema(schema) {
@@ -57,7 +59,10 @@ function drawSample({ head, cells, caption }) {
 /** Scroll the box and not the notebook. @param {HTMLElement} box @param {Element} item */
 function bringIntoSight(box, item) {
   const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
-  box.scrollTop += Math.min(inner.top - outer.top, Math.max(inner.bottom - outer.bottom, 0));
+  const [bottom, right] = [outer.top + box.clientHeight, outer.left + box.clientWidth];
+  box.scrollTop += Math.min(inner.top - outer.top, Math.max(inner.bottom - bottom, 0));
+  if (inner.width > box.clientWidth - 2 * EDGE) return;
+  box.scrollLeft += Math.min(inner.left - outer.left - EDGE, Math.max(inner.right + EDGE - right, 0));
 }
 
 class DetailPanel {
@@ -73,13 +78,11 @@ class DetailPanel {
     });
     this.pane = new Pane(frame, "Lines");
     this.sheet = element("div", "facts");
-    const close = button("✕", "Close (Esc)", () => {
-      frame.root.focus({ preventScroll: true });
-      frame.ask("select");
-    });
+    const close = button("✕", "Close (Esc)", () => frame.ask("select"));
+    const copy = copyButton(frame, () => this.sheet.innerText);
     const buttons = element("span", "segments", ...this.tabs);
     const path = element("span", "muted path", this.path);
-    const bar = element("div", "bar", this.name, buttons, path, close);
+    const bar = element("div", "bar", this.name, buttons, path, copy, close);
     this.root = element("div", "details", bar, this.pane.root, this.sheet);
   }
 
@@ -91,8 +94,10 @@ class DetailPanel {
     this.root.dataset.tab = tab;
     this.pane.root.hidden = !lines;
     this.sheet.hidden = !!lines;
-    if (lines) this.pane.show(lines);
-    else if (schema) this.sheet.replaceChildren(drawSchema(schema));
+    if (lines) {
+      this.pane.show(lines);
+      this.pane.revealToken(this.pane.sheet.querySelector(".ir-chosen"));
+    } else if (schema) this.sheet.replaceChildren(drawSchema(schema));
     else if (sample) this.sheet.replaceChildren(drawSample(sample));
     else this.sheet.replaceChildren(element("div", "muted empty", problem ?? ""));
   }
@@ -134,7 +139,7 @@ function render(context) {
     End: () => frame.ask("_next_operator", nodes.length),
     ArrowLeft: () => frame.ask("_next_column", -1),
     ArrowRight: () => frame.ask("_next_column", 1),
-    Escape: () => frame.ask("select"),
+    Escape: () => (frame.waiting.size > 0 || (current().operator ?? current().column ?? -1) >= 0) && frame.ask("select"),
     ...Object.fromEntries(plan.tabs.map((tab, i) => [i + 1, () => frame.ask("_open_tab", tab)])),
   });
 
@@ -160,8 +165,12 @@ function render(context) {
     }
     if (details && operator !== revealed) bringIntoSight(tree, nodes[operator ?? 0]);
     revealed = operator;
-    const chosen = panel.sheet.querySelector("td:nth-child(2) > .ir-chosen");
+    const chosen = panel.sheet.querySelector(":is(td:nth-child(2), th) > .ir-chosen");
     if (chosen) bringIntoSight(panel.sheet, chosen);
+    const node = details && nodes[operator ?? 0];
+    const mention = node?.querySelector(".ir-chosen");
+    if (mention && frame.keys.lastKey) bringIntoSight(tree, mention);
+    frame.bringIntoWindow(mention ?? node?.querySelector(".ir-kind"));
   });
   return frame.close;
 }

@@ -23,6 +23,7 @@ from irkit_widgets.base import static
 from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import MAX_COLUMNS, Row, highlight
 from irkit_widgets.base.view import View
+from irkit_widgets.plan.field_mark import field_mark
 from irkit_widgets.plan.tree import node, static_row
 
 if TYPE_CHECKING:
@@ -50,15 +51,23 @@ def _json_row(line: str) -> Row:
 class _Lines:
     """Numbered lines of IR, or lines of JSON, which have no numbers."""
 
-    def __init__(self, lines: list[tuple[int | None, str]]) -> None:
+    def __init__(self, lines: list[tuple[int | None, str]], field: int | None = None) -> None:
         self.lines = lines
+        found = None if field is None else field_mark([line for _, line in lines], field)
+        self.focus, self._marks = (found[0], [found[1]]) if found else (0, [])
+
+    def lines_in(self, rows: range) -> list[str]:
+        return [self.lines[row][1] for row in rows]
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def __getitem__(self, row: int) -> Row:
         number, line = self.lines[row]
-        return _json_row(line) if number is None else Row(highlight(line), str(number))
+        if number is None:
+            return _json_row(line)
+        marks = self._marks * (row == self.focus)
+        return Row(highlight(line, marks, marks[0][0] if marks else 0), str(number))
 
 
 class PlanView(View):
@@ -153,7 +162,9 @@ class PlanView(View):
 
     def _contents(self, operator: Operator) -> dict[str, Any]:
         if self.tab == "ir":
-            return {"lines": self._offer("ir", _Lines([*self._details.assembly(operator)]))}
+            field = operator.columns.index(self.column) if self.column in operator.columns else None
+            lines = _Lines([*self._details.assembly(operator)], field)
+            return {"lines": self._offer("ir", lines, lines.focus)}
         if self.tab == "protobuf":
             lines = _Lines([(None, line) for line in self._details.protobuf(operator)])
             return {"lines": self._offer("protobuf", lines)}

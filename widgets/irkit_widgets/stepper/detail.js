@@ -87,8 +87,8 @@ export function makeDetail(frame, hasKernel) {
   const diagnostics = element("div", "pane diagnostics");
   const empty = element("div", "muted empty");
   const panel = new OpPanel(frame);
-  const before = makeDiffPane(frame, "Before", hasKernel ? panel : undefined);
   const diff = makeDiffPane(frame, "Diff", hasKernel ? panel : undefined);
+  const before = makeDiffPane(frame, "Before", hasKernel ? panel : undefined);
   scrollTogether(before.root, diff.root);
   const sides = element("div", "sides", before.root, diff.root);
   const graph = makeGraph(frame);
@@ -122,7 +122,7 @@ export function makeDetail(frame, hasKernel) {
   const root = element("div", "detail", heading, doubts, source.code, diagnostics);
   root.append(sides, graph.root, empty, panel.root);
   const keys = {
-    Escape: () => panel.close(),
+    Escape: () => !panel.root.hidden && panel.close(),
     s: () => source.toggle.click(),
     j: () => hasKernel && panel.move(diff, 1),
     k: () => hasKernel && panel.move(diff, -1),

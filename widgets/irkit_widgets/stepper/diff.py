@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from irkit.debug.diffing.diff import Lens
@@ -32,6 +33,7 @@ class StepDiff:
             self.diff = self._step.diff_through(self._lens)
         rows = self.rows = DiffRows(self.diff, self._step.root_id, is_whole=self._step.is_printed)
         rows.query = self._query
+        rows.in_full = partial(self._step.diff_through, Lens(self._lens.function, has_gaps=False))
         for row in reversed(range(len(rows))) if self._opened else ():
             if rows.hidden(row) and rows.change_below(row) in self._opened:
                 rows.unfold(row)

@@ -1,5 +1,5 @@
 import { Pane } from "../base/pane.js";
-import { Frame, bindKeys, button, element } from "../base/view.js";
+import { Frame, bindKeys, button, copyButton, element } from "../base/view.js";
 import { Chart } from "./chart.js";
 import { Cursor } from "./cursor.js";
 import { makeDetail } from "./detail.js";
@@ -90,7 +90,7 @@ function render(context) {
   const offered = MODES.filter(([mode]) => hasKernel || mode !== "graph");
   const modes = offered.map(([mode, text, title]) => button(text, title, () => choose(mode)));
 
-  const choices = [results.search.input, ...(values ? [filter.root, values.toggle] : []), element("span", "segments", ...modes)];
+  const choices = [results.search.input, ...(values ? [filter.root, values.toggle] : []), element("span", "segments", ...modes), copyButton(frame)];
   const lists = [drawSection("Passes", "↑ ↓", passes.root), drawSection("Rewrites", "← →", rewrites.root)];
   const body = element("div", "body", element("div", "side", ...lists), detail.root);
   const steps = element("div", "", chart.root, element("div", "bar", transport.root, ...choices), results.root, body);

@@ -17,8 +17,9 @@ function makeCounter(label, home, choose) {
   }
   input.onchange = () => go(Number(input.value));
   input.onkeydown = (event) => {
-    event.stopPropagation();
-    if (event.key === "Enter" || event.key === "Escape") home.focus({ preventScroll: true });
+    if (event.key !== "Enter" && event.key !== "Escape") return;
+    event.preventDefault();
+    home.focus({ preventScroll: true });
   };
   const back = button("‹", `Previous: ${label}`, () => go(Number(input.value) - 1));
   const on = button("›", `Next: ${label}`, () => go(Number(input.value) + 1));

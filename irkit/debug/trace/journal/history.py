@@ -167,7 +167,7 @@ class History(Timeline):
             is_long = end - start >= _MANY_CHANGES and lens.max_lines is not None
             if is_long and not marked and (diff := self._start_of_diff(start, end, lens)).hunks():
                 return diff
-            has_gaps = end - start < _MOST_CHANGES_WITH_GAPS
+            has_gaps = lens.has_gaps and end - start < _MOST_CHANGES_WITH_GAPS
             diff = self._diff_of(start, end, lens, has_gaps, marked.values())
         diff.mark({part: op.id for part, op in marked.items()})
         return diff
