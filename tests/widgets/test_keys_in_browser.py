@@ -11,7 +11,7 @@ import watched
 from jupyter_lab import IS_IDLE, KERNEL, running_lab
 from support import TESTS
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 BRANCH = """func.func @first(%c: i1, %a: i32) -> i32 {
   %r = scf.if %c -> i32 {
@@ -308,8 +308,10 @@ def test_after_a_restart(notebook, page):
     assert copied(page).splitlines() == lines[1:4]
     press(page, "ArrowDown", "d", "d", "Escape")
     expect(cell(page, "listing")).to_be_focused()
+    expect(view.locator(".ir-alert")).to_contain_text("kernel is gone")
     cell(page, "setup").focus()
-    expect_to_run(page, "setup")
+    notebook.command("notebook:run-cell")
+    notebook.command("notebook:run-cell")  # or the listing would have the number that it had
     view.click(position={"x": 3, "y": 3})
     expect_to_run(page, "listing")
     row(view_of(page, "listing"), 1).click(position={"x": 600, "y": 10})

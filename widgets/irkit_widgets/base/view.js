@@ -151,8 +151,17 @@ export class Frame {
         this.alert.textContent = reply.error ?? "";
         resolve(reply.result);
       });
-      this.model.send({ id, method, arguments: values });
+      this.send(id, method, values);
     }));
+  }
+
+  /** @param {string} id @param {string} method @param {unknown[]} values */
+  send(id, method, values) {
+    try {
+      this.model.send({ id, method, arguments: values });
+    } catch {
+      this.waiting.get(id)?.({ error: "This view's kernel is gone. Run this cell again." });
+    }
   }
 
   /**
@@ -189,7 +198,7 @@ export class Frame {
       clearTimeout(timer);
       const wait = this.waiting.size ? AT_REST_MS : this.askedAt + AT_REST_MS - performance.now();
       if (wait > 0) timer = setTimeout(next, wait);
-      else this.model.send({ id, method, arguments: [] });
+      else this.send(id, method, []);
     };
     this.listen("msg:custom", (reply) => {
       if (reply.id !== id) return;

@@ -148,6 +148,16 @@ export class SavedKernel {
     return this.panes[name].slice(page * this.saved.pageSize, (page + 1) * this.saved.pageSize);
   }
 
+  /** As `DiffRows.lines_in`. @param {string} name @param {number} _version @param {number} start @param {number} stop */
+  _read_text(name, _version, start, stop) {
+    const { rows, longLines } = this.saved;
+    const chosen = this.entries[name].slice(start, stop);
+    const all = chosen.flatMap((entry) => (Array.isArray(entry) ? entry.slice(1) : entry || []));
+    const kept = name === "before" ? all : all.filter((row) => rows[row][1] !== "-");
+    const drawn = (/** @type {number} */ row) => rows[row][0].map(([styles, text]) => (styles === "part" ? "" : text)).join("");
+    return (kept.length ? kept : all).map((row) => `${longLines[row] ?? drawn(row)}\n`).join("");
+  }
+
   _read_source() {
     return this.saved.sources[this.step.code];
   }
