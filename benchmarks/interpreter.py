@@ -1,20 +1,78 @@
-"""Times one loop in irkit's interpreter and in xDSL's, and a matmul in irkit's.
+"""Both engines beside `mlir-opt` piped into `mlir-runner`, and the checked one beside xDSL's."""
 
-Run it with `python benchmarks/interpreter.py`. It fails unless irkit is ten times as fast.
-"""
+import random
+import shutil
+import subprocess
 
-import sys
-import time
-from collections.abc import Callable
-from typing import Any
-
-import numpy as np
+from peers import command, compile_irkit, xdsl_parse
+from timing import side_by_side, table
 
 import irkit
 
-TRIPS = 20_000
-LOOP = """
-func.func @main(%n: index, %seed: i32) -> i32 {
+RUNS = 7
+TO_LLVM = "--lower-affine --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts"
+
+
+def matmul(size, type):
+    """Each has a constant of its own, so that nothing compiled serves twice."""
+    add, multiply = ("addf", "mulf") if type == "f32" else ("addi", "muli")
+    cast = "sitofp %n : i64 to f32" if type == "f32" else "trunci %n : i64 to i32"
+    return f"""!m = memref<{size}x{size}x{type}>
+func.func @main() -> {type} {{
+  %a = memref.alloc() : !m
+  %b = memref.alloc() : !m
+  %c = memref.alloc() : !m
+  affine.for %i = 0 to {size} {{
+    affine.for %j = 0 to {size} {{
+      %s = affine.apply affine_map<(i, j) -> ((i * {random.randrange(10**6)} + j) mod 7)>(%i, %j)
+      %n = arith.index_cast %s : index to i64
+      %x = arith.{cast}
+      affine.store %x, %a[%i, %j] : !m
+      affine.store %x, %b[%j, %i] : !m
+      affine.store %x, %c[%i, %j] : !m
+    }}
+  }}
+  affine.for %i = 0 to {size} {{
+    affine.for %j = 0 to {size} {{
+      affine.for %k = 0 to {size} {{
+        %x = affine.load %a[%i, %k] : !m
+        %y = affine.load %b[%k, %j] : !m
+        %z = affine.load %c[%i, %j] : !m
+        %product = arith.{multiply} %x, %y : {type}
+        %sum = arith.{add} %z, %product : {type}
+        affine.store %sum, %c[%i, %j] : !m
+      }}
+    }}
+  }}
+  %r = affine.load %c[{size - 1}, {size - 1}] : !m
+  return %r : {type}
+}}"""
+
+
+def with_mlir(text, type):
+    pipe = f"mlir-opt-22 {TO_LLVM} | mlir-runner-22 -e main --entry-point-result={type}"
+    return subprocess.run(pipe, shell=True, input=text.encode(), capture_output=True, check=True)
+
+
+def matmul_row(engine, size, type):
+    contenders = (
+        lambda text: irkit.run(text, engine=engine),
+        lambda text: with_mlir(text, type),
+        command("irkit", "run", "-", f"--engine={engine}"),
+    )
+    texts = [matmul(size, type) for _ in range(RUNS)]
+    assert contenders[0](texts[0]).values == (float(with_mlir(texts[0], type).stdout),)
+    ours, theirs, whole = side_by_side(contenders, zip(texts))
+    times = [f"{1e3 * seconds:.0f}" for seconds in (ours, theirs)]
+    return (
+        f"{engine}, {size}x{size}, `{type}`",
+        *times,
+        f"{ours / theirs:.2f}",
+        f"{1e3 * whole:.0f}",
+    )
+
+
+LOOP = """func.func @main(%n: index, %seed: i32) -> i32 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %factor = arith.constant 1103515245 : i32
@@ -26,71 +84,38 @@ func.func @main(%n: index, %seed: i32) -> i32 {
     scf.yield %mixed : i32
   }
   func.return %r : i32
-}
-"""
-MATMUL = """
-!matrix = memref<128x128xf32>
-func.func @main(%a: !matrix, %b: !matrix, %c: !matrix) {
-  affine.for %i = 0 to 128 {
-    affine.for %j = 0 to 128 {
-      affine.for %k = 0 to 128 {
-        %x = affine.load %a[%i, %k] : !matrix
-        %y = affine.load %b[%k, %j] : !matrix
-        %z = affine.load %c[%i, %j] : !matrix
-        %product = arith.mulf %x, %y : f32
-        %sum = arith.addf %z, %product : f32
-        affine.store %sum, %c[%i, %j] : !matrix
-      }
-    }
-  }
-  return
-}
-"""
+}"""
 
 
-def timed(work: Callable[[], Any], repeats: int = 3) -> tuple[float, Any]:
-    """The least processor time, and the result."""
-    seconds = []
-    for _ in range(repeats):
-        start = time.process_time()
-        result = work()
-        seconds.append(time.process_time() - start)
-    return min(seconds), result
-
-
-def in_xdsl() -> Callable[[], Any]:
-    from xdsl.context import Context
-    from xdsl.dialects import arith, builtin, func, scf
+def with_xdsl(trips):
+    from xdsl.dialects import builtin
     from xdsl.interpreter import Interpreter
     from xdsl.interpreters.arith import ArithFunctions
     from xdsl.interpreters.func import FuncFunctions
     from xdsl.interpreters.scf import ScfFunctions
-    from xdsl.parser import Parser
 
-    context = Context()
-    for dialect in arith.Arith, builtin.Builtin, func.Func, scf.Scf:
-        context.load_dialect(dialect)
-    interpreter = Interpreter(Parser(context, LOOP).parse_module())
+    interpreter = Interpreter(xdsl_parse(LOOP))
     for functions in ArithFunctions(), FuncFunctions(), ScfFunctions():
         interpreter.register_implementations(functions)
-    arguments = builtin.IntegerAttr(TRIPS, builtin.IndexType()), builtin.IntegerAttr(1, 32)
-    return lambda: interpreter.call_op("main", arguments)[0].value.data
+    arguments = builtin.IntegerAttr(trips, builtin.IndexType()), builtin.IntegerAttr(1, 32)
+    return interpreter.call_op("main", arguments)[0].value.data
 
 
-def main() -> int:
-    loop = irkit.parse(LOOP)
-    ours, result = timed(lambda: irkit.run(loop, "main", TRIPS, 1).values[0])
-    theirs, wanted = timed(in_xdsl())
-    assert result == wanted, (result, wanted)
-    print(f"loop of {TRIPS:,} trips: irkit {ours:.3f} s, xDSL {theirs:.3f} s, {theirs / ours:.0f}x")
-
-    a, b = np.random.default_rng(0).integers(-9, 9, (2, 128, 128)).astype(np.float32)
-    c = np.zeros_like(a)
-    seconds, _ = timed(lambda: irkit.run(MATMUL, "main", a, b, c), repeats=1)
-    assert (c == a @ b).all()
-    print(f"128x128 matmul: irkit {seconds:.1f} s")
-    return int(theirs < 10 * ours)
+def loop_row(trips):
+    contenders = lambda n: irkit.run(LOOP, "main", n, 1).values[0], with_xdsl
+    assert len({run(100) for run in contenders}) == 1
+    ours, theirs = side_by_side(contenders, [(trips,)] * 3)
+    return f"{trips:,} trips", f"{1e3 * ours:.0f}", f"{1e3 * theirs:.0f}", f"{theirs / ours:.0f}"
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    table(
+        ["Loop of three integer ops", "irkit, ms", "xDSL, ms", "Times faster"], [loop_row(20_000)]
+    )
+    if shutil.which("mlir-runner-22"):
+        compile_irkit()
+        sizes = ("checked", 100), ("native", 300)
+        table(
+            ["Matmul in `affine`", "`irkit.run`, ms", "MLIR, ms", "Ratio", "`irkit run`, ms"],
+            (matmul_row(*each, type) for each in sizes for type in ("f32", "i32")),
+        )

@@ -1,6 +1,10 @@
 """How every benchmark here takes and shows its times."""
 
 import gc
+import os
+import re
+import sys
+from pathlib import Path
 import random
 import statistics
 import time
@@ -40,8 +44,22 @@ def ratio(ours, theirs, ops):
 
 
 def table(header, rows):
-    print("| " + " | ".join(header) + " |")
-    print("|" + "---|" * len(header))
+    """Print a table. If $PAGE names a Markdown file, replace its table of the same header too."""
+    lines = ["| " + " | ".join(header) + " |", "|" + "---|" * len(header)]
+    print(*lines, sep="
+")
     for row in rows:
-        print("| " + " | ".join(row) + " |", flush=True)
+        lines.append("| " + " | ".join(row) + " |")
+        print(lines[-1], flush=True)
     print()
+    if "PAGE" in os.environ:
+        page = Path(os.environ["PAGE"])
+        old = rf"^{re.escape(lines[0])}
+(\|.*
+)*"
+        text, count = re.subn(old, lambda _: "
+".join(lines) + "
+", page.read_text(), flags=re.M)
+        if count != 1:
+            sys.exit(f"{page} needs one table that starts with {lines[0]}")
+        page.write_text(text)

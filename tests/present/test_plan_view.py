@@ -187,7 +187,9 @@ def test_a_project_that_replaces_columns_says_so():
 def test_a_warning_is_under_its_operator():
     lines = substrait.explain(query("select sum(price) from orders")).splitlines()
     at = next(i for i, line in enumerate(lines) if line.startswith("Aggregate"))
-    assert lines[at + 1].endswith("warning: sum has no 'output_type' in the plan, only a derived one")
+    assert lines[at + 1].endswith(
+        "warning: sum has no 'output_type' in the plan, only a derived one"
+    )
 
 
 def test_references_in_a_cycle_end():
