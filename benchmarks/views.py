@@ -4,6 +4,8 @@ All timing is done inside the page, from an event until the frame that shows the
 answer has been drawn. First paint starts by running a cell whose module or trace is ready.
 
 `python benchmarks/views.py log` times only the stepper of a log of 3,000 passes.
+`python benchmarks/views.py kernel [OPS]` needs no browser: it gives the processor time that the
+kernel takes for each action in the stepper, which holds on a busy machine too.
 """
 
 import shutil
@@ -16,6 +18,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent / "tests"))
+
+import inputs  # noqa: E402
 
 import irkit  # noqa: E402
 from irkit_widgets.stepper import Stepper  # noqa: E402
@@ -152,14 +156,87 @@ def measure(lab, program, table):
     return size
 
 
+def timed(action, *arguments):
+    """The processor's milliseconds."""
+    start = time.process_time()
+    action(*arguments)
+    return 1000 * (time.process_time() - start)
+
+
+def action_times(trace, last_pass=None):
+    """For each action in a stepper whose reader has paused once."""
+    views, times = [], defaultdict(list)
+    times["first paint"].append(timed(lambda: views.append(Stepper(trace))))
+    [view], passes = views, range(len(trace.passes))
+
+    def do(row, action, *arguments):
+        times[row].append(timed(action, *arguments))
+
+    def pause():
+        has_more = [True]
+        while has_more[-1]:
+            do("wait for idle work", lambda: has_more.append(view._work_ahead()))
+
+    def on_row(action, is_fold):
+        version, rows = view._panes["diff"]
+        found = [x for x in range(len(rows)) if (rows.hidden(x) is not None) == is_fold]
+        return lambda: (
+            found and action("diff", version, found[min(len(found) - 1, 3 * (not is_fold))])
+        )
+
+    def tour(suffix):
+        for index in [passes[int(len(passes) * place)] for place in PLACES]:
+            do("open a pass" + suffix, view.go_to, index)
+            last = view._overview["passes"][index]["rewrites"]
+            for place in PLACES if last > 1 else ():
+                do("jump with the slider" + suffix, view._go, index, int(last * place))
+                do("next rewrite" + suffix, view._go, index, int(last * place) + 1)
+            do("lineage" + suffix, on_row(view._lineage, False))
+            do("unfold" + suffix, on_row(view._unfold, True))
+
+    pause()
+    tour("")
+    for mode in "split", "graph", "unified":
+        do(f"{mode} mode", view._set, "mode", mode)
+    for word in WORDS:
+        do("search", view._set, "query", word)
+        do("next match", view.next_match)
+    do("all IR", view._set, "whole", True)
+    for _ in range(3):
+        do("next line that matches", view._next_line, 1)
+    view.query = ""
+    tour(", in all IR")
+    view.whole = False
+    do("choose a function", view._set, "function", list(view._navigation.survey.functions)[-1])
+    pause()
+    tour(", in a function")
+    if last_pass:
+        do(f"run with {last_pass} last", view.run, ",".join([*trace.spellings[:-1], last_pass]))
+        times[f"run with {last_pass} last"][0] -= 1000 * view.trace.passes[-1].seconds
+        do("back", view._back)
+    return times
+
+
+def measure_kernel(ops, folder):
+    texts = {
+        "many functions": inputs.arith_and_scf(ops, seed=1),
+        "one function": inputs.arith_and_scf(1, seed=1, statements=ops // 4, keeps_all=True),
+    }
+    irkit.graph("")  # starts Graphviz
+    pipeline, columns = "canonicalize,cse,convert-scf-to-cf", {}
+    for name, text in texts.items():
+        columns[name] = action_times(irkit.trace(text, pipeline), "symbol-dce")
+    (log := folder / "long.log").write_text(long_log(3000, functions=4, ops=40))
+    columns["3,000 passes"] = action_times(irkit.load_dump(log))
+    print(f"| ms in the kernel | {' | '.join(columns)} |\n|---|---|---|---|")
+    for row in columns["many functions"]:
+        print(
+            f"| {row} | {' | '.join(spell(x[row]) if x[row] else '' for x in columns.values())} |"
+        )
+
+
 def kernel_times(log):
-    """The processor's milliseconds in the kernel, for the rows of `LONG_LOG` that need one."""
-
-    def timed(action, *arguments):
-        start = time.process_time()
-        action(*arguments)
-        return 1000 * (time.process_time() - start)
-
+    """For the rows of `LONG_LOG` that need the kernel."""
     trace, views = irkit.load_dump(log), []
     times = {"first paint": [timed(lambda: views.append(Stepper(trace)) or views[0].fallbacks())]}
     [view], last = views, len(trace.passes) - 1
@@ -197,6 +274,9 @@ def measure_modules(lab, ops):
 
 
 if __name__ == "__main__":
+    if sys.argv[1:2] == ["kernel"]:
+        with tempfile.TemporaryDirectory() as home:
+            sys.exit(measure_kernel(int(sys.argv[2]) if sys.argv[2:] else 100_000, Path(home)))
     chromium = shutil.which("chromium") or sys.exit("chromium is missing: apt-get install chromium")
     with tempfile.TemporaryDirectory() as home, running_lab(Path(home), chromium) as lab:
         if sys.argv[1:] != ["log"]:

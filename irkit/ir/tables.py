@@ -23,9 +23,8 @@ _MACHINERY = ("support", "ir", "define", "text", "rewrite", "interpret")
 """The packages whose functions define things on behalf of their callers."""
 
 
-def author() -> Author | None:
-    """Who is defining something now; None if it is irkit itself."""
-    frame: FrameType = sys._getframe(1)
+def _users_frame(frame: FrameType) -> FrameType | None:
+    """The code that the machinery in a frame works for; None if it is irkit's."""
     while (module := frame.f_globals.get("__name__", "")).startswith("irkit."):
         is_direct = frame.f_code.co_name == "<module>" or module.split(".")[1] not in _MACHINERY
         if is_direct or frame.f_back is None:
@@ -33,6 +32,13 @@ def author() -> Author | None:
         frame = frame.f_back
         if frame.f_globals.get("__name__") == "types" and frame.f_back:  # `types.new_class`
             frame = frame.f_back
+    return frame
+
+
+def author() -> Author | None:
+    """Who is defining something now; None if it is irkit itself."""
+    if (frame := _users_frame(sys._getframe(1))) is None:
+        return None
     if cell := cell_of(frame, retract):
         return cell
     while frame.f_code.co_name != "<module>" and frame.f_back:
@@ -69,6 +75,10 @@ class Table(dict[Key, Value], Generic[Key, Value]):
         self._layers: dict[Key, list[Entry]] = {}
         self.edited_at = 0
         """The `version` at which a user last changed this table."""
+        self.is_irkits = _users_frame(sys._getframe()) is None
+
+    def by_users(self) -> list[Key]:
+        return list(self._layers)
 
     def find(self, key: Key) -> Value | None:
         if key not in self:
@@ -100,6 +110,7 @@ class Table(dict[Key, Value], Generic[Key, Value]):
     def __delitem__(self, key: Key) -> None:
         self._layers.pop(key, None)
         self.edited_at = Table.version = Table.version + 1
+        _edited[id(self)] = self
         self._retire(self.pop(key))
 
     def retract(self, is_stale: Callable[[Entry], bool]) -> None:
@@ -123,6 +134,11 @@ _edited: WeakValueDictionary[int, Table[Any, Any]] = WeakValueDictionary()
 
 def has_user_entries() -> bool:
     return any(table._layers for table in _edited.values())
+
+
+def edited_tables() -> list[Table[Any, Any]]:
+    """Those of irkit's own that a user has changed."""
+    return [table for table in list(_edited.values()) if table.is_irkits]
 
 
 def retract(by: Author, about: str | None = None) -> None:

@@ -37,6 +37,8 @@ class Lens(NamedTuple):
     """About how many lines to print of each side."""
     has_gaps: bool = True
     """Otherwise a large function is printed whole."""
+    is_whole: bool = False
+    """Whether it has the functions that did not change too."""
 
 
 class Row(NamedTuple):

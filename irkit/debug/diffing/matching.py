@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from irkit.debug.diffing.diff import Diff, Lines, align
+from irkit.debug.diffing.telling_names import is_telling
 from irkit.support.sequences import line_up
 
 if TYPE_CHECKING:
@@ -147,6 +148,11 @@ class Matching:
             return node if node.symbol and node.has_regions else node.scope
 
         taken = {(scope(old[0]), new[1]) for old, new in values.items()}
+        values = {
+            old: new
+            for old, new in values.items()
+            if old[0].shape == new[0].shape or old[1] == new[1] or not is_telling(new[1])
+        }
         # Results that went to different regions may have one name there, but must not here.
         holders: dict[tuple[int, str], list[Value]] = defaultdict(list)
         for old, new in values.items():

@@ -2,27 +2,33 @@
 
 Values keep the names that the source gave them, and a replacement takes over the name of the
 value that it ends. The rest get MLIR's hints, or the next free number in their function.
+No name passes to a constant that it would lie about, or stays on one that is changed in place.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import copy
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
+from irkit.debug.diffing.telling_names import gist, lies
+from irkit.define import constant_of
 from irkit.ir import journal
 from irkit.ir.symbols import symbol_name
 from irkit.text.write.naming import Names, result_hints, sanitize
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
 
 class _Scope:
-    def __init__(self) -> None:
-        self.taken = {"^bb0"}
+    def __init__(self, taken: dict[str, int]) -> None:
+        self.taken = taken
+        """Each name, and the position at which it was claimed."""
         self._counters: dict[str, int] = {}
 
-    def claim(self, wanted: str | None, stem: str) -> str:
+    def claim(self, wanted: str | None, stem: str, position: int) -> str:
         """`wanted` if it is free, else a numbered variant of it, or of `stem` if it is a number."""
         name = wanted
         if wanted and not wanted.removeprefix(stem).isdigit():
@@ -30,7 +36,7 @@ class _Scope:
         while name is None or name in self.taken:
             self._counters[stem] = self._counters.get(stem, -1) + 1
             name = f"{stem}{self._counters[stem]}"
-        self.taken.add(name)
+        self.taken[name] = position
         return name
 
 
@@ -41,18 +47,57 @@ class _NamesWithEntries(Names):
         return "^bb0" if isinstance(key, ir.Block) else super().__missing__(key)
 
 
+class _Renaming(NamedTuple):
+    position: int
+    value: ir.Value
+    old: str
+    new: str
+
+
 class SteadyNames:
     def __init__(self, module: ir.Op) -> None:
         self.names = _NamesWithEntries()
         self._module = module
         # By symbol name, so that a function keeps its scope when a lowering replaces the op.
         self._scopes: dict[tuple[str | None, ...], _Scope] = {}
-        self._visited: set[ir.Op | ir.Block] = set()
+        self._visited: dict[ir.Op | ir.Block, None] = {}
+        self._position = 0
+        """In the journal, of the step that is being named."""
+        self._renamings: list[_Renaming] = []
+        self._renamed = 0
+        """How many of those are in force."""
+        self._stands_for: dict[ir.Value, ir.Attribute] = {}
+        """For a value that is no constant, the one that it has its name from."""
         self._name_all(module, self._scope_in(module))
+        self._sizes = {0: (len(self.names), len(self._visited))}
+
+    def stand_at(self, position: int) -> None:
+        """Give constants that are changed in place the names that they have at a position."""
+        renamings = self._renamings
+        while self._renamed < len(renamings) and renamings[self._renamed].position <= position:
+            self.names[renamings[self._renamed].value] = renamings[self._renamed].new
+            self._renamed += 1
+        while self._renamed and renamings[self._renamed - 1].position > position:
+            self._renamed -= 1
+            self.names[renamings[self._renamed].value] = renamings[self._renamed].old
+
+    def until(self, position: int) -> SteadyNames:
+        """A copy that knows nothing of later steps."""
+        self.stand_at(position)
+        early, (names, nodes) = copy.copy(self), self._sizes[position]
+        early.names = _NamesWithEntries(islice(self.names.items(), names))
+        early._visited = dict.fromkeys(islice(self._visited, nodes))
+        early._renamings, early._stands_for = self._renamings[: self._renamed], {**self._stands_for}
+        early._sizes = {at: sizes for at, sizes in self._sizes.items() if at <= position}
+        early._scopes = {
+            path: _Scope({name: at for name, at in scope.taken.items() if at <= position})
+            for path, scope in self._scopes.items()
+        }
+        return early
 
     def _scope_in(self, op: ir.Op) -> _Scope:
         path = tuple([symbol_name(outer) for outer in (op, *op.ancestors()) if outer.is_isolated])
-        return self._scopes.get(path) or self._scopes.setdefault(path, _Scope())
+        return self._scopes.get(path) or self._scopes.setdefault(path, _Scope({"^bb0": 0}))
 
     def _name_all(self, root: ir.Op | ir.Block, scope: _Scope) -> None:
         """Name a node and what is new in it. What is merely moved is not walked again."""
@@ -60,7 +105,7 @@ class SteadyNames:
         while pending:
             node, scope = pending.pop()
             is_new = node not in self._visited
-            self._visited.add(node)
+            self._visited[node] = None
             if isinstance(node, ir.Block):
                 self._name_block(node, scope)
                 pending += [(op, scope) for op in reversed(node.ops)] if is_new else ()
@@ -78,24 +123,29 @@ class SteadyNames:
             unnamed.append(earlier)
             earlier = earlier._prev
         for new in reversed(unnamed):  # in the order they are read, not the order they were made
-            self.names[new] = scope.claim(None, "^bb")
+            self.names[new] = scope.claim(None, "^bb", self._position)
         for argument in block._arguments:
             if argument not in self.names:
-                self.names[argument] = scope.claim(argument.name, "%arg" if block.is_entry else "%")
+                stem = "%arg" if block.is_entry else "%"
+                self.names[argument] = scope.claim(argument.name, stem, self._position)
 
     def _name_results(self, op: ir.Op, scope: _Scope) -> None:
         results = op._results
         if not results or results[0] in self.names:
             return
         wanted = [result.name for result in results]
+        if self._position and op.is_constant and lies(wanted[0] or "", constant_of(results[0])):
+            wanted = [None]
         if not wanted[0]:
             hints = [hint and "%" + sanitize(hint) for hint in result_hints(op)]
             wanted = hints if len(hints) == len(results) else wanted
         if len(results) == 1 or all(name and "#" not in name for name in wanted):
             for result, name in zip(results, wanted, strict=True):
-                self.names[result] = scope.claim(name and name.partition("#")[0], "%")
+                self.names[result] = scope.claim(
+                    name and name.partition("#")[0], "%", self._position
+                )
         else:
-            group = scope.claim(wanted[0] and wanted[0].partition("#")[0], "%")
+            group = scope.claim(wanted[0] and wanted[0].partition("#")[0], "%", self._position)
             self.names.update({result: f"{group}#{i}" for i, result in enumerate(results)})
 
     def _is_present(self, node: ir.Op | ir.Block) -> bool:
@@ -108,14 +158,39 @@ class SteadyNames:
         owner = value.owner
         return self._is_present(owner) and (isinstance(owner, ir.Op) or value in owner._arguments)
 
-    def follow(self, changes: Sequence[journal.Change]) -> None:
-        """Name what a step made. The module must stand at the end of that step."""
-        names = self.names
+    def _inherit(self, old: ir.Value, new: ir.Value) -> None:
+        was, now = constant_of(old) or self._stands_for.get(old), constant_of(new)
+        if now is not None:
+            if lies(self.names[old], now) or (was is not None and gist(was) != gist(now)):
+                return
+        elif was is not None:
+            self._stands_for[new] = was
+        self.names[new] = self.names[old]
+
+    def _rename_constant(self, op: ir.Op, attributes: Mapping[str, ir.Attribute]) -> None:
+        """For one that had these attributes before the step."""
+        value, was = op._results[0], attributes.get(op.value_key)
+        now, parent = constant_of(value), op.parent
+        if was is None or now is None or parent is None or not self._is_present(op):
+            return
+        if gist(was) != gist(now) or (lies(self.names[value], now) and was is not now):
+            hint = next(iter(result_hints(op)), None)
+            name = self._scope_in(parent).claim(hint and "%" + sanitize(hint), "%", self._position)
+            self._renamings.append(_Renaming(self._position, value, self.names[value], name))
+
+    def follow(self, changes: Sequence[journal.Change], position: int) -> None:
+        """Name what a step made. The module must stand at the end of that step, its `position`."""
+        names, self._position = self.names, position
+        edited = {x: b[0] for _, x, slot, b in reversed(changes) if slot == "_attributes"}
+        for op, attributes in reversed(edited.items()):
+            if op.is_constant and op._results and op._results[0] in names:
+                self._rename_constant(op, attributes)
+        self.stand_at(position)
         for kind, old, new, _ in changes:
             if kind == journal.REPLACE and new not in names and "#" not in names.get(old, "#"):
                 is_alone = new.op is None or len(new.op._results) == 1
                 if is_alone and not self._is_defined(old) and self._is_defined(new):
-                    names[new] = names[old]
+                    self._inherit(old, new)
         for kind, node, slot, _ in changes:
             if kind != journal.INSERT and not (kind == journal.ASSIGN and slot == "_arguments"):
                 continue
@@ -123,3 +198,4 @@ class SteadyNames:
                 continue
             if (parent := node.parent) is not None and self._is_present(parent):
                 self._name_all(node, self._scope_in(parent))
+        self._sizes[position] = len(names), len(self._visited)

@@ -8,9 +8,18 @@ from typing import TYPE_CHECKING, NamedTuple
 from irkit.ir.symbols import symbol_name
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator, Sequence
 
     from irkit import ir
+
+
+def functions_among(ops: Iterable[ir.Op]) -> Iterator[tuple[str, ir.Op]]:
+    """The ops that have a name, with those in modules among them."""
+    for op in ops:
+        if name := symbol_name(op):
+            yield name, op
+        if op.is_symbol_table or (op._regions and not op.is_registered):
+            yield from functions_among(op.children())
 
 
 class Census(NamedTuple):
@@ -28,7 +37,6 @@ class Census(NamedTuple):
         return cls(dialects, list(filter(None, functions)))
 
     @classmethod
-    def of(cls, module: ir.Op) -> Census:
-        ops = module.walk()[1:]
+    def of(cls, ops: Sequence[ir.Op]) -> Census:
         bodies = [op for op in ops if op._regions and op._regions[0]._first]
         return cls.of_names([op.name for op in ops], map(symbol_name, bodies))

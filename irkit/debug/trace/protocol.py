@@ -113,6 +113,10 @@ class Step:
         """A word or two for a list of passes; nothing if that would take long to find out."""
         raise NotImplementedError
 
+    def outcome_in(self, function: str) -> str:
+        """The same, for the functions of this name."""
+        raise NotImplementedError
+
     @property
     def diff(self) -> Diff:
         return self.diff_through(Lens())
@@ -137,23 +141,28 @@ class Step:
         """This step as a lit test."""
         raise NotImplementedError
 
-    def lines_with(self, text: str) -> tuple[int | None, int | None]:
+    def lines_with(self, text: str, function: str | None = None) -> tuple[int | None, int | None]:
         """How many lines hold the text before and after a pass, as far as those are known."""
         raise NotImplementedError
 
-    def op_counts(self) -> tuple[int | None, int | None]:
+    def op_counts(self, function: str | None = None) -> tuple[int | None, int | None]:
         raise NotImplementedError
 
-    def census(self) -> Census | None:
-        """Of the IR after a pass. None if it has not been `read` yet, or is not known."""
+    def census(self, function: str | None = None) -> Census | None:
+        """Of the IR after a pass. None if it is not known, or waits for `op_counts`."""
         return None
-
-    def read(self) -> None:
-        """Do what `census` would have to wait for."""
 
     def approach(self) -> Iterator[object] | None:
         """Brings the trace to this step a little at a time, if getting there takes time."""
         return None
+
+    @property
+    def rewrite_count(self) -> int:
+        return len(self.rewrites)
+
+    def rewrite(self, index: int) -> Step:
+        """`rewrites[index]`, without waiting for all the others to be made."""
+        return self.rewrites[index]
 
     def rewrites_in(self, function: str) -> Sequence[int]:
         """The indices of the rewrites that changed a function of this name."""
@@ -192,7 +201,17 @@ class Trace:
             raise self.error
         return self.passes[-1].module if self.passes else self.input
 
-    def input_census(self) -> Census | None:
+    @property
+    def has_reproducer(self) -> bool:
+        """It takes no time, where `reproducer` may."""
+        return False
+
+    @property
+    def reproducer(self) -> str | None:
+        """After a failure, a test that runs the failing pass on the IR that it was given."""
+        return None
+
+    def input_census(self, function: str | None = None) -> Census | None:
         raise NotImplementedError
 
     def rerun(self, pipeline: str, after: Step | None = None) -> Trace:
@@ -207,9 +226,9 @@ class Trace:
         """Those that `rerun` knows."""
         return pass_names()
 
-    def find(self, text: str) -> search.Changes:
-        """Each pass that changes how many lines hold the text."""
-        return search.find(self.passes, text)
+    def find(self, text: str, function: str | None = None) -> search.Changes:
+        """Each pass that changes how many lines hold the text, in all or in one function."""
+        return search.find(self.passes, text, function)
 
     def table(self) -> search.Table:
         """For each pass: its name, what it ran on, the ops after it, their change, and its time."""

@@ -47,12 +47,12 @@ def _caveat(step: Step) -> str:
     return ", ".join(inside + ["not exact"] * (not step.is_exact))
 
 
-def find(passes: Sequence[Step], text: str) -> Changes:
+def find(passes: Sequence[Step], text: str, function: str | None = None) -> Changes:
     if not isinstance(text, str) or not text or "\n" in text:
         raise ValueError("expected some text from one line, such as 'memref.copy'")
     changes, first = Changes(), None
     for number, step in enumerate(passes):
-        before, after = step.lines_with(text)
+        before, after = step.lines_with(text, function)
         if first is None:
             first = before if before is not None else after
         if before is not None and after is not None and before != after:

@@ -106,9 +106,9 @@ export function makeDetail(frame, hasKernel) {
     doubts.hidden = !shown.doubts.length;
     diagnostics.replaceChildren(drawSheet(shown.diagnostics));
     diagnostics.hidden = !shown.diagnostics.length;
-    panel.leave();
-    empty.textContent = shown.empty;
-    empty.hidden = Boolean(shown.diff?.count || shown.graph);
+    panel.leave(Boolean(shown.picksIn));
+    empty.textContent = shown.lacks ? `“${shown.lacks}” is on no line of this step.` : shown.empty;
+    empty.hidden = !empty.textContent || Boolean((shown.diff?.count || shown.graph) && !shown.isUnchanged && !shown.lacks);
     sides.hidden = !shown.diff?.count;
     graph.root.hidden = !shown.graph;
     if (shown.graph) graph.show(shown.graph);
@@ -118,14 +118,17 @@ export function makeDetail(frame, hasKernel) {
     for (const pane of shown.diff?.keepsPlace ? [] : [before, diff]) {
       pane.revealToken(pane.rowAt(pane.offer?.focus ?? 0)?.querySelector(".ir-found"));
     }
+    if (shown.picksIn) panel.open(shown.picksIn === "before" ? before : diff, shown.diff?.focus ?? 0);
   }
   const root = element("div", "detail", heading, doubts, source.code, diagnostics);
-  root.append(sides, graph.root, empty, panel.root);
+  root.append(empty, sides, graph.root, panel.root);
   const keys = {
     Escape: () => !panel.root.hidden && panel.close(),
     s: () => source.toggle.click(),
     j: () => hasKernel && panel.move(diff, 1),
     k: () => hasKernel && panel.move(diff, -1),
+    u: () => panel.unfold(),
+    w: () => panel.askWhyNot(),
   };
   return { root, show, keys };
 }

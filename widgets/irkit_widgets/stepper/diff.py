@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from irkit.debug.diffing.diff import Lens
+from irkit.debug.diffing.diff import GAP, Lens
 from irkit.debug.trace.protocol import Step
 from irkit_widgets.base.diff_rows import DiffRows
 
@@ -15,27 +15,52 @@ if TYPE_CHECKING:
 
 _FIRST_LINES = 400
 _LINES_UNFOLDED = 200
+_WHOLE_CONTEXT = 40
+"""All the IR of a large module starts as so many ops at its top and around each change."""
+
+
+def _is_idle(step: Step, function: str | None) -> bool:
+    """As far as that is known without a diff."""
+    if step.pattern is not None:
+        return not step.changed
+    return (step.outcome if function is None else step.outcome_in(function)) == "no change"
 
 
 class StepDiff:
-    def __init__(self, step: Step, function: str | None) -> None:
+    def __init__(self, step: Step, function: str | None, is_whole: bool = False) -> None:
+        """If it `is_whole`, or there is no change to show, it has all the IR and folds nothing."""
         self._step, self._lens = step, Lens(function, max_lines=_FIRST_LINES)
+        self._is_idle = _is_idle(step, function)
+        self.picked: Line | None = None
+        """Where a search for lines goes on from."""
         self._opened: set[Line | None] = set()
         """For each stretch that is unfolded, the change below it."""
         self._query = ""
         self._is_one_sided = not (step.has_before and step.has_after)
-        self._work_out()
+        if not (is_whole or self._is_idle):
+            self._work_out()
+        if is_whole or self._is_idle or not (self.diff or self.diff.is_cut):
+            self._lens = self._lens._replace(is_whole=True, context=_WHOLE_CONTEXT)
+            self._work_out()
+
+    @property
+    def is_unchanged(self) -> bool:
+        return not (self._is_one_sided or self.rows.added or self.rows.removed)
 
     def _work_out(self) -> None:
+        is_plain = self._is_one_sided or self._is_idle
         self.diff = self._step.diff_through(self._lens)
-        while self.diff.is_cut and not (self.diff.hunks() or (self._is_one_sided and self.diff)):
+        while self.diff.is_cut and not (self.diff if is_plain else self.diff.hunks()):
             self._lengthen()
             self.diff = self._step.diff_through(self._lens)
         rows = self.rows = DiffRows(self.diff, self._step.root_id, is_whole=self._step.is_printed)
         rows.query = self._query
-        rows.in_full = partial(self._step.diff_through, Lens(self._lens.function, has_gaps=False))
-        for row in reversed(range(len(rows))) if self._opened else ():
-            if rows.hidden(row) and rows.change_below(row) in self._opened:
+        rows.in_full = partial(
+            self._step.diff_through, self._lens._replace(max_lines=None, has_gaps=False)
+        )
+        is_whole = self._lens.is_whole
+        for row in reversed(range(len(rows))) if self._opened or is_whole else ():
+            if rows.hidden(row) and (is_whole or rows.change_below(row) in self._opened):
                 rows.unfold(row)
 
     def _lengthen(self) -> None:
@@ -43,6 +68,7 @@ class StepDiff:
 
     def mark(self, query: str, is_there: bool) -> None:
         """If the step is known to add or remove the text, the diff goes on until it shows that."""
+        self.picked = self.picked if query == self._query else None
         self._query = self.rows.query = query
         while is_there and self.diff.is_cut and self.rows.first_match() is None:
             self._lengthen()
@@ -62,11 +88,47 @@ class StepDiff:
             self._lengthen()
         self._work_out()
 
+    def find(self, step: int) -> int | None:
+        """Pick the next or the previous line that holds the query, and give its row.
+
+        It is for a diff that is whole, of which it prints as much more as it takes.
+        """
+        while True:
+            diff, has_gaps = self.diff, self._lens.has_gaps
+            at = diff.index(self.picked) if self.picked in diff else -1 if step > 0 else len(diff)
+            order = [
+                *range(at + 1, len(diff)),
+                *[None] * diff.is_cut,
+                *range(min(at + 1, len(diff))),
+            ]
+            if step < 0:
+                order = [*range(at)[::-1], *[None] * diff.is_cut, *range(at, len(diff))[::-1]]
+                order = [None] if diff.is_cut and at == len(diff) else order
+            for index in order:
+                if index is None or (has_gaps and diff[index].text.lstrip() == GAP):
+                    break
+                if self._query in diff[index].text:
+                    self.picked = diff[index]
+                    return self.rows.shown.index(index)
+            else:
+                return None
+            self._lens = self._lens._replace(has_gaps=False)
+            self._lengthen()
+            self._work_out()
+
     def opening(self, is_split: bool) -> int:
         """The row of the panes to bring into sight."""
-        if (row := self.rows.first_match()) is None or not is_split:
-            return row or 0
-        return next(side.rows.index(row) for side in self.rows.sides() if row in side.rows)
+        row = self.rows.first_match()
+        if row is None and self._lens.is_whole and (hunks := self.diff.hunks(0)):
+            row = self.rows.shown.index(hunks[0].start)
+        return self.locate(row, is_split)[1] if row else 0
+
+    def locate(self, row: int, is_split: bool) -> tuple[str, int]:
+        """The pane and the place in it of a row of the unified diff."""
+        for name, pane in reversed(self.panes(is_split).items()):
+            if not isinstance(pane, DiffRows) and row in pane.rows:
+                return name, pane.rows.index(row)
+        return "diff", row
 
     def panes(self, is_split: bool) -> dict[str, DiffRows | Side]:
         if not is_split:

@@ -35,7 +35,7 @@ class RewriteRows:
     def __getitem__(self, row: int) -> Row:
         if row == 0:
             return Row([("", "whole pass")], "Σ", "item")
-        rewrite = self.run.rewrites[index := self.listed[row - 1]]
+        rewrite = self.run.rewrite(index := self.listed[row - 1])
         is_marked = index in self.flagged
         name = ("error", f"✗ {rewrite.spelling}") if is_marked else ("", rewrite.spelling)
         return Row([name, ("muted", f" {rewrite.root or ''}")], str(index + 1), "item")

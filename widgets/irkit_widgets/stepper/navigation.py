@@ -37,7 +37,7 @@ class Navigation:
             RewriteRows(run, listed(run), flagged.get(number, ()))
             for number, run in enumerate(runs)
         ]
-        self.survey = Survey(trace, self.lists, function is not None)
+        self.survey = Survey(trace, self.lists, function)
         for number, entry in enumerate(self.survey.passes):
             entry["opening"] = self._opening(number)
 
@@ -46,7 +46,7 @@ class Navigation:
 
     def step_at(self, pass_index: int, position: int) -> Step:
         run, index = self.lists[pass_index].run, self.rewrite_at(pass_index, position)
-        return run if index is None else run.rewrites[index]
+        return run if index is None else run.rewrite(index)
 
     def position_of(self, pass_index: int, rewrite_index: int | None) -> int | None:
         """None for a rewrite that is not listed."""
@@ -69,7 +69,7 @@ class Navigation:
         """The `Overview` of `view.js`."""
         trace, others = self._trace, self._trace.compilations
         return self.survey.overview() | {
-            "hasRewrites": any(rows.run.rewrites for rows in self.lists),
+            "hasRewrites": any(rows.run.rewrite_count for rows in self.lists),
             "pipeline": trace.pipeline(),
             "function": self._function,
             # Asking each for its title would read them all.
@@ -82,7 +82,7 @@ class Navigation:
         for suspect in rows.flagged:
             if position := self.position_of(pass_index, suspect):
                 return position
-        is_long = len(rows.run.rewrites) > _MOST_REWRITES_AT_ONCE and not rows.run.failed
+        is_long = rows.run.rewrite_count > _MOST_REWRITES_AT_ONCE and not rows.run.failed
         return int(bool(rows.listed) and is_long)
 
     def describe(self, pass_index: int, position: int) -> dict[str, Any]:

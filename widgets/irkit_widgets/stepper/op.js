@@ -17,9 +17,11 @@ export class OpPanel {
     this.lookUp = frame.newest("_lineage");
     /** @type {import("../base/pane.js").Pane | undefined} Where the op was picked. */
     this.pane = undefined;
+    /** @type {Promise<unknown> | undefined} */
+    this.opening = undefined;
     this.body = element("div", "pane");
     this.lineage = button("Lineage", "Where this op came from and what it became", () => {});
-    this.whyNot = button("Why not?", "What each pattern of this pass makes of this op", () => {});
+    this.whyNot = button("Why not?", "What each pattern of this pass makes of this op (w)", () => {});
     const close = button("×", "Close (Esc)", () => this.close());
     const tabs = element("div", "bar", this.lineage, this.whyNot, element("span", "spacer"), close);
     this.root = element("div", "lineage", tabs, this.body);
@@ -40,14 +42,26 @@ export class OpPanel {
 
   /** Pick the row below or above. @param {import("../base/pane.js").Pane} pane @param {1 | -1} direction */
   move(pane, direction) {
+    if (this.pane?.marks.picked?.length) pane = this.pane; // which may be the left side
     const picked = pane.marks.picked?.[0];
     const row = picked === undefined ? pane.topRow() : picked + direction;
     if (row >= 0 && row < (pane.offer?.count ?? 0)) this.open(pane, row);
   }
 
-  /** Another step is on show. */
-  leave() {
-    if (!this.isJumping) this.close();
+  /** Open the fold that is picked. */
+  unfold() {
+    const [offer, row] = [this.pane?.offer, this.pane?.marks.picked?.[0]];
+    if (offer && row !== undefined) this.frame.ask("_unfold", offer.name, offer.version, row, true);
+  }
+
+  async askWhyNot() {
+    await this.opening;
+    if (!this.root.hidden && !this.whyNot.hidden) this.whyNot.click();
+  }
+
+  /** Another step, or other rows, are on show. */
+  leave(staysOpen = false) {
+    if (!this.isJumping && !staysOpen) this.close();
     this.unpick();
     this.whyNot.hidden = true;
     this.isJumping = false;
@@ -77,14 +91,22 @@ export class OpPanel {
   }
 
   /** @param {import("../base/pane.js").Pane} pane @param {number} row */
-  async open(pane, row) {
+  open(pane, row) {
+    this.opening = this.load(pane, row);
+  }
+
+  /** @param {import("../base/pane.js").Pane} pane @param {number} row */
+  async load(pane, row) {
     const { offer } = pane;
     this.unpick();
     this.pane = pane;
     pane.marks = { picked: [row] };
+    pane.reveal(row);
     pane.update();
     const found = offer && (await this.lookUp(offer.name, offer.version, row));
-    if (!found || offer !== pane.offer) return;
+    if (offer !== pane.offer) return;
+    if (found === null) this.root.hidden = true; // a fold, or a blank
+    if (!found) return;
     /** @type {Relative[]} */
     const relatives = found.entries;
     const table = relatives.length
@@ -99,5 +121,6 @@ export class OpPanel {
     };
     this.turnTo(this.lineage, table);
     pane.reveal(row);
+    pane.revealToken(pane.rowAt(row)?.querySelector(".ir-found"));
   }
 }

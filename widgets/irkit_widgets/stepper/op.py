@@ -28,7 +28,7 @@ class _Line(NamedTuple):
 
 def _link(trace: Trace, verb: str, place: Place) -> dict[str, Any]:
     run, rewrite = trace.passes[place[0]], place[1]
-    name = run.name if rewrite is None else run.rewrites[rewrite].pattern
+    name = run.name if rewrite is None else run.rewrite(rewrite).pattern
     return {"text": f"{verb} by {name}", "place": place}
 
 

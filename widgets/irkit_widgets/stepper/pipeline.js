@@ -2,6 +2,13 @@ import { Completion } from "../base/completion.js";
 import { drawSheet } from "../base/pane.js";
 import { button, element } from "../base/view.js";
 
+/** A double click does it once. @param {string} text @param {string} title @param {() => unknown} action */
+function calmButton(text, title, action) {
+  const made = button(text, title, action);
+  made.onclick = ({ detail }) => detail > 1 || action();
+  return made;
+}
+
 /** The pipeline, to edit and run again. @param {import("../base/view.js").Frame} frame */
 export function makePipeline(frame) {
   const field = element("textarea", "field pipeline-text");
@@ -14,31 +21,42 @@ export function makePipeline(frame) {
   const faults = element("div", "pane diagnostics");
   /** @type {import("./view.js").Overview} */
   let overview;
-  let isFromHere = false;
+  let [isFromHere, isRunning] = [false, false];
+  /** What the field held before the reader typed in it. */
+  let offered = "";
+  let place = "";
 
   /** @param {string} after @param {string} text */
   function fill(after, text, fromHere = false) {
+    field.value = offered = text;
+    startAfter(after, fromHere);
+  }
+  /** @param {string} after @param {boolean} fromHere */
+  function startAfter(after, fromHere) {
     start.textContent = after ? `After ${after}` : "Pipeline";
-    field.value = text;
     isFromHere = fromHere;
     goOn.ariaPressed = String(fromHere);
     faults.hidden = true;
   }
   const reset = () => fill(overview.start, overview.pipeline);
   async function run() {
+    if (isRunning) return;
+    isRunning = true;
     const rows = await frame.ask("_run", field.value, isFromHere);
+    isRunning = false;
     faults.replaceChildren(drawSheet(rows ?? []));
     faults.hidden = !rows?.length;
     if (faults.hidden) frame.root.focus({ preventScroll: true });
   }
-  const goOn = button("Go on from here", "Run other passes on the IR after this step", async () => {
-    if (isFromHere) return reset();
+  const goOn = calmButton("Go on from here", "Run other passes on the IR after this step", async () => {
+    if (isFromHere) return field.value === offered ? reset() : startAfter(overview.start, false);
     const rest = await frame.ask("_rest_of_pipeline");
     if (!rest) return;
-    fill(rest[0], rest[1], true);
+    if (field.value === offered) fill(rest[0], rest[1], true);
+    else startAfter(rest[0], true);
     field.select();
   });
-  const back = button("↩", "Return to the trace before the last run", () => frame.ask("_back"));
+  const back = calmButton("↩", "Return to the trace before the last run", () => frame.ask("_back"));
   field.onkeydown = (event) => {
     event.stopPropagation();
     if (completion.takes(event.key)) return event.preventDefault();
@@ -51,7 +69,7 @@ export function makePipeline(frame) {
     }
   };
   const entry = element("div", "entry", field, completion.root);
-  const runButton = button("Run", "Run this pipeline (Enter)", run);
+  const runButton = calmButton("Run", "Run this pipeline (Enter)", run);
   const bar = element("div", "bar pipeline", back, start, entry, runButton, goOn);
 
   /** @param {import("./view.js").Overview} next @param {boolean} isAnotherTrace */
@@ -61,7 +79,12 @@ export function makePipeline(frame) {
     goOn.hidden = !next.passes.length;
     if (isAnotherTrace) reset();
   }
-  /** Going on from a step ends when another is on show. */
-  const leave = () => isFromHere && reset();
-  return { root: element("div", "", bar, faults), show, leave };
+  /** At another step, going on ends, unless passes have been typed. @param {import("./view.js").Shown} shown */
+  function follow(shown) {
+    const hasMoved = place !== (place = `${shown.pass} ${shown.place}`);
+    if (!hasMoved || !isFromHere) return;
+    if (field.value === offered) reset();
+    else startAfter(shown.place ?? "", true);
+  }
+  return { root: element("div", "", bar, faults), show, follow };
 }

@@ -35,7 +35,11 @@ export class Results {
     const previous = button("‹", "Previous of these (N)", () => this.move(-1));
     const next = button("›", "Next of these (n)", () => this.move(1));
     const close = button("×", "Close this list", () => this.close());
-    const bar = element("div", "results-bar", this.caption, this.search.matches, previous, next, close);
+    const hasKernel = !frame.model.get("_is_saved");
+    this.toLine = (/** @type {1 | -1} */ step) => hasKernel && frame.ask("_next_line", step);
+    this.lines = button("In this step", "Pick the next line of this step's IR that holds it (l, or L for the previous)", () => this.toLine(1));
+    const bar = element("div", "results-bar", this.caption, this.search.matches, previous, next);
+    bar.append(...(hasKernel ? [this.lines] : []), close);
     this.root = element("div", "found-passes", bar, this.scroller.root);
     /** @type {Found} */
     this.found = { query: "", note: "", changes: [] };
@@ -132,6 +136,7 @@ export class Results {
 
   draw() {
     this.root.hidden = !this.ranking && !this.found.query;
+    this.lines.hidden = Boolean(this.ranking);
     const [caption, results] = this.ranking ? this.ranked() : this.matched();
     this.caption.textContent = caption;
     this.results = results.filter(([pass]) => this.passes[pass]);
@@ -141,5 +146,11 @@ export class Results {
     this.scroller.show(this.results.map((result) => this.line(result)));
   }
 
-  keys = { "/": () => (this.search.input.focus(), this.search.input.select()), n: () => this.move(1), N: () => this.move(-1) };
+  keys = {
+    "/": () => (this.search.input.focus(), this.search.input.select()),
+    n: () => this.move(1),
+    N: () => this.move(-1),
+    l: () => this.toLine(1),
+    L: () => this.toLine(-1),
+  };
 }

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 
 class Search:
-    def __init__(self, trace: Trace, query: str) -> None:
-        self.changes = trace.find(query) if query else Changes()
+    def __init__(self, trace: Trace, query: str, function: str | None) -> None:
+        self.changes = trace.find(query, function) if query else Changes()
         self.passes = [change.number for change in self.changes]
         self._query = query
 

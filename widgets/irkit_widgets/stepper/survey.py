@@ -24,20 +24,19 @@ _FEW_PASSES = 100
 """So many are learnt at once."""
 
 
-def _outcome(rows: RewriteRows, is_filtered: bool) -> Span:
-    run, rewrites = rows.run, len(rows.listed)
+def _outcome(rows: RewriteRows, function: str | None) -> Span:
+    run = rows.run
     if run.failed or rows.flagged:
         return "error", "✗ failed" if run.failed else "✗ at fault"
     if run.diagnostics:
         return "warning", run.diagnostics[0].severity
-    if is_filtered and rewrites < len(run.rewrites):
-        return "muted", f"{rewrites:,} of {run.outcome}" if rewrites else "no change"
-    return "muted", run.outcome
+    return "muted", run.outcome if function is None else run.outcome_in(function)
 
 
 class Survey:
-    def __init__(self, trace: Trace, lists: Sequence[RewriteRows], is_filtered: bool) -> None:
-        self._trace, self._lists, self._is_filtered = trace, lists, is_filtered
+    def __init__(self, trace: Trace, lists: Sequence[RewriteRows], function: str | None) -> None:
+        """With a function, every count is of that one."""
+        self._trace, self._lists, self._function = trace, lists, function
         self.tree = pass_tree(trace.passes)
         self.passes: list[dict[str, Any]] = [
             {"name": rows.run.spelling, "rewrites": len(rows.listed), "seconds": rows.run.seconds}
@@ -53,7 +52,7 @@ class Survey:
             self._around[item], run = around, lists[item].run
             if run.path and not (around and around[-1].ran_on == run.ran_on):
                 self.passes[item]["ranOn"] = run.ran_on
-        self._functions: dict[str, None] = {}
+        self.functions: dict[str, None] = {}
         self.learnt: set[int] = set()
         self._read: set[int] = set()
         self._untold: set[int] = set()
@@ -66,7 +65,7 @@ class Survey:
         for index in indices:
             if index not in self.learnt:
                 rows = self._lists[index]
-                outcome = _outcome(rows, self._is_filtered)
+                outcome = _outcome(rows, self._function)
                 is_idle = outcome[1] == "no change"
                 self.passes[index].update(
                     outcome=outcome, isIdle=is_idle, isExact=rows.run.is_exact
@@ -77,19 +76,19 @@ class Survey:
 
     def note_count(self, index: int) -> None:
         """Take in a pass's ops, if they have been counted."""
-        run, entry = self._lists[index].run, self.passes[index]
-        if "growth" in entry or (census := run.census()) is None:
+        run, entry, function = self._lists[index].run, self.passes[index], self._function
+        if "growth" in entry or (census := run.census(function)) is None:
             return
-        earlier = self._lists[index - 1].run.census() if index else self._trace.input_census()
-        if earlier is not None or index in self._read:
-            before = run.op_counts()[0]
+        earlier = self._lists[index - 1].run.census if index else self._trace.input_census
+        if index in self._read or earlier(function) is not None:
+            before = run.op_counts(function)[0]
             entry["growth"] = 0 if before is None else census.dialects.total() - before
         entry["dialects"] = dict(census.dialects)
-        self._functions |= dict.fromkeys(census.functions)
+        self.functions |= dict.fromkeys((run.census() or census).functions)
         self._untold.add(index)
 
     def count(self, index: int) -> None:
-        self._lists[index].run.read()
+        self._lists[index].run.op_counts(self._function)
         self._read.add(index)
         self.learn([index])
         self.note_count(index)
@@ -143,10 +142,10 @@ class Survey:
         return spans
 
     def _totals(self) -> dict[str, Any]:
-        census = self._trace.input_census()
+        whole, census = map(self._trace.input_census, (None, self._function))
         return {
             "input": None if census is None else dict(census.dialects),
-            "functions": list(dict.fromkeys(census.functions if census else ()) | self._functions),
+            "functions": list(dict.fromkeys(whole.functions if whole else ()) | self.functions),
         }
 
     def _branch(self, item: Item) -> int | dict[str, Any]:

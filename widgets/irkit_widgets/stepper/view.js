@@ -7,6 +7,7 @@ import { makeCompilations, makeFilter } from "./menus.js";
 import { watchOverview } from "./news.js";
 import { PassList } from "./passes.js";
 import { makePipeline } from "./pipeline.js";
+import { makeReproducer } from "./reproducer.js";
 import { Results } from "./results.js";
 import { makeTransport } from "./transport.js";
 import { makeValues } from "./values.js";
@@ -38,11 +39,17 @@ import { makeValues } from "./values.js";
  * @property {string} pipeline
  * @property {string} start The step of an earlier trace that this one goes on from.
  * @property {number} depth How many earlier traces there are.
+ * @property {boolean} [hasReproducer]
  * @typedef {object} Shown The step on show. Position 0 is the whole pass, and 1 its first rewrite.
  * @property {number} pass
  * @property {number} position
  * @property {string} mode
  * @property {boolean} isFlagged
+ * @property {string} [place] In words.
+ * @property {boolean} [isWhole] Whether the reader has asked for all the IR.
+ * @property {boolean} [isUnchanged] The diff is the IR, with no line marked.
+ * @property {string} [picksIn] The name of a pane whose focus is to be picked.
+ * @property {string} [lacks] Text that was looked for in the step's IR, in vain.
  * @property {boolean} [isUncounted] The kernel has read only the start of the pass's dumps.
  * @property {import("../base/view.js").Span[]} title
  * @property {string} equation
@@ -90,12 +97,16 @@ function render(context) {
   const offered = MODES.filter(([mode]) => hasKernel || mode !== "graph");
   const modes = offered.map(([mode, text, title]) => button(text, title, () => choose(mode)));
 
-  const choices = [results.search.input, ...(values ? [filter.root, values.toggle] : []), element("span", "segments", ...modes), copyButton(frame)];
+  const toggleWhole = () => hasKernel && frame.ask("_set", "whole", !shown().isWhole);
+  const whole = button("All IR", "Show all the IR of this step, not only what it changed (a)", toggleWhole);
+  const reproducer = makeReproducer(frame);
+
+  const choices = [results.search.input, ...(values ? [filter.root, whole, values.toggle] : []), element("span", "segments", ...modes), copyButton(frame)];
   const lists = [drawSection("Passes", "↑ ↓", passes.root), drawSection("Rewrites", "← →", rewrites.root)];
   const body = element("div", "body", element("div", "side", ...lists), detail.root);
   const steps = element("div", "", chart.root, element("div", "bar", transport.root, ...choices), results.root, body);
   const none = element("div", "muted empty", "The pipeline has no passes.");
-  frame.root.append(compilations.root, ...(hasKernel ? [pipeline.root] : []), steps, none);
+  frame.root.append(compilations.root, ...(hasKernel ? [pipeline.root] : []), reproducer.root, steps, none);
 
   function drawCursor() {
     if (!cursor.passes[cursor.pass]) return;
@@ -106,6 +117,7 @@ function render(context) {
 
   bindKeys(frame.root, {
     ...cursor.keys,
+    a: toggleWhole,
     d: () => choose(shown().mode === "unified" ? "split" : "unified"),
     g: () => hasKernel && choose(shown().mode === "graph" ? "unified" : "graph"),
     m: () => results.rank("growth"),
@@ -118,7 +130,7 @@ function render(context) {
   const catchUp = watchOverview(frame, (next, isAnotherTrace) => {
     cursor.passes = next.passes;
     hasRewrites = next.hasRewrites;
-    for (const part of [passes, chart, pipeline, filter, compilations, results]) part.show(next, isAnotherTrace);
+    for (const part of [passes, chart, pipeline, filter, compilations, results, reproducer]) part.show(next, isAnotherTrace);
     none.hidden = next.passes.length > 0;
     steps.hidden = !none.hidden;
     lists[1].hidden = !next.hasRewrites;
@@ -134,7 +146,8 @@ function render(context) {
     catchUp();
     rewrites.show(next.rewrites);
     detail.show(next);
-    pipeline.leave();
+    pipeline.follow(next);
+    whole.ariaPressed = String(Boolean(next.isWhole));
     modes.forEach((made, index) => (made.ariaPressed = String(MODES[index][0] === next.mode)));
     cursor.follow(next);
     // Counting keeps the kernel busy, so it waits until the reader stays on a pass.

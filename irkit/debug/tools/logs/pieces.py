@@ -108,6 +108,8 @@ def _mentions(wanted: str, definitions: str) -> re.Pattern[str]:
 
 
 class Piece:
+    _found = "", 0
+
     def __init__(self, log: str, start: int, end: int, context: Context) -> None:
         self.log, self.start, self.end, self.context = log, start, end, context
         head = _HEAD.match(log, start)
@@ -158,8 +160,32 @@ class Piece:
         tally.update(["@" + (custom or generic).strip('"') for custom, generic in symbols])
         return tally
 
+    def named(self, symbol: str) -> list[Piece]:
+        """The outermost ops inside it that have this name and a body."""
+        if symbol not in self._named:
+            log, found, at = self.log, list[Piece](), self.start
+            while (at := log.find(symbol, at, self.end)) >= 0:
+                start = log.rfind("\n", self.start, at)
+                head = _FUNCTION.match(log, start, self.end) if start >= 0 else None
+                if head and (head[1] or head[2]).strip('"') == symbol:
+                    at = end_of_op(log, start + 1, self.end)
+                    found.append(Piece(log, start + 1, at, self.context))
+                elif (at := log.find("\n", at, self.end)) < 0:
+                    break
+            self._named[symbol] = found
+        return self._named[symbol]
+
+    @cached_property
+    def _named(self) -> dict[str, list[Piece]]:
+        return {}
+
     def lines_with(self, wanted: str) -> int:
         """With aliases taken for what they stand for, since only some dumps use them."""
+        if self._found[0] != wanted:  # many states of the module share a piece
+            self._found = wanted, self._count_lines(wanted)
+        return self._found[1]
+
+    def _count_lines(self, wanted: str) -> int:
         around, start = self.context.above + self.context.below, self.start
         if wanted not in around:
             around, start = "", self.log.find(wanted, start, self.end)

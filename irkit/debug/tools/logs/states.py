@@ -44,6 +44,18 @@ class Part(NamedTuple):
                 )
         return tally
 
+    def named(self, symbol: str) -> list[Part]:
+        """The outermost ops of that name that have a body."""
+        if self.piece.kind.symbol == symbol:
+            return [self]
+        replaced = [(old, new) for old, new in self.changes if old]
+        found = [
+            Part(x, [(old, new) for old, new in replaced if x.start < old.start < x.end])
+            for x in self.piece.named(symbol)
+            if not any(old.start <= x.start < old.end for old, _ in replaced)
+        ]
+        return found + [x for _, new in self.changes for x in new.named(symbol)]
+
     def spliced(self, spell: Callable[[str, Context], str]) -> str:
         log, at, end = self.piece.log, self.piece.start, self.piece.end
         context, pieces = self.piece.context, list[str]()

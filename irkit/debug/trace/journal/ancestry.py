@@ -35,10 +35,12 @@ def _place(op: ir.Op) -> object:
 
 
 class JournalAncestry:
-    def __init__(self, history: History, passes: Sequence[tuple[int, Sequence[Mark]]]) -> None:
+    def __init__(
+        self, history: History, start: int, passes: Sequence[tuple[int, Sequence[Mark]]]
+    ) -> None:
         """`passes` gives, for each, where it ends in the journal and its steps."""
         self._history = history
-        self.positions = [0, *(end for end, _ in passes)]
+        self.positions = [start, *(end for end, _ in passes)]
         self._marks = [marks for _, marks in passes]
         self._parents: dict[int, Parents] = {}
         self._under_way: dict[int, tuple[Parents, dict[int, int]]] = {}
@@ -123,7 +125,8 @@ class JournalAncestry:
         """For the nodes that ever move, the changes that made them and those that erased them."""
         made: dict[int, int | None] = {}
         erased: dict[int, int] = {}
-        for number, (kind, node, _, _) in enumerate(self._history.changes):
+        start = self.positions[0]
+        for number, (kind, node, _, _) in enumerate(self._history.changes[start:], start):
             if kind in journal.MOVES:
                 made.setdefault(node.id, number if kind == journal.INSERT else None)
                 if kind == journal.ERASE:

@@ -31,6 +31,14 @@ def _relevant_part(before: ir.Op, after: ir.Op) -> ir.Op:
     return before
 
 
+def command_of(step: Step, given: ir.Op) -> list[str]:
+    """It runs the step's pass alone."""
+    command = ["irkit-opt", f"--pass-pipeline={step.pipeline}"]
+    if any(not op.is_registered for op in given.walk()):
+        command.append("--allow-unregistered-dialect")
+    return command
+
+
 def export_step(step: Step) -> str:
     """A command runs whole passes, so a rewrite's test checks what its pass does from there on."""
     assert step.pipeline is not None
@@ -40,9 +48,7 @@ def export_step(step: Step) -> str:
             raise ir.Error("the IR before this rewrite is not valid: export its pass", faults[0])
         before = _relevant_part(before, step.module)
         about = ": ".join(filter(None, [step.pattern, step.equation]))
-    command = ["irkit-opt", f"--pass-pipeline={step.pipeline}"]
-    if any(not op.is_registered for op in before.walk()):
-        command.append("--allow-unregistered-dialect")
+    command = command_of(step, before)
     given = str(before)
     try:
         return lit_test(command, about, given, str(apply(given, step.pipeline)))

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from itertools import islice, takewhile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from irkit import ir
 from irkit.debug import progress
 from irkit.debug.diffing.diff import Diff, Lens, align
 from irkit.debug.diffing.excerpt import Beyond, Node, descend, excerpt, surroundings
 from irkit.debug.diffing.steady_names import SteadyNames
+from irkit.debug.trace.census import functions_among
+from irkit.debug.trace.journal.contents import Contents
 from irkit.debug.trace.journal.timeline import Timeline
 from irkit.ir import journal
 from irkit.ir.bulk import deep_recursion
@@ -26,8 +27,8 @@ _MANY_NODES = 1000
 """Of more ops and blocks than this, a diff prints only those near a change."""
 _MANY_CHANGES = 2000
 """Of so many, a diff that may be cut prints only the lines from the first change on."""
-_MOST_CHANGES_WITH_GAPS = 50_000
-"""With more, most ops are near one, so it does not pay to find out which."""
+_MOST_NEIGHBOURS = 200_000
+"""Changes times context. With more, most ops are near one, so it does not pay to find out which."""
 
 
 def _op_of(node: Node | ir.Value) -> ir.Op | None:
@@ -42,7 +43,21 @@ class History(Timeline):
         """The positions between steps, rising."""
         self._names: SteadyNames | None = None
         self._named_until = 0
-        self._texts: dict[int, str] = {}
+        self.contents = Contents(self)
+
+    def fork(self, position: int) -> Self:
+        with self.lock:
+            fork = super().fork(position)
+            fork.boundaries = self.boundaries[: bisect_right(self.boundaries, position)]
+            fork._named_until = min(self._named_until, position)
+            fork._names = self._names and self._names.until(fork._named_until)
+            fork.contents = self.contents.for_fork(fork)
+        return fork
+
+    def seek(self, position: int) -> ir.Op:
+        if self._names is not None:
+            self._names.stand_at(position)
+        return super().seek(position)
 
     def names_at(self, position: int) -> SteadyNames:
         """Steps are named in order, so names do not depend on which were looked at first."""
@@ -52,16 +67,10 @@ class History(Timeline):
         while self._named_until < position:
             end = self.boundaries[following]
             self.seek(end)
-            self._names.follow(self.changes[self._named_until : end])
+            self._names.follow(self.changes[self._named_until : end], end)
             self._named_until, following = end, following + 1
             progress.report("Naming values", end, position)
         return self._names
-
-    def lines_with(self, position: int, text: str) -> int:
-        if position not in self._texts:
-            with self.lock:
-                self._texts[position] = self.seek(position).to_text(local_scope=True)
-        return len(re.findall(f"{re.escape(text)}.*", self._texts[position]))
 
     def first_lines(self, position: int, ops: Iterable[ir.Op]) -> list[str]:
         """Of ops that are in the module at a boundary."""
@@ -119,13 +128,14 @@ class History(Timeline):
 
     def _visit(self, start: int, end: int) -> Iterator[int]:
         """Stand at each of two positions, the nearer first."""
-        for position in sorted([start, end], key=lambda place: abs(place - self.position)):
+        for position in sorted({start, end}, key=lambda place: abs(place - self.position)):
             self.seek(position)
             yield position
 
     def _changed_tops(self, start: int, end: int, also: Collection[ir.Op]) -> set[ir.Op] | None:
         touched = {change[1] for change in self.changes[start:end] if change[0] != journal.REPLACE}
-        one, other = [self._tops([*touched, *also]) for _ in self._visit(start, end)]
+        sides = [self._tops([*touched, *also]) for _ in self._visit(start, end)]
+        one, other = sides[0], sides[-1]
         if one is None or other is None or not all(op.is_isolated for op in one | other):
             return None
         return one | other
@@ -133,14 +143,17 @@ class History(Timeline):
     def _diff_of(
         self, start: int, end: int, lens: Lens, has_gaps: bool, also: Collection[ir.Op]
     ) -> Diff:
-        tops = self._changed_tops(start, end, also)
+        tops = None if lens.is_whole else self._changed_tops(start, end, also)
         names, changes = self.names_at(end).names, self.changes[start:end]
         shown: set[Node] | None = None
         nodes = islice(descend(self._roots(tops, lens.function)), _MANY_NODES)
         if has_gaps and len(list(nodes)) == _MANY_NODES:
             shown = set()
             for _ in self._visit(start, end):
-                shown |= self._near(changes, self._roots(tops, lens.function), lens)
+                shown |= self._near(changes, roots := self._roots(tops, lens.function), lens)
+                if lens.is_whole:
+                    named = [op for x, op in functions_among(roots) if x == lens.function]
+                    shown |= surroundings(named or roots[:1], lens.context)
                 shown |= surroundings(also, lens.context)
         sides = {
             position: excerpt(self._roots(tops, lens.function), names, shown, lens.max_lines)
@@ -165,9 +178,11 @@ class History(Timeline):
         """From one boundary to a later one, over the functions that changed and `marked` ops."""
         with deep_recursion():
             is_long = end - start >= _MANY_CHANGES and lens.max_lines is not None
+            is_long &= not lens.is_whole
             if is_long and not marked and (diff := self._start_of_diff(start, end, lens)).hunks():
                 return diff
-            has_gaps = lens.has_gaps and end - start < _MOST_CHANGES_WITH_GAPS
+            has_gaps = lens.has_gaps and (end - start) * lens.context < _MOST_NEIGHBOURS
+            has_gaps &= end > start or not lens.is_whole
             diff = self._diff_of(start, end, lens, has_gaps, marked.values())
         diff.mark({part: op.id for part, op in marked.items()})
         return diff

@@ -11,7 +11,7 @@ from irkit.debug.trace.journal.export import export_step
 from irkit.debug.trace.protocol import Step
 from irkit.ir import journal
 from irkit.ir.symbols import symbol_name
-from irkit.rewrite.steps import Label, Mark
+from irkit.rewrite.steps import Label
 from irkit.support.wording import count
 
 if TYPE_CHECKING:
@@ -21,8 +21,10 @@ if TYPE_CHECKING:
     from irkit.debug.diffing.diff import Diff, Lens
     from irkit.debug.trace.census import Census
     from irkit.debug.trace.journal.history import History
+    from irkit.debug.trace.journal.recording import Record
     from irkit.debug.trace.protocol import Peek
-    from irkit.rewrite.pipeline import Invocation
+
+_REWRITES_AT_ONCE = 200
 
 
 class _Stretch(Step):
@@ -74,11 +76,7 @@ class _Stretch(Step):
             yield {op.id: op for op in module.walk()}, names
 
     def approach(self) -> Iterator[object]:
-        return self._history.in_turns(self._approach())
-
-    def _approach(self) -> Iterator[object]:
-        while distance := self.end - (position := self._history.position):
-            yield self._history.seek(position + max(-10_000, min(distance, 10_000)))
+        return self._history.in_turns(self._history.approach(self.end))
 
     def op_of(self, owner: int) -> ir.Op | None:
         """As it is after this step, or else before it."""
@@ -102,10 +100,13 @@ class _Stretch(Step):
 
 
 class Rewrite(_Stretch):
-    def __init__(self, run: PassRun, mark: Mark) -> None:
+    def __init__(self, run: PassRun, number: int) -> None:
+        self.run, self.number, mark = run, number, run.marks[number]
         super().__init__(run._history, mark.start, mark.end, mark.label)
         self.name, self.pipeline = run.name, run.pipeline
         self.pattern = self.spelling = mark.label.name
+        if number == len(run.marks) - 1:
+            self.diagnostics = run.diagnostics
         if mark.root is not None:
             self.root, self.root_id = mark.root.name, mark.root.id
         if mark.reason is not None:
@@ -121,60 +122,65 @@ class Rewrite(_Stretch):
         return f"<{self.pattern}{root or ''}{reason}>"
 
 
-def _without_gaps(marks: list[Mark], start: int, end: int, label: Label) -> list[Mark]:
-    """Changes that no pattern claimed become steps under the name of the pass."""
-    whole = []
-    for mark in marks:
-        if mark.start > start:
-            whole.append(Mark(start, mark.start, label, None))
-        whole.append(mark)
-        start = mark.end
-    return [*whole, Mark(start, end, label, None)] if end > start else whole
-
-
 class PassRun(_Stretch):
-    counted: tuple[Census, Census]
-    """Before and after."""
-
-    def __init__(
-        self, history: History, invocation: Invocation, start: int, marks: list[Mark]
-    ) -> None:
-        super().__init__(history, start, len(history.changes), invocation.definition)
+    def __init__(self, history: History, record: Record, skipped: int = 0) -> None:
+        """A trace that goes on from within a pass has `skipped` its first rewrites."""
+        invocation, self.marks = record.invocation, record.marks[skipped:]
+        start = self.marks[0].start if skipped else record.before.position
+        super().__init__(history, start, record.after.position, invocation.definition)
         self.name, self.spelling = invocation.name, invocation.spelling
         self.pipeline = f"builtin.module({invocation.nested})"
-        self.path = invocation.path
+        self.path, self.seconds = invocation.path, record.seconds
         self.ran_on = self.path[-1] if self.path else self.ran_on
-        self.marks = _without_gaps(marks, start, self.end, self._label)
-        history.boundaries += [mark.end for mark in self.marks if mark.end > mark.start]
+        self._by_function: dict[str | None, list[int]] = {}
+        self._sorted = 0
+        self._made: dict[int, Rewrite] = {}
 
-    def census(self) -> Census:
-        return self.counted[1]
+    def census(self, function: str | None = None) -> Census:
+        return self._history.contents.census(self.end, function)
 
-    def op_counts(self) -> tuple[int, int]:
-        return self.counted[0].dialects.total(), self.counted[1].dialects.total()
+    def op_counts(self, function: str | None = None) -> tuple[int, int]:
+        before, after = (
+            self._history.contents.census(x, function) for x in (self._start, self.end)
+        )
+        return before.dialects.total(), after.dialects.total()
 
-    def lines_with(self, text: str) -> tuple[int, int]:
-        return self._history.lines_with(self._start, text), self._history.lines_with(self.end, text)
+    def lines_with(self, text: str, function: str | None = None) -> tuple[int, int]:
+        before, after = (
+            self._history.contents.lines_with(x, text, function) for x in (self._start, self.end)
+        )
+        return before, after
 
     @cached_property
     def rewrites(self) -> list[Rewrite]:  # type: ignore[override]
-        rewrites = [Rewrite(self, mark) for mark in self.marks]
-        if rewrites:
-            rewrites[-1].diagnostics = self.diagnostics
-        return rewrites
+        return list(map(self.rewrite, range(len(self.marks))))
 
-    @cached_property
-    def _rewrites_by_function(self) -> dict[str | None, list[int]]:
-        found: dict[str | None, list[int]] = {}
-        for number, mark in enumerate(self.marks):
-            progress.report(f"Sorting the rewrites of {self.name}", number, len(self.marks))
-            for name in set(map(symbol_name, self._history.holders(mark.start, mark.end))):
-                found.setdefault(name, []).append(number)
-        return found
+    @property
+    def rewrite_count(self) -> int:
+        return len(self.marks)
+
+    def rewrite(self, index: int) -> Rewrite:
+        return self._made.get(index) or self._made.setdefault(index, Rewrite(self, index))
+
+    def sort_rewrites(self) -> Iterator[object]:
+        """By the functions that they change. It may be left at any point, and taken up again."""
+        while (done := self._sorted) < len(self.marks):
+            progress.report(f"Sorting the rewrites of {self.name}", done, len(self.marks))
+            for number, mark in enumerate(self.marks[done : done + _REWRITES_AT_ONCE], done):
+                for name in set(map(symbol_name, self._history.holders(mark.start, mark.end))):
+                    self._by_function.setdefault(name, []).append(number)
+                self._sorted = number + 1
+            yield done
 
     def rewrites_in(self, function: str) -> list[int]:
-        with self._history.lock:
-            return self._rewrites_by_function.get(function, [])
+        for _ in self._history.in_turns(self.sort_rewrites()):
+            pass
+        return self._by_function.get(function, [])
+
+    def outcome_in(self, function: str) -> str:
+        inside = len(self.rewrites_in(function))
+        is_part = 0 < inside < len(self.marks)
+        return f"{inside:,} of " * is_part + self.outcome if inside else "no change"
 
     @property
     def outcome(self) -> str:

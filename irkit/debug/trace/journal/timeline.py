@@ -2,16 +2,37 @@
 
 from __future__ import annotations
 
+import copy
 import signal
 import threading
+from bisect import bisect_left
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 from irkit import ir
 from irkit.ir import journal, links
+from irkit.ir.users import FEW
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable, Iterator, Sequence
+
+Uses = list[tuple[ir.Op, ...]]
+"""The users of each value and block. Their order steers passes, and no journal holds it."""
+
+
+def _regions_in(ops: Sequence[ir.Op]) -> list[ir.Region]:
+    return [region for op in ops if op._regions for region in op._regions]
+
+
+def _usable_in(ops: Sequence[ir.Op]) -> list[Any]:
+    blocks = [block for region in _regions_in(ops) for block in links.nodes(region)]
+    arguments = [argument for block in blocks for argument in block._arguments]
+    return [result for op in ops for result in op._results] + arguments + blocks
+
+
+def uses_in(ops: Sequence[ir.Op]) -> Uses:
+    """For the walk of a module whose use lists are right."""
+    return [tuple(used._users) for used in _usable_in(ops)]
 
 
 @contextmanager
@@ -30,39 +51,105 @@ def _uninterrupted() -> Iterator[None]:
             handler(*held[0])
 
 
+class _Stand:
+    """Which changes have been applied to a module."""
+
+    def __init__(self, changes: list[journal.Change]) -> None:
+        self.changes: list[journal.Change] | None = changes
+        """None while a pass is at work on it."""
+        self.position = 0
+
+
 class Timeline:
     """A position is a number of changes applied.
 
     Replay restores structure, operands and attributes, but not use lists. That is all that
     printing and cloning read, so the module itself must never be handed out: see `snapshot`.
+    Forks share the module, and each moves it back to where they part before it goes its own way.
     """
 
     def __init__(self, module: ir.Op) -> None:
         self._first_id = journal.next_id()
         self.module = module.clone()
         self.changes: list[journal.Change] = []
-        self.position = 0
+        self._stand = _Stand(self.changes)
+        self._is_fork = False
         self.lock = threading.RLock()
         """To hold from a `seek` until the module has been read."""
         self._copies: list[tuple[range, int]] = []
         """For each snapshot, the ids of its ops and its position."""
 
-    def seek(self, position: int) -> ir.Op:
-        if position != self.position:
+    @property
+    def position(self) -> int:
+        stand, ours = self._stand, self.changes
+        if (theirs := stand.changes) is not ours:
+            if theirs is None:
+                raise ir.Error("a pass cannot read the trace that it is being run from")
+            both = range(min(stand.position, len(ours)))
+            shared = bisect_left(both, True, key=lambda i: ours[i] is not theirs[i])
             with _uninterrupted():
-                if position > self.position:
-                    self._replay(self.changes[self.position : position], forward=True)
+                self._replay(reversed(theirs[shared : stand.position]), forward=False)
+                stand.changes, stand.position = ours, shared
+        return stand.position
+
+    def seek(self, position: int) -> ir.Op:
+        if position != (now := self.position):
+            with _uninterrupted():
+                if position > now:
+                    self._replay(self.changes[now:position], forward=True)
                 else:
-                    self._replay(reversed(self.changes[position : self.position]), forward=False)
-                self.position = position
+                    self._replay(reversed(self.changes[position:now]), forward=False)
+                self._stand.position = position
         return self.module
+
+    def approach(self, end: int) -> Iterator[object]:
+        while distance := end - (position := self.position):
+            yield self.seek(position + max(-10_000, min(distance, 10_000)))
+
+    def fork(self, position: int) -> Self:
+        """One with the same ops, and the same changes up to a position."""
+        fork = copy.copy(self)
+        fork.changes, fork._copies, fork._is_fork = self.changes[:position], [], True
+        return fork
+
+    @contextmanager
+    def extending(self, uses: Uses) -> Iterator[None]:
+        """Lend the module at its end to a pass that appends to `changes`."""
+        with self.lock:
+            start, layout = len(self.changes), list[tuple[Any, list[Any]]]()
+            if self._is_fork:  # else it has not moved since the pass before, and is nobody else's
+                ops = self.seek(start).walk()
+                for used, users in zip(_usable_in(ops), uses, strict=True):
+                    used._users = users if len(users) < FEW else dict.fromkeys(users)
+                layout = [(region, links.nodes(region)) for region in _regions_in(ops)]
+                layout += [(block, links.nodes(block)) for _, blocks in layout for block in blocks]
+            try:
+                self._stand.changes = None
+                yield
+            except BaseException:
+                with _uninterrupted():
+                    self._take_back(start, layout)
+                raise
+            finally:
+                self._stand.changes, self._stand.position = self.changes, len(self.changes)
+
+    def _take_back(self, start: int, layout: list[tuple[Any, list[Any]]]) -> None:
+        """Ctrl-C may come in the middle of a move, so the journal's moves cannot be trusted."""
+        self._replay([x for x in self.changes[start:][::-1] if x[0] == journal.ASSIGN], False)
+        del self.changes[start:]
+        for container, nodes in layout:
+            container._first = container._last = None
+            for node in nodes:
+                links.link(node, container, None)
+            if type(container) is ir.Block:
+                container._is_numbered = False
 
     def snapshot(self, position: int) -> ir.Op:
         with self.lock:
             first = journal.next_id()
-            copy = self.seek(position).clone()
+            clone = self.seek(position).clone()
             self._copies.append((range(first, journal.next_id()), position))
-        return copy
+        return clone
 
     def in_turns(self, work: Iterator[object]) -> Iterator[object]:
         """Each item is made under the lock, which others may take in between."""
@@ -80,7 +167,7 @@ class Timeline:
                 copies = self.snapshot(position).walk()
                 again = self._copies.pop()[0]
                 pairs = zip(copies, self.module.walk(), strict=True)
-                found = [(copy.id, x) for copy, x in pairs if x.origin == op.origin]
+                found = [(clone.id, x) for clone, x in pairs if x.origin == op.origin]
                 if len(again) == len(ids):  # else another thread drew ids meanwhile
                     found = [pair for pair in found if pair[0] == again[ids.index(op.id)]]
                 return (position, found[0][1]) if len(found) == 1 else None

@@ -14,15 +14,58 @@ from irkit.support.wording import count
 
 if TYPE_CHECKING:
     from irkit.debug.tools.logs.passes import Pass
-    from irkit.debug.tools.logs.states import State
+    from irkit.debug.tools.logs.states import Part, State
 
 _QUICK = 1_000_000
 """Characters of IR that may be read through without being asked to."""
 
 
-class Assembled(Snapshot):
+class _Parts(Snapshot):
+    """Ops that are counted and compared where they lie in the log."""
+
+    _found = "", 0
+
+    def __init__(self, parts: list[Part], is_small: bool) -> None:
+        self._parts, self.is_small = parts, is_small
+
+    @property
+    def parts(self) -> list[Part]:
+        return self._parts
+
+    @cached_property
+    def counted(self) -> Census:
+        tally = sum([part.tally() for part in self.parts], Counter[str]())
+        functions = [name[1:] for name in tally if name[0] == "@"]
+        return Census.of_names(Counter({x: n for x, n in tally.items() if x[0] != "@"}), functions)
+
+    def census(self) -> Census | None:
+        return self.counted if self.is_small or "counted" in vars(self) else None
+
+    def lines_with(self, text: str) -> int:
+        if self._found[0] != text:  # the pass before and the pass after both ask
+            self._found = (
+                text,
+                sum([x.total(lambda piece: piece.lines_with(text)) for x in self.parts]),
+            )
+        return self._found[1]
+
+    def is_same(self, other: Snapshot) -> bool:
+        if not isinstance(other, _Parts):
+            return super().is_same(other)
+        pairs = zip(self.parts, other.parts, strict=False)
+        return len(self.parts) == len(other.parts) and all(a.is_same(b, 1 << 62) for a, b in pairs)
+
+    def _cut_out(self, function: str) -> Snapshot:
+        return _Parts([x for part in self.parts for x in part.named(function)], self.is_small)
+
+
+class Assembled(_Parts):
     def __init__(self, state: State, name: str, is_small: bool) -> None:
         self.state, self._name, self.is_small = state, name, is_small
+
+    @property
+    def parts(self) -> list[Part]:
+        return [self.state.part]
 
     @cached_property
     def size(self) -> int:  # type: ignore[override]
@@ -31,23 +74,6 @@ class Assembled(Snapshot):
     @cached_property
     def source(self) -> ir.Source:  # type: ignore[override]
         return ir.Source(self.state.text(), self._name)
-
-    @cached_property
-    def counted(self) -> Census:
-        tally = +self.state.part.tally()
-        functions = [name[1:] for name in tally if name[0] == "@"]
-        return Census.of_names(Counter({x: n for x, n in tally.items() if x[0] != "@"}), functions)
-
-    def census(self) -> Census | None:
-        return self.counted if self.is_small or "counted" in vars(self) else None
-
-    def lines_with(self, text: str) -> int:
-        return self.state.part.total(lambda piece: piece.lines_with(text))
-
-    def is_same(self, other: Snapshot) -> bool:
-        if not isinstance(other, Assembled):
-            return super().is_same(other)
-        return self.state.part.is_same(other.state.part, 1 << 62) is True
 
 
 class DumpedPass(TextPass):

@@ -34,14 +34,12 @@ if TYPE_CHECKING:
 _CHARACTERS_IN_A_LINE = 60
 _LARGEST_HEAD = 1 / 3
 """Beyond this part of the text, it pays to compare all of it."""
+_LARGEST_FOLLOWED_AHEAD, _TEXT_FOLLOWED_AHEAD = 50_000, 8_000_000
+"""Characters. A larger pass would hold up a click, and more of them would take too much memory."""
 
 
 def _missing(when: str) -> NoReturn:
     raise ir.Error(f"the log does not hold the IR {when}")
-
-
-def _of_sides(run: TextPass, measure: Callable[[Snapshot], int]) -> tuple[int | None, int | None]:
-    return measure(run.earlier) if run.earlier else None, measure(run.later) if run.later else None
 
 
 _FILE_AND_LINE = re.compile(r'"([^"]*)":([0-9]+)')
@@ -121,7 +119,12 @@ class TextPass(Step):
     def diff_through(self, lens: Lens) -> Diff:
         """A lens with `max_lines` has only the start of long texts compared."""
         part = _CHARACTERS_IN_A_LINE * (lens.max_lines or self.size) / max(self.size, 1)
-        if lens.function is not None or part > _LARGEST_HEAD or "diff" in vars(self):
+        is_all = lens.function is not None or part > _LARGEST_HEAD or "diff" in vars(self)
+        if lens.is_whole and self.later and self.outcome == "no change":
+            diff = self._unmarked(self.later.outline if is_all else self.later.head(part))
+            diff.is_cut = not is_all
+            return diff.within(lens.function)
+        if is_all:
             return self.diff.within(lens.function)
         with deep_recursion():
             if not (self.earlier and self.later):
@@ -152,17 +155,22 @@ class TextPass(Step):
     def alone(self) -> Tool | None:  # type: ignore[override]
         return self.run_alone() if self.run_alone else None
 
-    def lines_with(self, text: str) -> tuple[int | None, int | None]:
-        return _of_sides(self, lambda side: side.lines_with(text))
+    def _of_sides(
+        self, function: str | None, measure: Callable[[Snapshot], int]
+    ) -> tuple[int | None, int | None]:
+        before, after = (
+            measure(x.within(function)) if x else None for x in (self.earlier, self.later)
+        )
+        return before, after
 
-    def op_counts(self) -> tuple[int | None, int | None]:
-        return _of_sides(self, lambda side: side.counted.dialects.total())
+    def lines_with(self, text: str, function: str | None = None) -> tuple[int | None, int | None]:
+        return self._of_sides(function, lambda side: side.lines_with(text))
 
-    def read(self) -> None:
-        self.op_counts()
+    def op_counts(self, function: str | None = None) -> tuple[int | None, int | None]:
+        return self._of_sides(function, lambda side: side.counted.dialects.total())
 
-    def census(self) -> Census | None:
-        return self.later.census() if self.later else None
+    def census(self, function: str | None = None) -> Census | None:
+        return self.later.within(function).census() if self.later else None
 
     @cached_property
     def changed(self) -> bool:
@@ -178,6 +186,12 @@ class TextPass(Step):
     def outcome(self) -> str:
         """A word or two for a list of passes; nothing if that would take long to find out."""
         return "changed" if self.changed else "no change"
+
+    def outcome_in(self, function: str) -> str:
+        if self.outcome == "no change" or self.earlier is None or self.later is None:
+            return self.outcome
+        is_same = self.earlier.within(function).is_same(self.later.within(function))
+        return "no change" if is_same else "changed"
 
     def __repr__(self) -> str:
         outcome = "failed" if self.failed else self.outcome
@@ -211,8 +225,8 @@ class TextTrace(Trace):
     def rerun(self, pipeline: str, after: Step | None = None) -> Trace:
         return run_from(self, pipeline, after)
 
-    def input_census(self) -> Census | None:
-        return self._start.census() if self._start else None
+    def input_census(self, function: str | None = None) -> Census | None:
+        return self._start.within(function).census() if self._start else None
 
     def _stage(self, stage: int) -> Snapshot | None:
         return self.passes[stage - 1].later if stage else self._start
@@ -240,7 +254,13 @@ class TextTrace(Trace):
         return "Without locations, an op is lost once it is lowered. Add --mlir-print-debuginfo."
 
     def work_ahead(self) -> Iterator[object]:
-        return (run.read() for run in self.passes)  # type: ignore[func-returns-value]
+        yield from (run.op_counts() for run in self.passes)
+        room = _TEXT_FOLLOWED_AHEAD
+        for stage, run in enumerate(self.passes, 1):
+            if run.size > _LARGEST_FOLLOWED_AHEAD or room < 0:
+                return
+            yield (parents := self.parents(stage))
+            room -= run.size * (parents is not UNCHANGED)
 
     def _relatives(self, stage: int, ops: Collection[int]) -> list[Relative]:
         while self._parents.get(stage) is UNCHANGED:  # reading each would take long

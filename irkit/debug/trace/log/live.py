@@ -64,7 +64,6 @@ class ToolTrace(LogTrace):
             run.equation = ""
         said = [x for run in failed[:-1] for x in run.diagnostics] + failed[-1].diagnostics
         failed[-1].diagnostics = [x for x in said if not x.message.startswith("the pass '")] or said
-        failed[-1].diagnostics[-1].suggest("trace.reproducer is a test that fails this way")
         self.error = ir.Error(*failed[-1].diagnostics)
 
     def _name_passes(self) -> None:
@@ -102,9 +101,12 @@ class ToolTrace(LogTrace):
         """With the flags that are no passes."""
         return self._plan.tool_alone
 
+    @property
+    def has_reproducer(self) -> bool:
+        return self.error is not None
+
     @cached_property
     def reproducer(self) -> str | None:
-        """After a failure, a test that runs the failing pass on the IR that it was given."""
         if self.error is None:
             return None
         run: TextPass = self.passes[-1]

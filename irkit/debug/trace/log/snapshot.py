@@ -6,16 +6,12 @@ import copy
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.debug.diffing.outline import Node, Outline
 from irkit.debug.trace.census import Census
 from irkit.ir.bulk import building
 from irkit.text.read.file import parse_module
-
-if TYPE_CHECKING:
-    pass
 
 
 def full_name(node: Node) -> str:
@@ -50,6 +46,26 @@ class Snapshot:
     def census(self) -> Census | None:
         """None until something else has had the text read, since that can take long."""
         return self.counted if "outline" in vars(self) else None
+
+    def within(self, function: str | None) -> Snapshot:
+        """The functions of that name, to count and compare."""
+        if function is None:
+            return self
+        if function not in self._functions:
+            self._functions[function] = self._cut_out(function)
+        return self._functions[function]
+
+    @cached_property
+    def _functions(self) -> dict[str, Snapshot]:
+        return {}
+
+    def _cut_out(self, function: str) -> Snapshot:
+        rows, part = self.outline.rows, Snapshot()
+        named = [x for x in self.outline.nodes if x.symbol == function and x.has_regions]
+        lines = [row for x in named for row in rows[x.rows[0] : x.rows[-1] + 1]]
+        part.source = ir.Source("\n".join(lines))
+        part.outline = Outline(part.source.text)
+        return part
 
     def head(self, part: float) -> Outline:
         """The outline of about that part of the text, with the same ids."""
