@@ -6,8 +6,6 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
-
 
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
@@ -17,8 +15,8 @@ def refresh(path: Path) -> None:
     notebook.metadata.language_info = {"name": "python"}
     for cell in notebook.cells:
         for output in cell.get("outputs", ()):
-            # Without its kernel a widget is an error message, which would hide the fallback.
-            output.get("data", {}).pop(WIDGET, None)
+            # A stepper's recording is large, and holds times, so it would change with every run.
+            output.get("metadata", {}).pop("irkit", None)
     nbformat.write(notebook, path)
 
 

@@ -23,7 +23,7 @@ class Hook(Generic[Provider]):
 
 
 class Views(Protocol):
-    def bundle(self, subject: object) -> dict[str, Any]: ...
+    def bundle(self, subject: object) -> Any: ...
     def announce(self, clean_verdict: Any) -> None: ...
     def traceback(self, error: Any) -> list[str]: ...
     def progress_bar(self, work: str) -> AbstractContextManager[None]: ...
@@ -40,7 +40,7 @@ views = Hook[Views]()
 explainer = Hook[Explainer]()
 
 
-def show(subject: object, **_: object) -> dict[str, Any]:
+def show(subject: object, **_: object) -> Any:
     """The `_repr_mimebundle_` of whatever has a view."""
     return views().bundle(subject)
 

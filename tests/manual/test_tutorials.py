@@ -57,7 +57,7 @@ def test_only_the_solution_passes_the_check(name, tmp_path):
 def test_it_reads_well_as_saved(name):
     notebook, saved = read(name), (lab.tutorials() / name).read_text(encoding="utf-8")
     assert len(saved) < 120_000
-    assert not re.search(r"widget-view|/(home|tmp|usr|work)/|\d (ms|s)\b", saved)
+    assert not re.search(r"widget-view|\"irkit\": \{|/(home|tmp|usr|work)/|\d (ms|s)\b", saved)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     assert set(re.findall(r"\]\(([\w-]+\.ipynb)\)", saved)) <= set(NAMES)

@@ -84,7 +84,8 @@ def test_a_circle_of_imports_is_named(tmp_path):
 
 def test_every_style_sheet_has_a_script_to_bring_it():
     sheets = list(Path(irkit_widgets.__file__).parent.rglob("*.css"))
-    assert sheets and [css for css in sheets if not css.with_suffix(".js").exists()] == []
+    alone = [css.name for css in sheets if not css.with_suffix(".js").exists()]
+    assert alone == ["palette.css"]  # which lab/saved.css imports
 
 
 def test_jupyterlabs_own_scripts_run_from_a_venv_in_the_clone(tmp_path):

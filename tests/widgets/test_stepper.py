@@ -13,7 +13,7 @@ from irkit.debug.diffing.diff import GAP, Lens
 from irkit.debug.trace.journal import ancestry as journal_ancestry
 from irkit.debug.trace.journal import history
 from irkit.rewrite.steps import step
-from irkit_widgets.stepper import Stepper
+from irkit_widgets.stepper import Stepper, page
 from irkit_widgets.stepper.diff import StepDiff
 
 TO_LLVM = "lower-affine,canonicalize,convert-scf-to-cf,cse,canonicalize,convert-to-llvm"
@@ -212,7 +212,7 @@ def test_the_view_command(tmp_path, monkeypatch, capsys):
     assert capsys.readouterr().out.split() == ["k.html", "flags.html", "log.html"]
     assert (tmp_path / "log.html").read_text().startswith("<!doctype html>")
 
-    monkeypatch.setattr("irkit_widgets.stepper.page.MAX_STEPS", 3)
+    monkeypatch.setattr("irkit_widgets.stepper.page.LIMITS", page.LIMITS._replace(steps=3))
     assert main(["view", "k.mlir", "lower-affine", "--passes-only"]) == 0
     for arguments, message in [
         (["k.mlir", "lower-affine"], "holds up to 3 steps"),

@@ -99,7 +99,7 @@ _VIEWS: dict[type, Callable[[Any], Transient]] = {
 }
 
 
-def bundle(subject: object) -> dict[str, Any]:
+def bundle(subject: object) -> Any:
     if isinstance(subject, Diff):
         return {"text/html": static.to_html(static.excerpt(DiffRows(subject)))}
     if isinstance(subject, Table):

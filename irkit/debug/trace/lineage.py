@@ -70,6 +70,12 @@ class Ancestry(Protocol):
     def parents(self, stage: int) -> Mapping[int, Collection[int]] | None:
         """For each op of a stage, those of the stage before; None if either is not known."""
 
+    def ids(self, stage: int) -> Collection[int]:
+        """All the ops of a stage; none if it is not known."""
+
+    def precedes(self, index: int) -> bool:
+        """Whether a pass starts from the stage before it."""
+
     def names(self, stage: int, ops: Collection[int]) -> list[str]:
         """In the order of the text."""
 

@@ -202,6 +202,10 @@ class Trace:
         return self.passes[-1].module if self.passes else self.input
 
     @property
+    def ancestry(self) -> Ancestry:
+        return self._ancestry
+
+    @property
     def has_reproducer(self) -> bool:
         """It takes no time, where `reproducer` may."""
         return False

@@ -57,14 +57,20 @@ def _script(modules: dict[Path, list[str | Path]]) -> str:
     return f"{_read(_PACKAGE / 'base/linker.js')}export default (await link([{packed}])).default;\n"
 
 
-def _style(modules: dict[Path, list[str | Path]]) -> str:
-    palette = [
+def _palette() -> list[str]:
+    return [
         f".irkit {{ --{style}: color-mix(in oklab, {colour} 85%, var(--ink)); "
         f"--pure-{style}: {colour}; .ir-{style} {{ color: var(--{style}); }} }}\n"
         for style, colour in COLOURS.items()
     ]
-    files = filter(Path.exists, [module.with_suffix(".css") for module in modules])
-    return "".join(palette + [_INDENT.sub("", _read(file)) for file in files])
+
+
+def _sheets(modules: dict[Path, list[str | Path]]) -> list[Path]:
+    return list(filter(Path.exists, [module.with_suffix(".css") for module in modules]))
+
+
+def _style(modules: dict[Path, list[str | Path]]) -> str:
+    return "".join(_palette() + [_INDENT.sub("", _read(file)) for file in _sheets(modules)])
 
 
 def assets(entry: str | Path) -> tuple[str, str]:
@@ -72,3 +78,19 @@ def assets(entry: str | Path) -> tuple[str, str]:
     modules: dict[Path, list[str | Path]] = {}
     _gather((_PACKAGE / entry).resolve(), modules, [])
     return _script(modules), _style(modules)
+
+
+def lab_sheets() -> dict[Path, str]:
+    """The extension has no kernel to pack the stepper's styles, so it loads them from these."""
+    modules: dict[Path, list[str | Path]] = {}
+    _gather(_PACKAGE / "stepper/view.js", modules, [])
+    paths = [f"../{file.relative_to(_PACKAGE).as_posix()}" for file in _sheets(modules)]
+    imports = [f'@import "{path}";\n' for path in ["palette.css", *paths]]
+    heading = "/* Written by `python -m irkit_widgets.base.assets`. */\n"
+    sheets = {"saved.css": imports, "palette.css": _palette()}
+    return {_PACKAGE / "lab" / name: "".join([heading, *lines]) for name, lines in sheets.items()}
+
+
+if __name__ == "__main__":
+    for sheet, text in lab_sheets().items():
+        sheet.write_text(text, encoding="utf-8")

@@ -13,6 +13,7 @@ import ipywidgets  # type: ignore[import-untyped]
 
 from irkit.support.hooks import current_request
 
+_WIDGET = "application/vnd.jupyter.widget-view+json"
 _RUNS_OF_UNNAMED_CELLS = 10
 """Cells without ids go by their text, which several of them may share."""
 
@@ -61,6 +62,10 @@ class Transient(ipywidgets.DOMWidget):  # type: ignore[misc]
         """`text/plain` and `text/html`, the same on every run and machine."""
         raise NotImplementedError
 
+    def saved(self) -> dict[str, object] | None:
+        """What the output's metadata holds for the extension, beyond the static form."""
+        return None
+
     def _parts(self) -> list[Any]:
         """The widgets that close with this one."""
         return []
@@ -87,14 +92,15 @@ class Transient(ipywidgets.DOMWidget):  # type: ignore[misc]
             self._model_id = self.layout._model_id = None
             del self._repr_mimebundle_
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        """The data of an output. In a kernel, it is paired with the metadata if there is any."""
         bundle: dict[str, Any] = self.fallbacks()
-        request = current_request()
-        if request and not _has_reader(request):
-            return bundle
-        view = self.get_view_spec()
-        if request:
-            _hold(self, request)
-        else:
+        if not (request := current_request()):
+            bundle[_WIDGET] = self.get_view_spec()
             self.close()  # no browser is listening
-        return {**bundle, "application/vnd.jupyter.widget-view+json": view}
+            return bundle
+        saved = self.saved()
+        if _has_reader(request):
+            bundle[_WIDGET] = self.get_view_spec()
+            _hold(self, request)
+        return bundle if saved is None else (bundle, {"irkit": saved})

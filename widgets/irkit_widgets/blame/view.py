@@ -54,6 +54,12 @@ class BlameView(Transient, ipywidgets.VBox):  # type: ignore[misc]
     def _parts(self) -> list[Any]:
         return list(self.children)
 
+    def saved(self) -> dict[str, object] | None:
+        if not self.stepper or not (saved := self.stepper.saved()):
+            return None
+        above = "".join([view.fallbacks()["text/html"] for view in self.children[:-1]])
+        return saved | {"above": above} if "stepper" in saved else saved
+
     def fallbacks(self) -> dict[str, str]:
         parts = [view.fallbacks() for view in self.children]
         return {kind: "\n\n".join([part[kind] for part in parts]) for kind in parts[0]}

@@ -15,14 +15,13 @@ function drawDoubt(text) {
   return parts.flatMap((part, index) => (part ? [index % 3 ? element("span", "code", part) : part] : []));
 }
 
-/** @param {import("../base/view.js").Frame} frame @param {string} label @param {OpPanel} [panel] */
+/** @param {import("../base/view.js").Frame} frame @param {string} label @param {OpPanel} panel */
 function makeDiffPane(frame, label, panel) {
   const pane = new Pane(frame, label, (row) => {
     frame.root.focus({ preventScroll: true });
     frame.ask("_unfold", pane.offer?.name, pane.offer?.version, row);
   });
   pane.root.classList.add("ir-diff");
-  if (!panel) return pane;
   pane.root.classList.add("ir-clickable");
   pane.root.title = "Click a line for its op's lineage (j, k)";
   pane.root.addEventListener("click", ({ target }) => {
@@ -76,9 +75,9 @@ function makeSource(frame) {
 
 /**
  * The right-hand side: what the step is, why it failed if it did, and its diff.
- * @param {import("../base/view.js").Frame} frame @param {boolean} hasKernel
+ * @param {import("../base/view.js").Frame} frame
  */
-export function makeDetail(frame, hasKernel) {
+export function makeDetail(frame) {
   const title = element("span", "code title");
   const flag = element("span", "error strong flag", "✗ at fault");
   const source = makeSource(frame);
@@ -87,8 +86,8 @@ export function makeDetail(frame, hasKernel) {
   const diagnostics = element("div", "pane diagnostics");
   const empty = element("div", "muted empty");
   const panel = new OpPanel(frame);
-  const diff = makeDiffPane(frame, "Diff", hasKernel ? panel : undefined);
-  const before = makeDiffPane(frame, "Before", hasKernel ? panel : undefined);
+  const diff = makeDiffPane(frame, "Diff", panel);
+  const before = makeDiffPane(frame, "Before", panel);
   scrollTogether(before.root, diff.root);
   const sides = element("div", "sides", before.root, diff.root);
   const graph = makeGraph(frame);
@@ -125,8 +124,8 @@ export function makeDetail(frame, hasKernel) {
   const keys = {
     Escape: () => !panel.root.hidden && panel.close(),
     s: () => source.toggle.click(),
-    j: () => hasKernel && panel.move(diff, 1),
-    k: () => hasKernel && panel.move(diff, -1),
+    j: () => panel.move(diff, 1),
+    k: () => panel.move(diff, -1),
     u: () => panel.unfold(),
     w: () => panel.askWhyNot(),
   };

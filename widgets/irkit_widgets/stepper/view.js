@@ -89,7 +89,7 @@ function render(context) {
   const chart = new Chart((index) => cursor.go(index), (ranking) => results.rank(ranking));
   const compilations = makeCompilations(frame);
   const rewrites = new Pane(frame, "Rewrites", (row) => cursor.go(shown().pass, row));
-  const detail = makeDetail(frame, hasKernel);
+  const detail = makeDetail(frame);
   const values = hasKernel ? makeValues(frame, detail.root) : undefined;
   const pipeline = makePipeline(frame);
   const filter = makeFilter(frame);
@@ -97,11 +97,11 @@ function render(context) {
   const offered = MODES.filter(([mode]) => hasKernel || mode !== "graph");
   const modes = offered.map(([mode, text, title]) => button(text, title, () => choose(mode)));
 
-  const toggleWhole = () => hasKernel && frame.ask("_set", "whole", !shown().isWhole);
+  const toggleWhole = () => frame.ask("_set", "whole", !shown().isWhole);
   const whole = button("All IR", "Show all the IR of this step, not only what it changed (a)", toggleWhole);
   const reproducer = makeReproducer(frame);
 
-  const choices = [results.search.input, ...(values ? [filter.root, whole, values.toggle] : []), element("span", "segments", ...modes), copyButton(frame)];
+  const choices = [results.search.input, ...(values ? [filter.root, whole, values.toggle] : [whole]), element("span", "segments", ...modes), copyButton(frame)];
   const lists = [drawSection("Passes", "↑ ↓", passes.root), drawSection("Rewrites", "← →", rewrites.root)];
   const body = element("div", "body", element("div", "side", ...lists), detail.root);
   const steps = element("div", "", chart.root, element("div", "bar", transport.root, ...choices), results.root, body);

@@ -16,6 +16,7 @@ from irkit_widgets.base.rows import Row
 from irkit_widgets.base.source_rows import excerpts
 from irkit_widgets.stepper.lists import MAX_DIAGNOSTICS
 from irkit_widgets.stepper.reading import Reading
+from irkit_widgets.stepper.saved_output import saved_output
 from irkit_widgets.stepper.static import head_rows, pass_rows, step_rows
 from irkit_widgets.stepper.stepping import DiffKey
 
@@ -116,6 +117,13 @@ class Stepper(Reading):
 
     def _reproducer(self) -> str | None:
         return self.trace.reproducer
+
+    def saved(self) -> dict[str, object] | None:
+        if not self._runs:
+            return None
+        place = self.pass_index, self.rewrite_index
+        opening = {"mode": self.mode, "whole": self.whole, "query": self.query}
+        return saved_output(self.trace, self._flags[self.trace], place, opening)
 
     def fallbacks(self) -> dict[str, str]:
         """The passes, and the step on show. Times and line numbers would go stale, so none."""

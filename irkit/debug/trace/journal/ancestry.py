@@ -57,6 +57,12 @@ class JournalAncestry:
     def holds(self, stage: int, op: int) -> bool:
         return op in self._by_id(stage)
 
+    def ids(self, stage: int) -> Collection[int]:
+        return self._by_id(stage)
+
+    def precedes(self, index: int) -> bool:
+        return True
+
     def ops_at(self, stage: int) -> Collection[ir.Op]:
         """In the order of the text. What they hold may be that of another stage."""
         return self._by_id(stage).values()

@@ -239,7 +239,7 @@ class TextTrace(Trace):
         if stage not in self._parents:
             if previous.is_same(run.later):
                 self._parents[stage] = UNCHANGED
-            elif run.matching and self._precedes(stage - 1):
+            elif run.matching and self.precedes(stage - 1):
                 self._parents[stage] = parents_of(run.matching)
             else:  # the log skips passes, or this one ran those before it
                 self._parents[stage] = parents_of(Matching(previous.outline, run.later.outline))
@@ -276,13 +276,17 @@ class TextTrace(Trace):
             for x, line in zip(nodes, lines, strict=True)
         ]
 
+    def ids(self, stage: int) -> Collection[int]:
+        snapshot = self._stage(stage)
+        return range(len(snapshot.outline.nodes) if snapshot else 0)
+
     def names(self, stage: int, ops: Collection[int]) -> list[str]:
         return [op.name for op in self._relatives(stage, ops)]
 
     def describe(self, family: Family) -> dict[int, list[Relative]]:
         return {stage: self._relatives(stage, ops) for stage, ops in family.items()}
 
-    def _precedes(self, index: int) -> bool:
+    def precedes(self, index: int) -> bool:
         """Whether a pass starts from the stage before it, which a log may have dumped twice."""
         stage, earlier = self._stage(index), self.passes[index].earlier
         return bool(stage and earlier and (stage is earlier or stage.is_same(earlier)))
@@ -291,7 +295,7 @@ class TextTrace(Trace):
         stages = [(n, self._stage(n)) for n in range(len(self.passes) + 1)]
         for stage, snapshot in stages + list(enumerate([run.earlier for run in self.passes])):
             if snapshot and op._source and vars(snapshot).get("source") is op._source:
-                if snapshot is not self._stage(stage) and not self._precedes(stage):
+                if snapshot is not self._stage(stage) and not self.precedes(stage):
                     return None
                 return stage, snapshot.node_of(op).id
         return None
@@ -299,4 +303,4 @@ class TextTrace(Trace):
     def _find_row(self, index: int, owner: int) -> tuple[int, int] | None:
         if owner >= 0:
             return index + 1, owner
-        return (index, ~owner) if self._precedes(index) else None
+        return (index, ~owner) if self.precedes(index) else None
