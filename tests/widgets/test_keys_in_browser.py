@@ -201,6 +201,22 @@ def test_quick_presses_all_count(page):
     expect(view.locator("[aria-current=true]")).to_have_attribute("data-index", "3")
 
 
+def test_a_key_acts_on_what_the_keys_before_it_led_to(page):
+    view = view_of(page, "listing")
+    view.get_by_label("MLIR listing").focus()
+    page.evaluate(f"void {KERNEL}.requestExecute({{code: 'import time; time.sleep(0.3)'}})")
+    press(page, "Home", *["ArrowDown"] * 4, "ArrowRight", "ArrowRight", "Enter")
+    expect(view).to_have_attribute("aria-busy", "false")
+    expect(view.locator(".ir-cursor")).to_contain_text("arith.subi")
+    view = view_of(page, "stepper")
+    view.focus()
+    page.evaluate(f"void {KERNEL}.requestExecute({{code: 'import time; time.sleep(0.3)'}})")
+    press(page, "Home", "ArrowRight", "j")
+    expect(view.locator(".ir-lineage")).to_be_visible()
+    press(page, "Escape", "Home")
+    expect(view.locator(".ir-lineage")).to_be_hidden()
+
+
 def test_down_and_search_reach_every_line(page):
     view = view_of(page, "listing")
     view.get_by_label("MLIR listing").focus()

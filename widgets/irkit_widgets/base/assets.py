@@ -54,7 +54,7 @@ def _script(modules: dict[Path, list[str | Path]]) -> str:
         return "`" + _SPECIAL_IN_LITERAL.sub(r"\\\g<0>", part) + "`"
 
     packed = ",".join([f"[{','.join(map(spell, parts))}]" for parts in modules.values()])
-    return f"{_read(_PACKAGE / 'base/linker.js')}export default (await link([{packed}])).default;\n"
+    return f"{_read(_PACKAGE / 'base/linker.js')}export default asWidget(link([{packed}]));\n"
 
 
 def _palette() -> list[str]:

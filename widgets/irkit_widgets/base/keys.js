@@ -4,6 +4,8 @@ const PATIENCE_MS = 5000;
 const FIELD = "textarea, select, input:not([type=range], [type=checkbox]), [contenteditable=true]";
 /** These move the focus, so the keys typed after them cannot wait. */
 const URGENT = ["Escape", "/"];
+/** Moves do not wait for `frame.newest`, which lets a view run ahead of its kernel. */
+const RUNS_AHEAD = /^(Arrow|Page|Home|End)/;
 /** @type {WeakMap<Element, Actions>} */
 const bound = new WeakMap();
 
@@ -31,7 +33,7 @@ export class Keys {
   /** @param {import("./view.js").Frame} frame */
   constructor(frame) {
     const { root } = (this.frame = frame);
-    /** @type {(() => unknown)[]} */
+    /** @type {[key: string, action: () => unknown][]} */
     this.queue = [];
     /** @type {Promise<unknown> | undefined} The answers to the last key. */
     this.awaited = undefined;
@@ -122,33 +124,38 @@ export class Keys {
     if (!action) return false;
     this.frame.copier.clear();
     // A held key must stop when it is let go.
-    if (!repeat || !this.queue.length) this.queue.push(action);
+    if (!repeat || !this.queue.length) this.queue.push([key, action]);
     if (URGENT.includes(key)) this.flush();
     else this.advance();
     return true;
   }
 
-  /** A key waits for the answer to the one before, since what it does may depend on that. */
+  /** A key waits for the answers to those before, since what it does may depend on them. */
   advance() {
-    const { waiting } = this.frame;
+    const { waiting, streams } = this.frame;
     while (!this.awaited && this.queue.length) {
+      const [key, action] = this.queue[0];
+      if (streams.size && !RUNS_AHEAD.test(key)) return this.wait(Promise.all(streams));
       const earlier = waiting.size;
-      this.queue.shift()?.();
-      if (waiting.size === earlier) continue;
-      const awaited = (this.awaited = this.frame.lastAnswer);
-      const timer = setTimeout(() => awaited === this.awaited && this.flush(), PATIENCE_MS);
-      awaited.then(() => {
-        clearTimeout(timer);
-        if (awaited === this.awaited) this.awaited = undefined;
-        this.advance();
-      });
+      this.queue.shift();
+      action();
+      if (waiting.size > earlier) this.wait(this.frame.lastAnswer);
     }
+  }
+
+  /** @param {Promise<unknown>} answer */
+  async wait(answer) {
+    const timer = setTimeout(() => answer === this.awaited && this.flush(), PATIENCE_MS);
+    await (this.awaited = answer);
+    clearTimeout(timer);
+    if (answer === this.awaited) this.awaited = undefined;
+    this.advance();
   }
 
   /** Stop waiting, so that what the reader does next comes after every key. */
   flush() {
     this.awaited = undefined;
     this.lastKey = "";
-    for (const action of this.queue.splice(0)) action();
+    for (const [, action] of this.queue.splice(0)) action();
   }
 }

@@ -17,3 +17,11 @@ export async function link(modules) {
   // All at once, or the browser would fetch one level of imports after another.
   return (await Promise.all(urls.map((url) => import(url)))).pop();
 }
+
+/**
+ * anywidget gives a script 2 seconds to load, or never passes it a message. So only drawing waits.
+ * @param {Promise<any>} linked
+ */
+export function asWidget(linked) {
+  return { render: async (/** @type {unknown} */ context) => (await linked).default.render(context) };
+}

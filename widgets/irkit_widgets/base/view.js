@@ -82,6 +82,8 @@ export class Frame {
     this.listen("msg:custom", (reply) => this.waiting.get(reply.id)?.(reply));
     /** @type {Promise<unknown>} */
     this.lastAnswer = Promise.resolve();
+    /** @type {Set<Promise<unknown>>} The calls through `newest` that are under way. */
+    this.streams = new Set();
     this.copier = new Copier(this, element("div", "notice"));
     this.keys = new Keys(this);
     keepFocus(this);
@@ -175,11 +177,14 @@ export class Frame {
     let last = Promise.resolve();
     const ask = (/** @type {unknown[]} */ ...values) => {
       const call = ++calls;
-      return (last = last.then(() => {
+      const answer = (last = last.then(() => {
         if (call !== calls) return undefined;
         sent = call;
         return this.ask(method, ...values);
       }));
+      this.streams.add(answer);
+      answer.then(() => this.streams.delete(answer));
+      return answer;
     };
     /** What the kernel says now is about to be out of date. */
     const isAhead = () => sent < calls;
