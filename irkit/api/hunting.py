@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeGuard
 
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from irkit.debug.hunt.reduce.results import ChangesResult
     from irkit.debug.hunt.why_not import Explanation
     from irkit.debug.tools.tool import Command
+    from irkit.formats.substrait.engine import Engine, Tables
 
     Predicate = Callable[[ir.Op], object]
 
@@ -48,15 +50,20 @@ def blame(
     max_steps: int | None = None,
     timeout: float = 60,
     runner: Runner | None = None,
+    tables: Tables | None = None,
 ) -> Blame | None:
     """The first step that changes what `entry` does, leaves invalid IR or crashes.
 
     None means that every pass was checked and is right. With no `args`, edge cases and random ones
     are tried. `lower_with` is a pipeline that takes each step down to IR that irkit can run, and
     `runner(text, entry, args)` gives the results of IR that it cannot. `check` judges a step's
-    module in place of running it: true is right, and None not checked.
+    module in place of running it: true is right, and None not checked. A Substrait plan is judged
+    by its rows on `tables`.
     """
     options = {"check": check, "tolerance": tolerance, "seed": seed, "max_steps": max_steps}
+    if isinstance(entry, Mapping) or isinstance(args, Mapping):
+        raise TypeError("a plan's tables go in `tables=`")
+    options["engine"] = _engine(tables)
     found = verdict(
         module, pipeline, entry, args, tool, lower_with, timeout, runner=runner, **options
     )
@@ -67,6 +74,14 @@ def blame(
     elif found.compiled:
         warnings.warn(" ".join(found.compiled), stacklevel=2)
     return None
+
+
+def _engine(tables: Tables | None) -> Engine | None:
+    if tables is None:
+        return None
+    from irkit.formats.substrait.engine import Engine
+
+    return Engine(tables)
 
 
 def verdict(
@@ -89,6 +104,8 @@ def verdict(
     program = Passes(pipeline, tool_for(tool, timeout)).tool  # a misspelt pass is not to blame
     lower = Passes(lower_with, program) if lower_with else None
     criteria = Criteria(entry, args, lower, **options)
+    if criteria.engine is None and criteria.check is None and _may_be_plan(module):
+        criteria = criteria._replace(engine=_engine({}))  # which then names the missing table
     with shown_under_cell("Looking for the step at fault"):
         if tool is None:
             module = core.verified(module)
@@ -128,7 +145,12 @@ def reduce(
         progress = ProgressLine() if progress else lambda _: None
     if not isinstance(still_fails, faults.Predicate):
         still_fails = faults.UsersOwn(still_fails)
-    small, still_fails.report = Reducer(still_fails.fault_in(read(module)), progress).run()
+    fault = still_fails.fault_in(module := read(module))
+    if holds_plan(module):
+        from irkit.debug.hunt.reduce.plans import PLAN_EDITS
+
+        fault.edits = PLAN_EDITS
+    small, still_fails.report = Reducer(fault, progress).run()
     return small
 
 
@@ -165,8 +187,12 @@ def changes_result(
     max_steps: int | None = None,
     timeout: float = 60,
     runner: Runner | None = None,
+    tables: Tables | None = None,
 ) -> ChangesResult:
-    """For `reduce`: `entry` is well defined, and does something else after the pipeline."""
+    """For `reduce`: `entry` is well defined, and does something else after the pipeline.
+
+    With `tables`: a Substrait plan gives other rows on them after the pipeline.
+    """
     from irkit.debug.hunt.blame.cases import LONG_RUN
     from irkit.debug.hunt.blame.examiner import Criteria
     from irkit.debug.hunt.reduce.results import ChangesResult
@@ -177,13 +203,17 @@ def changes_result(
     program = tool_for(tool, timeout)
     lower = Passes(lower_with, program) if lower_with else None
     options: dict[str, Any] = {"seed": seed, "tolerance": tolerance, "runner": runner}
-    options["max_steps"] = max_steps or LONG_RUN
+    options |= {"max_steps": max_steps or LONG_RUN, "engine": _engine(tables)}
 
     def find(module: ir.Op, passes: str, args: Sequence[Any], tool: Command | None) -> Blame:
         return verdict(module, passes, entry, args, tool, lower_with, timeout, **options)
 
     criteria = Criteria(entry, tuple(args), lower, **options)
-    return ChangesResult(Passes(pipeline, program), criteria, find)
+    if tables is None:
+        return ChangesResult(Passes(pipeline, program), criteria, find)
+    from irkit.debug.hunt.reduce.plans import ChangesRows
+
+    return ChangesRows(Passes(pipeline, program), criteria, find)
 
 
 def diff(a: Comparable, b: Comparable) -> Comparison:

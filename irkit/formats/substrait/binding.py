@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 Tables = Mapping[str, Any]
 """By name: an Arrow table, a pandas frame, or the path of a Parquet file or folder."""
 
+_ROW_ERRORS = "ConversionException", "OutOfRangeException", "InvalidInputException"
 _PLAIN: dict[str, ir.Type] = {
     **{f"int{n}": ir.IntegerType(n, "s") for n in (8, 16, 32, 64)},
     **{f"uint{n}": ir.IntegerType(n, "u") for n in (8, 16, 32, 64)},
@@ -48,6 +49,10 @@ def library(name: str, purpose: str) -> Any:
         raise ir.Error(f"{name} is installed, but cannot be imported: {error}") from None
 
 
+class BadRow(ir.Error):
+    """The plan fails on a row, as by a division by zero."""
+
+
 @contextmanager
 def refusal(who: str, task: str) -> Iterator[None]:
     try:
@@ -58,11 +63,12 @@ def refusal(who: str, task: str) -> Iterator[None]:
         if isinstance(error.__cause__, KeyboardInterrupt):
             raise KeyboardInterrupt from None
         reason = str(error).partition("\n\nLINE ")[0]  # of SQL that the user has not seen
-        raise ir.Error(f"{who} cannot {task}: {reason:.1000}") from None
+        kind = BadRow if type(error).__name__ in _ROW_ERRORS else ir.Error
+        raise kind(f"{who} cannot {task}: {reason:.1000}") from None
 
 
 def open_table(name: str, table: Any) -> Any:
-    """An Arrow table, or an Arrow dataset for Parquet. So it is never an engine that opens files."""
+    """An Arrow table, or an Arrow dataset for Parquet. So no engine opens a file."""
     pyarrow = library("pyarrow", "running a plan")
     with refusal("Arrow", f"read the table '{name}'"):
         if isinstance(table, str | os.PathLike):

@@ -173,7 +173,7 @@ class Run:
         return pyarrow.table([_as_planned(data, c.term.type) for data, c in pairs], names=names)
 
     def result(self) -> Any:
-        step, names, select = self.translation.result()
+        step, names, select = self.translation.result
         with refusal("DuckDB", "run the plan"):
             return self._table(step, select, names)
 
@@ -196,10 +196,20 @@ class Run:
             self._failures[step] = error
             raise
 
+    def tied_runs(self) -> list[int] | None:
+        """How many rows of the result share each place in its order. None if it has no order."""
+        step = self.translation.result[0]
+        if not step.order:
+            return None
+        keys = ", ".join([key.column.seen_from().text for key in step.order])
+        query = f"SELECT count(*) FROM {step.name} GROUP BY {keys}{step.order_by()}"
+        with refusal("DuckDB", "run the plan"):
+            return list(self._rows([step], query)[0].to_pylist())
+
     def open_choice(self) -> Choice | None:
         """A place where the plan leaves its rows on these tables to the engine, if it has one."""
         with refusal("DuckDB", "run the plan"):
-            for step in in_order([self.translation.result()[0]]):
+            for step in in_order([self.translation.result[0]]):
                 for choice in step.choices:
                     if (
                         not choice.probe

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from irkit.debug.hunt.blame.behavior import Runner
+    from irkit.debug.hunt.blame.rows import Rows
+    from irkit.formats.substrait.engine import Engine
 
     State = ir.Op | str
     Lowering = Callable[[State], State]
@@ -32,10 +34,12 @@ class Criteria(NamedTuple):
     is_index_narrow: bool = False
     may_compile: bool = False
     """Whether IR that is too long to interpret may run unchecked."""
+    engine: Engine | None = None
+    """For a Substrait plan: it has the tables to run it on."""
 
 
 class Unjudgeable(ir.Error):
-    """The input fails the user's own check."""
+    """The input fails the user's own check, or is a plan with no one right answer."""
 
 
 def _subject(original: State, criteria: Criteria) -> Subject:
@@ -51,6 +55,15 @@ def _subject(original: State, criteria: Criteria) -> Subject:
     return Subject(criteria.entry, signature, variables, criteria.runner, criteria.may_compile)
 
 
+def _rows_of(plan: ir.Op, engine: Engine, tolerance: float) -> Rows:
+    from irkit.debug.hunt.blame.rows import Rows
+
+    try:
+        return Rows(plan, engine, tolerance)
+    except ir.Error as error:
+        raise Unjudgeable(*error.diagnostics) from None
+
+
 class Examiner:
     """Making one raises if the input gives nothing to hold other IR against."""
 
@@ -58,8 +71,11 @@ class Examiner:
         """`start` stands in for an input that cannot be run."""
         self.criteria = criteria
         self.runs: Runs | None = None
+        self.rows: Rows | None = None
         module, text = self._read(original if start is None else start, criteria.lower_with)
-        if criteria.check is None:
+        if criteria.check is None and criteria.engine is not None:
+            self.rows = _rows_of(module, criteria.engine, criteria.tolerance)
+        elif criteria.check is None:
             subject = _subject(original, criteria)
             self.runs = Runs(
                 Observer(module, subject, text),
@@ -95,5 +111,7 @@ class Examiner:
             return not_checked(error)
         if self.runs is not None:
             return self.runs(module, text)
+        if self.rows is not None:
+            return self.rows(module)
         assert self.criteria.check is not None
         return ask(self.criteria.check, module)

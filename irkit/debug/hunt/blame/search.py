@@ -99,7 +99,7 @@ def _narrowed(found: Blame, fault: Fault, examine: Examiner) -> Blame:
     index, verdict, lower = fault
     found.step = run = found.trace.passes[index]
     is_rounding = verdict.status == "rounding"
-    found.kind = "check" if examine.runs is None else "rounding" if is_rounding else "result"
+    found.kind = "check" if examine.criteria.check else "rounding" if is_rounding else "result"
     found.diagnostics, found.differences = verdict.diagnostics, verdict.differences
     if verdict.case is not None:
         found.args, found.expected, _ = verdict.case

@@ -144,7 +144,7 @@ class Survey:
 
     def evidence(self) -> list[str]:
         if (runs := self._examine.runs) is None:
-            return ["The check held after each."]
+            return [rows.evidence if (rows := self._examine.rows) else "The check held after each."]
         cases, lines = runs.cases, list(self.relied_on)
         verdicts = [self.verdict(n) for n in self.indices]
         ran, total, _ = runs.reach_of_input()

@@ -217,30 +217,30 @@ def unreferenced_symbols(module: ir.Op) -> list[ir.Op]:
     return [op for op in ops if _is_symbol(op) and symbol_name(op) not in named]
 
 
-def _among(fits: Callable[[ir.Op], bool]) -> Select:
+def among(fits: Callable[[ir.Op], bool]) -> Select:
     """The ops of a module that fit, last first, so that users go before what they use."""
     return lambda module: [op for op in module.walk()[:0:-1] if fits(op)]
 
 
 EDITS: list[tuple[Select, Edit]] = [
-    (_among(lambda op: isinstance(op, Call)), partial(_replace, _any_value)),
-    (_among(lambda op: _is_statement(op) and not op.is_used), erase_with_inputs),
-    (_among(lambda op: _is_computed(op) and bool(op.regions)), partial(_replace, _any_value)),
-    (_among(_forks), partial(_jump, 0)),
-    (_among(_forks), partial(_jump, -1)),
-    (_among(_is_computed), partial(_replace, partial(_operand, 0))),
-    (_among(_is_computed), partial(_replace, partial(_operand, 1))),
-    (_among(lambda op: _is_statement(op) and not op.is_used), erase_unused),
-    (_among(partial(_can_unwrap, 0)), partial(_unwrap, 0)),
-    (_among(partial(_can_unwrap, 1)), partial(_unwrap, 1)),
-    (_among(lambda op: op.is_used), partial(_replace, _nearest)),
-    (_among(_is_computed), partial(_replace, partial(_constant, 0))),
-    (_among(_is_computed), partial(_replace, partial(_constant, 1))),
-    (_among(_is_computed), partial(_replace, partial(_constant, 3))),
-    (_among(lambda op: isinstance(op, Branch) and len(op.successors) == 1), _merge_successor),
-    (_among(lambda op: isinstance(op, Call)), _inline_call),
-    (_among(_is_computed), partial(_replace, _new_argument)),
-    (_among(has_plain_type), _drop_unused_arguments),
+    (among(lambda op: isinstance(op, Call)), partial(_replace, _any_value)),
+    (among(lambda op: _is_statement(op) and not op.is_used), erase_with_inputs),
+    (among(lambda op: _is_computed(op) and bool(op.regions)), partial(_replace, _any_value)),
+    (among(_forks), partial(_jump, 0)),
+    (among(_forks), partial(_jump, -1)),
+    (among(_is_computed), partial(_replace, partial(_operand, 0))),
+    (among(_is_computed), partial(_replace, partial(_operand, 1))),
+    (among(lambda op: _is_statement(op) and not op.is_used), erase_unused),
+    (among(partial(_can_unwrap, 0)), partial(_unwrap, 0)),
+    (among(partial(_can_unwrap, 1)), partial(_unwrap, 1)),
+    (among(lambda op: op.is_used), partial(_replace, _nearest)),
+    (among(_is_computed), partial(_replace, partial(_constant, 0))),
+    (among(_is_computed), partial(_replace, partial(_constant, 1))),
+    (among(_is_computed), partial(_replace, partial(_constant, 3))),
+    (among(lambda op: isinstance(op, Branch) and len(op.successors) == 1), _merge_successor),
+    (among(lambda op: isinstance(op, Call)), _inline_call),
+    (among(_is_computed), partial(_replace, _new_argument)),
+    (among(has_plain_type), _drop_unused_arguments),
 ]
 """Which ops of a module to try, and what to do to each. Those that remove the most come first.
 

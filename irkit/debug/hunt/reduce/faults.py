@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.debug.hunt.blame.examiner import Criteria, Examiner
+from irkit.debug.hunt.reduce.edits import EDITS, Edit, Select
 from irkit.debug.hunt.reduce.trial import Trial
 from irkit.interpret import BudgetExceeded, UndefinedBehavior
 
@@ -29,6 +30,7 @@ class Fault:
     """One that only a function of the user's can tell. Others know more."""
 
     compiler: Compiler | None = None
+    edits: Sequence[tuple[Select, Edit]] = EDITS
     is_seen_by_running = False
     has_fixed_inputs = False
     """Whether the user's arguments hold the entry to the parameters that it has."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 from irkit import ir
 from irkit.debug.hunt.reduce import numbers
-from irkit.debug.hunt.reduce.edits import EDITS, erase_unused, unreferenced_symbols
+from irkit.debug.hunt.reduce.edits import erase_unused, unreferenced_symbols
 from irkit.debug.hunt.reduce.progress import Progress
 from irkit.debug.hunt.reduce.report import FILE
 from irkit.debug.hunt.reduce.shapes import resizings
@@ -113,7 +113,7 @@ class Reducer:
                 self._shorten_pipeline()
             self._drop_symbols()
             self._each(partial(resizings, is_coarse=True))
-            for select, edit in EDITS:
+            for select, edit in fault.edits:
                 self._drop_symbols()
                 self._sweep(select, partial(_edit_each, edit))
             if fault.is_seen_by_running:

@@ -46,7 +46,7 @@ class Report:
     command: str
     pipeline: str = ""
     entry: str | None = None
-    """None if the fault shows without a run."""
+    """None if the fault shows without a run, and empty for a Substrait plan."""
     args: tuple[Any, ...] = ()
     differences: Sequence[Difference] = ()
     failure: str = ""
@@ -57,6 +57,7 @@ class Report:
     def _comparison(self) -> list[str]:
         given = shlex.join(map(spell_argument, self.args))
         call = f"Calling `@{self.entry}`" + (f" with `{given}`" if given else "")
+        call = call if self.entry else "On the tables that were given"
         rows = [("", "Expected, from the input", "Actual, from the output"), ("---",) * 3]
         rows += [(a, f"`{b}`", f"`{c}`") for a, b, c in self.differences[:SHOWN_DIFFERENCES]]
         table = ["| " + " | ".join([x.replace("|", "\\|") for x in row]) + " |" for row in rows]

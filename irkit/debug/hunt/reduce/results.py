@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     Blamer = Callable[[ir.Op, str, Sequence[Any], Command | None], Blame]
 
 
-def _judge(examine: Examiner, passes: Passes, module: ir.Op) -> Verdict | None:
+def judge(examine: Examiner, passes: Passes, module: ir.Op) -> Verdict | None:
     """None for a crash, which is another fault than the one being reduced."""
     try:
         result = passes(module)
@@ -62,6 +62,11 @@ def _symptom(verdict: Verdict | None) -> _Symptom | None:
     return _Symptom(verdict.status, type(verdict.case.expected.error), ending)
 
 
+def is_same_blame(first: Blame, found: Blame) -> bool:
+    is_same_pass = (found.kind, found.pass_name) == (first.kind, first.pass_name)
+    return is_same_pass and first.pattern in (None, found.pattern)
+
+
 def _command(tool: Tool | None) -> Command | None:
     return tool.command if tool else None
 
@@ -86,7 +91,7 @@ class ChangesResult(Predicate):
     def __call__(self, module: ir.Op) -> bool:
         """It raises the error of an input that is undefined, or that cannot be run."""
         examine, _ = self.examiner(module, self.criteria.args)
-        return _symptom(_judge(examine, self.passes, module)) is not None
+        return _symptom(judge(examine, self.passes, module)) is not None
 
     def fault_in(self, module: ir.Op) -> Fault:
         return _SameWrongResult(self, module)
@@ -104,7 +109,7 @@ class _SameWrongResult(Fault):
         # Blame's case shows the earliest fault, unless a later pass hides that again.
         for args in [self._first.args] * bool(self._first.args) + [criteria.args]:
             examine, self._lead = given.examiner(module, args)
-            if (verdict := _judge(examine, given.passes, module)) and verdict.case:
+            if (verdict := judge(examine, given.passes, module)) and verdict.case:
                 break
         if verdict is None or verdict.case is None or examine.runs is None:
             raise does_not_hold()
@@ -113,7 +118,7 @@ class _SameWrongResult(Fault):
 
         @cache
         def after(row: Row) -> Verdict:
-            return _judge(examine, compiler[row], module) or RIGHT
+            return judge(examine, compiler[row], module) or RIGHT
 
         index, status = self._first.pass_index, verdict.status
         is_lined_up = len(self._first.trace.passes) == len(compiler.passes)
@@ -148,11 +153,11 @@ class _SameWrongResult(Fault):
         is_in_values = self._symptom is not None and self._symptom.actual_ending is type(None)
         if is_in_values and not (expected.error or expected.output or numbers_of(expected)):
             return None  # nothing could differ, so spare the compiler
-        verdict = _judge(examine, self.compiler[trial.passes], trial.module)
+        verdict = judge(examine, self.compiler[trial.passes], trial.module)
         if verdict is None or verdict.case is None or _symptom(verdict) != self._symptom:
             return None
         if earlier := trial.passes[:-1]:
-            before = _judge(examine, self.compiler[earlier], trial.module)
+            before = judge(examine, self.compiler[earlier], trial.module)
             if before is None or before.status in ("wrong", verdict.status):
                 return None
         return trial._replace(steps=verdict.case.cost, verdict=verdict)
@@ -167,9 +172,7 @@ class _SameWrongResult(Fault):
         else:
             tool = _command(self.compiler.tool)
             found = self._given.blame(trial.module, trial.pipeline, trial.arguments or (), tool)
-        first = self._first
-        is_same_pass = (found.kind, found.pass_name) == (first.kind, first.pass_name)
-        return is_same_pass and first.pattern in (None, found.pattern)
+        return is_same_blame(self._first, found)
 
     def _check(self, trial: Trial) -> str:
         criteria, tool = self._given.criteria, self.compiler.tool

@@ -1,36 +1,52 @@
-"""Makes plans from SQL."""
+"""Makes plans from SQL.
+
+DataFusion plans what it is known to keep the meaning of. irkit plans the rest as it is written,
+from the syntax tree of DuckDB's parser, and asks DataFusion only about single expressions.
+"""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from functools import cache, cached_property
+from typing import Any
 
-from irkit.formats.substrait import import_plan
-from irkit.formats.substrait.binding import Tables, library, refusal
-
-if TYPE_CHECKING:
-    from irkit import ir
+from irkit import ir
+from irkit.formats.substrait.binding import Tables, refusal
+from irkit.formats.substrait.planning import losses, syntax
+from irkit.formats.substrait.planning.queries import plan_as_written
+from irkit.formats.substrait.planning.session import Session
+from irkit.ir.bulk import deep_recursion
 
 
 class Planner:
     def __init__(self, tables: Tables, database: Any) -> None:
-        import pyarrow
+        self._tables, self._database = tables, database
+        self._session = cache(lambda optimize: Session(tables, optimize=optimize))
 
-        self._library = datafusion = library("datafusion", "planning SQL")
-        library("datafusion.substrait", "planning SQL")
-        self._session = datafusion.SessionContext(
-            datafusion.SessionConfig().with_target_partitions(1)
-        )
-        for name, table in tables.items():
-            with refusal("DataFusion", f"read the table '{name}'"):
-                empty = pyarrow.RecordBatch.from_pylist([], table.schema)
-                self._session.register_record_batches(
-                    '"{}"'.format(name.replace('"', '""')), [[empty]]
-                )
+    def plan(self, query: str, *, optimize: bool) -> ir.Op:
+        with deep_recursion():
+            with refusal("DuckDB", "read the query"):
+                tree = syntax.parse(query, self._database)
+            if tree is None:
+                plan = self._session(optimize).plan(query)
+                if words := losses.suspect_words(query) or ("" if losses.repair(plan) else "CASE"):
+                    raise syntax.Unsupported(f"{words} in a syntax that only DataFusion reads")
+                return plan
+            if not losses.is_kept(tree, optimize=optimize):
+                return self._as_written(query, tree)
+            try:
+                plan = self._session(optimize).plan(query)
+            except ir.Error as error:
+                try:
+                    return self._as_written(query, tree)
+                except ir.Error as second:
+                    is_clearer = isinstance(second, syntax.Unsupported) or "NotImpl" in str(error)
+                    raise (second if is_clearer else error) from None
+            return plan if losses.repair(plan) else self._as_written(query, tree)
 
-    def plan(self, query: str, *, optimize: bool = True) -> ir.Op:
-        options = self._library.SQLOptions().with_allow_ddl(False).with_allow_dml(False)
-        with refusal("DataFusion", "plan the query"):
-            frame = self._session.sql_with_options(query, options.with_allow_statements(False))
-            logical = frame.optimized_logical_plan() if optimize else frame.logical_plan()
-            plan = self._library.substrait.Producer.to_substrait_plan(logical, self._session)
-            return import_plan(plan.encode(), "binary", "<query>")
+    def _as_written(self, query: str, tree: syntax.Node) -> ir.Op:
+        names = self._session(False).result_names(query)
+        return plan_as_written(tree, self._tables, self._without_tables, names)
+
+    @cached_property
+    def _without_tables(self) -> Session:
+        return Session({}, optimize=False)

@@ -17,5 +17,5 @@ def plan_in(module: ir.Op) -> ops.Plan:
 
 def to_sql(module: ir.Op) -> str:
     """The query for the plan in a verified module."""
-    step, _, select = Translation(plan_in(module)).result()
+    step, _, select = Translation(plan_in(module)).result
     return with_steps(in_order([step]), select)

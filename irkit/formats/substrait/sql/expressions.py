@@ -38,8 +38,16 @@ _CONTEXT = {
 }
 
 
+def is_switch(op: ops.IfThen) -> bool:
+    """DataFusion writes the `x` of `CASE x WHEN` as a first condition that has no value."""
+    plan = op.enclosing(ops.Plan) if op.cases and isinstance(op.inputs[1].op, ops.Opaque) else None
+    return plan is not None and "datafusion" in plan.producer.lower()
+
+
 def _data_operands(op: ir.Op) -> list[ir.Value]:
     """The values that its text is made from, looking through the parts of a call."""
+    if isinstance(op, ops.IfThen) and is_switch(op):
+        return [op.inputs[0], *op.inputs[2:]]
     if isinstance(op, ops.FieldReference) and op.container.op is None:
         return []
     found = list[ir.Value]()
@@ -174,18 +182,16 @@ class Expressions:
 
     @_write.register
     def _(self, op: ops.Choice) -> Term:
-        chosen = [value for _, value in op.cases] + [*filter(None, [op.otherwise])]
+        has_subject = not isinstance(op, ops.IfThen) or is_switch(op)
+        cases = op.cases[1:] if has_subject and isinstance(op, ops.IfThen) else op.cases
+        chosen = [value for _, value in cases] + [*filter(None, [op.otherwise])]
         if not chosen:
             raise Untranslatable("it has no value to choose")
         results = scalars.exactly(self.all(chosen))
-        if not op.cases:
+        if not cases:
             return results[0]
-        words = (
-            ["CASE", self(op.inputs[0]).repeatable().text]
-            if isinstance(op, ops.Switch)
-            else ["CASE"]
-        )
-        for (test, _), result in zip(op.cases, results, strict=False):
+        words = ["CASE", self(op.inputs[0]).repeatable().text] if has_subject else ["CASE"]
+        for (test, _), result in zip(cases, results, strict=False):
             words += ["WHEN", self(test).text, "THEN", result.text]
         words += ["ELSE", results[-1].text] * (op.otherwise is not None)
         return scalars.one_of(" ".join([*words, "END"]), results)
@@ -253,7 +259,8 @@ class Expressions:
                 filled = connect("AND", [compare(each, "IS NOT", Term("NULL")) for each in found])
                 grouped = f"GROUP BY {listed(found) or '()'} HAVING count(*) > 1"
                 return f"SELECT 1 FROM {step.name} WHERE {filled.text} {grouped}"
-            return f"SELECT {'1' if isinstance(op, ops.SetPredicate) else listed(found)} FROM {step.name}"
+            items = "1" if isinstance(op, ops.SetPredicate) else listed(found)
+            return f"SELECT {items} FROM {step.name}"
 
         query = Term(self.inner_query(op.query, select))
         match op:

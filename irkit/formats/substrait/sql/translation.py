@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 from irkit import ir
@@ -108,6 +109,10 @@ class Translation:
     def type(self, type: ir.Type) -> ir.Type:
         """Without nullability and variation, except that DataFusion's first one is unsigned."""
         inner, bare = type.inner if isinstance(type, types.NullableType) else type, types.bare(type)
+        if isinstance(bare, types.UserDefinedType) and self.producer == "datafusion":
+            declared = self.symbols.lookup(self.plan.relations[0], bare.declaration.root)
+            if isinstance(declared, ops.ExtensionType) and declared.declared_name == "null":
+                return types.unknown  # of a bare NULL
         is_first = isinstance(inner, types.VariationType) and inner.anchor == 1
         return (
             values.UNSIGNED.get(bare, bare) if is_first and self.producer == "datafusion" else bare
@@ -175,6 +180,7 @@ class Translation:
             return Step("", op, refusal=error.diagnostics[0])
         return build.step
 
+    @cached_property
     def result(self) -> tuple[Step, list[str], str]:
         """The step of the plan's one root, the names of its columns, and the SELECT of those."""
         trees = self.plan.relations
