@@ -63,9 +63,17 @@ def blame(
     options = {"check": check, "tolerance": tolerance, "seed": seed, "max_steps": max_steps}
     if isinstance(entry, Mapping) or isinstance(args, Mapping):
         raise TypeError("a plan's tables go in `tables=`")
-    options["engine"] = _engine(tables)
     found = verdict(
-        module, pipeline, entry, args, tool, lower_with, timeout, runner=runner, **options
+        module,
+        pipeline,
+        entry,
+        args,
+        tool,
+        lower_with,
+        timeout,
+        runner=runner,
+        engine=_engine(tables),
+        **options,
     )
     if found.kind != "right":
         return found

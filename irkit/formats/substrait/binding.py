@@ -77,6 +77,8 @@ def open_table(name: str, table: Any) -> Any:
             files = [os.path.join(d, f) for d, _, found in os.walk(path) for f in found]
             files = sorted(f for f in files if f.endswith(".parquet")) if files else [path]
             return import_module("pyarrow.dataset").dataset(files, format="parquet")
+        if isinstance(table, pyarrow.Table):  # a copy would cut names short at a NUL
+            return table
         is_frame = type(table).__module__.startswith("pandas")
         return pyarrow.Table.from_pandas(table) if is_frame else pyarrow.table(table)
 

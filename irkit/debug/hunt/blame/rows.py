@@ -35,7 +35,9 @@ def _rows(run: Run) -> list[Row]:
     import pyarrow
 
     def cells(column: Any) -> Iterator[Any]:
-        is_moment = pyarrow.types.is_temporal(column.type) and not pyarrow.types.is_interval(column.type)
+        is_moment = pyarrow.types.is_temporal(column.type) and not pyarrow.types.is_interval(
+            column.type
+        )
         return map(_cell, (column.cast("string") if is_moment else column).to_pylist())
 
     table = run.result()
@@ -45,7 +47,9 @@ def _rows(run: Run) -> list[Row]:
 
 def _is_close(a: Any, b: Any, tolerance: float) -> bool:
     if isinstance(a, tuple) and isinstance(b, tuple):
-        return len(a) == len(b) and all(_is_close(*pair, tolerance) for pair in zip(a, b, strict=True))
+        return len(a) == len(b) and all(
+            _is_close(*pair, tolerance) for pair in zip(a, b, strict=True)
+        )
     if isinstance(a, float) and isinstance(b, float) and math.isclose(a, b, rel_tol=tolerance):
         return True
     return a is b or bool(a == b)
@@ -83,11 +87,15 @@ class Rows:
     @property
     def evidence(self) -> str:
         way = "in their order" if len(self._ends) > 2 else "in any order"
-        return f"Each plan gave the same {count(len(self._expected), 'row')} on these tables, {way}."
+        return (
+            f"Each plan gave the same {count(len(self._expected), 'row')} on these tables, {way}."
+        )
 
     def _unmatched(self, expected: Sequence[Row], actual: Sequence[Row]) -> list[Row]:
         wanted, found = Counter(expected), Counter(actual)
-        missing, extra = (sorted(c.elements(), key=_roughly) for c in (wanted - found, found - wanted))
+        missing, extra = (
+            sorted(c.elements(), key=_roughly) for c in (wanted - found, found - wanted)
+        )
         if _is_close(tuple(missing), tuple(extra), self._tolerance):
             return []
         return list(dict.fromkeys([*missing, *extra]))
@@ -104,11 +112,15 @@ class Rows:
         for start, end in pairwise(self._ends):
             if self._unmatched(expected[start:end], actual[start:end]):
                 i = next(i for i in range(start, end) if expected[i] != actual[i])
-                yield Difference(f"row {i + 1:,}", *[shorten(_spell(r[i]), 80) for r in (expected, actual)])
+                yield Difference(
+                    f"row {i + 1:,}", *[shorten(_spell(r[i]), 80) for r in (expected, actual)]
+                )
 
     def __call__(self, module: ir.Op) -> Verdict:
         try:
-            found = list(islice(self._differences(_rows(run := self._engine.start(module))), MAX_DIFFERENCES))
+            found = list(
+                islice(self._differences(_rows(run := self._engine.start(module))), MAX_DIFFERENCES)
+            )
             if not found and len(self._ends) > 2 and run.tied_runs() is None:
                 found = [Difference("order of the rows", "sorted", "left to the engine")]
             if found:

@@ -80,14 +80,18 @@ def _make_result(op: ir.Op) -> None:
 
 
 def _used_columns(op: ops.Relation) -> set[int]:
-    """Those that its users read, or pass on."""
-    users, everything = op.result.users, set(range(len(op.result.type.fields)))
-    if all(isinstance(user, ops.Emit) for user in users):
-        return {i for user in users if isinstance(user, ops.Emit) for i in user.mapping}
-    if len(users) == 1 and isinstance(users[0], ops.Aggregate):
-        rows = [row for region in users[0].regions for row in region.arguments]
-        return {reference.position[0] for row in rows for reference in references_to(row)}
-    return everything
+    """Those that an expression above it reads, or that reach the result."""
+    used, everything = set[int](), set(range(len(op.result.type.fields)))
+    for user in op.result.users:
+        if not isinstance(user, ops.Unary | ops.Cross | ops.Joining):
+            return everything
+        columns = user.columns()
+        passed = [columns[i] for i in _used_columns(user) if i < len(columns)]
+        for field, region in zip(user.declaration.with_role("region"), user.regions, strict=True):
+            for row, seen in zip(region.arguments, user.row_columns(field.name), strict=False):
+                passed += [c for each in references_to(row) for c in seen[each.position[0] :][:1]]
+        used |= {c.position for c in passed if c.source is op.result and c.position is not None}
+    return used
 
 
 def _bypass(side: int, op: ir.Op) -> None:
@@ -115,18 +119,35 @@ def _keep_half(is_first: bool, op: ir.Op) -> None:
     assert isinstance(op, ops.PlanRelation)
     root, end = op.root, op.body.entry.terminator
     if (width := len(root.type.fields)) > 1 and root.op:
-        end.set_operands([_picked(root, range(width // 2) if is_first else range(width // 2, width), end)])
+        end.set_operands(
+            [_picked(root, range(width // 2) if is_first else range(width // 2, width), end)]
+        )
         erase_with_inputs(root.op)
         _retype(op)
+
+
+def _drop_unused_picks(op: ir.Op) -> None:
+    """An emit takes a column that it needs anyway for one that nothing uses."""
+    assert isinstance(op, ops.Emit)
+    used, tree = _used_columns(op), op.enclosing(ops.PlanRelation)
+    stand_in = op.mapping[min(used)] if used else 0
+    op.mapping = [column if i in used else stand_in for i, column in enumerate(op.mapping)]
+    if isinstance(op.input.op, ops.Project):
+        _drop_unused_expressions(op.input.op)
+    if tree:
+        _retype(tree)
 
 
 def _drop_unused_expressions(op: ir.Op) -> None:
     """Those of a Project that the emit above it leaves out."""
     assert isinstance(op, ops.Project)
-    emits, first = [user for user in op.result.users if isinstance(user, ops.Emit)], len(op.input.type.fields)
-    used, values = _used_columns(op), ops.yielded(op.expressions)
+    emits, first = (
+        [user for user in op.result.users if isinstance(user, ops.Emit)],
+        len(op.input.type.fields),
+    )
+    used, values = {i for emit in emits for i in emit.mapping}, ops.yielded(op.expressions)
     kept = [i for i in range(len(op.result.type.fields)) if i < first or i in used]
-    if emits and first < len(kept) < first + len(values):
+    if len(emits) == len(op.result.users) and first < len(kept) < first + len(values):
         op.expressions.entry.terminator.set_operands([values[i - first] for i in kept[first:]])
         for value in values:
             if value.op:
@@ -179,6 +200,7 @@ PLAN_EDITS: list[tuple[Select, Edit]] = [
     *[(_of_kind(ops.PlanRelation), partial(_keep_half, is_first)) for is_first in (True, False)],
     *[(among(partial(_has_input, side)), partial(_bypass, side)) for side in (0, 1)],
     (_of_kind(ops.Project), _drop_unused_expressions),
+    (_of_kind(ops.Emit), _drop_unused_picks),
     (_of_kind(ops.Read), _drop_read_filters),
     *[(among(_is_compound), partial(_take_operand, position)) for position in (0, 1, 2)],
     (among(_is_compound), _take_literal),
@@ -224,7 +246,11 @@ class _SameWrongRows(Fault):
         verdict = judge(examine, self.compiler[trial.passes], trial.module)
         if verdict is None or first is None or verdict.status != "wrong":
             return None
-        return trial._replace(verdict=verdict) if bool(verdict.differences) == bool(first.differences) else None
+        return (
+            trial._replace(verdict=verdict)
+            if bool(verdict.differences) == bool(first.differences)
+            else None
+        )
 
     def confirms(self, trial: Trial, is_as_given: bool) -> bool:
         if is_as_given and not self._given(trial.module):

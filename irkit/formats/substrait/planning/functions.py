@@ -68,7 +68,7 @@ def group_numbers(window: Node) -> Node | None:
         window[end].startswith("EXPR") and "GROUPS" in window[end] for end in ("start", "end")
     ):
         return None
-    kept = {key: window[key] for key in ("class", "partitions", "orders") if key in window}
+    kept: Node = {key: window[key] for key in ("class", "partitions", "orders") if key in window}
     ends = {"start": "UNBOUNDED_PRECEDING", "end": "UNBOUNDED_FOLLOWING"}
     return {**kept, **ends, "function_name": "dense_rank"}
 

@@ -87,7 +87,7 @@ class _Planner:
             table = self.set_operation(node, outer)
         else:
             raise Unsupported(
-                node.get("setop_type", node["type"]).removesuffix("_NODE").replace("_", " ")
+                str(node.get("setop_type", node["type"])).removesuffix("_NODE").replace("_", " ")
             )
         return Select(table, outer, self.build).run(node)
 
@@ -126,7 +126,7 @@ class _Planner:
                 table = self.read(name)
             case other:
                 raise Unsupported(f"a {other.replace('_', ' ')} in FROM")
-        return _aliased(table, node.get("alias", name), node.get("column_name_alias", ()))
+        return _aliased(table, node.get("alias") or name, node.get("column_name_alias", ()))
 
     def read(self, name: str) -> Table:
         if len(found := matching(name, known := list(self.tables))) != 1:

@@ -68,8 +68,8 @@ def _average(call: Call) -> Term:
             min(type.precision + more, types.MAX_PRECISION), type.scale + more
         )
     call.type = result
-    count = Term(call.over("count", value.repeatable().text), types.si64)
-    return quotient(_sum(call), count, result, call.producer)
+    rows = Term(call.over("count", value.repeatable().text), types.si64)
+    return quotient(_sum(call), rows, result, call.producer)
 
 
 def _spread(stem: str, call: Call) -> Term:

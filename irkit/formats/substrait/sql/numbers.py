@@ -102,6 +102,16 @@ def _modulus(call: Call) -> Term:
     return fill(pattern, [remainder, right], SAME, Binding.ATOM)
 
 
+def _bitwise(pattern: str, call: Call) -> Term:
+    operands = [
+        each._replace(text=f"{each.atom}::HUGEINT", cast="")
+        if family(each.type) == "DECIMAL"
+        else each
+        for each in call.take(2)
+    ]
+    return fill(pattern, operands, types.unknown, Binding.ATOM)
+
+
 def _round(call: Call) -> Term:
     call.option("rounding", "TIE_AWAY_FROM_ZERO")
     return template(types.unknown, "round({0:!})", "round({0:!}, {1:_}::INTEGER)")(call)
@@ -140,10 +150,12 @@ FUNCTIONS: dict[str, Function] = {
     "iszero": template(types.boolean, "({0:_} = 0)"),
     "nanvl": template(SAME, "if(isnan({0}), {1}, {0})"),
     "bitwise_not": template(SAME, "(~{0:!})"),
-    "bitwise_and": template(types.unknown, "({0:!} & {1:!})"),
-    "bitwise_or": template(types.unknown, "({0:!} | {1:!})"),
-    "bitwise_xor": template(types.unknown, "xor({0:!}, {1:!})"),
-    **named("shift_left bitwise_shift_left", template(types.unknown, "({0:!} << {1:_})")),
+    "bitwise_and": partial(_bitwise, "({0:!} & {1:!})"),
+    "bitwise_or": partial(_bitwise, "({0:!} | {1:!})"),
+    "bitwise_xor": partial(_bitwise, "xor({0:!}, {1:!})"),
+    **named(
+        "shift_left bitwise_shift_left", template(types.unknown, "({0:_} * (1::HUGEINT << {1:_}))")
+    ),
     **named("shift_right bitwise_shift_right", template(types.unknown, "({0:!} >> {1:_})")),
     **named(
         "random rand", lambda call: template(ir.f64, "random()")(call)._replace(is_volatile=True)

@@ -87,11 +87,6 @@ def _concat(call: Call) -> Term:
     return Term(f"concat({listed([each.exact for each in call.take(1, _MANY)])})", STRING)
 
 
-def _concat_ws(call: Call) -> Term:
-    skipping = Term(f"concat_ws({listed(call.take(2, _MANY))})", STRING)
-    return skipping if call.producer else _null_if_any_is(call.arguments[1:], skipping)
-
-
 def _ignores_case(call: Call) -> bool:
     return call.option("case_sensitivity", "CASE_SENSITIVE", "CASE_INSENSITIVE") != "CASE_SENSITIVE"
 
@@ -178,6 +173,18 @@ def _match(which: bool) -> Function:
     )
 
 
+def _regexp_replace(call: Call) -> Term:
+    """DataFusion's, which replaces the first match unless its flags have a `g`."""
+    flags = call.constants.get(3, "?") if len(call.take(3, 4)) == 4 else ""
+    if (
+        not call.producer
+        or not set(str(flags)) <= set("gi")
+        or "$" in str(call.constants.get(2, "$"))
+    ):
+        raise call.refusal("with these arguments")
+    return Term(f"regexp_replace({listed(call.arguments)})", STRING)
+
+
 def _regexp(no: str, flags: str) -> Function:
     pattern = f"({no}regexp_matches({{0}}, {{1}}{flags}))"
     return template(types.boolean, pattern)
@@ -202,7 +209,7 @@ FUNCTIONS: dict[str, Function] = {
     # Strings
     "concat": _concat,
     "str_concat": _joined,
-    "concat_ws": _concat_ws,
+    "concat_ws": template(STRING, "concat_ws({*})"),
     **named("like like_match", partial(_like, "LIKE")),
     **named("ilike like_imatch", partial(_like, "ILIKE")),
     "like_not_match": partial(_like, "NOT LIKE"),
@@ -224,6 +231,7 @@ FUNCTIONS: dict[str, Function] = {
     "chr": template(STRING, "chr({0:_}::INTEGER)"),
     "string_split": template(types.ListType(STRING), "string_split({0}, {1})"),
     **named("regexp_like regex_match", _regexp("", "")),
+    "regexp_replace": _regexp_replace,
     "regex_imatch": _regexp("", ", 'i'"),
     "regex_not_match": _regexp("NOT ", ""),
     "regex_not_imatch": _regexp("NOT ", ", 'i'"),

@@ -83,8 +83,8 @@ def arithmetic(sign: str, call: Call) -> Term:
         moved = Term(f"({_microseconds(local).atom} {sign} {right.exact.atom})", TIMESTAMP)
         if is_fine:
             pattern = "make_timestamp_ns(epoch_ns({0}) + (epoch_ns({1}) % 1000 + 1000) % 1000)"
-            type = types.PrecisionTimestampType(9)
-            moved = fill(pattern, [moved, local.repeatable()], type, Binding.ATOM)
+            fine = types.PrecisionTimestampType(9)
+            moved = fill(pattern, [moved, local.repeatable()], fine, Binding.ATOM)
         if kinds[0] == "TIMESTAMP":
             return moved
         zoned = types.PrecisionTimestampTzType(digits(moved.type))
@@ -162,7 +162,7 @@ FUNCTIONS: dict[str, Function] = {
     "assume_timezone": _assume_timezone,
     "local_timestamp": lambda call: _local(*call.take(2)),
     "make_date": template(DATE, "make_date({0}, {1}, {2})"),
-    "to_date": lambda call: converted(*call.take(1), DATE),
+    "to_date": lambda call: converted(call.take(1)[0], DATE),
     **named("now current_timestamp", template(_ZONED, NOW.text)),
     **named("current_date today", template(DATE, TODAY.text)),
 }

@@ -1,0 +1,83 @@
+"""`from_sql` and `execute`, against DuckDB running the original SQL."""
+
+import pyarrow as pa
+import pytest
+
+import irkit
+from irkit import substrait
+from sql_queries import PASSES, Trial, make_query, make_tables
+
+TABLES = make_tables(1)
+TRIAL = Trial(TABLES)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_random_queries(seed):
+    options = {"optimize": seed % 3 > 0, "passes": PASSES * (seed % 2)}
+    assert TRIAL.outcome(*make_query(seed), **options) == "same"
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "select a from t where a not in (select a from u)",
+        "select a from t where exists (select 1 from u where u.a = t.a) is not true",
+        "select a from t where not exists (select 1 from u where u.a = t.a) or k",
+        "select (a, b) in (select a, b from u) from t",
+        "select (select sum(t.a + u.b) from u where u.b < t.b) from t",
+        "select a, (select count(*) from u where u.a > t.a) from t group by a",
+        "select a from t except all select b from u",
+        "select null from t intersect all select d from u",
+        "select count(distinct a) filter (where k) over (partition by b) from t",
+        "select sum(a) over (order by f range between 0.5 preceding and current row) from t",
+        "select sum(a) over w from t window w as (order by b groups 1 preceding)",
+        "select * from t full join (select a, b as other from u) using (a)",
+        "select * from (select a, k from t) natural left join (select a, s from u)",
+        "select a from t semi join u using (a)",
+        "select t.a, n from t left join lateral (select count(*) n from u where u.a = t.a) on n > 0",
+        "select distinct on (k) k, a from t where a not in (select 9) order by k, a",
+        "select a + 1 as x from t where x not in (select 2) qualify rank() over (order by x) = 1",
+        "select k is not distinct from true and a > 1 from t",
+        "select case a when b then 1 when 2 then 2 end, case a when 2 then 'x' end from t",
+        "select case when k then 1 else f end * 2 from t",
+        "select cast(2.7 as int), cast(f as int) from t",
+        "select * from (values (1, 'a'), (2.5, null)) v(x, y) where x not in (select 7)",
+        "select p from t where a not in (select 1) union all select p from u",
+        "select a, grouping(a), count(*) from t group by grouping sets ((a), (a), ())",
+        "select s like '%\\%' escape '\\', substring(s, 0, 2), lpad(s, 4, 'x') from t",
+    ],
+)
+@pytest.mark.parametrize("optimize", [True, False])
+def test_what_datafusion_loses(query, optimize):
+    assert TRIAL.outcome(query, optimize=optimize) == "same"
+
+
+def test_ignore_nulls_after_the_call():
+    tables = {"t": pa.table({"a": [1, None, 3], "n": [1, 2, 3]})}
+    query = (
+        "select lag(a) ignore nulls over (order by n), ') ignore nulls over' x from t order by n"
+    )
+    rows = substrait.execute(substrait.from_sql(query, tables), tables)
+    assert [c.to_pylist() for c in rows.columns] == [[None, 1, 1], [") ignore nulls over"] * 3]
+
+
+def test_a_plain_query_stays_optimized():
+    query = "select a from t where exists (select 1 from u where u.a = t.a) and k"
+    assert "Semi join" in substrait.explain(substrait.from_sql(query, TABLES))
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("with recursive r as (select 1 x union all select x from r) select * from r", "RECURSIVE"),
+        ("select sum(a) over (order by b rows 1 preceding exclude ties) from t", "EXCLUDE"),
+        ("select array_agg(a) filter (where k) over () from t", "FILTER on the window function"),
+        ("select first_value(a order by b) ignore nulls from t", "IGNORE NULLS"),
+        ("select (select sum(t.a) from u) from t", "outer query's columns"),
+        ("select a from t where a not in (select z from u)", "no column 'z'"),
+        ("select b from t where a not in (select 1) group by a", "'b' must be in GROUP BY"),
+    ],
+)
+def test_a_refusal_names_the_construct(query, message):
+    with pytest.raises(irkit.Error, match=message):
+        substrait.from_sql(query, TABLES)
