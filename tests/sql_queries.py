@@ -24,6 +24,7 @@ PASSES = [
     "cse",
     "canonicalize",
 ]
+SETTINGS = {"threads": 1, "disable_database_invalidation": True}
 DAYS = [datetime.date(2020, 1, 31), datetime.date(2020, 2, 29), datetime.date(2021, 12, 5)]
 COLUMNS = {
     "a": ("int", pa.int64(), [0, 1, 2, 2, 3, -4]),
@@ -346,7 +347,7 @@ class Trial:
     """Compares irkit's rows with those of DuckDB, which runs the original SQL."""
 
     def __init__(self, tables):
-        self.engine, self.duckdb = substrait.engine(tables), duckdb.connect(config={"threads": 1})
+        self.engine, self.duckdb = substrait.engine(tables), duckdb.connect(config=SETTINGS)
         for name, table in tables.items():
             self.duckdb.from_arrow(table).create(name)
 

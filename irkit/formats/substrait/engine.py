@@ -28,6 +28,7 @@ _SETTINGS = {
     "autoload_known_extensions": False,
     "allow_community_extensions": False,
     "python_enable_replacements": False,
+    "disable_database_invalidation": True,  # or one fault of DuckDB's would end all later runs
     "temp_directory": "",
     "threads": 1,  # so that ties and sums of floats come out the same in every run
 }

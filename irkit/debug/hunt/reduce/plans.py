@@ -123,6 +123,8 @@ def _keep_half(is_first: bool, op: ir.Op) -> None:
             [_picked(root, range(width // 2) if is_first else range(width // 2, width), end)]
         )
         erase_with_inputs(root.op)
+        if isinstance(emit := op.root.op, ops.Emit):
+            _drop_unused_picks(emit)
         _retype(op)
 
 
