@@ -9,7 +9,7 @@ from irkit.define.effects import effects_of
 from irkit.dialects import arith, func, memref, scf, spirv
 from irkit.dialects.spirv.availability import TARGET_KEY, Environment, declared_target
 from irkit.dialects.spirv.lower_abi import ARGUMENT_KEY, ENTRY_KEY
-from irkit.rewrite import Rewriter, define_pass, step
+from irkit.rewrite import Rewriter, define_pass, leave, step
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -42,6 +42,9 @@ def _find_kernel(module: ir.Op, entry: str) -> func.Func:
         wanted = f"a function @{entry}" if entry else "one public function, or the option 'entry'"
         raise _fault(module, f"a kernel is made from {wanted}")
     (kernel,) = found
+    for other in functions:
+        if other is not kernel:
+            leave(other, "the kernel is {kernel}", kernel=kernel)
     if kernel.signature.results:
         raise _fault(kernel, "a kernel cannot return values: store them in a memref")
     for type in kernel.signature.inputs:
@@ -51,7 +54,9 @@ def _find_kernel(module: ir.Op, entry: str) -> func.Func:
 
 
 def _is_plain_parallel(op: ir.Op) -> bool:
-    return isinstance(op, scf.Parallel) and not op.results
+    if not isinstance(op, scf.Parallel):
+        return False
+    return not op.results or leave(op, "it reduces, so it is neither shared out nor put in order")
 
 
 def _shared_loop(kernel: func.Func) -> ir.Op | None:
@@ -118,7 +123,7 @@ def bind_arguments(kernel: func.Func, module: ir.Op, workgroup: tuple[int, ...])
     ] or None
 
 
-@define_pass("spirv-prepare-kernel")
+@define_pass("spirv-prepare-kernel", toward="spirv")
 def prepare_kernel(op: ir.Op, *, entry: str = "", workgroup_size: tuple[int, ...] = ()) -> None:
     """Mark a function as a Vulkan kernel, and share out the parallel loop that is its body."""
     kernel = _find_kernel(op, entry)
@@ -148,7 +153,7 @@ def move_into_module(root: ir.Op, ops: Sequence[ir.Op]) -> None:
         module.body.entry.insert(op)
 
 
-@define_pass("spirv-wrap-module")
+@define_pass("spirv-wrap-module", toward="spirv")
 def wrap_module(op: ir.Op) -> None:
     """Put what has been lowered into a `spirv.module`. Anything that has not is an error."""
     ops = [child for child in op.children() if not isinstance(child, spirv.Module)]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.define import Symbol
 from irkit.ir.symbols import symbol_name, symbol_references
-from irkit.rewrite import define_pass, step
+from irkit.rewrite import asked, define_pass, leave, step
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -42,7 +42,7 @@ def referenced_symbols(op: ir.Op, symbols: ir.SymbolTables) -> Iterator[ir.Op]:
 
 
 def _live_ops(root: ir.Op) -> set[ir.Op]:
-    symbols, live = ir.SymbolTables(), set[ir.Op]()
+    symbols, live, wanted = ir.SymbolTables(), set[ir.Op](), asked()
     # Nothing outside the module sees a `nested` symbol, but a nested root's neighbours may.
     is_hidden = root.parent is None or visibility_of(root) in (None, "private")
     discardable = ("private", "nested") if is_hidden else ("private",)
@@ -51,10 +51,19 @@ def _live_ops(root: ir.Op) -> set[ir.Op]:
         if (op := pending.pop()) in live:
             continue
         live.add(op)
-        pending += referenced_symbols(op, symbols)
-        for child in op.children() if op.regions else ():
-            if not op.is_symbol_table or visibility_of(child) not in discardable or child.is_used:
+        for symbol in referenced_symbols(op, symbols):
+            if symbol not in live:
+                pending.append(symbol)
+                leave(symbol, "{user} refers to it, and is live", user=op)
+        if not op.is_symbol_table:
+            pending += op.children()
+            continue
+        for child in op.children():
+            if (visibility := visibility_of(child)) not in discardable or child.is_used:
                 pending.append(child)
+                if visibility and child in wanted:
+                    why = "its result is used" if child.is_used else f"it is {visibility}"
+                    leave(child, why)
     return live
 
 

@@ -22,6 +22,12 @@ def hoist_constant(op: ir.Op, entry: ir.Block) -> None:
     entry.insert(op, entry.first)
 
 
+def constant_key(op: ir.Op) -> tuple[object, ...]:
+    """What two constants share if one can stand for the other."""
+    held = map(op._attributes.get, op.declaration.attribute_keys)
+    return type(op), op._results[0]._type, *held
+
+
 class ConstantPool:
     def __init__(self, root: ir.Op) -> None:
         self._root = root
@@ -53,9 +59,7 @@ class ConstantPool:
         block = op._parent
         assert block is not None
         entry = self._entries.get(block) or self._entry(block)
-        held = map(op._attributes.get, op.declaration.attribute_keys)
-        key = entry, type(op), op._results[0]._type, *held
-        if (existing := self._constants.setdefault(key, op)) is not op:
+        if (existing := self._constants.setdefault((entry, constant_key(op)), op)) is not op:
             reuse_constant(op, existing)
             return False
         if block is not entry or not (op._prev is None or op._prev in self._pooled):

@@ -21,7 +21,7 @@ from irkit.rewrite.regions import (
     erase_unreachable_blocks,
     simplify_regions,
 )
-from irkit.rewrite.rehearsal import Drive, stand_in
+from irkit.rewrite.rehearsal import Drive, asked, leave, stand_in
 from irkit.rewrite.rewriter import Rewriter
 
 if TYPE_CHECKING:
@@ -255,4 +255,6 @@ def apply_greedily(
             if not changed and len(changes) == start:
                 return True
             driver.settle(began)
+    for op in filter(root.contains, asked()):
+        leave(op, "it reaches its limit on sweeps or rewrites before a fixed point")
     return False

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from irkit.rewrite.pipeline import Invocation
 
 
-def _anchors(module: ir.Op, path: tuple[str, ...]) -> list[ir.Op]:
+def anchors(module: ir.Op, path: tuple[str, ...]) -> list[ir.Op]:
     ops = [module]
     for name in path:
         children = (child for op in ops for child in op.children())
@@ -37,7 +37,7 @@ def run_pass(
     changes = [] if changes is None else changes
     start = len(changes)
     with deep_recursion(), journal.recording(changes, is_read):
-        for op in _anchors(module, invocation.path):
+        for op in anchors(module, invocation.path):
             invocation.definition.function(op, **invocation.options)
     if verify and len(changes) > start and (faults := find_faults(module)):
         faults[0].suggest(f"the IR was valid before the pass '{invocation.name}'")

@@ -77,9 +77,11 @@ _BOOLEANS = {"": True, "1": True, "true": True, "0": False, "false": False}
 
 
 class Pass(Label):
-    def __init__(self, function: Callable[..., None], name: str, anchor: str | None) -> None:
+    def __init__(
+        self, function: Callable[..., None], name: str, anchor: str | None, toward: str | None
+    ) -> None:
         super().__init__(function, name)
-        self.anchor = anchor
+        self.anchor, self.toward = anchor, toward
         self.defaults: dict[str, Any] = {
             key.replace("_", "-"): value for key, value in (function.__kwdefaults__ or {}).items()
         }
@@ -123,16 +125,19 @@ passes: Table[str, Pass] = Table(_load)
 find_pass = passes.find
 
 
-def define_pass(name: str, anchor: str | None = None) -> Callable[[Function], Function]:
+def define_pass(
+    name: str, anchor: str | None = None, *, toward: str | None = None
+) -> Callable[[Function], Function]:
     """A decorator for `def run(op, *, some_option=default)`. A pass of that name is replaced.
 
     With an `anchor`, such as "func.func", the pass runs on each such op in the module.
+    `toward` is the dialect that it lowers to: `leftovers` offers it only on the way to a target.
     """
     if not isinstance(name, str):
         raise TypeError('a pass needs a name, as in @define_pass("my-pass")')
 
     def register(function: Function) -> Function:
-        passes[name] = Pass(function, name, anchor)
+        passes[name] = Pass(function, name, anchor, toward)
         return function
 
     return register

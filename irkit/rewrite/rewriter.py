@@ -173,4 +173,4 @@ class Rewriter:
         """For a driver that has tidying to do within the step."""
 
 
-NO_MATCH = Declined("it did not match")
+NO_MATCH = Declined("it gave no reason, but irkit.why_not finds the test that failed")

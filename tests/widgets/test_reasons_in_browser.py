@@ -1,4 +1,4 @@
-"""The step for a copy, in real JupyterLab and as a saved page."""
+"""Why a pass copies a tensor or leaves an op alone, in real JupyterLab and as a saved page."""
 
 import pytest
 from playwright.sync_api import expect
@@ -15,6 +15,18 @@ PROGRAM = f"""func.func @f(%t: tensor<4xi32>, %x: i32, %n0: i32, %i: index) -> (
 {BETWEEN}  %old = tensor.extract %t[%i] : tensor<4xi32>
   return %new, %old : tensor<4xi32>, i32
 }}"""
+LOADS = """func.func @f(%m: memref<4xi32>, %i: index, %x: i32) -> (i32, i32) {
+  %a = memref.load %m[%i] : memref<4xi32>
+  memref.store %x, %m[%i] : memref<4xi32>
+  %b = memref.load %m[%i] : memref<4xi32>
+  scf.for %k = %i to %i step %i {
+    %same = arith.muli %x, %x : i32
+    %read = memref.load %m[%k] : memref<4xi32>
+    %sum = arith.addi %read, %same : i32
+    memref.store %sum, %m[%k] : memref<4xi32>
+  }
+  return %a, %b : i32, i32
+}"""
 PIPELINE = "one-shot-bufferize{bufferize-function-boundaries}"
 
 
@@ -34,11 +46,40 @@ def check_the_copy(stepper):
     expect(stepper.locator(".ir-diff:visible [data-kind=fold]").first).to_contain_text("unchanged")
 
 
-def test_the_stepper_marks_the_write_and_the_read(lab):
-    lab.write("copy.ipynb", f"import irkit\nirkit.trace({PROGRAM!r}, {PIPELINE!r})")
-    page = lab.open("copy.ipynb")
+@pytest.fixture(scope="module")
+def steppers(lab):
+    runs = (PROGRAM, PIPELINE), (LOADS, "cse"), (LOADS, "loop-invariant-code-motion")
+    traces = ", ".join(f"irkit.trace({text!r}, {pipeline!r})" for text, pipeline in runs)
+    lab.write("reasons.ipynb", f"import irkit\ndisplay({traces})")
+    page = lab.open("reasons.ipynb")
     lab.run_all()
-    check_the_copy(page.locator(".ir-stepper"))
+    return page.locator(".ir-stepper")
+
+
+def test_the_stepper_marks_the_write_and_the_read(lab, steppers):
+    check_the_copy(steppers.first)
+    assert lab.errors == []
+
+
+@pytest.mark.parametrize(
+    ("number", "clicked", "words", "parts", "marked"),
+    [
+        (1, "%b =", "memref.store on line 3 writes", ["twin", "write"], ["%a =", "store %x"]),
+        (2, "%sum =", "memref.load on line 7 stays in the loop", ["source"], ["%read ="]),
+    ],
+    ids=["cse", "licm"],
+)
+def test_why_not_marks_what_is_in_the_way(lab, steppers, number, clicked, words, parts, marked):
+    stepper = steppers.nth(number)
+    diff, panel = stepper.locator(".ir-diff:visible"), stepper.locator(".ir-lineage")
+    diff.locator(".ir-row", has_text=clicked).click()
+    panel.locator("button", has_text="Why not?").click()
+    expect(panel).to_contain_text(words)
+    expect(panel.locator(".ir-part")).to_have_text(parts)
+    expect(diff.locator(".ir-concerned")).to_contain_text(marked)
+    expect(diff.locator(".ir-concerned")).to_have_count(len(marked))
+    diff.locator(".ir-row", has_text="scf.for").click()
+    expect(diff.locator(".ir-concerned")).to_have_count(0)
     assert lab.errors == []
 
 

@@ -7,10 +7,11 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
-from irkit.debug.hunt.why_not import explain, first_line
+from irkit.debug.hunt.routes import is_sideways, leads_to
+from irkit.debug.hunt.why_not import first_line, try_patterns
 from irkit.define import Function
 from irkit.dialects.builtin import UnrealizedConversionCast
-from irkit.ir import types_of
+from irkit.ir import journal, types_of
 from irkit.ir.bulk import deep_recursion
 from irkit.rewrite import folds, simplify, steps
 from irkit.rewrite.manager import run_pass
@@ -69,24 +70,26 @@ def _is_generic(label: steps.Label, op: ir.Op) -> bool:
     return label in folds.matching(type(op)) or label in simplify.matching(type(op))
 
 
-def _taken(module: ir.Op, invocation: Invocation) -> list[ir.Op]:
-    """The ops that a pass's own patterns replace, found by running it on a copy."""
-    scratch, marks = module.clone(), list[steps.Mark]()
-    originals = dict(zip(scratch.walk(), module.walk(), strict=True))
+def _taken(module: ir.Op, invocation: Invocation) -> dict[ir.Op, list[ir.Op]]:
+    """The ops that a pass's own patterns replace, and with what, found by running it on a copy."""
+    scratch, marks, changes = module.clone(), list[steps.Mark](), list[journal.Change]()
+    originals, newest = dict(zip(scratch.walk(), module.walk(), strict=True)), journal.next_id()
     token = steps.marks.set(marks)
     try:
         with suppress(Exception):  # what it took before it failed still counts
-            run_pass(scratch, invocation, verify=False)
+            run_pass(scratch, invocation, verify=False, changes=changes)
     finally:
         steps.marks.reset(token)
     gone = set(originals).difference(scratch.walk())
-    if invocation.name not in (_RECONCILE, _TIDY):
-        gone &= {
-            x.root
-            for x in marks
-            if x.root and isinstance(x.label, Pattern) and not _is_generic(x.label, x.root)
-        }
-    return [originals[op] for op in gone]
+    if invocation.name in (_RECONCILE, _TIDY):
+        return {originals[op]: [] for op in gone}
+    taken: dict[ir.Op, list[ir.Op]] = {}
+    for start, end, label, root, _ in marks:
+        if root and root in gone and isinstance(label, Pattern) and not _is_generic(label, root):
+            made = (new for kind, new, _, _ in changes[start:end] if kind == journal.INSERT)
+            ops = [new for new in made if isinstance(new, ir.Op) and new.id > newest]
+            taken.setdefault(originals[root], []).extend(ops)
+    return taken
 
 
 def _neighbours(cast: ir.Op) -> Iterator[ir.Op | None]:
@@ -129,17 +132,27 @@ def _sample(module: ir.Op, kinds: dict[ir.Op, Kind]) -> tuple[ir.Op, dict[ir.Op,
     return sample, {op: kinds[op] for op in sample.walk() if op in kinds}
 
 
-def _takers(sample: ir.Op, kinds: dict[ir.Op, Kind], passes: Pipeline) -> dict[Kind, list[str]]:
-    takers: dict[Kind, list[str]] = {kind: [] for kind in kinds.values()}
+def _takers(
+    sample: ir.Op, kinds: dict[ir.Op, Kind], passes: Pipeline, legal: Collection[str]
+) -> dict[Kind, list[str]]:
+    """A pass that only rewords an op is named if none lowers it, and `canonicalize` after that."""
+    ranks: dict[Kind, dict[str, int]] = {kind: {} for kind in kinds.values()}
     for invocation in passes:
-        taken = _taken(sample, invocation)
-        # A terminator goes with the op that it ends.
-        taken += [end for op in taken for end in op.children() if _ends_its_kin(end)]
-        for kind in {kinds[op] for op in taken if op in kinds}:
-            is_held = kind[3] and invocation.name in (_RECONCILE, _TIDY)
-            if not is_held and not (invocation.name == _TIDY and takers[kind]):
-                takers[kind].append(invocation.name)
-    return takers
+        name = invocation.name
+        for op, made in _taken(sample, invocation).items():
+            if not all(leads_to(new.dialect, legal) for new in made):
+                continue
+            rank = 2 if name == _TIDY else int(is_sideways(op, made))
+            if rank == 1 and any(new.name == op.name for new in made):
+                continue
+            # A terminator goes with the op that it ends.
+            for each in op, *filter(_ends_its_kin, op.children()):
+                if each in kinds and not (kinds[each][3] and name in (_RECONCILE, _TIDY)):
+                    ranks[kinds[each]].setdefault(name, rank)
+    return {
+        kind: [name for name, rank in ranked.items() if rank == min(ranked.values())]
+        for kind, ranked in ranks.items()
+    }
 
 
 def _ends_its_kin(op: ir.Op) -> bool:
@@ -157,11 +170,11 @@ def _reasons(op: ir.Op, holders: Collection[str], passes: Pipeline) -> list[str]
         return [f"it goes when its '{op.parent.name}' does"]
     generic = {p.name for p in (*folds.matching(type(op)), *simplify.matching(type(op)))}
     reasons: dict[str, str] = {}
-    for attempt in explain(op, passes).attempts:
+    for attempt in try_patterns(op, passes):
         if attempt.outcome != "applies" and attempt.pattern not in generic:
             said = f"{attempt.pattern} in {attempt.pass_name} {attempt.outcome}: {attempt.reason}"
             reasons.setdefault(attempt.pattern, said)
-    return list(reasons.values()) or ["no registered pass has a pattern for it"]
+    return list(reasons.values()) or ["no registered pass takes it toward the target"]
 
 
 def find_leftovers(module: ir.Op, legal: Collection[str]) -> Leftovers:
@@ -169,7 +182,8 @@ def find_leftovers(module: ir.Op, legal: Collection[str]) -> Leftovers:
     if not (left := dict.fromkeys(ops)):
         return Leftovers()
     names = [name for name in pass_names() if name not in (_CATCH_ALL, _TIDY)]
-    passes, holders = parse_pipeline(",".join([*names, _CATCH_ALL, _TIDY])), _holders(left)
+    every, holders = parse_pipeline(",".join([*names, _CATCH_ALL, _TIDY])), _holders(left)
+    passes = [x for x in every if not x.definition.toward or leads_to(x.definition.toward, legal)]
     kinds = {
         op: (op.name, types_of(op.operands), types_of(op.results), holders.get(op, frozenset()))
         for op in left
@@ -177,7 +191,10 @@ def find_leftovers(module: ir.Op, legal: Collection[str]) -> Leftovers:
     groups: dict[tuple[str, tuple[str, ...]], list[ir.Op]] = defaultdict(list)
     with deep_recursion():
         sample, sampled = _sample(module, kinds)
-        takers, examples = _takers(sample, sampled, passes), {k: op for op, k in sampled.items()}
+        takers, examples = (
+            _takers(sample, sampled, passes, legal),
+            {k: op for op, k in sampled.items()},
+        )
         for op, kind in kinds.items():
             groups[op.name, tuple(takers[kind])].append(op)
         found = Leftovers()

@@ -19,6 +19,7 @@ from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose
 from irkit.dialects.affine.feasibility import may_be_feasible
 from irkit.ir.affine_flatten import Flattener, LinearForm
+from irkit.rewrite import leave
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -44,15 +45,19 @@ class Touch(NamedTuple):
     loops: tuple[affine.For, ...]
 
 
-def touches_in(root: affine.For) -> list[Touch] | None:
-    """Of memory that outlives an iteration. None if some op has effects that are not understood."""
-    touches = []
+def touches_in(root: affine.For) -> dict[Touch, ir.Op] | None:
+    """Of memory that outlives an iteration, each with the first op that makes it.
+
+    None if some op has effects that are not understood.
+    """
+    touches: dict[Touch, ir.Op] = {}
     for op in root.walk():
         effects = op.own_effects() & ~ir.ALLOCATE
         if not effects or op.name in ("affine.prefetch", "memref.prefetch"):
             continue
         memrefs = [value for value in op.operands if isinstance(value.type, ir.BaseMemRefType)]
         if not memrefs or not op.is_registered or op.dialect not in _TRANSPARENT:
+            leave(root, "it is not known which memory {effect} touches", effect=op)
             return None
         subscripts = None
         if isinstance(op, affine.Load | affine.Store):
@@ -61,8 +66,8 @@ def touches_in(root: affine.For) -> list[Touch] | None:
         loops = tuple([loop for loop in around if isinstance(loop, affine.For)])
         for memref in memrefs:
             if not (is_allocation(buffer := buffer_of(memref)) and root.contains(buffer)):
-                touches.append(Touch(memref, effects != ir.READ, subscripts, loops))
-    return list(dict.fromkeys(touches))
+                touches.setdefault(Touch(memref, effects != ir.READ, subscripts, loops), op)
+    return touches
 
 
 class _TwoIterations:
@@ -127,6 +132,21 @@ def _may_cross(a: Touch, b: Touch, nest: Sequence[affine.For]) -> bool:
     return runs.may_cross([loop.counter for loop in nest])
 
 
+def _explain_dependence(
+    root: affine.For, ops: dict[Touch, ir.Op], write: Touch, other: Touch
+) -> None:
+    part = "rewrite" if other.writes else "read"
+    if ops[write] is ops[other]:
+        sentence, parts = "{write} may touch one element in two iterations", {}
+    else:
+        sentence = f"{{write}} and {{{part}}} may touch the same element in two iterations"
+        parts = {part: ops[other]}
+    sentence += ", and tiling could swap them"
+    if write.memref is not other.memref:
+        sentence += ", since {one} and {other} may overlap"
+    leave(root, sentence, write=ops[write], **parts, one=write.memref, other=other.memref)
+
+
 def terms_of_reordering(nest: Sequence[affine.For], aliases: Aliases) -> list[Pair] | None:
     """The memrefs that callers must keep apart, for the loops to run in any order.
 
@@ -139,7 +159,9 @@ def terms_of_reordering(nest: Sequence[affine.For], aliases: Aliases) -> list[Pa
         return None
     writes = [touch for touch in touches if touch.writes]
     reads = [touch for touch in touches if not touch.writes]
-    if len(writes) * len(touches) > _MAX_PAIRS:
+    if (pairs := len(writes) * len(touches)) > _MAX_PAIRS:
+        sentence = "it has {pairs} pairs of accesses, and at most {most} are analysed"
+        leave(nest[0], sentence, pairs=pairs, most=_MAX_PAIRS)
         return None
     terms: dict[frozenset[ir.Value], Pair] = {}
     for position, write in enumerate(writes):
@@ -152,6 +174,7 @@ def terms_of_reordering(nest: Sequence[affine.For], aliases: Aliases) -> list[Pa
                 continue
             a, b = (whole_outside(memref, nest[0]) for memref in pair)
             if may_overlap or a is None or b is None:
+                _explain_dependence(nest[0], touches, write, other)
                 return None
             terms.setdefault(frozenset((a, b)), (a, b))
     return list(terms.values())

@@ -8,9 +8,11 @@ from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import compose, difference, join, tidy
 from irkit.dialects.affine.overflow import GREATEST, LEAST, MOST_TRIPS, Intervals, may_overflow
 from irkit.dialects.affine.trips import inline_single_trip
-from irkit.rewrite import Rewriter, define_pass, step
+from irkit.rewrite import Rewriter, define_pass, leave, step
 
 _ZERO = ir.AffineConstant(0)
+_IS_NORMAL = "it counts from 0 in steps of 1 already"
+_TOO_FAR = "the distance between its bounds may not fit in an index, or its step is not positive"
 
 
 def _recover(counter: ir.Value, old: AppliedMap, before: ir.Op) -> None:
@@ -68,9 +70,14 @@ def count_from_zero(loop: affine.For, before: ir.Op, first: ir.Op) -> None:
 @step
 def normalize_for(loop: affine.For) -> None:
     """for i = lo to hi step s -> for k = 0 to (hi - lo) ceildiv s, with i = lo + k * s"""
-    if (loop.lower.constant, loop.step) != (0, 1) and len(loop.lower_map.results) == 1:
-        if can_count_from_zero(loop.lower, loop.upper, loop.step):
-            count_from_zero(loop, loop, loop.body.entry.ops[0])
+    if (loop.lower.constant, loop.step) == (0, 1):
+        leave(loop, _IS_NORMAL)
+    elif len(loop.lower_map.results) != 1:
+        leave(loop, "its lower bound is a `max`")
+    elif not can_count_from_zero(loop.lower, loop.upper, loop.step):
+        leave(loop, _TOO_FAR)
+    else:
+        count_from_zero(loop, loop, loop.body.entry.ops[0])
 
 
 def _parallel_spans(loop: affine.Parallel) -> AppliedMap:
@@ -90,8 +97,10 @@ def normalize_parallel(loop: affine.Parallel) -> None:
     starts = lower.map.results
     has_extrema = len(starts) + len(loop.upper_map.results) > 2 * len(steps)
     if has_extrema or not steps or (set(starts), set(steps)) == ({_ZERO}, {1}):
+        leave(loop, "a bound is a `min` or a `max`" if has_extrema else _IS_NORMAL)
         return
     if not all(map(can_count_from_zero, loop.lowers, loop.uppers, steps)):
+        leave(loop, _TOO_FAR)
         return
     spans, first = _parallel_spans(loop), loop.body.entry.ops[0]
     dims, symbols = lower.map.dims, lower.map.symbols

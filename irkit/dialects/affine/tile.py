@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -15,7 +16,7 @@ from irkit.dialects.affine.footprint import footprint
 from irkit.dialects.affine.normalize import can_count_from_zero, count_from_zero
 from irkit.dialects.affine.overflow import GREATEST, LEAST, reach_of
 from irkit.dialects.affine.trips import Trips, checked_step
-from irkit.rewrite import Rewriter, define_pass, step
+from irkit.rewrite import Rewriter, asked, define_pass, leave, step
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -34,10 +35,29 @@ def _perfect_nest(root: affine.For) -> list[affine.For]:
 
 def _is_box(nest: Sequence[affine.For]) -> bool:
     """Whether the loops only count, each between bounds that the others do not move."""
-    counters = {loop.counter for loop in nest}
-    return all(
-        loop.step > 0 and not loop.inits and counters.isdisjoint(loop.operands) for loop in nest
-    )
+    root, owners = nest[0], dict[ir.Value, ir.Op]({loop.counter: loop for loop in nest})
+    for loop in nest:
+        if loop.step <= 0:
+            return leave(root, "the step of {loop} is not positive", loop=loop)
+        if loop.inits:
+            return leave(root, "{loop} carries values from one trip to the next", loop=loop)
+        if outer := next(filter(None, map(owners.get, loop.operands)), None):
+            sentence = "the bounds of {inner} depend on the counter of {outer}"
+            return leave(root, sentence, inner=loop, outer=outer)
+    return True
+
+
+def _explain_inner_loops() -> None:
+    """A loop of a nest that is tried has the reason of that nest's outermost loop."""
+    for loop in asked():
+        if not isinstance(loop, affine.For) or isinstance(loop.parent, func.Func):
+            continue
+        *_, top = loop, *takewhile(lambda op: not isinstance(op, func.Func), loop.ancestors())
+        if not isinstance(top, affine.For):
+            leave(loop, "it is in {holder}, and a nest must be directly in a function", holder=top)
+        elif loop not in (nest := _perfect_nest(top)):
+            sentence = "the perfect nest ends at {last}, whose body is not just one loop"
+            leave(loop, sentence, last=nest[-1])
 
 
 def _as_divisor(size: int, loop: affine.For) -> int:
@@ -146,6 +166,7 @@ def affine_loop_tile(
     """Tile the outermost perfect nests of affine loops, where their dependences allow it."""
     if min(tile_size, cache_size) < 0 or not all(type(n) is int and n > 0 for n in tile_sizes):
         raise ir.Error("the sizes given to affine-loop-tile must be positive integers")
+    _explain_inner_loops()
     aliases = Aliases(op)  # one for all functions, since it indexes the calls between them
     functions = [op] if isinstance(op, func.Func) else op.children()
     for root in [root for f in functions if isinstance(f, func.Func) for root in f.children()]:
@@ -160,6 +181,7 @@ def affine_loop_tile(
             sizes = _sizes_for_cache(nest, cache_size * 1024)
         far = [loop for loop, n in zip(nest, sizes, strict=True) if _nears_the_limits(loop, n)]
         if not all(can_count_from_zero(loop.lower, loop.upper, loop.step) for loop in far):
+            leave(root, "the bounds of its tiles could overflow an index")
             continue
         if terms:
             promise_apart(nest[0], terms)

@@ -11,7 +11,7 @@ from irkit.dialects import affine, arith
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.compose import difference
 from irkit.ir.affine_expr import constant_value
-from irkit.rewrite import Rewriter, step
+from irkit.rewrite import Rewriter, leave, step
 
 
 class Trips(NamedTuple):
@@ -41,7 +41,8 @@ class Trips(NamedTuple):
 
 def loops_in(root: ir.Op) -> list[affine.For]:
     """Inner loops first. One whose step is 0 never ends, and is best left as it is."""
-    return [op for op in root.walk("post") if isinstance(op, affine.For) and op.step > 0]
+    loops = [op for op in root.walk("post") if isinstance(op, affine.For)]
+    return [loop for loop in loops if loop.step > 0 or leave(loop, "its step is not positive")]
 
 
 def checked_step(loop: affine.For, factor: int) -> int:

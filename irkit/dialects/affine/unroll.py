@@ -10,7 +10,7 @@ from irkit.dialects.affine.overflow import may_overflow
 from irkit.dialects.affine.ranges import is_never_negative
 from irkit.dialects.affine.trips import Trips, checked_step, inline_single_trip, loops_in
 from irkit.ir.clone import clone_ops
-from irkit.rewrite import Rewriter, define_pass, step
+from irkit.rewrite import Rewriter, asked, define_pass, leave, step
 
 _FULLY = -1
 _MAX_OPS = 500_000
@@ -72,24 +72,33 @@ def repeat_body(loop: affine.For, factor: int) -> None:
 
 def _unroll_fully(loop: affine.For) -> bool:
     count = Trips.of(loop).constant
-    return count is not None and _unroll(loop, count)
+    if count is None:
+        return leave(loop, "to be unrolled fully, it needs a constant number of trips")
+    return _unroll(loop, count)
 
 
 def _unroll(loop: affine.For, factor: int, prefers_full: bool = False) -> bool:
     """False if the loop stays as it is."""
-    if factor <= 1:
-        return factor == 1 and inline_single_trip(loop)
+    if factor < 1:
+        return leave(loop, "it makes no trips")
+    if factor == 1:
+        return inline_single_trip(loop) or leave(loop, "a factor of 1 only removes a single trip")
     if loop.body.entry.terminator.prev is None:
-        return False
+        return leave(loop, "its body is empty")
     trips = Trips.of(loop)
     if trips.constant is not None and trips.constant < factor:
-        return prefers_full and _unroll_fully(loop)
+        if prefers_full:
+            return _unroll_fully(loop)
+        sentence = "its trip count, {trips}, is below unroll-factor={factor}"
+        return leave(loop, sentence, trips=trips.constant, factor=factor)
     if len(loop.walk()) * factor > _MAX_OPS:
         message = f"unrolling this loop {factor} times would make more than {_MAX_OPS} ops"
         raise ir.Error(ir.Diagnostic.at(loop, message))
     if not trips.is_multiple_of(factor):
         if trips.counts is None or len(loop.upper_map.results) > 1:
-            return False
+            sentence = "its trips may be no multiple of {factor}, and a bound is a `{extremum}`"
+            extremum = "max" if trips.counts is None else "min"
+            return leave(loop, sentence, factor=factor, extremum=extremum)
         if prefers_full:
             return _unroll_fully(loop)
         inline_single_trip(split_off_remainder(loop, trips.counts, factor))
@@ -100,7 +109,10 @@ def _unroll(loop: affine.For, factor: int, prefers_full: bool = False) -> bool:
 
 def _innermost_loops(root: ir.Op) -> list[affine.For]:
     loops = loops_in(root)
-    outer = {loop.enclosing(affine.For) for loop in loops}
+    outer = {loop.enclosing(affine.For): loop for loop in loops}
+    for op in asked():
+        if isinstance(op, affine.For) and op in outer:
+            leave(op, "only innermost loops are unrolled, and it holds {inner}", inner=outer[op])
     return [loop for loop in loops if loop not in outer]
 
 
@@ -130,9 +142,16 @@ def affine_loop_unroll(
     if unroll_factor == _FULLY and unroll_full_threshold >= 0:
         counts = {loop: Trips.of(loop).constant for loop in loops_in(op)}
         for loop, count in counts.items():
-            if count is not None and count <= unroll_full_threshold:
+            if count is None:
+                leave(loop, "its trip count is not a constant")
+            elif count > unroll_full_threshold:
+                sentence = "its trip count, {trips}, is above unroll-full-threshold={most}"
+                leave(loop, sentence, trips=count, most=unroll_full_threshold)
+            else:
                 _unroll_fully(loop)
         return
+    for each in asked() if unroll_num_reps < 1 else ():
+        leave(each, "unroll-num-reps is {reps}", reps=unroll_num_reps)
     for _ in range(unroll_num_reps):
         unrolled = [loop for loop in _innermost_loops(op) if unroll(loop)]
         if not unrolled:

@@ -6,7 +6,7 @@ from irkit import ir
 from irkit.dialects import spirv
 from irkit.dialects.spirv.availability import Environment, declared_target
 from irkit.dialects.spirv.interfaces import used_variables
-from irkit.rewrite import Rewriter, define_pass, step
+from irkit.rewrite import Rewriter, define_pass, leave, step
 
 ENTRY_KEY = "spirv.entry_point_abi"
 ARGUMENT_KEY = "spirv.interface_var_abi"
@@ -76,15 +76,20 @@ def declare_entry_point(
     function.set_attribute(ENTRY_KEY, None if abi is spirv.EntryPointABI() else abi)
 
 
-@define_pass("spirv-lower-abi-attrs", anchor="spirv.module")
+@define_pass("spirv-lower-abi-attrs", anchor="spirv.module", toward="spirv")
 def lower_abi_attributes(module: spirv.Module) -> None:
     """Turn the ABI attributes of kernels into global variables and entry points."""
     required_target(module)
     symbols = ir.SymbolTables()
     for op in module.children():
-        if isinstance(op, spirv.Func) and not op.body.is_empty:
-            if isinstance(op.attributes.get(ENTRY_KEY), spirv.EntryPointABI):
-                bindings: list[object] = [a.mapping.get(ARGUMENT_KEY) for a in op.arg_attrs or ()]
-                if any(bindings):
-                    bind_variables(op, bindings)
-                declare_entry_point(op, module, symbols)
+        if not isinstance(op, spirv.Func):
+            continue
+        if op.body.is_empty:
+            leave(op, "it has no body")
+        elif not isinstance(op.attributes.get(ENTRY_KEY), spirv.EntryPointABI):
+            leave(op, "it has no `{key}`", key=ENTRY_KEY)
+        else:
+            bindings: list[object] = [a.mapping.get(ARGUMENT_KEY) for a in op.arg_attrs or ()]
+            if any(bindings):
+                bind_variables(op, bindings)
+            declare_entry_point(op, module, symbols)

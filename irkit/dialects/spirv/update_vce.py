@@ -76,7 +76,7 @@ def require(module: spirv.Module, features: list[str]) -> None:
         complete_interface(entry, symbols)
 
 
-@define_pass("spirv-update-vce", anchor="spirv.module")
+@define_pass("spirv-update-vce", anchor="spirv.module", toward="spirv")
 def update_vce(module: spirv.Module) -> None:
     """Give a module the version, capabilities and extensions that it needs of its target."""
     target = required_target(module)

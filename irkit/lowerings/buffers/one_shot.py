@@ -20,7 +20,7 @@ from irkit.lowerings.buffers.options import DYNAMIC, IDENTITY, INFERRED, Options
 from irkit.lowerings.buffers.program import Program
 from irkit.lowerings.buffers.rewriter import BufferRewriter
 from irkit.passes.inline.call_graph import callees_first, own_ops
-from irkit.rewrite import Declined, define_pass, step
+from irkit.rewrite import Declined, asked, define_pass, leave, step
 from irkit.rewrite.rehearsal import Drive, stand_in
 
 if TYPE_CHECKING:
@@ -85,6 +85,9 @@ def _rewrite(
     rewriter = BufferRewriter(root, BufferTypes(flow, order), program)
     pending = [op for op in order.end if isinstance(op, ir.Op) and op is not root]
     pending = [op for op in pending if touches_tensors(op) and program.options.admits(op)]
+    for op in filter(asked().__contains__, pending):
+        if not flow.is_known(op):
+            leave(op, "it is not Bufferizable, so nothing says how it uses its tensors")
     if rehearse := stand_in.get():
         rehearse(Drive([op for op in pending if flow.is_known(op)], tables.lowerings, rewriter))
         return {}
@@ -162,6 +165,11 @@ def one_shot_bufferize(
         check_parallel_regions,
         allow_return_allocs_from_loops,
     )
+    for op in asked():
+        if not (touches_tensors(op) or isinstance(op, Function)):
+            leave(op, "it takes and gives no tensor")
+        elif exclusion := options.exclusion(op):
+            leave(op, exclusion)
     program, changes = Program(options), journal.active.get()
     changes = [] if changes is None else changes
     with journal.recording(changes):
@@ -171,6 +179,8 @@ def one_shot_bufferize(
                 for op in decisions.flow.ops:
                     if any(map(is_tensor, op.operands)):
                         annotate_decisions(op, decisions)
+                    else:
+                        leave(op, "test-analysis-only just annotates the ops that take tensors")
             return
         for decisions in units:
             if decisions.copied:

@@ -34,7 +34,13 @@ class Options:
     allows_new_buffers_from_loops: bool
 
     def admits(self, op: ir.Op) -> bool:
+        return self.exclusion(op) is None
+
+    def exclusion(self, op: ir.Op) -> str | None:
+        """Why these options leave an op as it is, if they do."""
         if op.dialect == "func" and not self.has_boundaries:
-            return False
+            return "bufferize-function-boundaries is off"
         is_own = isinstance(op, bufferization.Border | bufferization.AllocTensor)
-        return not self.dialects or op.dialect in self.dialects or is_own
+        if not self.dialects or op.dialect in self.dialects or is_own:
+            return None
+        return "its dialect is not in the dialect-filter"

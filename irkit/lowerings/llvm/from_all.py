@@ -23,7 +23,7 @@ def _patterns(dialect: str) -> PatternSet:
     return patterns
 
 
-@define_pass("convert-to-llvm")
+@define_pass("convert-to-llvm", toward="llvm")
 def convert_to_llvm(
     op: ir.Op,
     *,

@@ -204,7 +204,7 @@ def expand_rounded_divisions(root: ir.Op) -> None:
     convert(root, expand.patterns, Target(illegal=kinds, others=True), order=divisions)
 
 
-@define_pass("convert-arith-to-llvm")
+@define_pass("convert-arith-to-llvm", toward="llvm")
 def convert_arith_to_llvm(op: ir.Op, *, index_bitwidth: int = 0) -> None:
     """Turn `arith` ops on scalars and vectors into `llvm` ops."""
     expand_rounded_divisions(op)

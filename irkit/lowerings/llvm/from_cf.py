@@ -61,7 +61,7 @@ def lower_assert(op: cf.Assert, rewriter: LLVMRewriter) -> Rewrite:
     return ()
 
 
-@define_pass("convert-cf-to-llvm")
+@define_pass("convert-cf-to-llvm", toward="llvm")
 def convert_cf_to_llvm(op: ir.Op, *, index_bitwidth: int = 0) -> None:
     """Turn branches and assertions into `llvm` ops."""
     lower_to_llvm(op, patterns, index_bitwidth, target=Target(optional=["cf"], others=True))

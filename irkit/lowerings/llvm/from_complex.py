@@ -97,7 +97,7 @@ def _patterns(complex_range: str) -> PatternSet:
 patterns = _patterns("improved")
 
 
-@define_pass("convert-complex-to-llvm")
+@define_pass("convert-complex-to-llvm", toward="llvm")
 def convert_complex_to_llvm(op: ir.Op, *, complex_range: str = "improved") -> None:
     """Turn parts, constants, `abs` and the four basic operations into `llvm` ops."""
     lower_to_llvm(op, _patterns(complex_range))

@@ -73,7 +73,7 @@ def lower_rounded_division(
     return llvm.Select(is_off, moved, quotient)
 
 
-@define_pass("convert-index-to-llvm")
+@define_pass("convert-index-to-llvm", toward="llvm")
 def convert_index_to_llvm(op: ir.Op, *, index_bitwidth: int = 0) -> None:
     """Turn `index` ops into `llvm` ops."""
     lower_to_llvm(op, patterns, index_bitwidth)

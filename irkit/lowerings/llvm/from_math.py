@@ -158,7 +158,7 @@ def lower_count_zeros(
     return unroll(rewriter, lambda x, _: rewriter.emit(count(x[0], False)))
 
 
-@define_pass("convert-math-to-llvm")
+@define_pass("convert-math-to-llvm", toward="llvm")
 def convert_math_to_llvm(op: ir.Op, *, approximate_log1p: bool = False) -> None:
     """Turn `math` ops into LLVM's intrinsics or calls of C's functions. The others stay."""
     lower_to_llvm(op, patterns, options=Options(approximate_log1p=approximate_log1p))

@@ -24,7 +24,7 @@ def lower_unreachable(op: ub.Unreachable, rewriter: LLVMRewriter) -> Rewrite:
     return llvm.Unreachable()
 
 
-@define_pass("convert-ub-to-llvm")
+@define_pass("convert-ub-to-llvm", toward="llvm")
 def convert_ub_to_llvm(op: ir.Op, *, index_bitwidth: int = 0) -> None:
     """Turn `ub` ops into `llvm` ops."""
     lower_to_llvm(op, patterns, index_bitwidth)

@@ -26,7 +26,7 @@ def lower_branch(op: cf.Br | cf.CondBr, rewriter: SpirvRewriter) -> Rewrite:
     )
 
 
-@define_pass("convert-cf-to-spirv")
+@define_pass("convert-cf-to-spirv", toward="spirv")
 def convert_cf_to_spirv(
     op: ir.Op,
     *,

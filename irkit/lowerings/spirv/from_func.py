@@ -61,7 +61,7 @@ def lower_call(op: func.Call, rewriter: SpirvRewriter) -> Rewrite:
     return spirv.FunctionCall.create(arguments, rewriter.result_types, op.attributes)
 
 
-@define_pass("convert-func-to-spirv")
+@define_pass("convert-func-to-spirv", toward="spirv")
 def convert_func_to_spirv(
     op: ir.Op,
     *,

@@ -167,7 +167,7 @@ def lower_ctlz(op: math.CountLeadingZeros, rewriter: SpirvRewriter) -> Rewrite:
     return rewriter.make(spirv.Select, rewriter.make(spirv.ULessThanEqual, x, one), small, usual)
 
 
-@define_pass("convert-math-to-spirv")
+@define_pass("convert-math-to-spirv", toward="spirv")
 def convert_math_to_spirv(op: ir.Op) -> None:
     """Turn the `math` ops that the target's instruction set can express into `spirv` ops."""
     lower_to_spirv(op, patterns)

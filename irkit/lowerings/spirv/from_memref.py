@@ -192,7 +192,7 @@ def drop_distinct_objects(op: memref.DistinctObjects, rewriter: SpirvRewriter) -
     return rewriter.checked()
 
 
-@define_pass("convert-memref-to-spirv")
+@define_pass("convert-memref-to-spirv", toward="spirv")
 def convert_memref_to_spirv(
     op: ir.Op, *, bool_num_bits: int = 8, use_64bit_index: bool = False
 ) -> None:

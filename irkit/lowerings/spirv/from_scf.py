@@ -134,7 +134,7 @@ def lower_if(op: scf.If, rewriter: SpirvRewriter) -> Rewrite:
 _WITH_CONTENTS = PatternSet(patterns, from_arith.patterns, from_func.patterns, from_memref.patterns)
 
 
-@define_pass("convert-scf-to-spirv")
+@define_pass("convert-scf-to-spirv", toward="spirv")
 def convert_scf_to_spirv(op: ir.Op) -> None:
     """Turn loops and conditionals into `spirv` ops, and also `arith`, `func` and `memref`."""
     lower_to_spirv(op, _WITH_CONTENTS)

@@ -246,7 +246,7 @@ def lower_store(op: vector.Store, rewriter: SpirvRewriter) -> Rewrite:
     return ()
 
 
-@define_pass("convert-vector-to-spirv")
+@define_pass("convert-vector-to-spirv", toward="spirv")
 def convert_vector_to_spirv(op: ir.Op) -> None:
     """Turn ops on short vectors of one dimension into `spirv` ops."""
     lower_to_spirv(op, patterns)

@@ -60,7 +60,7 @@ def assign_storage_classes(root: ir.Op, change: Callable[[Any], Any]) -> None:
             raise ir.Error(ir.Diagnostic.at(op, f"'{op.name}' op {fault.message}")) from None
 
 
-@define_pass("map-memref-spirv-storage-class")
+@define_pass("map-memref-spirv-storage-class", toward="spirv")
 def map_storage_classes(op: ir.Op, *, client_api: str = "vulkan") -> None:
     """Give each memref a storage class. A target environment overrides `client-api`."""
     if client_api not in _SPACES:

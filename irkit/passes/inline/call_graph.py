@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irkit.define import Call, Function
+from irkit.rewrite import leave
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -24,10 +25,17 @@ def own_ops(function: ir.Op) -> list[ir.Op]:
 
 def callee_of(op: ir.Op, symbols: ir.SymbolTables) -> Function | None:
     """The function that an op calls, if that is known and has a body."""
-    if not isinstance(op, Call) or not isinstance(op.target, str):
+    if not isinstance(op, Call):
         return None
-    callee = symbols.lookup(op, op.target)
-    return callee if isinstance(callee, Function) and not callee.regions[0].is_empty else None
+    if not isinstance(op.target, str):
+        leave(op, "its callee is known only at run time")
+    elif not isinstance(callee := symbols.lookup(op, op.target), Function):
+        leave(op, "`@{name}` is not a function in its symbol table", name=op.target)
+    elif callee.regions[0].is_empty:
+        leave(op, "{callee} has no body", callee=callee)
+    else:
+        return callee
+    return None
 
 
 def callees_first(callees: dict[Function, dict[Function, None]]) -> Iterator[list[Function]]:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
+from math import inf
 from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.define import Call, Function
 from irkit.ir import journal
+from irkit.passes.canonicalize import canonicalize
 from irkit.passes.inline.call_graph import callee_of, callees_first, own_ops
-from irkit.passes.inline.legality import can_inline
+from irkit.passes.inline.chains import LARGE, LONG, Constants
+from irkit.passes.inline.legality import can_inline, is_straight_line
 from irkit.passes.inline.splice import inline_call
 from irkit.passes.symbol_dce import erase_unused_symbols, referenced_symbols
-from irkit.rewrite import define_pass
+from irkit.rewrite import asked, define_pass, leave
 from irkit.rewrite.manager import run_pass
 from irkit.rewrite.pipeline import Pipeline, parse_pipeline
 
@@ -21,8 +24,11 @@ if TYPE_CHECKING:
 
 
 class _Inliner:
-    def __init__(self, root: ir.Op, default: Pipeline, by_op: Pipeline, threshold: int) -> None:
+    def __init__(
+        self, root: ir.Op, default: Pipeline, by_op: Pipeline, threshold: int, max_iterations: int
+    ) -> None:
         self.root = root
+        self.max_iterations = max(max_iterations, 1)
         self.default_pipeline = default
         self.op_pipelines = by_op
         self.threshold = threshold
@@ -37,6 +43,15 @@ class _Inliner:
         for owner in root, *functions:
             self.recount(owner)
         self.dead: dict[Function, None] = {}
+        self.waiting: dict[Function, Constants] = {}
+        """The links of chains, which have nothing inlined into them yet."""
+        self.depth: dict[Function, float] = {}
+        """The longest chain of calls from each function. It is infinite if they lead to a cycle."""
+        self.pools = bool(default)
+        is_plain = all(
+            x.definition.function is canonicalize and not (x.options or x.path) for x in default
+        )
+        self.may_wait = is_plain and not by_op and threshold < 0 and max_iterations > 1
 
     def calls(self, ops: Iterable[ir.Op]) -> list[tuple[Call, Function]]:
         found = ((op, callee_of(op, self.symbols)) for op in ops if isinstance(op, Call))
@@ -61,22 +76,61 @@ class _Inliner:
                 run_pass(function, whole, verify=False, changes=journal.active.get())
         self.recount(function)
 
-    def is_worthwhile(self, caller: Function, callee: Function) -> bool:
-        if callee is caller or callee in self.callees[callee] or caller in self.callees[callee]:
-            return False
-        if self.threshold <= 0:
-            return self.threshold < 0
-        return 100 * (len(callee.walk()) - 1) // (len(caller.walk()) - 1) <= self.threshold
+    def should_inline(self, call: Call, caller: Function, callee: Function) -> bool:
+        if callee is caller or callee in self.callees[callee] or callee.contains(call):
+            return leave(call, "{callee} calls itself", callee=callee)
+        if caller in self.callees[callee]:
+            return leave(call, "{callee} calls this function back", callee=callee)
+        if self.threshold == 0:
+            return leave(call, "inlining-threshold is 0")
+        if self.threshold > 0:
+            share = 100 * (len(callee.walk()) - 1) // (len(caller.walk()) - 1)
+            if share > self.threshold:
+                sentence = (
+                    "{callee} is {share}% of its caller's size, over inlining-threshold={most}"
+                )
+                return leave(call, sentence, callee=callee, share=share, most=self.threshold)
+        return can_inline(call, callee)
 
-    def inline_into(self, caller: Function) -> bool:
+    def wait(self, function: Function) -> bool:
+        """Put off inlining into a link of a chain, where that cannot change what is inlined."""
+        is_link = self.uses[function] == 1 and function.visibility in self.discardable
+        if not (self.may_wait and is_link and is_straight_line(function)):
+            return False
+        calls = self.calls(own_ops(function))
+        if not any(callee in self.waiting or len(callee.walk()) > LARGE for _, callee in calls):
+            return False
+        parts: dict[ir.Op, Constants] = {}
+        for call, callee in calls:
+            if self.depth.get(callee, inf) == inf or not is_straight_line(callee):
+                return False
+            is_inlined = self.should_inline(call, function, callee)
+            if callee not in self.waiting:
+                parts |= {call: Constants.of(callee)} if is_inlined else {}
+            elif is_inlined and call.parent is function and type(callee) is type(function):
+                parts[call] = self.waiting[callee]
+            else:
+                return False
+        self.waiting[function] = Constants.after_inlining(function, parts)
+        return True
+
+    def finish(self, function: Function) -> None:
+        """Expand the whole chain below a function that has waited."""
+        constants = self.waiting.pop(function)
+        self.inline_into(function, is_chain=True)
+        if self.pools:
+            constants.arrange(function)
+        self.settle([function], self.max_iterations - 1)
+
+    def inline_into(self, caller: Function, is_chain: bool = False) -> bool:
         """Last call first, so that splitting a block at a call has few ops to move."""
         pending = [(*pair, frozenset[Function]()) for pair in self.calls(own_ops(caller))]
         changed = False
         while pending:
             call, callee, expanding = pending.pop()
-            if callee in expanding or not self.is_worthwhile(caller, callee):
-                continue
-            if callee.contains(call) or not can_inline(call, callee):
+            if callee in self.waiting and not is_chain:
+                self.finish(callee)
+            if callee in expanding or not self.should_inline(call, caller, callee):
                 continue
             gone = self.references([call])
             copies = [op for op in inline_call(call, callee) if op.block is not None]
@@ -86,20 +140,46 @@ class _Inliner:
             if self.is_unused(callee):
                 self.dead[callee] = None
                 self.uses.subtract(self.uses_by.pop(callee))
-            pending += [(*pair, expanding | {callee}) for pair in self.calls(copies)]
+            if self.waiting.pop(callee, None) is None:  # else it is in no cycle
+                expanding |= {callee}
+            pending += [(*pair, expanding) for pair in self.calls(copies)]
             changed = True
         return changed
 
-    def run(self, max_iterations: int) -> None:
+    def settle(self, group: list[Function], rounds: int, may_wait: bool = False) -> None:
+        for _ in range(rounds):
+            for function in group:
+                if function not in self.dead:
+                    self.simplify(function)
+            self.dead.update(dict.fromkeys(filter(self.is_unused, group)))
+            if may_wait and self.wait(group[0]):
+                break
+            may_wait = False
+            if not sum(self.inline_into(f) for f in group if f not in self.dead):
+                break
+
+    def run(self) -> None:
         for group in callees_first(self.callees):
-            for _ in range(max(max_iterations, 1)):
-                for function in group:
-                    if function not in self.dead:
-                        self.simplify(function)
-                self.dead.update(dict.fromkeys(filter(self.is_unused, group)))
-                if not sum(self.inline_into(f) for f in group if f not in self.dead):
-                    break
+            below = [self.depth.get(callee, inf) for callee in self.callees[group[0]]]
+            self.depth |= dict.fromkeys(group, depth := 1 + max(below, default=0))
+            self.settle(group, self.max_iterations, may_wait=LONG < depth < inf)
+        while self.waiting:  # their callers did not take them
+            self.finish(next(reversed(self.waiting)))
+        for op in asked():
+            if isinstance(op, Function) and op not in self.dead:
+                self.explain_kept(op)
         erase_unused_symbols(self.root, self.dead)
+
+    def explain_kept(self, function: Function) -> None:
+        live = (op for x in self.uses_by if x not in self.dead for op in own_ops(x))
+        if function not in self.callees:
+            leave(function, "it has no body")
+        elif function.visibility not in self.discardable:
+            leave(function, "it is {visibility}, so it stays", visibility=function.visibility)
+        elif user := next((op for op in live if function in self.references([op])), None):
+            leave(function, "{user} still refers to it", user=user)
+        else:
+            leave(function, "its last use went by other means than inlining: run symbol-dce")
 
 
 @define_pass("inline")
@@ -118,4 +198,4 @@ def inline_calls(
         )
         raise ir.Error(ir.Diagnostic.at(op, message))
     pipelines = parse_pipeline(default_pipeline), parse_pipeline(op_pipelines)
-    _Inliner(op, *pipelines, inlining_threshold).run(max_iterations)
+    _Inliner(op, *pipelines, inlining_threshold, max_iterations).run()

@@ -14,6 +14,7 @@ from irkit.define import (
 from irkit.define.traits import LeavesFunction, TiedToFrame
 from irkit.dialects import affine, scf
 from irkit.dialects.affine.validity import Role, Roles
+from irkit.rewrite import leave
 
 
 def is_straight_line(callee: Function) -> bool:
@@ -23,31 +24,42 @@ def is_straight_line(callee: Function) -> bool:
 
 def can_inline(call: Call, callee: Function) -> bool:
     host, body = call.parent, callee.regions[0]
-    if host is None or not host.is_registered or call.is_terminator:
-        return False
-    if "no_inline" in call.attributes or "no_inline" in callee.attributes:
-        return False
+    if host is None or not host.is_registered:
+        return leave(call, "it is in {holder}, which is not a known op", holder=host)
+    if call.is_terminator:
+        return leave(call, "it ends its block")
+    if "no_inline" in call.attributes:
+        return leave(call, "it is marked `no_inline`")
+    if "no_inline" in callee.attributes:
+        return leave(call, "{callee} is marked `no_inline`", callee=callee)
     if ir.types_of(call.call_arguments) != ir.types_of(body.arguments):
-        return False
+        return leave(call, "{callee} takes other types than it passes", callee=callee)
     can_branch = isinstance(host, Function | scf.ExecuteRegion) and callee.jump
     if not (can_branch or is_straight_line(callee)):
-        return False
+        sentence = "{callee} is not one block that returns, and cannot branch in {holder}"
+        return leave(call, sentence, callee=callee, holder=host)
     if callee.needs_own_frame():
-        return False
-    ops = callee.walk()[1:]
-    if not all(map(_can_be_copied, ops)):
-        return False
-    if any(isinstance(op, LeavesFunction) and op.parent is not callee for op in ops):
-        return False
-    if isinstance(host, affine.Structured):
-        return _stays_affine(call, callee)
-    return isinstance(host, AffineScope) or all(op.dialect != "affine" for op in ops)
+        return leave(call, "{callee} needs a frame of its own", callee=callee)
+    is_affine_host = isinstance(host, affine.Structured | AffineScope)
+    for op in callee.walk()[1:]:
+        if fault := _why_not_copied(op, callee):
+            return leave(call, "the callee's {obstacle} {fault}", obstacle=op, fault=fault)
+        if not is_affine_host and op.dialect == "affine":
+            sentence = "the callee's {obstacle} needs an affine scope, which {holder} is not"
+            return leave(call, sentence, obstacle=op, holder=host)
+    return not isinstance(host, affine.Structured) or _stays_affine(call, callee)
 
 
-def _can_be_copied(op: ir.Op) -> bool:
-    # Alias scopes make promises about one call, which two copies would share.
-    is_scoped = "alias_scopes" in op.attributes or "access_groups" in op.attributes
-    return op.is_registered and not isinstance(op, TiedToFrame) and not is_scoped
+def _why_not_copied(op: ir.Op, callee: Function) -> str | None:
+    if not op.is_registered:
+        return "is not a known op"
+    if isinstance(op, TiedToFrame):
+        return "is tied to its function's frame"
+    if "alias_scopes" in op.attributes or "access_groups" in op.attributes:
+        return "makes promises about one call, which two copies would share"
+    if isinstance(op, LeavesFunction) and op.parent is not callee:
+        return "returns from within a region"
+    return None
 
 
 def _stays_affine(call: Call, callee: Function) -> bool:
@@ -60,7 +72,8 @@ def _stays_affine(call: Call, callee: Function) -> bool:
         elif isinstance(op, affine.MapEvaluation):
             applied = op.applied
         elif op.regions or effects_of(op):
-            return False
+            sentence = "it is in an affine op, which the callee's {obstacle} may not enter"
+            return leave(call, sentence, obstacle=op)
         else:
             continue
         for position, value in enumerate(applied.inputs):
@@ -68,5 +81,6 @@ def _stays_affine(call: Call, callee: Function) -> bool:
             if constant_of(value) is None and (
                 value not in passed or roles.of(passed[value]) < needed
             ):
-                return False
+                sentence = "{value} would be no valid affine index here for the callee's {obstacle}"
+                return leave(call, sentence, value=value, obstacle=op)
     return True

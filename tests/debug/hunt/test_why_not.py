@@ -68,7 +68,9 @@ def test_at_a_step():
     trace = irkit.trace(SEVENTH, "convert-scf-to-cf,cse,canonicalize")
     first, cse, canonicalize = trace.passes
     assert first.why_not("%q").notes == ["convert-scf-to-cf counts this 'arith.divsi' as legal"]
-    assert cse.why_not("memref.store").notes == ["cse tries no pattern on this 'memref.store'"]
+    assert cse.why_not("memref.store").notes == [
+        "cse leaves it: it writes memory, so each run of it counts"
+    ]
     outcomes = [
         a.outcome for a in canonicalize.why_not(find(canonicalize.before, "arith.addi")).attempts
     ]

@@ -248,5 +248,8 @@ class Side:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def owner(self, row: int) -> int | None:
+        return None if (index := self.rows[row]) is None else self._unified.owner(index)
+
     def __getitem__(self, row: int) -> Row:
         return BLANK if (index := self.rows[row]) is None else self._unified[index]

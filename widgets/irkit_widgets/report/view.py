@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import traitlets
 
+from irkit.debug.hunt.why_not import first_line
 from irkit_widgets.base import static
 from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import Row, Span, highlight, prose
@@ -22,12 +23,16 @@ _OUTCOMES = {"applies": ("✓", "added"), "declines": ("✗", "muted"), "raises"
 
 def explanation_rows(explanation: Explanation) -> list[Row]:
     rows = []
-    for pass_name, pattern, outcome, reason, equation, _ in explanation.attempts:
+    for pass_name, pattern, outcome, reason, equation, _, facts in explanation.attempts:
         sign, style = _OUTCOMES[outcome]
         name = [("strong", pattern), ("muted", f" in {pass_name} "), (style, outcome)]
         rows.append(Row([*name, ("muted", f"   {equation.replace('`', '')}")], sign))
         rows += [Row(prose(reason), indent=2)] if reason else []
-    return rows + [Row(prose(note)) for note in explanation.notes]
+        rows += [Row([("muted", "where "), *prose(facts)], indent=4)] if facts else []
+    rows += [Row(prose(note)) for note in explanation.notes]
+    for part, op in explanation.concerned.items():
+        rows.append(Row([("part", part), ("", " "), *highlight(first_line(op))], kind="concerned"))
+    return rows
 
 
 class Report(View):

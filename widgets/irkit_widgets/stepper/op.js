@@ -21,7 +21,7 @@ export class OpPanel {
     this.opening = undefined;
     this.body = element("div", "pane");
     this.lineage = button("Lineage", "Where this op came from and what it became", () => {});
-    this.whyNot = button("Why not?", "What each pattern of this pass makes of this op (w)", () => {});
+    this.whyNot = button("Why not?", "What this pass makes of this op, and why (w)", () => {});
     const close = button("×", "Close (Esc)", () => this.close());
     const tabs = element("div", "bar", this.lineage, this.whyNot, element("span", "spacer"), close);
     this.root = element("div", "lineage", tabs, this.body);
@@ -36,7 +36,7 @@ export class OpPanel {
 
   unpick() {
     if (!this.pane) return;
-    this.pane.marks = { picked: [] };
+    this.pane.marks = { picked: [], concerned: [] };
     this.pane.update();
   }
 
@@ -116,8 +116,11 @@ export class OpPanel {
     this.lineage.onclick = () => this.turnTo(this.lineage, table);
     this.whyNot.hidden = !found.hasPatterns;
     this.whyNot.onclick = async () => {
-      const rows = await this.frame.ask("_why_not", found.owner);
-      if (rows && offer === pane.offer) this.turnTo(this.whyNot, drawSheet(rows));
+      const answer = await this.frame.ask("_why_not", found.owner, offer?.name);
+      if (!answer || offer !== pane.offer || pane.marks.picked?.[0] !== row) return;
+      this.turnTo(this.whyNot, drawSheet(answer.rows));
+      pane.marks = { picked: [row], concerned: answer.concerned };
+      pane.update();
     };
     this.turnTo(this.lineage, table);
     pane.reveal(row);

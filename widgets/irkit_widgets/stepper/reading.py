@@ -7,7 +7,7 @@ from typing import Any
 from irkit_widgets.base.diff_rows import Side
 from irkit_widgets.base.rows import Row
 from irkit_widgets.stepper.lists import source_rows
-from irkit_widgets.stepper.op import lineage_of, why_not_rows
+from irkit_widgets.stepper.op import lineage_of, why_not
 from irkit_widgets.stepper.stepping import Stepping
 
 
@@ -63,5 +63,5 @@ class Reading(Stepping):
             return None
         return lineage_of(self.trace, self.pass_index, owner, self._diff.rows[unified])
 
-    def _why_not(self, owner: int) -> list[Row]:
-        return why_not_rows(self.step, owner)
+    def _why_not(self, owner: int, pane: str = "diff") -> dict[str, Any]:
+        return why_not(self.step, owner, self._panes[pane][1])

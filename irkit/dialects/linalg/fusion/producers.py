@@ -7,7 +7,7 @@ from irkit.define import effects_of
 from irkit.dialects import affine, linalg
 from irkit.dialects.linalg.building import Port, can_run_on, ports_of, rewired
 from irkit.dialects.linalg.maps import is_permutation, projected_loops
-from irkit.rewrite import Decline, Declined, PatternSet, Rewrite, Rewriter, explain
+from irkit.rewrite import Decline, Declined, PatternSet, Rewrite, Rewriter, asked, explain, leave
 
 patterns = PatternSet()
 
@@ -75,6 +75,14 @@ def _fuse(
     return None
 
 
+def _name_obstacle(op: linalg.Generic, producer: linalg.Generic) -> None:
+    users = (user for result in producer.results for user in result.users)
+    if user := next((user for user in users if user is not op), None):
+        leave(op, "its producer, {producer}, is also used by {user}", producer=producer, user=user)
+    else:
+        leave(op, "it cannot take in its producer, {producer}", producer=producer)
+
+
 @patterns.add
 def fuse_producer(op: linalg.Generic, rewriter: Rewriter) -> Rewrite:
     """generic { g } ins(generic { f } ins(a)) -> generic { g(f(x)) } ins(a)"""
@@ -85,4 +93,6 @@ def fuse_producer(op: linalg.Generic, rewriter: Rewriter) -> Rewrite:
                 return _fuse(op, position, producer, rewriter)
             except Decline as refusal:
                 reasons.append(f"for input #{position}, {refusal}")
+                if op in asked():
+                    _name_obstacle(op, producer)
     return Declined("; ".join(reasons) or "no input comes from a `linalg.generic`")

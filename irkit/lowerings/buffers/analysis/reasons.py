@@ -8,16 +8,12 @@ from irkit import ir
 from irkit.define import Call, Function
 from irkit.dialects import bufferization
 from irkit.lowerings.buffers.interface import owner_of
+from irkit.rewrite.rehearsal import mention
 from irkit.rewrite.steps import Reason
 
 if TYPE_CHECKING:
     from irkit.lowerings.buffers.analysis.alias_sets import Read, Write
     from irkit.lowerings.buffers.analysis.flow import Flow, Use
-
-
-def mention(op: ir.Op) -> str:
-    place = op.location.file_position()
-    return f"`{op.name}`" + (f" on line {place.line}" if place else "")
 
 
 def _named(value: ir.Value) -> str:

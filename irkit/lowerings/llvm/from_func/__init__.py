@@ -10,7 +10,7 @@ from irkit.rewrite import PatternSet, define_pass
 patterns = PatternSet(functions.patterns, calls.patterns)
 
 
-@define_pass("convert-func-to-llvm")
+@define_pass("convert-func-to-llvm", toward="llvm")
 def convert_func_to_llvm(
     op: ir.Op, *, index_bitwidth: int = 0, use_bare_ptr_memref_call_conv: bool = False
 ) -> None:

@@ -15,7 +15,7 @@ patterns = PatternSet(
 )
 
 
-@define_pass("finalize-memref-to-llvm")
+@define_pass("finalize-memref-to-llvm", toward="llvm")
 def finalize_memref_to_llvm(
     op: ir.Op,
     *,

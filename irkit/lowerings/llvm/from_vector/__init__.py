@@ -17,7 +17,7 @@ patterns = PatternSet(_without_masks, elements.scalable_masks_in(ir.i64))
 """Converts the vector ops that have a direct counterpart."""
 
 
-@define_pass("convert-vector-to-llvm")
+@define_pass("convert-vector-to-llvm", toward="llvm")
 def convert_vector_to_llvm(
     op: ir.Op,
     *,

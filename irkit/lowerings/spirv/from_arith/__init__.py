@@ -18,7 +18,7 @@ _with_divisions.add(root=arith.CeilDivUI)(expand.expand_ceildivui)
 _with_divisions.add(root=arith.FloorDivSI)(expand.expand_floordivsi)
 
 
-@define_pass("convert-arith-to-spirv")
+@define_pass("convert-arith-to-spirv", toward="spirv")
 def convert_arith_to_spirv(
     op: ir.Op,
     *,
