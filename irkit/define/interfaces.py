@@ -11,7 +11,7 @@ from irkit.define.stages import signature_only
 from irkit.define.traits import Pure, Terminator
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
 
 
 class ConstantLike(Pure):
@@ -86,6 +86,10 @@ class Branch(Terminator):
     def forward(self, position: int, values: Sequence[ir.Value]) -> None:
         """Pass other values to the successor at `position`."""
 
+    def case_number(self, position: int) -> int | None:
+        """The value for which a switch goes to the successor at `position`."""
+        return None
+
     def verify(self) -> None:
         for position, successor in enumerate(self._successors):
             values, arguments = self.forwarded(position), successor._arguments
@@ -112,11 +116,39 @@ class Edge(NamedTuple):
     receivers: Sequence[ir.Value]
 
 
-class RegionBranch(ir.Op):
+class RegionFlow(ir.Op):
     """Runs its regions in an order of its own, passing values along `edges`."""
 
     @abstractmethod
     def edges(self) -> Iterable[Edge]: ...
+
+    def region_title(self, position: int) -> str | None:
+        """What to call a region, such as `case 2`, if the name of its field will not do."""
+        return None
+
+
+def while_edges(op: ir.Op) -> list[Edge]:
+    """For a loop whose first region only tests the values that its second gets and gives."""
+    test, body = op.regions
+    decision, end = test.entry.terminator, body.entry.terminator
+    return [
+        Edge(None, op.operands, test, test.arguments),
+        Edge(decision, test.arguments, body, body.arguments),
+        Edge(decision, test.arguments, None, op.results),
+        Edge(end, end.operands, test, test.arguments),
+    ]
+
+
+def choice_edges(op: ir.Op, inputs: Sequence[ir.Value] = ()) -> Iterator[Edge]:
+    """For an op that runs one of its regions, each of one block."""
+    for body in op.regions:
+        end = body.entry.terminator
+        yield Edge(None, inputs, body, body.arguments)
+        yield Edge(end, end.operands, None, op.results)
+
+
+class RegionBranch(RegionFlow):
+    """Its values keep their number and their types along each edge."""
 
     def verify_regions(self) -> None:
         for edge in self.edges():

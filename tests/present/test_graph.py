@@ -40,9 +40,11 @@ def texts(svg):
 def test_data_flows_into_and_out_of_regions():
     model = Graph(irkit.parse(LOOP), 100)
     assert edges(model, "data") == {
-        *[("%c1", "%0"), ("%arg0", "%0"), ("%arg1", "%0"), ("%0", "return")],
+        *[("%c1", "%0"), ("%arg0", "%0"), ("%0", "return")],
         *[("%arg3", "%1"), ("%arg1", "%1"), ("%1", "scf.yield")],
     }
+    assert edges(model, "carried") == {("%arg1", "%arg3"), ("scf.yield", "%0")}
+    assert edges(model, "around") == {("scf.yield", "%arg3")}
     (function,) = model.top.members
     (loop,) = [member for member in function.members if member.kind == "regions"]
     assert function.title == "func.func @sum"
@@ -52,6 +54,7 @@ def test_data_flows_into_and_out_of_regions():
         "argument",
         "op",
         "terminator",
+        "argument",
     ]
 
 
@@ -130,7 +133,7 @@ def test_ops_with_nothing_inside(text):
 
 def test_the_fallback_is_the_same_every_time():
     assert graph(LOOP).fallbacks() == graph(LOOP).fallbacks()
-    assert graph(LOOP).fallbacks()["text/plain"] == "graph of builtin.module: 9 nodes, 7 edges"
+    assert graph(LOOP).fallbacks()["text/plain"] == "graph of builtin.module: 10 nodes, 9 edges"
 
 
 def test_titles_are_drawn_above_edges():

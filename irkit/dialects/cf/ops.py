@@ -183,6 +183,13 @@ class Multiway(Pure, Branch):
         key="caseOperands", sizes="case_operand_segments", default=()
     )
 
+    def case_number(self, position: int) -> int | None:
+        if self.case_values is None or not 0 < position <= self.case_values.type.size:
+            return None
+        number = self.case_values.item(position - 1)
+        assert isinstance(number, ir.IntegerAttr)
+        return number.unsigned if number.type is ir.i1 else number.value
+
     def forwarded(self, position: int) -> Sequence[Value]:
         if not position:
             return self.default_arguments

@@ -109,6 +109,9 @@ class IndexSwitch(RunsOnce, ImplicitTerminator, name="scf.index_switch"):
         custom<IndexCases>($cases, $case_regions) `\n` `` `default` $default"""
     terminator = "scf.yield"
 
+    def region_title(self, position: int) -> str | None:
+        return f"case {self.cases[position - 1]}" if 0 < position <= len(self.cases) else "default"
+
     def verify(self) -> None:
         if len(self.cases) != len(self.case_regions):
             raise Invalid(

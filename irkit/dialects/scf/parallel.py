@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 from irkit import ir
@@ -31,7 +31,7 @@ from irkit.define import (
     variadic_regions,
     variadic_returns,
 )
-from irkit.define.interfaces import HoldsParallelUpdates, ParallelUpdate
+from irkit.define.interfaces import Edge, HoldsParallelUpdates, ParallelUpdate, RegionFlow
 from irkit.text import Argument, DynamicIndexList, Parser, Printer, merge_indices
 from irkit.text.syntax.index_lists import verify_index_list
 from irkit.text.syntax.loops import bind_assignments, format_assignments, parse_assignments
@@ -83,7 +83,9 @@ class Reduce(Terminator, HasParent, RecursiveEffects, name="scf.reduce"):
                 raise Invalid("reduction bodies must be terminated with an 'scf.reduce.return' op")
 
 
-class Parallel(AllocationScope, Loop, RecursiveEffects, ImplicitTerminator, name="scf.parallel"):
+class Parallel(
+    AllocationScope, Loop, RegionFlow, RecursiveEffects, ImplicitTerminator, name="scf.parallel"
+):
     """A nest of counted loops, whose results are reductions over all iterations.
 
     %sum = scf.parallel (%k) = (%i) to (%j) step (%i) init (%a) -> i32 {
@@ -103,6 +105,17 @@ class Parallel(AllocationScope, Loop, RecursiveEffects, ImplicitTerminator, name
     outputs: Sequence[Value] = variadic_returns(key="results")
     rules = (Derived("outputs", "inits", tuple),)
     terminator = "scf.reduce"
+
+    def edges(self) -> Iterator[Edge]:
+        end = self.body.entry.terminator
+        yield from [Edge(at, (), to, ()) for at in (None, end) for to in (self.body, None)]
+        parts = zip(self.inits, end.operands, end.regions, self.results, strict=True)
+        for init, value, reduction, result in parts:
+            (so_far, item), combined = reduction.arguments, reduction.entry.terminator
+            yield Edge(None, [init], reduction, [so_far])
+            yield Edge(end, [value], reduction, [item])
+            yield Edge(combined, combined.operands, reduction, [so_far])
+            yield Edge(combined, combined.operands, None, [result])
 
     def verify(self) -> None:
         counters, end = self.body.arguments, self.body.entry.last
@@ -189,7 +202,9 @@ class InParallel(
                 raise Invalid("expected only ParallelCombiningOpInterface ops")
 
 
-class Forall(AllocationScope, Loop, RecursiveEffects, ImplicitTerminator, name="scf.forall"):
+class Forall(
+    AllocationScope, Loop, RegionFlow, RecursiveEffects, ImplicitTerminator, name="scf.forall"
+):
     """One thread for each point of a grid. The threads share the tensors in `shared`.
 
     scf.forall (%k, %l) in (4, %j) { }
@@ -213,6 +228,17 @@ class Forall(AllocationScope, Loop, RecursiveEffects, ImplicitTerminator, name="
     @classmethod
     def make_terminator(cls) -> ir.Op:
         return InParallel(ir.Region(ir.Block()))
+
+    def edges(self) -> Iterator[Edge]:
+        end, shared = self.body.entry.terminator, self.body.arguments[len(self.static_lowers) :]
+        yield Edge(None, self.shared, self.body, shared)
+        yield Edge(None, self.shared, None, self.results)
+        yield Edge(end, (), self.body, ())
+        yield Edge(end, shared, None, self.results)
+        for update in end.children():
+            if isinstance(update, ParallelUpdate):
+                result = self.results[shared.index(update.updated)]
+                yield Edge(update, update.operands, None, [result] * len(update.operands))
 
     def _lists(self) -> dict[str, tuple[Sequence[Value], Sequence[int]]]:
         return {

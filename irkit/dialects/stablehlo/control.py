@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 from irkit import ir
@@ -23,6 +23,7 @@ from irkit.define import (
     variadic_regions,
     variadic_returns,
 )
+from irkit.define.interfaces import Edge, RegionFlow, choice_edges, while_edges
 from irkit.dialects.stablehlo import fields
 from irkit.dialects.stablehlo.families import Inferred, check_types, require, tensor
 from irkit.dialects.stablehlo.fields import ScalarBoolean, ScalarInteger, Token, implied
@@ -46,7 +47,7 @@ def check_region(
     check_types(f"the results of {what}", body.entry.terminator.operands, results)
 
 
-class While(RecursiveEffects, name="stablehlo.while"):
+class While(RegionFlow, RecursiveEffects, name="stablehlo.while"):
     """Runs `body` for as long as `cond` gives true.
 
     %r = stablehlo.while(%now = %s) : tensor<f32>
@@ -62,6 +63,9 @@ class While(RecursiveEffects, name="stablehlo.while"):
     cond: ir.Region = region("one")
     body: ir.Region = region("one")
     outputs: Sequence[Value] = variadic_returns()
+
+    def edges(self) -> Iterable[Edge]:
+        return while_edges(self)
 
     def argument_names(self) -> Sequence[str]:
         return ["iterArg"] * len(self._operands)
@@ -99,8 +103,11 @@ class While(RecursiveEffects, name="stablehlo.while"):
         return f"({text}){types}{printer.attr_dict(self, keyword=True)}\ncond {cond} do {body}"
 
 
-class Branching(RecursiveEffects):
+class Branching(RegionFlow, RecursiveEffects):
     outputs: Sequence[Value] = variadic_returns()
+
+    def edges(self) -> Iterable[Edge]:
+        return choice_edges(self)
 
     def verify_regions(self) -> None:
         require(self._regions, "expects at least one branch")
@@ -133,6 +140,9 @@ class Case(Branching, name="stablehlo.case"):
 
     index: Value = operand(ScalarInteger)
     branches: Sequence[ir.Region] = variadic_regions("one")
+
+    def region_title(self, position: int) -> str | None:
+        return f"case {position}" + ", default" * (position == len(self.regions) - 1)
 
 
 class Composite(ir.Op, name="stablehlo.composite"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
 
 from irkit import ir
@@ -21,6 +21,7 @@ from irkit.define import (
     variadic,
     variadic_returns,
 )
+from irkit.define.interfaces import Edge, RegionFlow, choice_edges, while_edges
 from irkit.define.versions import Evolving
 from irkit.dialects.tosa.checks import is_integer, require, same_types
 from irkit.dialects.tosa.families import Functional
@@ -75,7 +76,7 @@ def _signature(parser: Parser, assignments: Sequence[Assignment]) -> ir.Function
     return signature
 
 
-class _Control(RecursiveEffects, ImplicitTerminator, Evolving):
+class _Control(RegionFlow, RecursiveEffects, ImplicitTerminator, Evolving):
     terminator = "tosa.yield"
 
     def yielded(self, graph: ir.Region) -> Iterator[Sequence[Value]]:
@@ -101,6 +102,9 @@ class If(_Control, name="tosa.cond_if"):
     then_graph: ir.Region = region("one")
     else_graph: ir.Region = region("one")
     output_list: Sequence[Value] = variadic_returns(Tensor)
+
+    def edges(self) -> Iterable[Edge]:
+        return choice_edges(self, self.input_list)
 
     def verify(self) -> None:
         graphs = {"'then_graph'": self.then_graph, "'else_graph'": self.else_graph}
@@ -156,6 +160,9 @@ class While(_Control, Loop, name="tosa.while_loop"):
     cond_graph: ir.Region = region("one")
     body_graph: ir.Region = region("one")
     output_list: Sequence[Value] = variadic_returns(Tensor)
+
+    def edges(self) -> Iterable[Edge]:
+        return while_edges(self)
 
     def verify(self) -> None:
         inputs = self.input_list

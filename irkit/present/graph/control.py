@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.define.interfaces import Loop
+from irkit.define.interfaces import Branch, Edge, Loop
 from irkit.present.graph.nesting import NestedDiagram, headline
-from irkit.present.graph.region_flow import region_edges
+from irkit.present.graph.region_flow import region_edges, region_title
 from irkit.support.wording import count
 
 if TYPE_CHECKING:
@@ -127,17 +127,32 @@ class ControlFlow(NestedDiagram):
             for region in op.regions if op in self._opened else ():
                 self._link(node, None if region.is_empty else places.get(region.entry), "far")
             return
-        for source, _, target, _ in edges:
+        ways = _ways(op, edges)
+        is_loop = any(is_back for _, _, is_back in ways) or isinstance(op, Loop)
+        is_choice = not is_loop and sum(source is None for source, _, _ in ways) > 1
+        unused = [position for position, region in enumerate(op.regions) if region.is_empty]
+        for source, position, is_back in ways:
             tail = node if source is None else places.get(source)
-            if target is None:
-                label = "skip" if source is None else "exit" if isinstance(op, Loop) else ""
-                self._link(tail, following, "control", label)
+            head = following if position is None else places.get(op.regions[position].entry)
+            if source is None and is_choice and (position is not None or unused):
+                label = region_title(op, unused[0] if position is None else position)
+            elif position is None:
+                label = "skip" if source is None else "exit" * is_loop
             else:
-                origin = source.block.region if source and source.block else None
-                is_back = origin is not None and op.regions.index(origin) >= op.regions.index(
-                    target
-                )
-                self._link(tail, places.get(target.entry), _direction(is_back), "repeat" * is_back)
+                label = "repeat" * is_back
+            self._link(tail, head, _direction(is_back), label)
+
+
+def _ways(op: ir.Op, edges: list[Edge]) -> list[tuple[ir.Op | None, int | None, bool]]:
+    """Between the op and its own regions: from where, into which, and whether that is back."""
+    positions = {region: position for position, region in enumerate(op.regions)}
+    ways = []
+    for source, _, target, _ in edges:
+        if (source is None or source.parent is op) and (target is None or target in positions):
+            origin = positions[source.block.region] if source and source.block else -1  # type: ignore[index]
+            position = None if target is None else positions[target]
+            ways.append((source, position, position is not None and origin >= position))
+    return list(dict.fromkeys(ways))
 
 
 def _direction(is_back: bool) -> EdgeKind:
@@ -148,10 +163,8 @@ def _branch_label(op: ir.Op, position: int) -> str:
     """`true`, `default` or `unwind` from the successor's field, or the value of a case."""
     if len(op.successors) == 1:
         return ""
-    cases = getattr(op, "case_values", None)
-    if position and isinstance(cases, ir.DenseElementsAttr):
-        case = cases.item(position - 1)
-        return str(case.value if isinstance(case, ir.IntegerAttr) else case)
+    if isinstance(op, Branch) and (number := op.case_number(position)) is not None:
+        return str(number)
     fields = op.declaration.with_role("successor")
     if position < len(fields) and fields[position].arity == "one":
         return fields[position].name.partition("_")[0]

@@ -16,11 +16,15 @@ Subject = ir.Op | ir.Value | ir.Block
 NodeKind = Literal[
     "op", "constant", "effect", "terminator", "argument", "block", "head", "closed", "code", "more"
 ]
-EdgeKind = Literal["data", "far", "control", "back", "call", "mention", "order"]
+EdgeKind = Literal[
+    "data", "far", "carried", "around", "control", "back", "call", "mention", "order"
+]
 """`far` is data flow between the blocks of a region, and `back` a branch to an earlier block.
+`carried` hands a value into or out of a region, and `around` back for a loop's next trip.
 `mention` takes a function's address. `order` is not drawn: it keeps a block together."""
 
 MAX_CROSSED_RANKS = 1200
+_MAX_STUB_EDGES = 6
 
 
 class Node(NamedTuple):
@@ -36,6 +40,17 @@ class Edge(NamedTuple):
     tail: str
     head: str
     kind: EdgeKind
+
+
+class LeftOut(NamedTuple):
+    """The ops of a slice that are not drawn, on one side of those that are."""
+
+    ops: list[ir.Op]
+    """The nearest is first."""
+    are_sources: bool
+    are_all: bool
+    """False if the slice has not been followed to its end."""
+    neighbours: list[Subject]
 
 
 @dataclass
@@ -63,12 +78,37 @@ class Diagram:
         """How many ops are left out."""
         self.dropped = 0
         """How many edges are left out to keep the layout quick."""
+        self.origin: str | None = None
+        """The name of what a slice starts from."""
+        self.left_out: list[str] = []
+        """What a slice has beyond the picture, in words."""
         self._homes: dict[Subject, str] = {}
         self._clusters = 0
 
     def name_of(self, subject: Subject) -> str | None:
         """None unless it is drawn itself."""
         return self._homes.get(subject)
+
+    def nearest_name(self, subject: Subject) -> str | None:
+        """What is hidden is marked at the nearest thing around it."""
+        op = op_of(subject)
+        block = [subject.block] if isinstance(subject, ir.BlockArgument) else []
+        around = [subject, *block, *([op, *op.ancestors()] if op else [])]
+        return next(filter(None, map(self._homes.get, around)), None)  # type: ignore[arg-type]
+
+    def add_left_out(self, part: LeftOut, are_calls: bool) -> None:
+        """Stand in for it, with edges from or to the ops at which the slice is cut."""
+        noun = ("callee", "caller") if are_calls else ("dependent op", "source op")
+        text = count(len(part.ops), f"more {noun[part.are_sources]}")
+        text = "at least " * (not part.are_all) + text
+        self.left_out.append(text)
+        nodes = {node.id: node for node in self.nodes}
+        stub = self._node(self.top, "more", text)
+        self.subjects[stub.id] = part.ops[0]
+        near = dict.fromkeys([nodes.get(self.nearest_name(x) or "") for x in part.neighbours])
+        for node in list(near)[:_MAX_STUB_EDGES]:
+            tail, head = (stub, node) if part.are_sources else (node, stub)
+            self._link(tail, head, "call" if are_calls else "data")
 
     def _stand_for(self, name: str, subject: Subject) -> None:
         self.subjects[name], self._homes[subject] = subject, name
@@ -110,7 +150,11 @@ class Diagram:
         return node
 
     def _link(self, tail: Node | None, head: Node | None, kind: EdgeKind, label: str = "") -> None:
-        if tail and head and (tail is not head or kind not in ("data", "far", "order")):
+        if (
+            tail
+            and head
+            and (tail is not head or kind not in ("data", "far", "carried", "around", "order"))
+        ):
             labels = self.edges.setdefault(Edge(tail.id, head.id, kind), [])
             labels += [label] * bool(label)
 
@@ -121,13 +165,14 @@ class Diagram:
         ranks = dict.fromkeys(position, 0)
         for tail, head, _ in sorted(forward, key=lambda edge: position[edge.head]):
             ranks[head] = max(ranks[head], ranks[tail] + 1)
-        return {edge: ranks[edge.head] - ranks[edge.tail] - 1 for edge in forward}
+        spanning = forward + [edge for edge in self.edges if edge.kind == "around"]
+        return {edge: max(abs(ranks[edge.head] - ranks[edge.tail]) - 1, 0) for edge in spanning}
 
-    def _drop_longest_edges(self) -> None:
+    def _drop_longest_edges(self, limit: int) -> None:
         crossed = self.crossed_ranks()
         total = sum(crossed.values())
-        for edge in sorted(crossed, key=crossed.__getitem__, reverse=True):
-            if total > MAX_CROSSED_RANKS and edge.kind != "control":
+        for edge in sorted(crossed, key=lambda e: (e.kind in ("carried", "around"), -crossed[e])):
+            if total > limit and crossed[edge] and edge.kind != "control":
                 total -= crossed[edge]
                 self.dropped += edge.kind != "order"
                 del self.edges[edge]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import graphviz
 
 from irkit.present.graph.diagram import Cluster
-from irkit.support.wording import shorten
+from irkit.support.wording import count, shorten
 
 if TYPE_CHECKING:
     from irkit.present.graph.diagram import Diagram, Node
@@ -38,10 +38,14 @@ _NODES = {
         "margin": "0.18,0.12",
     },
 }
+_ORIGIN = {"fillcolor": "#fbeeb8", "color": _INK, "penwidth": "3"}
+_CARRIED = {"color": "#2b7fd4", "penwidth": "1.6"}
 _BRANCH = {"color": _FLOW, "penwidth": "1.8", "style": "dashed"}
 _EDGES = {
     "data": {"weight": "2"},
     "far": {"color": "#c5ccd3"},
+    "carried": {**_CARRIED, "weight": "2"},
+    "around": {**_CARRIED, "dir": "back"},
     "control": {**_BRANCH, "weight": "12"},
     "back": {**_BRANCH, "dir": "back"},
     "call": {},
@@ -74,17 +78,19 @@ def _node_label(node: Node) -> str:
     return _label(node.text, node.detail)
 
 
-def _fill(dot: graphviz.Digraph, cluster: Cluster) -> None:
+def _fill(dot: graphviz.Digraph, cluster: Cluster, origin: str | None) -> None:
     for member in cluster.members:
         if not isinstance(member, Cluster):
             style = {"id": member.id, "class": member.kind, **_NODES[member.kind]}
+            if member.id == origin:
+                style |= {"class": f"{member.kind} origin", **_ORIGIN}
             dot.node(member.id, _node_label(member), **style)
             continue
         inner = graphviz.Digraph(member.id)
         inner.attr(id=member.id, label=_label(member.title), labeljust="l", margin="10")
         inner.attr(style="rounded,filled", color="#afb8c1", fillcolor="#8080800d")
         inner.attr(**{"class": member.kind})
-        _fill(inner, member)
+        _fill(inner, member, origin)
         dot.subgraph(inner)
 
 
@@ -104,7 +110,7 @@ def _stack(dot: graphviz.Digraph, graph: Diagram) -> None:
         dot.edge(above[-1].id, below[0].id, style="invis")
 
 
-def to_digraph(graph: Diagram) -> graphviz.Digraph:
+def to_digraph(graph: Diagram, caption: str = "") -> graphviz.Digraph:
     dot = graphviz.Digraph(
         "ir",
         graph_attr={**_FONT, "nodesep": "0.22", "ranksep": "0.36", "pad": "0.1"},
@@ -118,18 +124,23 @@ def to_digraph(graph: Diagram) -> graphviz.Digraph:
         edge_attr={**_FONT, "fontsize": "11", "color": "#8c959f", "arrowsize": "0.6"},
     )
     has_labels = any(graph.edges.values())
-    if len(graph.top.members) > 1 and not has_labels:
+    if len(graph.top.members) > 1 and not (has_labels or graph.left_out or caption):
         dot.attr(pack="14", packmode="array_tu")  # functions in a grid, not in one long row
     if len(graph.nodes) > 100:
         dot.attr(nslimit="2", nslimit1="2")
     if any(edge.kind in ("call", "mention") for edge in graph.edges):
         dot.attr(rankdir="LR")  # names are wide, and a function may call many
-    _fill(dot, graph.top)
-    if has_labels:
+    _fill(dot, graph.top, graph.origin)
+    if has_labels and not graph.left_out:
         _stack(dot, graph)
+    if caption:  # after the clusters, which would inherit it
+        notes = [count(graph.dropped, "long edge")] * bool(graph.dropped) + graph.left_out
+        caption += f"\nNot drawn: {', '.join(notes)}" * bool(notes)
+        lines = [_escape(_clip(line, 2 * _CODE_WIDTH)) for line in caption.split("\n")]
+        dot.attr(label="\\n".join(lines), labelloc="t")
     for (tail, head, kind), labels in graph.edges.items():
         # Loops are laid out as if they went forward, which keeps blocks in reading order.
-        ends = (head, tail) if kind == "back" else (tail, head)
+        ends = (head, tail) if kind in ("back", "around") else (tail, head)
         label = _label(f" {shorten(', '.join(labels), 20)} ") if labels else None
         dot.edge(*ends, label, **{"class": kind}, **_EDGES[kind])
     return dot

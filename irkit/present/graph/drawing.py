@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from irkit.ir.bulk import deep_recursion
 from irkit.present.graph.calls import CallGraph
 from irkit.present.graph.control import ControlFlow
-from irkit.present.graph.diagram import MAX_CROSSED_RANKS
 from irkit.present.graph.dot import to_digraph
 from irkit.present.graph.layout import LayoutError, to_svg
 from irkit.present.graph.model import Graph
+from irkit.present.graph.selection import Outlook
+from irkit.present.graph.slices import Slice
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -19,7 +21,6 @@ if TYPE_CHECKING:
 
     from irkit import ir
     from irkit.present.graph.diagram import Diagram
-    from irkit.present.graph.selection import Outlook
 
 Kind = Literal["data", "control", "calls"]
 
@@ -35,21 +36,28 @@ class Drawing(NamedTuple):
 
 
 def _diagram(
-    kind: Kind, op: ir.Op, budget: int, wishes: Mapping[int, bool] | None, outlook: Outlook | None
-) -> Diagram:
+    kind: Kind, op: ir.Op, budget: int, wishes: Mapping[int, bool] | None, outlook: Outlook
+) -> tuple[Diagram, bool]:
+    """And whether Graphviz will be quick with it."""
+    left_out, room = [], budget
+    if isinstance(outlook.only, Slice):
+        members, left_out = outlook.only.window(budget, outlook.pinned)
+        outlook, room = replace(outlook, only=members), len(members)
     if kind == "calls":
-        while len((calls := CallGraph(op, budget, outlook)).edges) > max(_MAX_CALLS, budget):
-            budget //= 2
-        return calls
-    while True:
+        graph: Diagram = CallGraph(op, room, outlook)
+        is_quick = len(graph.edges) <= max(_MAX_CALLS, budget)
+    else:
         if kind == "control":  # a line costs less than a node
-            graph: Diagram = ControlFlow(op, 2 * budget, wishes, outlook)
+            graph = ControlFlow(op, 2 * room, wishes, outlook)
         else:
-            graph = Graph(op, budget, wishes, outlook)
+            graph = Graph(op, room, wishes, outlook)
         # Branches are never dropped, so many long ones, as to a common exit, take smaller pages.
-        if sum(graph.crossed_ranks().values()) <= MAX_CROSSED_RANKS or budget < _SMALLEST_BUDGET:
-            return graph
-        budget //= 2
+        is_quick = sum(graph.crossed_ranks().values()) <= outlook.max_crossed_ranks
+    for part in left_out:
+        graph.add_left_out(part, kind == "calls")
+    if outlook.origin is not None:
+        graph.origin = graph.name_of(outlook.origin)
+    return graph, is_quick
 
 
 def draw(
@@ -60,12 +68,16 @@ def draw(
     *,
     kind: Kind = "data",
     outlook: Outlook | None = None,
+    caption: str = "",
 ) -> Drawing:
     """Draw about `budget` ops. If that takes more than `seconds`, draw a quarter as many."""
     while True:
         with deep_recursion():
-            graph = _diagram(kind, op, budget, wishes, outlook)
-            digraph = to_digraph(graph)
+            graph, is_quick = _diagram(kind, op, budget, wishes, outlook or Outlook())
+            if not is_quick and budget >= _SMALLEST_BUDGET:
+                budget //= 2
+                continue
+            digraph = to_digraph(graph, caption)
         try:
             return Drawing(graph, digraph, to_svg(digraph.source, seconds))
         except LayoutError:

@@ -5,9 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irkit import ir
+from irkit.define.interfaces import Branch
+from irkit.present.graph.links import ValueLinks
 from irkit.present.graph.nesting import NestedDiagram, headline
+from irkit.present.graph.region_flow import region_edges
+from irkit.support.wording import count
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from irkit.present.graph.diagram import Cluster, EdgeKind, Node, NodeKind
 
 _MAX_ARGUMENT_NODES = 12
@@ -50,8 +56,42 @@ class Graph(NestedDiagram):
         for argument in arguments if is_separate else ():
             self._add_argument(argument, into)
         for op in ops:
-            if not _is_implied(op):
+            # A case with nothing in it would not be drawn at all.
+            if not _is_implied(op) or (
+                op.prev is None and op.parent and len(op.parent.regions) > 1
+            ):
                 self._add_op(op, into)
+
+    def _add_results(self, op: ir.Op, into: Cluster) -> None:
+        """Only if the op says where they come from. Otherwise they leave from its head."""
+        results = list(filter(self._outlook.has, op.results)) if region_edges(op) else []
+        if len(results) > _MAX_ARGUMENT_NODES:
+            node = self._node(into, "argument", count(len(results), "result"), "", results[0])
+            self._places.update(dict.fromkeys(results, node))
+            return
+        for result in results:
+            self._add_argument(result, into)
+
+    def _carry(self, op: ir.Op, order: dict[Node, int]) -> None:
+        """Draw the values that an open op passes into, around and out of its regions."""
+        places, edges = self._places, region_edges(op)
+        yielded = {value for edge in edges if edge.source for value in edge.receivers}
+        for source, values, target, receivers in edges:
+            for value, receiver in zip(values, receivers, strict=False):
+                if source is None and target is None and receiver in yielded:
+                    continue  # a loop that makes no trip is not worth an edge
+                tail, head, label = self._definition(value), places.get(receiver), ""
+                if source is not None and value in source.operands:
+                    tail = places.get(source) or self._later[op]
+                    is_plain = len(set(receivers)) == 1 or len(values) > _MAX_ARGUMENT_NODES
+                    label = "" if is_plain else self._names[value]
+                if tail and head and self._outlook.has(value):
+                    is_back = source is not None and order[head] < order.get(tail, 0)
+                    self._link(tail, head, "around" if is_back else "carried", label)
+
+    def _reads(self, op: ir.Op) -> Sequence[ir.Value]:
+        """An open loop's initial values go to its arguments, and not to its head."""
+        return self._links.reads(op) if op in self._opened and not op.is_terminator else op.operands
 
     def _definition(self, value: ir.Value) -> Node | None:
         """A value from outside the root gets a node when it is first used."""
@@ -61,21 +101,27 @@ class Graph(NestedDiagram):
         return node
 
     def _connect(self) -> None:
-        places = self._places
+        places, self._links = self._places, ValueLinks()
+        order = {node: position for position, node in enumerate(self.nodes)}
+        for op in self._opened:
+            self._carry(op, order)
         for user, node in list(places.items()):
             if isinstance(user, ir.Op):
-                for operand in user.operands:
+                for operand in self._reads(user):
                     is_far = _are_siblings(operand.block, user.block)
                     self._link(self._definition(operand), node, "far" if is_far else "data")
         passed: set[ir.Block] = set()
         for block, ops in self._blocks:
             passed.add(block)
-            for successor in block.successors:
+            for position, successor in enumerate(block.successors):
                 kind: EdgeKind = "back" if successor in passed else "control"
-                self._link(places.get(block.terminator), places.get(successor), kind)
+                end = block.terminator
+                number = end.case_number(position) if isinstance(end, Branch) else None
+                label = "" if number is None else str(number)
+                self._link(places.get(end), places.get(successor), kind, label)
             if not (block.parent and block.parent.is_symbol_table):
                 self._keep_in_order(block, ops)
-        self._drop_longest_edges()
+        self._drop_longest_edges(self._outlook.max_crossed_ranks)
 
     def _keep_in_order(self, block: ir.Block, ops: list[ir.Op]) -> None:
         """Put a block's label or op above what is in it, and its terminator below."""

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from irkit import ir
+from irkit.define.interfaces import Branch
 from irkit.ir.symbols import symbol_name
 from irkit.present.graph.diagram import Diagram, op_of
+from irkit.present.graph.region_flow import region_title
 from irkit.present.graph.selection import Outlook, select
 from irkit.support.wording import count
 from irkit.text.write import naming
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
 
     from irkit.present.graph.diagram import Cluster, Node
 
+_CASE = re.compile(r"(?<=[ \[])-?\d+(?=: \^)")
 _HEADLINE = PrintOptions(local_scope=True, skip_regions=True, elide_elements_above=16)
 
 
@@ -45,12 +49,21 @@ class LazyNames(naming.Names):
         return self[key]
 
 
+def with_signed_cases(op: ir.Op, text: str) -> str:
+    """MLIR prints the case -5 of a switch as 4294967291."""
+    if not isinstance(op, Branch):
+        return text
+    numbers = (op.case_number(position) for position in range(len(op.successors)))
+    cases = (number for number in numbers if number is not None)
+    return _CASE.sub(lambda found: str(next(cases, found[0])), text)
+
+
 def headline(op: ir.Op, names: naming.Names) -> str:
     """An op on one line, without its regions."""
     if op.regions and (name := symbol_name(op)) is not None:
         return f"{op.name} {ir.SymbolRefAttr(name)}"
     lines = lay_out(op, _HEADLINE, names).lines
-    line = " ".join(map(str.strip, lines)) if op.successors else lines[0]
+    line = with_signed_cases(op, " ".join(map(str.strip, lines))) if op.successors else lines[0]
     return (
         line.replace(" ({...})", "").replace(" {...}", "").removesuffix(" {").removesuffix(" else")
     )
@@ -96,6 +109,9 @@ class NestedDiagram(Diagram):
     def _connect(self) -> None:
         raise NotImplementedError
 
+    def _add_results(self, op: ir.Op, into: Cluster) -> None:
+        """Of an open op, below its regions."""
+
     def _children(self, op: ir.Op) -> list[ir.Op]:
         return self._outlook.children(op)
 
@@ -111,6 +127,7 @@ class NestedDiagram(Diagram):
             if op is not self._root:
                 self.toggles[self._homes[op]] = op.id, True
             self._add_regions(op, cluster)
+            self._add_results(op, cluster)
             self._tops[op] = self.nodes[first] if len(self.nodes) > first else None
             self._bottoms[op] = self.nodes[-1] if self.nodes else None
         elif op.regions and (size := self._sizes[op] - 1):
@@ -130,7 +147,7 @@ class NestedDiagram(Diagram):
             assert region is not None
             outer = into
             if len(op.regions) > 1:
-                outer = self._cluster(into, "block", _region_name(op, op.regions.index(region)))
+                outer = self._cluster(into, "block", region_title(op, op.regions.index(region)))
             for block, members in groupby(in_region, lambda child: child.block):
                 assert block is not None
                 ops = list(members)
@@ -141,10 +158,3 @@ class NestedDiagram(Diagram):
         if inside and not op.is_symbol_table:
             self._link(inside[-1], self._later[op], "order")
             self._link(self._earlier[op], inside[:2][-1], "order")
-
-
-def _region_name(op: ir.Op, position: int) -> str:
-    fields = op.declaration.with_role("region")
-    if len(fields) == len(op.regions):
-        return fields[position].key.removesuffix("Region").removesuffix("_region")
-    return f"region {position}"

@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from irkit.present.graph.diagram import MAX_CROSSED_RANKS
+
 if TYPE_CHECKING:
     from collections.abc import Callable, Container, Mapping
 
@@ -36,10 +38,13 @@ class Outlook:
     pinned: ir.Op | None = None
     """An op that is drawn, wherever it is."""
     only: Container[Subject] | None = None
-    """If given, all else is left out."""
+    """If given, all else is left out. A `Slice` is cut to size from its ends."""
     names: Names | None = field(default=None, repr=False)
     """Saves numbering the values again for each drawing."""
     sizes: Sizes = field(default_factory=Sizes, repr=False)
+    origin: Subject | None = None
+    """What a slice starts from, to be marked."""
+    max_crossed_ranks: int = MAX_CROSSED_RANKS
 
     @cached_property
     def path(self) -> dict[ir.Op, ir.Op]:
@@ -50,9 +55,15 @@ class Outlook:
     def has(self, subject: Subject) -> bool:
         return self.only is None or subject in self.only
 
+    @cached_property
+    def _children(self) -> dict[ir.Op, list[ir.Op]]:
+        return {}
+
     def children(self, op: ir.Op) -> list[ir.Op]:
-        ops = op.children()
-        return ops if self.only is None else [child for child in ops if child in self.only]
+        if op not in self._children:
+            ops, only = op.children(), self.only
+            self._children[op] = ops if only is None else [child for child in ops if child in only]
+        return self._children[op]
 
 
 def page(ops: list[ir.Op], size: int, pinned: ir.Op | None) -> list[ir.Op]:

@@ -16,7 +16,7 @@ import { drawPicture } from "./picture.js";
  */
 
 const KINDS = { data: "Data flow", control: "Control flow", calls: "Calls" };
-const LEGEND = { data: "data", control: "control", call: "calls", mention: "refers to" };
+const LEGEND = { data: "data", carried: "carried", control: "control", call: "calls", mention: "refers to" };
 
 /** The listing is a widget of its own, made when first asked for. @param {Frame} frame @param {Host} host */
 function listingBeside(frame, host) {
@@ -30,11 +30,12 @@ function listingBeside(frame, host) {
   return el;
 }
 
-/** @param {string} svg */
-function download(svg) {
+/** @param {{name: string, svg: string} | undefined} file */
+function download(file) {
+  if (!file) return;
   const link = element("a", "");
-  link.href = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
-  link.download = "graph.svg";
+  link.href = URL.createObjectURL(new Blob([file.svg], { type: "image/svg+xml" }));
+  link.download = file.name;
   link.click();
   URL.revokeObjectURL(link.href);
 }
@@ -73,11 +74,12 @@ function render(context) {
   };
   const [backward, forward] = [slicer("backward", "["), slicer("forward", "]")];
   const listing = button("Listing", "Listing beside the graph (l)", () => frame.ask("_set", "listing", !model.get("listing")));
-  const save = button("Save SVG", "Save as SVG (s)", () => download(model.get("_picture").svg));
+  const save = button("Save SVG", "Save as SVG (s)", () => frame.ask("_save").then(download));
   const zoomOut = button("−", "Zoom out (-, or Ctrl and the wheel)", () => camera.zoom(1 / 1.3));
   const zoomIn = button("+", "Zoom in (+, or Ctrl and the wheel)", () => camera.zoom(1.3));
   const fit = button("Fit", "Show the whole graph (0)", () => camera.fit());
   const { input: search, matches } = makeSearch(frame, "Search the graph", viewport);
+  search.addEventListener("focus", () => frame.ask("_prepare_search"), { once: true });
   const summary = element("span", "muted summary");
   const [legend, focus, spoken] = [element("span", ""), element("span", "code"), element("span", "spoken")];
   const showAll = button("Show all", "Leave the slice (Esc)", () => frame.ask("_escape"));

@@ -17,15 +17,16 @@ from irkit.present.graph import draw
 from irkit.present.graph.calls import function_of, functions_in
 from irkit.present.graph.diagram import Subject, op_of
 from irkit.present.graph.drawing import Kind
+from irkit.present.graph.links import CallLinks, ValueLinks
 from irkit.present.graph.nesting import LazyNames, headline
+from irkit.present.graph.search import searched_lines
 from irkit.present.graph.selection import Outlook, Sizes
-from irkit.present.graph.slices import Direction, Flows, call_slice, value_slice
+from irkit.present.graph.slices import Direction, Slice, call_slice, value_slice
 from irkit.support.wording import count, shorten
-from irkit.text.write.layout import Listing, lay_out
-from irkit.text.write.printer import PrintOptions
 from irkit_widgets.base.assets import assets
 from irkit_widgets.base.view import View
 from irkit_widgets.graph.picture import picture, summary
+from irkit_widgets.graph.saving import file_name, whole_slice
 from irkit_widgets.listing import ListingView
 from irkit_widgets.listing.folded_rows import matching_lines
 
@@ -34,14 +35,13 @@ if TYPE_CHECKING:
 
     import graphviz
 
-_SEARCHED = PrintOptions(local_scope=True, elide_elements_above=16)
-
 
 class GraphView(View):
     """The browser knows nodes, clusters and lines by the names that a `Diagram` gives them."""
 
     _esm, _css = assets("graph/view.js")
     requests = ("_set", "_click", "_toggle", "_move", "_next_match", "_slice", "_escape")
+    requests += ("_save", "_prepare_search")
 
     kind = traitlets.Enum[Kind](get_args(Kind), "data").tag(sync=True)
     selected = traitlets.Int(None, allow_none=True, help="The `op.id` of the chosen op.")
@@ -64,12 +64,13 @@ class GraphView(View):
         if kind not in get_args(Kind):
             raise ValueError(f"kind must be 'data', 'control' or 'calls', but is {kind!r}")
         self._root, self._max_ops, self._names = op, max_ops, LazyNames(op)
-        self._sizes, self._flows = Sizes(), Flows()
+        self._sizes, self._value_links, self._call_links = Sizes(), ValueLinks(), CallLinks(op)
         self._chosen: Subject | None = None
         self._pinned: ir.Op | None = None
-        self._only: set[Subject] | None = None
+        self._only: Slice | set[Subject] | None = None
         self._matches: list[Subject] = []
         self._drawn: object = None
+        self._scope: object = None
         super().__init__(kind=kind)
         self.observe(self._on_scope, ["kind", "focus", "direction"])
         self.listing = listing
@@ -84,23 +85,46 @@ class GraphView(View):
         return self._drawing.svg
 
     def save_svg(self, path: str | os.PathLike[str]) -> None:
-        """Write the graph as it is now, in colours for paper."""
-        write_text(path, self.svg)
+        """Write the graph as it is now, in colours for paper. A slice is written whole."""
+        write_text(path, self._save()["svg"])
+
+    def _save(self) -> dict[str, str]:
+        svg, outlook = self.svg, self._outlook()
+        if outlook.origin is not None and isinstance(self._only, Slice):
+            title = f"{self._slice_name().capitalize()} of {self._spell(outlook.origin)}"
+            svg = whole_slice(self._root, self.kind, self.opened, outlook, title)
+        topic = self.kind if outlook.origin is None else self._slice_name()
+        return {"name": file_name(self._root, outlook.origin, self._names, topic), "svg": svg}
+
+    def _slice_name(self) -> str:
+        words = ("callers", "callees") if self.kind == "calls" else ("sources", "uses")
+        return {"backward": words[0], "forward": words[1], "both": "slice"}[self.direction]
+
+    def _outlook(self) -> Outlook:
+        origin = None if self._only is None else self.focus
+        if origin is not None and self.kind == "calls":
+            origin = self._unit(origin)
+        return Outlook(self._pinned, self._only, self._names, self._sizes, origin)
 
     @cached_property
     def _ops(self) -> dict[int, ir.Op]:
         return {op.id: op for op in self._root.walk()}
 
     @cached_property
-    def _text(self) -> Listing:
-        return lay_out(self._root, _SEARCHED, self._names)
+    def _text(self) -> tuple[list[str], list[Subject | None]]:
+        with deep_recursion():
+            return searched_lines(self._root, self._names)
+
+    def _prepare_search(self) -> None:
+        """While the reader thinks of what to type."""
+        _ = self._text
 
     @traitlets.observe("opened")
     def _show(self, _: object = None) -> None:
         wanted = self.kind, dict(self.opened), self._pinned, self._only
         with self.hold_sync():
             if wanted != self._drawn:
-                outlook = Outlook(self._pinned, self._only, self._names, self._sizes)
+                outlook = self._outlook()
                 self._drawing = draw(
                     self._root, self._max_ops, self.opened, kind=self.kind, outlook=outlook
                 )
@@ -111,7 +135,7 @@ class GraphView(View):
         chosen, matches = self._chosen, self._matches
         place = f"{matches.index(chosen) + 1:,} of " if chosen in matches else ""
         return {
-            "chosen": chosen and self._nearest_name(chosen),
+            "chosen": chosen and self._drawing.graph.nearest_name(chosen),
             "spoken": "" if chosen is None else self._spell(chosen),
             "found": list(filter(None, map(self._drawing.graph.name_of, matches))),
             "matches": place + count(len(matches), "result") if self.query else "",
@@ -134,15 +158,11 @@ class GraphView(View):
             return op and function_of(op)
         block = subject.block if isinstance(subject, ir.BlockArgument) else subject
         if isinstance(block, ir.Block):
-            return next((op for op in block.ops if self._only is None or op in self._only), op)
+            if self._only is None or subject not in self._only:
+                return block.first or op
+            users = subject.users if isinstance(subject, ir.Value) else []
+            return next((user for user in users if user in self._only), block.first or op)
         return op
-
-    def _nearest_name(self, subject: Subject) -> str | None:
-        """What is hidden is marked at the nearest thing around it."""
-        op = op_of(subject)
-        block = [subject.block] if isinstance(subject, ir.BlockArgument) else []
-        around = [subject, *block, *([op, *op.ancestors()] if op else [])]
-        return next(filter(None, map(self._drawing.graph.name_of, around)), None)
 
     def _choose(self, subject: Subject | None) -> None:
         """Select something, opening regions and turning pages until it is drawn."""
@@ -156,13 +176,18 @@ class GraphView(View):
                 self._pinned = unit
                 around = {outer.id for outer in unit.ancestors()}
                 self.opened = {k: v for k, v in self.opened.items() if v or k not in around}
-                if self._only is not None and unit not in self._only:
+                if self._only is not None and not self._is_in_slice(subject, unit):
                     self.focus = None
         self._show()
 
     def _is_drawn(self, subject: Subject | None, unit: ir.Op) -> bool:
         name_of = self._drawing.graph.name_of
-        return bool(name_of(unit) or (subject and name_of(subject)))
+        is_near = name_of(unit) and (unit is subject or self._is_in_slice(subject, unit))
+        return bool(is_near or (subject and name_of(subject)))
+
+    def _is_in_slice(self, subject: Subject | None, unit: ir.Op) -> bool:
+        is_value = isinstance(subject, ir.Value) and self.kind == "data"
+        return self._only is None or (subject if is_value else unit) in self._only
 
     @traitlets.observe("selected")
     def _on_selected(self, _: object) -> None:
@@ -185,20 +210,25 @@ class GraphView(View):
         return subject
 
     def _on_scope(self, change: Any) -> None:
-        self._only = None
+        if self._scope == (scope := (self.kind, self.focus, self.direction)):
+            return  # two of them changed together
+        self._only, self._scope = None, scope
         with deep_recursion():
             if self.focus is not None and self.kind == "calls":
-                self._only = call_slice(self._root, self.focus, self.direction)
+                self._only = call_slice(self.focus, self.direction, self._call_links)
             elif self.focus is not None and self.kind == "data":
-                self._only = value_slice(self.focus, self.direction, self._flows)
-            self._search()
+                self._only = value_slice(self.focus, self.direction, self._value_links)
+            if change["name"] == "kind":
+                self._search()
         unit = self._chosen and self._unit(self._chosen)
-        if change["name"] == "focus" and self.focus is not None:
+        if change["name"] != "kind" and self.focus is not None:
             unit = self._unit(self.focus)
         if unit and change["name"] == "kind" and unit.is_isolated:
             unit = next(iter(unit.children()), unit)  # a function chosen among the calls opens
         if unit and unit is not self._root:
             self._pinned = unit
+        if isinstance(self._only, Slice):
+            self._pinned = None  # it grows from where it starts
         self._show()
 
     def _search(self) -> None:
@@ -210,8 +240,7 @@ class GraphView(View):
         elif self.query:
             lines, owners = self._text
             found += [owners[line] for line in matching_lines(lines, self.query)]
-        outlook = Outlook(only=self._only)
-        self._matches = [match for match in dict.fromkeys(found) if match and outlook.has(match)]
+        self._matches = [match for match in dict.fromkeys(found) if match is not None]
 
     @traitlets.observe("query")
     def _on_query(self, _: object) -> None:
@@ -246,13 +275,16 @@ class GraphView(View):
 
     def _toggle(self) -> None:
         toggles = self._drawing.graph.toggles
-        if (name := self._chosen and self._nearest_name(self._chosen)) in toggles:
+        if (name := self._chosen and self._drawing.graph.nearest_name(self._chosen)) in toggles:
             op_id, is_open = toggles[name or ""]
             self.opened = {**self.opened, op_id: not is_open}
 
     def _move(self, step: int) -> None:
         subjects = self._drawing.graph.subjects
-        names, name = list(subjects), self._chosen and self._nearest_name(self._chosen)
+        names, name = (
+            list(subjects),
+            self._chosen and self._drawing.graph.nearest_name(self._chosen),
+        )
         place = names.index(name) + step if name else 0
         if 0 <= place < len(names):
             self._choose(subjects[names[place]])
@@ -262,7 +294,12 @@ class GraphView(View):
         if not matches:
             self._show()
             return
-        place = matches.index(chosen) + step if chosen in matches else min(step, 0)
+        if chosen in matches and (step or self._only is None or chosen in self._only):
+            place = matches.index(chosen) + step
+        elif step >= 0 and self._only is not None:  # to go to a match outside ends the slice
+            place = next((i for i, match in enumerate(matches) if match in self._only), 0)
+        else:
+            place = min(step, 0)
         self._choose(matches[place % len(matches)])
 
     def _slice(self, side: Direction) -> None:
