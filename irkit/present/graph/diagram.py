@@ -94,7 +94,7 @@ class Diagram:
         op = op_of(subject)
         block = [subject.block] if isinstance(subject, ir.BlockArgument) else []
         around = [subject, *block, *([op, *op.ancestors()] if op else [])]
-        return next(filter(None, map(self._homes.get, around)), None)  # type: ignore[arg-type]
+        return next(filter(None, map(self._homes.get, around)), None)
 
     def add_left_out(self, part: LeftOut, are_calls: bool) -> None:
         """Stand in for it, with edges from or to the ops at which the slice is cut."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from irkit.ir.bulk import deep_recursion
 from irkit.present.graph.calls import CallGraph
 from irkit.present.graph.control import ControlFlow
+from irkit.present.graph.diagram import Diagram, LeftOut
 from irkit.present.graph.dot import to_digraph
 from irkit.present.graph.layout import LayoutError, to_svg
 from irkit.present.graph.model import Graph
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     import graphviz
 
     from irkit import ir
-    from irkit.present.graph.diagram import Diagram
 
 Kind = Literal["data", "control", "calls"]
 
@@ -39,7 +39,7 @@ def _diagram(
     kind: Kind, op: ir.Op, budget: int, wishes: Mapping[int, bool] | None, outlook: Outlook
 ) -> tuple[Diagram, bool]:
     """And whether Graphviz will be quick with it."""
-    left_out, room = [], budget
+    left_out, room = list[LeftOut](), budget
     if isinstance(outlook.only, Slice):
         members, left_out = outlook.only.window(budget, outlook.pinned)
         outlook, room = replace(outlook, only=members), len(members)

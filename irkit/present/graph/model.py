@@ -65,12 +65,14 @@ class Graph(NestedDiagram):
     def _add_results(self, op: ir.Op, into: Cluster) -> None:
         """Only if the op says where they come from. Otherwise they leave from its head."""
         results = list(filter(self._outlook.has, op.results)) if region_edges(op) else []
+        last = self.nodes[-1]
         if len(results) > _MAX_ARGUMENT_NODES:
             node = self._node(into, "argument", count(len(results), "result"), "", results[0])
             self._places.update(dict.fromkeys(results, node))
-            return
         for result in results:
-            self._add_argument(result, into)
+            node = self._places.get(result) or self._add_argument(result, into)
+            if len(op.regions) > 1:  # they may leave from the first, but belong at the foot
+                self._link(last, node, "order")
 
     def _carry(self, op: ir.Op, order: dict[Node, int]) -> None:
         """Draw the values that an open op passes into, around and out of its regions."""

@@ -44,7 +44,6 @@ def searched_lines(root: ir.Op, names: Names) -> tuple[list[str], list[Subject |
         elif owner is not None and owner not in seen:
             seen.add(owner)
             line += "".join([f" {value.name} =" for value in owner._results if value.name])
-            line += "".join([f" {value.name}" for value in owner._operands if value.name])
             if len(owner._successors) > 1:
                 line += with_signed_cases(owner, " 0: ^" * (len(owner._successors) - 1))
             for region in owner._regions:

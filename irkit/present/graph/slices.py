@@ -85,7 +85,7 @@ class Slice:
     def _neighbours(self, subject: Subject) -> Iterator[Subject]:
         for link in chain(self._links.before(subject), self._links.after(subject)):
             if link[0] in self._distances:
-                yield from [end for end in reversed(link) if end in self._distances]  # type: ignore[misc]
+                yield from [end for end in reversed(link) if end in self._distances]
 
     def window(self, size: int, centre: ir.Op | None = None) -> Window:
         """The `size` ops that are nearest to the start, or to another op of the slice."""

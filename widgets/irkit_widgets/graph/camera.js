@@ -37,7 +37,10 @@ export class Camera {
     const shift = (start, size, room) =>
       start >= 0 && start + Math.min(size, room / 2) <= room ? 0 : Math.max((room - size) / 2, PADDING) - start;
     const right = shift(box.left - view.left, box.width, view.width);
-    const down = shift(box.top - view.top, box.height, view.height);
+    let down = shift(box.top - view.top, box.height, view.height);
+    // Near an end of the picture, to centre the part would leave half of the view empty.
+    if (down < 0) down = Math.max(down, Math.min(view.height - PADDING - this.y - this.height * this.scale, 0));
+    if (down > 0) down = Math.min(down, Math.max(PADDING - this.y, 0));
     if (right || down) this.pan(right, down);
   }
 

@@ -40,8 +40,10 @@ class GraphView(View):
     """The browser knows nodes, clusters and lines by the names that a `Diagram` gives them."""
 
     _esm, _css = assets("graph/view.js")
-    requests = ("_set", "_click", "_toggle", "_move", "_next_match", "_slice", "_escape")
-    requests += ("_save", "_prepare_search")
+    requests = (
+        *("_set", "_click", "_toggle", "_move", "_slice", "_escape"),
+        *("_prepare_search", "_next_match", "_save"),
+    )
 
     kind = traitlets.Enum[Kind](get_args(Kind), "data").tag(sync=True)
     selected = traitlets.Int(None, allow_none=True, help="The `op.id` of the chosen op.")
