@@ -65,7 +65,7 @@ class Graph(NestedDiagram):
     def _add_results(self, op: ir.Op, into: Cluster) -> None:
         """Only if the op says where they come from. Otherwise they leave from its head."""
         results = list(filter(self._outlook.has, op.results)) if region_edges(op) else []
-        last = self.nodes[-1]
+        last = self.nodes[-1] if self.nodes else None
         if len(results) > _MAX_ARGUMENT_NODES:
             node = self._node(into, "argument", count(len(results), "result"), "", results[0])
             self._places.update(dict.fromkeys(results, node))
