@@ -150,9 +150,19 @@ class ImplicitTerminator(SingleBlock):
     def terminate(cls, region: ir.Region) -> ir.Region:
         """Add the block and the terminator, if they were left out."""
         block = region._last or region.insert(ir.Block())
-        if block._last is None or not block._last.is_terminator:
+        last = block._last
+        if last is None or not (last.is_terminator or cls._may_be_terminator(last)):
             block.insert(cls.make_terminator())
         return region
+
+    @classmethod
+    def _may_be_terminator(cls, op: ir.Op) -> bool:
+        """An open dialect keeps its terminator as an unknown op, if that is spelled otherwise."""
+        if op.is_registered or (dialect := registry.dialect_of(op.name)) != registry.dialect_of(
+            cls.terminator
+        ):
+            return False
+        return dialect in registry.shipped_dialects() and registry.is_open(dialect)
 
     def verify_regions(self) -> None:
         for region in self._regions:

@@ -83,7 +83,7 @@ class _Verifier:
         if not isinstance(error, ir.Invalid):
             # A check may trip over an invalid neighbour. That is a bug only if none turns up.
             self.crash = self.crash or error
-        elif not is_follow_on and not _leans_on_unknown_op(op):
+        elif not is_follow_on and error.at not in self.unread and not _leans_on_unknown_op(op):
             self._add(describe(op, error))
 
     def _is_near_unread(self, op: ir.Op) -> bool:

@@ -52,6 +52,8 @@ module {
       %at = affine.apply #shift(%i)
       affine.store %last, %m[%at] : memref<9xi32>
     }
+    affine.for %l = 0 to 4 {
+    }
     %picked = scf.index_switch %j -> i32
     case 2 {
       scf.yield %k : i32
@@ -84,6 +86,9 @@ llvm.func @pick(%p: !llvm.ptr, %c: i1) -> i64 {
 ^done(%r: i64):
   llvm.return %r : i64
 }
+llvm.func @drop(%p: !llvm.ptr) {
+  llvm.return
+}
 spirv.module Logical GLSL450 {
   spirv.func @scale(%x: f32) -> f32 "None" {
     %two = spirv.Constant 2.0 : f32
@@ -104,6 +109,11 @@ func.func @square(%t: tensor<4xf32>,
     %square = arith.mulf %in, %in : f32
     linalg.yield %square : f32
   } -> tensor<4xf32>
+  %made = tensor.generate {
+  ^bb0(%j: index):
+    %item = tensor.extract %t[%j] : tensor<4xf32>
+    tensor.yield %item : f32
+  } : tensor<4xf32>
   %sum = stablehlo.add %r, %ones : tensor<4xf32>
   %first = tensor.extract %sum[%i] : tensor<4xf32>
   %second = tensor.extract %ones[%i] : tensor<4xf32>
@@ -226,3 +236,8 @@ def test_each_op_that_is_kept_as_text_has_a_warning():
 def test_ops_that_fail_after_their_regions_take_no_exponential_time():
     text = "scf.execute_region {\n" * 40 + "} {a = }\n" * 40
     assert marked(text) == set(range(40, 80))
+
+
+def test_odd_indentation_is_not_taken_for_lost_braces():
+    text = "func.func @f() {\n  %a = arith.constant 1 : i\n  return\n  }\nfunc.func private @g()"
+    assert marked(text) == {1}

@@ -70,6 +70,12 @@ def test_a_long_line_is_cut_around_its_mark():
     assert spans[-1][1].endswith("more characters")
 
 
+def test_the_magic_warns_of_what_may_be_a_slip_and_still_binds(shell):
+    shown = shell.run_cell_magic("mlir", "kept", "%t = tensor.emtpy() : tensor<f32>")
+    text = shown.fallbacks()["text/plain"]
+    assert "1 warning" in text and "is kept as an unknown op" in text and "kept" in shell.user_ns
+
+
 def test_the_magic_shows_diagnostics_under_their_lines(shell):
     assert shell.run_cell_magic("mlir", "", BROKEN).fallbacks()["text/plain"].splitlines() == [
         "✗ 1 error",

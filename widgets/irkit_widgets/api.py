@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.api.arguments import check_text
 from irkit.api.core import parse
-from irkit.text.read.file import read_module
+from irkit.text.read.file import check_module
 
 if TYPE_CHECKING:
     import os
@@ -66,14 +66,15 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
     def mlir(line: str, cell: str) -> object:
         """`%%mlir [NAME]` shows the cell with its diagnostics, and binds a valid module to NAME."""
         from irkit_widgets.listing import ListingView
+        from irkit_widgets.listing.text import errors_in
 
         name = line.strip()
         if name and (not name.isidentifier() or iskeyword(name)):
             raise UsageError(f"%%mlir takes one Python variable name, not {name!r}")
         shell.user_ns.pop(name, None)
         source = ir.Source(cell, f"<{name or 'cell'}>", first_line=2)  # the magic is line 1
-        module, diagnostics = read_module(source)
-        if name and module is not None and not diagnostics:
+        module, diagnostics = check_module(source)
+        if name and module is not None and not errors_in(diagnostics):
             shell.user_ns[name] = module
         return ListingView.of_source(source, diagnostics, name, module)
 

@@ -85,6 +85,22 @@ def _read(reader: OpReader) -> tuple[ir.Op | None, list[ir.Diagnostic]]:
     return module, undefined
 
 
+def _read_with(
+    lost: list[LostBrace], reader: OpReader
+) -> tuple[ir.Op | None, list[ir.Diagnostic]] | None:
+    """As if these braces were there. None if one is out of place, and the indentation just odd."""
+    source = reader.source
+    reader.text = text = with_braces(source.text, lost)
+    outcome = _read(reader)
+    for error in reader.errors:
+        at = source.offset(error.line or 1, error.column or 1) if error.source is source else 0
+        if text[at : at + 1] != source.text[at : at + 1] and text[at] == "{":
+            return None
+    reader.errors += [_describe(brace, source) for brace in lost]
+    reader.errors.sort(key=lambda error: error.line or 0)
+    return outcome
+
+
 def _describe(lost: LostBrace, source: ir.Source) -> ir.Diagnostic:
     """A `}` that belongs before more of its op, such as `else`, is marked there."""
     text, at = source.text, lost.before
@@ -121,11 +137,9 @@ def read_module(
             fault.source = None  # so that no binary is quoted
             return None, [fault]
         if reader.errors and not (strict or lenient) and (lost := lost_braces(source.text)):
-            reader = make_reader(source, allow_unregistered, tolerance)
-            reader.text = with_braces(source.text, lost)
-            module, undefined = _read(reader)
-            reader.errors += [_describe(brace, source) for brace in lost]
-            reader.errors.sort(key=lambda error: error.line or 0)
+            again = make_reader(source, allow_unregistered, tolerance)
+            if mended := _read_with(lost, again):
+                reader, (module, undefined) = again, mended
         # MLIR stops at the first syntax error, but does list every undefined value.
         for later in reader.errors[1:] + (undefined if reader.errors else []):
             later.beyond_mlir = True

@@ -14,7 +14,7 @@ from irkit.ir import links, registry
 from irkit.ir.op import unknown_op_class
 from irkit.ir.strings import unquote
 from irkit.text.read.scanner import NAME, SPACE, STRING, SUFFIX
-from irkit.text.read.statements import code_end, opens_region, starts_statement
+from irkit.text.read.statements import ENTRY, code_end, opens_region, starts_statement
 from irkit.text.read.tolerance import Tolerance
 
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ _HEAD = re.compile(rf'((?:%{SUFFIX}|[\s,:=]|\d)*+)"?({NAME})?')
 _VALUE = re.compile(rf"{STRING}|//[^\r\n]*|(%{SUFFIX})")
 _SYMBOL = re.compile(rf"[^@\n]*@(?:({NAME})|({STRING}))")
 _LABEL = re.compile(rf"\^{SUFFIX}")
-_ENTRY = re.compile(rf"[\s,(<](?:{NAME}|{STRING}) *= *[^%\s]")
 _AFTER_DICTIONARY = re.compile(r"\} *[:{>%\w]")
 _WANTS_END = re.compile(r"expected '[,)\[\]}>]'")
 _skip = re.compile(SPACE).match
@@ -34,6 +33,12 @@ _skip = re.compile(SPACE).match
 
 class GiveUp(ir.Error):
     """An error after which reading cannot go on."""
+
+
+def _is_left_open(text: str, start: int, brace: int) -> bool:
+    """Whether a `)` is missing before a region. The generic form has its regions in brackets."""
+    header = re.sub(STRING, "", text[start:brace]).rstrip()
+    return header.count("(") > header.count(")") and not header.endswith("(")
 
 
 class Recovery:
@@ -65,10 +70,10 @@ class Recovery:
         self.note(*error.diagnostics)
         noted = reader.errors[first : first + 1]
         stand_in = self._stand_in(start, block)
-        if self._read_past(stand_in, header, name):
+        if (brace := self._read_past(stand_in, header, name)) is not None:
             self.failures[start, reader.default_dialect] = error
         if noted:
-            reader.errors[first] = self.placed(noted[0], start, reader.pos)
+            reader.errors[first] = self.placed(noted[0], start, reader.pos, brace)
         self._declare(stand_in, start, head.end(1))
         if symbol := _SYMBOL.match(text, min(header, start)):
             spelled = ir.StringAttr(symbol[1] or unquote(symbol[2]))
@@ -88,14 +93,18 @@ class Recovery:
         self._declare(stand_in, start, reader.pos)
         return block
 
-    def placed(self, fault: ir.Diagnostic, start: int, end: int) -> ir.Diagnostic:
+    def placed(
+        self, fault: ir.Diagnostic, start: int, end: int, brace: int | None = None
+    ) -> ir.Diagnostic:
         """MLIR often points at the token after a slip, or before it, though on another line."""
         reader, text, source = self.reader, self.reader.text, self.reader.source
         if reader.tolerance is Tolerance.STRICT or fault.source is not source:
             return fault
         given = at = source.offset(fault.line or 0, fault.column or 1)
         following = _skip(text, at).end()  # type: ignore[union-attr]
-        if fault.span and source.position(fault.span[0])[0] != fault.line:
+        if brace is not None and at > brace and _is_left_open(text, start, brace):
+            at = brace  # the region was taken for the attributes of an argument
+        elif fault.span and source.position(fault.span[0])[0] != fault.line:
             at = fault.span[0]
         elif at < start:
             at = start
@@ -157,11 +166,11 @@ class Recovery:
                 scopes.untyped.add(value := ir.Value(ir.NoneType(), owner))
                 scopes.define(found[1], found.start(), value)
 
-    def _read_past(self, stand_in: ir.Op, header: int, name: str) -> bool:
-        """Move to the end of an op, and read its regions on the way. Whether it has any."""
+    def _read_past(self, stand_in: ir.Op, header: int, name: str) -> int | None:
+        """Move to the end of an op, and read its regions on the way. Returns its first brace."""
         reader, text, scopes = self.reader, self.reader.text, self.reader.scopes
         start, outer, depth = stand_in._offset, reader.default_dialect, reader.depth
-        at, arguments, regions = start, (header, header), []
+        at, arguments, regions, braces = start, (header, header), [], []
         while opens_region(text, at := self._next_stop(start, at)):
             if "%" in text[header:at]:  # or else it shares those of the region before
                 arguments = header, at
@@ -178,12 +187,13 @@ class Recovery:
             finally:
                 scopes.leave(mark)
                 reader.default_dialect, reader.depth = outer, depth
+            braces.append(at)
             at = header = code_end(text, reader.pos)
         reader.pos = at
         for region in regions:
             region._parent = stand_in
         stand_in._regions = tuple(regions)
-        return bool(regions)
+        return min(braces, default=None)
 
     def _dialect_inside(self, name: str) -> str:
         """Of an op whose name is misspelt, the guess that lets `return` and `call` pass."""
@@ -218,4 +228,4 @@ class Recovery:
         text = self.reader.text
         if "{" in text[text.rfind("\n", 0, start) + 1 : start]:
             return False
-        return bool(_ENTRY.search(text, start, brace) or _AFTER_DICTIONARY.match(text, brace))
+        return bool(ENTRY.search(text, start - 1, brace) or _AFTER_DICTIONARY.match(text, brace))

@@ -15,7 +15,7 @@ _CODE = rf"(?:{STRING}|[^/\n]|/(?!/))*+"
 _RESULTS = rf"%{SUFFIX}(?:[ ,:]|\d|%{SUFFIX})*+"
 _STARTS_OP = re.compile(
     rf'{_RESULTS}(?:=\s*["A-Za-z_]|"?\w+\.\w)|"?[A-Za-z_]\w*+\.[\w$.]++"?+(?! *[=,])'
-    r"|(?:return|module)\b(?! *=)|call +@"
+    rf"|{STRING}\(|(?:return|module)\b(?! *=)|call +@"
 ).match
 DEFINES_BY_OP = re.compile(rf"{_RESULTS}(?:= *)?[A-Za-z_]\w*+\.\w").match
 """Results and the name of an op, even with no `=` between them."""
@@ -23,6 +23,7 @@ _STARTS_OTHER = re.compile(rf"\^{SUFFIX}(?:\([^\n]*\))? *:|[#!]{SUFFIX} *=|\{{-#
 _MAY_START = re.compile(rf"[%^]|{NAME}(?![(<\[]| *[=,:])(?![^\n@]*\{{\s*\n)|\w+ +@").match
 """A bare word before a region, such as `case 2 {`, is more of the op above."""
 _STARTS_INLINE = re.compile(rf"[%^]|{NAME} +[%@^]|{STRING}\(|return\b(?! *[=,])").match
+ENTRY = re.compile(rf"[\s,(<](?:{NAME}|{STRING}) *= *[^%\s]")
 _LINE = re.compile(rf"^[ \t]*+(?=[^\s/])({_CODE})", re.MULTILINE)
 _code = re.compile(_CODE).match
 _skip = re.compile(SPACE).match
@@ -67,8 +68,14 @@ class LostBrace(NamedTuple):
 class _Open:
     indent: int
     """Of the op, which is not that of the brace's line if the op has several."""
+    column: int
     brace: int
     is_indented: bool = False
+
+
+def _ends_region(line: str) -> bool:
+    """As `return }` does, and attributes that lack their `{` do not."""
+    return line[-1] == "}" and line.count("}") > line.count("{") and not ENTRY.search(line)
 
 
 def lost_braces(text: str) -> list[LostBrace]:
@@ -91,11 +98,11 @@ def lost_braces(text: str) -> list[LostBrace]:
         inner = None
         while statements and statements[-1][0] > column and (closes or _STARTS_OP(text, at)):
             inner = statements.pop()[1]
-        if closes and inner and (not opened or opened[-1].indent < column):
-            lost.append(LostBrace("{", inner, at))
-        elif opened and (closes or (code[-1] == "}" and code.count("}") > code.count("{"))):
-            if closes or not opened[-1].is_indented or not re.search(r"[^%\w]\w+ = ", code):
-                opened.pop()
+        is_unopened = not opened or opened[-1].indent < column != opened[-1].column
+        if closes and is_unopened and (inner or indent == column):
+            lost.append(LostBrace("{", inner or at, at))
+        elif opened and (closes or _ends_region(code)):
+            opened.pop()
         elif opened and column > opened[-1].indent:
             opened[-1].is_indented = True
         if closes or _STARTS_OP(text, at):
@@ -107,7 +114,7 @@ def lost_braces(text: str) -> list[LostBrace]:
         ):
             statements.append((column, at if statements else None))
         if code[-1] == "{":
-            opened.append(_Open(indent, at + len(code) - 1))
+            opened.append(_Open(indent, column, at + len(code) - 1))
         surplus += (code[-1] == "{") - closes
     lost += [LostBrace("}", len(text), left.brace) for left in opened[::-1] if left.is_indented]
     lacking = sum(1 if each.brace == "}" else -1 for each in lost)

@@ -41,9 +41,15 @@ class Form(NamedTuple):
             self.lines.unverified = {self.references.line_of(op) or 0 for op in ops}
 
 
+def errors_in(diagnostics: Sequence[ir.Diagnostic]) -> list[ir.Diagnostic]:
+    return [diagnostic for diagnostic in diagnostics if diagnostic.severity != "warning"]
+
+
 def verdict(diagnostics: Sequence[ir.Diagnostic]) -> list[Span]:
+    if errors := errors_in(diagnostics):
+        return [("error strong", f"✗ {count(len(errors), 'error')}")]
     if diagnostics:
-        return [("error strong", f"✗ {count(len(diagnostics), 'error')}")]
+        return [("warning strong", count(len(diagnostics), "warning"))]
     return [("added strong", "✓ valid")]
 
 

@@ -20,7 +20,7 @@ from irkit_widgets.base.view import View
 from irkit_widgets.listing import hover
 from irkit_widgets.listing.folded_rows import FoldedRows, matching_lines
 from irkit_widgets.listing.source_link import SourceLink
-from irkit_widgets.listing.text import Form, caveat, unverified_in, verdict
+from irkit_widgets.listing.text import Form, caveat, errors_in, unverified_in, verdict
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -74,7 +74,7 @@ class ListingView(View):
         module: ir.Op | None = None,
     ) -> ListingView:
         """Text as it was written. `name` is the variable that holds it if it is valid."""
-        if diagnostics:
+        if errors_in(diagnostics):
             outcome = [("muted", " · "), ("", name), ("muted", " is not defined")]
         else:
             outcome = [("muted", " · bound to "), ("", name)]
