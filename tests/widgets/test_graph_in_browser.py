@@ -165,6 +165,7 @@ def test_a_slice_of_201_ops_grows_from_its_op_and_is_saved_whole(graph):
     expect(graph.locator(".ir-summary")).to_contain_text("1 more source op not drawn")
     expect(graph.locator(".node", has_text="math.absi")).to_have_count(200)
     expect(graph.locator(".edge")).to_have_count(200)
+    graph.locator(".ir-summary").scroll_into_view_if_needed()
     expect(graph.locator(".node.origin")).to_be_in_viewport()
     with graph.page.expect_download() as saving:
         press(graph, "s")

@@ -118,6 +118,8 @@ def lost_braces(text: str) -> list[LostBrace]:
         surplus += (code[-1] == "{") - closes
     lost += [LostBrace("}", len(text), left.brace) for left in opened[::-1] if left.is_indented]
     lacking = sum(1 if each.brace == "}" else -1 for each in lost)
+    if not lacking and any(each.before == each.partner for each in lost):
+        return []  # a `}` that is indented too far
     is_explained = lacking in (surplus, text.count("{") - text.count("}"))
     return lost if is_explained and len(lost) <= _MAX_LOST else []
 
