@@ -6,8 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import irkit
+import planted
 from irkit_widgets.base import static
 from irkit_widgets.listing import ListingView
+from irkit_widgets.stepper import Stepper
 
 
 def listed(size, wrong):
@@ -31,3 +33,13 @@ def test_a_flood_of_errors_is_cut_and_says_so(monkeypatch):
     monkeypatch.setattr(static, "MAX_MESSAGES", 100)
     html = listed(400, range(1, 401))["text/html"]
     assert html.count("fault_") == 100 and "300 more messages" in html
+
+
+def test_a_stepper_keeps_every_error_of_a_pass():
+    def grumble(module):
+        raise irkit.Error(*[irkit.Diagnostic(f"fault_{n}") for n in range(130)])
+
+    with planted.defined_pass(grumble):
+        stepper = Stepper(irkit.trace("", "grumble"))
+    assert stepper.fallbacks()["text/plain"].count("fault_") == 130
+    assert "and 80 more" in str(stepper._shown["diagnostics"][-1])

@@ -28,7 +28,7 @@ def _page(rows: Rows, number: int) -> list[Row]:
     return [rows[i] for i in range(number * PAGE, min((number + 1) * PAGE, len(rows)))]
 
 
-class View(Transient, anywidget.AnyWidget):  # type: ignore[misc]
+class View(Transient, anywidget.AnyWidget):
     requests: ClassVar[tuple[str, ...]] = ("_read_page", "_read_text")
     """The methods that the browser may call."""
 

@@ -40,10 +40,11 @@ class RewriteRows:
         name = ("error", f"✗ {rewrite.spelling}") if is_marked else ("", rewrite.spelling)
         return Row([name, ("muted", f" {rewrite.root or ''}")], str(index + 1), "item")
 
-    def diagnostics(self, index: int | None) -> list[Row]:
+    def diagnostics(self, index: int | None, limit: int = MAX_DIAGNOSTICS) -> list[Row]:
         """The pass's, for the whole of it and for a rewrite that is at fault."""
-        is_concerned = index is None or index in self.flagged
-        return excerpts(self.run.diagnostics[:MAX_DIAGNOSTICS]) if is_concerned else []
+        said = self.run.diagnostics if index is None or index in self.flagged else []
+        rest = Row([("muted", f"and {len(said) - limit:,} more, in the pass's .diagnostics")])
+        return excerpts(said[:limit]) + [rest] * (len(said) > limit)
 
 
 def why_empty(step: Step, function: str | None = None) -> str:

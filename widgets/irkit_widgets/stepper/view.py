@@ -132,4 +132,6 @@ class Stepper(Reading):
         diff = self._diff.rows if self._diff else None
         rows = head_rows(self.trace, self.query, self._search.changes)
         rows += pass_rows(self._navigation.survey, self.pass_index)
-        return static.fallbacks(rows + step_rows(self._shown, diff))
+        rewrites = self._navigation.lists[self.pass_index]
+        diagnostics = rewrites.diagnostics(self.rewrite_index, static.MAX_MESSAGES)
+        return static.fallbacks(rows + step_rows(self._shown | {"diagnostics": diagnostics}, diff))
