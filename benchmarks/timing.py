@@ -2,12 +2,12 @@
 
 import gc
 import os
-import re
-import sys
-from pathlib import Path
 import random
+import re
 import statistics
+import sys
 import time
+from pathlib import Path
 
 SIZES = {100: 30, 10_000: 3, 100_000: 1}
 """How many inputs are timed at each number of ops."""
@@ -46,20 +46,15 @@ def ratio(ours, theirs, ops):
 def table(header, rows):
     """Print a table. If $PAGE names a Markdown file, replace its table of the same header too."""
     lines = ["| " + " | ".join(header) + " |", "|" + "---|" * len(header)]
-    print(*lines, sep="
-")
+    print(*lines, sep="\n")
     for row in rows:
         lines.append("| " + " | ".join(row) + " |")
         print(lines[-1], flush=True)
     print()
     if "PAGE" in os.environ:
         page = Path(os.environ["PAGE"])
-        old = rf"^{re.escape(lines[0])}
-(\|.*
-)*"
-        text, count = re.subn(old, lambda _: "
-".join(lines) + "
-", page.read_text(), flags=re.M)
+        old = rf"^{re.escape(lines[0])}\n(\|.*\n)*"
+        text, count = re.subn(old, lambda _: "\n".join(lines) + "\n", page.read_text(), flags=re.M)
         if count != 1:
             sys.exit(f"{page} needs one table that starts with {lines[0]}")
         page.write_text(text)
