@@ -211,8 +211,7 @@ def action_times(trace, last_pass=None):
     pause()
     tour(", in a function")
     if last_pass:
-        do(f"run with {last_pass} last", view.run, ",".join([*trace.spellings[:-1], last_pass]))
-        times[f"run with {last_pass} last"][0] -= 1000 * view.trace.passes[-1].seconds
+        do("run with a quick last pass", view.run, ",".join([*trace.spellings[:-1], last_pass]))
         do("back", view._back)
     return times
 

@@ -4,6 +4,8 @@ import pytest
 
 import irkit
 from debug.trace.test_trace import MATMUL
+from irkit.debug.diffing.diff import Lens
+from irkit.debug.diffing.outline import nodes_before
 from irkit.debug.trace.journal import history
 from irkit_widgets.stepper import Stepper
 from irkit_widgets.stepper.diff import StepDiff
@@ -63,6 +65,24 @@ def test_counts_are_of_the_chosen_function(trace_of):
     assert [(x["isIdle"], x["growth"]) for x in overview["passes"]] == [(1, 0), (1, 0), (0, -2)]
     assert overview["functions"] == ["matmul", "other"]
     assert stepper._found["changes"] == [(2, 1, 0)]
+
+
+@pytest.mark.parametrize("kind", ["tool", "dump"])
+def test_one_function_of_a_long_text_is_compared_alone(kind, tmp_path):
+    text = "".join(MATMUL.replace("@", f"@copy{i}_") for i in range(4))
+    trace = text_trace(kind, text, [*FLAGS, "--convert-scf-to-cf", "--cse"], tmp_path)
+    for run in trace.passes:
+        vars(run).pop("diff", None)
+        names = "copy0_matmul", "copy2_other", "copy3_matmul"
+        quick = [run.diff_through(Lens(name, max_lines=1)) for name in names]
+        assert "diff" not in vars(run)
+        assert quick == [run.diff.within(name) for name in names]
+
+
+def test_ids_are_not_guessed_past_an_op_of_several_lines():
+    for lines in "a.b [\n]", "a.b\n    more", "a.b (\n  )":
+        text = f"module {{\n  {lines}\n  func.func @f() {{\n  }}\n}}"
+        assert nodes_before(text, text.index("  func.func")) is None
 
 
 def test_counts_of_a_function_that_a_log_dumps_alone(tmp_path):

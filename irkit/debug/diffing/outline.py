@@ -38,6 +38,9 @@ _RESOURCE_USE = re.compile(rf"dense_resource<({STRING}|[\w$.-]+)>")
 _SECTION = re.compile(r"\s*(dialect|external)_resources:")
 _BLOB = re.compile(rf'\s*({STRING}|[\w$.-]+): (?=")')
 _OPEN_ATTRIBUTE = re.compile(r"[#!][\w.]+<[^<>]*\[$")
+_NO_NODE = re.compile(r"\n(?= *+[}\n])")
+_GOES_ON = re.compile(r"\n(?: *+[)\]]|( *+)(?![\n^])[^\n]*+(?<!\{)\n++\1 )")
+_FIRST_OP = re.compile(r"^(?![#!\n])", re.MULTILINE)
 _LONGEST_BLOB = 80
 
 
@@ -212,6 +215,15 @@ class Outline:
                 items[1::2] = [names.pop() for _ in range(len(items) // 2)]
                 rows[row] = "".join(items)
         return rows
+
+
+def nodes_before(text: str, end: int) -> int | None:
+    """The id of the op whose line starts at `end`; None if only an outline can tell."""
+    first = _FIRST_OP.search(text, 0, end)
+    start = first.start() if first else end
+    if not text.endswith("{", start, text.find("\n", start)) or _GOES_ON.search(text, start, end):
+        return None
+    return text.count("\n", start, end) - len(_NO_NODE.findall(text, start, end))
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

@@ -62,6 +62,16 @@ class Aliases:
         return ALIAS.sub(lambda found: self._texts.get(found[0], found[0]), text)
 
 
+def definitions_for(code: str, text: str) -> str:
+    """Those of the aliases in `text` that a part of it needs."""
+    needed, kept = set(ALIAS.findall(code)) - {""}, list[str]()
+    for name, meaning in reversed(DEFINITIONS.findall(text) if needed else ()):
+        if name in needed:
+            needed.update(ALIAS.findall(meaning))
+            kept.append(f"{name} = {meaning}\n")
+    return "".join(reversed(kept))
+
+
 def origins(location: str) -> list[str]:
     """The locations of the ops that one was made from, if its own says so: `location` is written
     out, and a fused one stands for each of its parts, and a call site for its callee."""

@@ -1,5 +1,7 @@
 """Running another pipeline from a trace: it ends where a full run does, and repeats no work."""
 
+import copy
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -212,3 +214,10 @@ def test_a_failure_has_a_reproducer():
     assert trace.reproducer.startswith(f"// RUN: irkit-opt '{flag}' %s\n")
     assert "does not support 'dynamic'" in support.irkit_opt(trace.reproducer, flag).stderr
     assert isinstance(trace.error, ir.Error) and irkit.trace(MATMUL, "cse").reproducer is None
+
+
+def test_going_on_in_a_tools_pass_that_blame_has_split():
+    trace = irkit.trace(MATMUL, "cse,canonicalize,lower-affine", tool=support.tool("mlir-opt-22"))
+    split = trace.with_split(1, [copy.copy(trace.passes[1]) for _ in range(3)])
+    rests = [split.pipeline(first) for first in (2, 3, 4)]
+    assert rests == [*["--canonicalize --lower-affine"] * 2, "--lower-affine"]

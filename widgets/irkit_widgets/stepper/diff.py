@@ -10,6 +10,7 @@ from irkit.debug.trace.protocol import Step
 from irkit_widgets.base.diff_rows import DiffRows
 
 if TYPE_CHECKING:
+    from irkit.debug.diffing.diff import Diff
     from irkit.debug.diffing.diff import Row as Line
     from irkit_widgets.base.diff_rows import Side
 
@@ -24,6 +25,13 @@ def _is_idle(step: Step, function: str | None) -> bool:
     if step.pattern is not None:
         return not step.changed
     return (step.outcome if function is None else step.outcome_in(function)) == "no change"
+
+
+def _search_order(diff: Diff, start: Line | None, step: int) -> list[int | None]:
+    """Once round the lines, with None for all that lie beyond a cut."""
+    ring: list[int | None] = [*range(len(diff)), *[None] * diff.is_cut][::step]
+    past = ring.index(diff.index(start)) + 1 if start and start in diff else 0
+    return ring[past:] + ring[:past]
 
 
 class StepDiff:
@@ -94,18 +102,9 @@ class StepDiff:
         It is for a diff that is whole, of which it prints as much more as it takes.
         """
         while True:
-            diff, has_gaps = self.diff, self._lens.has_gaps
-            at = diff.index(self.picked) if self.picked in diff else -1 if step > 0 else len(diff)
-            order = [
-                *range(at + 1, len(diff)),
-                *[None] * diff.is_cut,
-                *range(min(at + 1, len(diff))),
-            ]
-            if step < 0:
-                order = [*range(at)[::-1], *[None] * diff.is_cut, *range(at, len(diff))[::-1]]
-                order = [None] if diff.is_cut and at == len(diff) else order
-            for index in order:
-                if index is None or (has_gaps and diff[index].text.lstrip() == GAP):
+            diff = self.diff
+            for index in _search_order(diff, self.picked, step):
+                if index is None or (self._lens.has_gaps and diff[index].text.lstrip() == GAP):
                     break
                 if self._query in diff[index].text:
                     self.picked = diff[index]

@@ -79,9 +79,10 @@ class Stepping(Watching):
 
     def flag(self, pass_index: int, rewrites: Sequence[int] = ()) -> None:
         """Mark a pass, or some of its rewrites, as at fault, and go there."""
-        self._flags[self.trace] = flagged = {pass_index: rewrites or [None]}
+        suspects: _Suspects = rewrites or [None]
+        self._flags[self.trace] = {pass_index: suspects}
         self._list_again()
-        self.go_to(pass_index, flagged[pass_index][0])
+        self.go_to(pass_index, suspects[0])
 
     def _load(self, trace: Trace, function: str | None = None, place: Place | None = None) -> None:
         self.trace = trace

@@ -5,6 +5,7 @@ That is what users have put into irkit's tables, and what their functions can re
 
 from __future__ import annotations
 
+from functools import partial
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -45,9 +46,12 @@ def _named_by(function: FunctionType) -> Iterator[tuple[object, object]]:
 
 def _parts(holder: Any, homes: Collection[str]) -> Iterator[tuple[object, Collection[object]]]:
     """Code from outside `homes`, the modules that define passes and patterns, is not entered."""
-    if isinstance(holder, Label | MethodType):
-        is_label = isinstance(holder, Label)
-        yield "", [holder.function] if is_label else [holder.__func__, holder.__self__]
+    if isinstance(holder, Label):
+        yield "", [holder.function]
+    elif isinstance(holder, MethodType):
+        yield "", [holder.__func__, holder.__self__]
+    elif isinstance(holder, partial):
+        yield "", [holder.func, holder.args, holder.keywords]
     elif isinstance(holder, PatternSet):
         yield "", [holder._own, *holder._included]
     elif isinstance(holder, dict):

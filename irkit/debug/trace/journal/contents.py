@@ -34,7 +34,7 @@ class _Piecemeal(Layout):
     def __init__(self, module: ir.Op) -> None:
         super().__init__(naming.number(module), _OPTIONS)
         self._symbols: Symbols = ()
-        self.pending = [(module, "", "builtin", self._symbols)]
+        self.pending: list[tuple[ir.Op, str, str, Symbols]] = [(module, "", "builtin", ())]
         self._spans: list[tuple[Symbols, int]] = []
 
     def op(self, op: ir.Op, indent: str, dialect: str) -> None:

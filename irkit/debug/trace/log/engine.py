@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, NoReturn, cast
+from typing import TYPE_CHECKING, NoReturn, Self, cast
 
 from irkit import ir
 from irkit.debug import progress
@@ -119,7 +119,11 @@ class TextPass(Step):
     def diff_through(self, lens: Lens) -> Diff:
         """A lens with `max_lines` has only the start of long texts compared."""
         part = _CHARACTERS_IN_A_LINE * (lens.max_lines or self.size) / max(self.size, 1)
-        is_all = lens.function is not None or part > _LARGEST_HEAD or "diff" in vars(self)
+        is_all = part > _LARGEST_HEAD or "diff" in vars(self)
+        if lens.function is not None:
+            if not is_all and (quick := self._diff_of_function(lens.function)) is not None:
+                return quick
+            is_all = True
         if lens.is_whole and self.later and self.outcome == "no change":
             diff = self._unmarked(self.later.outline if is_all else self.later.head(part))
             diff.is_cut = not is_all
@@ -136,6 +140,16 @@ class TextPass(Step):
                 diff = Matching(*heads).diff_of_heads()
         diff.is_cut = True
         return diff
+
+    def _diff_of_function(self, function: str) -> Diff | None:
+        """Without reading the others, if that can be done."""
+        with deep_recursion():
+            if self.later is None or (new := self.later.outline_of(function)) is None:
+                return None
+            if self.earlier is None or self.outcome_in(function) == "no change":
+                return self._unmarked(new).within(function)
+            old = self.earlier.outline_of(function)
+            return old and Matching(old, new).diff().within(function)
 
     def to_filecheck(self) -> str:
         return export_step(self)
@@ -208,7 +222,7 @@ class TextTrace(Trace):
         self._ancestry = self
         self._parents: dict[int, Mapping[int, Collection[int]]] = {}
 
-    def with_split(self, index: int, parts: Sequence[Step]) -> TextTrace:
+    def with_split(self, index: int, parts: Sequence[Step]) -> Self:
         split = copy.copy(self)
         split.passes = [
             *self.passes[:index],
@@ -224,6 +238,9 @@ class TextTrace(Trace):
 
     def rerun(self, pipeline: str, after: Step | None = None) -> Trace:
         return run_from(self, pipeline, after)
+
+    def pipeline(self, first: int = 0) -> str:
+        return super().pipeline(sum([run.inside is None for run in self.passes[:first]]))
 
     def input_census(self, function: str | None = None) -> Census | None:
         return self._start.within(function).census() if self._start else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from irkit import ir
 from irkit.debug import progress
@@ -118,6 +118,13 @@ class ToolTrace(LogTrace):
         ahead = [self._positions[run] for run in self.passes[first:] if run in self._positions]
         done = [self._positions[run] + 1 for run in self.passes[:first] if run in self._positions]
         return self._plan.rest(min(ahead or [max(done, default=0)]) if first else 0)
+
+    def with_split(self, index: int, parts: Sequence[Step]) -> Self:
+        """Until its last part is done, the pass is among those that are left to run."""
+        split = super().with_split(index, parts)
+        if (position := self._positions.get(self.passes[index])) is not None:
+            split._positions = self._positions | {split.passes[index + len(parts) - 1]: position}
+        return split
 
     def pass_names(self) -> list[str]:
         return self._plan.tool.pass_names()

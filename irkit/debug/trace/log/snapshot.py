@@ -8,7 +8,9 @@ from collections.abc import Callable
 from functools import cached_property, partial
 
 from irkit import ir
-from irkit.debug.diffing.outline import Node, Outline
+from irkit.debug.diffing.outline import Node, Outline, nodes_before
+from irkit.debug.diffing.printed import definitions_for
+from irkit.debug.tools.logs.pieces import Context, Piece, heads_of
 from irkit.debug.trace.census import Census
 from irkit.ir.bulk import building
 from irkit.text.read.file import parse_module
@@ -66,6 +68,17 @@ class Snapshot:
         part.source = ir.Source("\n".join(lines))
         part.outline = Outline(part.source.text)
         return part
+
+    def outline_of(self, function: str) -> Outline | None:
+        """With the ids that `outline` has. None if it takes reading all the text."""
+        text = self.source.text
+        named = Piece(text, 0, len(text), Context(heads_of(set()))).named(function)
+        if len(named) != 1 or (first := nodes_before(text, named[0].start)) is None:
+            return None
+        outline = Outline(definitions_for(named[0].text, text) + named[0].text)
+        for node in outline.nodes:
+            node.id += first
+        return outline
 
     def head(self, part: float) -> Outline:
         """The outline of about that part of the text, with the same ids."""
