@@ -314,6 +314,29 @@ def test_a_browser_with_no_clipboard_api_and_one_that_refuses(page):
     page.evaluate("delete navigator.clipboard")
 
 
+def test_a_saved_page_copies_where_there_is_no_secure_context(notebook, page, tmp_path):
+    text = BRANCH.replace("-> i32 {", f'-> i32 attributes {{note = "{"x" * 900}"}} {{', 1)
+    irkit.trace(text, "canonicalize").save_html(file := tmp_path / "trace.html")
+    with notebook.browser.new_page(offline=True) as saved:
+        saved.set_content(file.read_text())
+        assert saved.evaluate("navigator.clipboard") is None
+        expect(saved.locator("[data-kind~=removed]").first).to_be_visible()
+        copy_button(saved)()
+        expect(saved.locator(".ir-notice")).to_contain_text("Copied")
+    page.bring_to_front()
+    pasted = page.evaluate("board.readText()")
+    assert "x" * 900 in pasted and "arith.select" in pasted and "scf.if" not in pasted
+
+
+def test_the_notebook_scrolls_to_a_cursor_below_the_window(page):
+    view = view_of(page, "watch")
+    view.get_by_label("MLIR listing").focus()
+    view.locator(".ir-bar").first.evaluate("bar => bar.scrollIntoView({block: 'end'})")
+    expect(row(view, 20)).not_to_be_in_viewport()
+    press(page, "End")
+    expect(view.locator(".ir-cursor")).to_be_in_viewport()
+
+
 def test_after_a_restart(notebook, page):
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     page.wait_for_function(IS_IDLE)

@@ -7,7 +7,6 @@ import { withCommas } from "./figures.js";
 function makeMenu(frame, kind, label, choose) {
   const root = element("select", `field ${kind}`);
   root.title = root.ariaLabel = label;
-  root.onkeydown = (event) => event.stopPropagation();
   root.onchange = () => {
     frame.root.focus({ preventScroll: true });
     choose(root.value);

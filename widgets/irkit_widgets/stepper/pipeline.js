@@ -58,9 +58,9 @@ export function makePipeline(frame) {
   });
   const back = calmButton("↩", "Return to the trace before the last run", () => frame.ask("_back"));
   field.onkeydown = (event) => {
-    event.stopPropagation();
     if (completion.takes(event.key)) return event.preventDefault();
     if (event.key === "Escape") {
+      event.preventDefault();
       reset();
       frame.root.focus({ preventScroll: true });
     } else if (event.key === "Enter" && !event.isComposing) {
