@@ -52,6 +52,10 @@ def try_lab():
         ]:
             with urllib.request.urlopen(f"{server['url']}{page}?token={server['token']}") as reply:
                 assert wanted in reply.read().decode(), f"/{page} lacks '{wanted}'"
+        question = {"method": "check", "text": "arith.adi", "arguments": []}
+        address = f"{server['url']}irkit/language?token={server['token']}"
+        with urllib.request.urlopen(address, json.dumps(question).encode()) as reply:
+            assert json.load(reply)["result"]["squiggles"]
     finally:
         lab.terminate()
         lab.wait(30)

@@ -21,6 +21,7 @@ QUIET = [
 ]
 KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
 IS_IDLE = f"{KERNEL}?.status === 'idle' && {KERNEL}.connectionStatus === 'connected'"
+IS_OPEN = "window.jupyterapp?.shell.currentWidget?.context?.isReady"
 SETTINGS = {
     # Draw every cell, not only those in sight.
     "notebook-extension/tracker": {"windowingMode": "none"},
@@ -34,7 +35,7 @@ class Lab:
         self.page, self.errors, self.opened = None, [], 0
 
     def open(self, name, width=1280, height=1000):
-        """Show a notebook in a new page, whose console errors gather in `errors`."""
+        """Show a notebook or a file in a new page, whose console errors gather in `errors`."""
         if self.page:
             self.page.close()
         self.opened += 1
@@ -45,7 +46,7 @@ class Lab:
         page.on("pageerror", lambda error: errors.append(str(error)))
         place = f"lab/workspaces/w{self.opened}/tree/{name}"
         page.goto(f"{self.server['url']}{place}?token={self.server['token']}")
-        page.wait_for_function(IS_IDLE)
+        page.wait_for_function(IS_IDLE if name.endswith(".ipynb") else IS_OPEN)
         page.wait_for_selector("#jupyterlab-splash", state="detached")
         page.evaluate("jupyterapp.shell.collapseLeft()")
         return page

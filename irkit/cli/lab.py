@@ -32,6 +32,12 @@ def tutorials() -> Path:
     raise FileNotFoundError("the tutorials are missing from this installation of irkit")
 
 
+def widgets_of_checkout() -> Path | None:
+    """An editable install has the extension only as it was on the day of installing."""
+    folder = Path(__file__).parents[2] / "widgets"
+    return folder if (folder / "irkit_widgets/package.json").is_file() else None
+
+
 def copy_tutorials(folder: Path) -> None:
     source = tutorials()
     for original in sorted(path for pattern in COPIED for path in source.glob(pattern)):
@@ -49,10 +55,7 @@ def lab_command(folder: Path, flags: Sequence[str]) -> list[str]:
         "--ServerApp.root_dir": str(folder.resolve()),
         "--LabApp.default_url": f"/lab/tree/{TOUR}",
     }
-    # An editable install has the extension only as it was on the day of installing.
-    if (
-        (widgets := Path(__file__).parents[2] / "widgets") / "irkit_widgets/package.json"
-    ).is_file():
+    if widgets := widgets_of_checkout():
         defaults["--LabApp.extra_labextensions_path"] = str(widgets)
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in flags:
         defaults["--ServerApp.allow_root"] = "True"
@@ -76,6 +79,9 @@ def main(arguments: Sequence[str]) -> int:
     command = lab_command(folder, flags)
     # Cells can then call `!irkit-opt`, even if this environment was never activated.
     os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
+    if widgets := widgets_of_checkout():
+        folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(widgets / "config")]
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
     if os.name == "posix":
         os.execv(command[0], command)  # so that Ctrl-C and `kill` reach the server itself
     return subprocess.call(command)

@@ -1,5 +1,7 @@
+import json
 import os
 import shutil
+import tomllib
 
 import pytest
 
@@ -12,6 +14,7 @@ def started(monkeypatch, tmp_path):
     commands = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")
     monkeypatch.setattr(os, "execv", lambda program, command: None)
     monkeypatch.setattr(lab.subprocess, "call", lambda command: commands.append(command) or 0)
     return commands
@@ -74,3 +77,13 @@ def test_a_wheel_has_the_tutorials_inside_the_package(monkeypatch, tmp_path):
     tour.write_text("{}")
     monkeypatch.setattr(lab, "__file__", str(tmp_path / "irkit/cli/lab.py"))
     assert lab.tutorials() == tour.parent
+
+
+def test_a_checkout_serves_its_own_extension(started):
+    lab.main([])
+    widgets = lab.tutorials().parent / "widgets"
+    assert f"--LabApp.extra_labextensions_path={widgets}" in started[0]
+    assert os.environ["JUPYTER_CONFIG_PATH"] == str(widgets / "config")
+    project = tomllib.loads((widgets.parent / "pyproject.toml").read_text())["project"]
+    extension = json.loads((widgets / "irkit_widgets/package.json").read_text())
+    assert extension["version"] == project["version"]

@@ -27,3 +27,21 @@ def test_a_bad_pipeline_leaves_the_module():
 def test_huge_text_is_refused():
     with pytest.raises(irkit.Error, match="holds 1,000,000 characters"):
         irkit.edit(" " * 1_000_001)
+
+
+def test_a_run_starts_from_what_was_typed_over_the_same_text(monkeypatch):
+    def run(name, drafts, *texts):
+        request = {"header": {"msg_id": name}, "metadata": {"irkit_drafts": drafts}}
+        monkeypatch.setattr("irkit_widgets.editor.drafts.current_request", lambda: request)
+        return [irkit.edit(text, "cse") for text in texts]
+
+    _, second = run("first", [], SUM, SUM)
+    drafts = [
+        {"field": field, "over": second._origin["keys"][field], "typed": typed}
+        for field, typed in (("text", "// typed"), ("pipeline", "canonicalize"))
+    ]
+    editors = run("again", [*drafts, None, {"over": 1}], SUM, SUM)
+    assert [(e.text, e.pipeline) for e in editors] == [(SUM, "cse"), ("// typed", "canonicalize")]
+    assert [e.text for e in run("moved", drafts, "", SUM, SUM)] == ["", SUM, "// typed"]
+    assert [e.text for e in run("changed", drafts, SUM, "// new")] == [SUM, "// new"]
+    assert run("damaged", "?", SUM)[0].text == SUM

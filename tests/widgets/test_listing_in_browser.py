@@ -1,4 +1,4 @@
-"""The listing, diagnostics and the editor in real JupyterLab. Each test has a cell of its own."""
+"""The listing and diagnostics in real JupyterLab. Each test has a cell of its own."""
 
 import pytest
 from playwright.sync_api import expect
@@ -21,7 +21,6 @@ AXPY = """func.func @axpy(%a: f32, %x: memref<8xf32>, %y: memref<8xf32>) {
   return
 } loc("kernel.py":1:1)"""
 BROKEN = "func.func @f(%n: i32) {\n" + "  // ...\n" * 60 + "  %y = arith.negf %n : f32\n  return\n}"
-SUM = "func.func @f(%a: i32) -> i32 {\n  %b = arith.subi %a, %a : i32\n  return %b : i32\n}"
 CELLS = {
     "setup": f"import irkit, ipywidgets\n%load_ext irkit\nmodule = irkit.parse({AXPY!r})",
     "hover": f"%%mlir\n{AXPY}",
@@ -32,9 +31,6 @@ CELLS = {
     "ipywidgets.dlink((view, 'selected'), (label, 'value'), lambda id: names.get(id, ''))\n"
     "ipywidgets.VBox([view, label])",
     "many": "%%mlir\n" + "arith.adi\n" * 60,
-    "editor": f"editor = irkit.edit({SUM!r}, 'canonicalize')\neditor",
-    "gaps": "irkit.edit('arith.adi\\n// above\\n' * 40)",
-    "later": "print(editor.module)",
     "error": f"irkit.parse({BROKEN!r})",
 }
 
@@ -159,50 +155,3 @@ def test_each_error_comes_into_sight(lab):
             expect(view.locator(".ir-cursor .ir-gutter")).to_have_text(str(line))
             pane, row = (view.locator(s).first.bounding_box() for s in (".ir-pane", ".ir-cursor"))
             assert pane["y"] <= row["y"] < pane["y"] + pane["height"] - 40
-
-
-def test_the_editor_has_messages_under_their_lines(lab):
-    view, keyboard = output(lab, "gaps"), lab.page.keyboard
-    view.scroll_into_view_if_needed()
-    line, below = (view.locator(f".ir-area [data-index='{n}'] .ir-text") for n in (2, 3))
-    message = view.locator(".ir-area [data-kind='message error']").nth(1)
-    expect(below.locator(".ir-muted")).to_be_visible()
-    assert middle(line)[1] < middle(message)[1] < middle(below)[1]
-    lab.page.mouse.dblclick(*middle(below))
-    expect(view.locator(".ir-selection")).to_have_text("above")
-    keyboard.type("below")
-    expect(below).to_contain_text("// below")
-    for _ in range(30):
-        keyboard.press("F8")
-    expect(view.locator(".ir-area [data-index='62'] .ir-selection")).to_have_text("arith.adi")
-    expect(view.locator(".ir-area [data-index='62'] + [data-kind~=error]")).to_be_in_viewport()
-
-
-def test_the_editor(lab):
-    view, keyboard = output(lab, "editor"), lab.page.keyboard
-    result = view.locator(".ir-output")
-    expect(result).to_contain_text("arith.constant 0")
-    view.get_by_label("MLIR text").fill(SUM.replace("%a, %a", "%a, %oops") + f" // {MARKUP}")
-    expect(view.locator(".ir-area .ir-under-error")).to_have_text("%oops")
-    expect(result).to_contain_text("waiting for valid text")
-    view.locator(".ir-area [data-kind~=message] .ir-text").click()
-    keyboard.type("%a : i32")
-    keyboard.press("Enter")
-    keyboard.type("%c = arith.muli %b, %b")
-    expect(view.locator(".ir-area .ir-op", has_text="arith.muli")).to_be_visible()
-    expect(view).to_contain_text("✓ valid")
-    expect(result).to_contain_text("5 → 4 ops")
-    lab.page.mouse.move(*middle(view.locator(".ir-area .ir-value", has_text="%c")))
-    expect(view.locator(".ir-card")).to_contain_text("%c : i32")
-    view.get_by_label("Pipeline", exact=True).fill("convert-func-to-ll")
-    expect(view.locator(".ir-completion")).to_have_text(["convert-func-to-llvm"])
-    keyboard.press("Tab")
-    keyboard.press("Enter")
-    expect(result).to_contain_text("llvm.func")
-    lab.page.evaluate(
-        "index => jupyterapp.shell.currentWidget.content.activeCellIndex = index",
-        list(CELLS).index("later"),
-    )
-    lab.command("notebook:run-cell")
-    expect(output(lab, "later")).to_contain_text("%1 = arith.muli %0, %0")
-    assert lab.page.evaluate("window.hit") is None

@@ -63,6 +63,8 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
 
     from IPython.core.error import UsageError
 
+    from irkit_widgets.lab.serving import serve_in_kernel
+
     def mlir(line: str, cell: str) -> object:
         """`%%mlir [NAME]` shows the cell with its diagnostics, and binds a valid module to NAME."""
         from irkit_widgets.listing import ListingView
@@ -79,3 +81,4 @@ def load_ipython_extension(shell: InteractiveShell) -> None:
         return ListingView.of_source(source, diagnostics, name, module)
 
     shell.register_magic_function(mlir, "cell")
+    serve_in_kernel()

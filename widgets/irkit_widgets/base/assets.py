@@ -81,9 +81,10 @@ def assets(entry: str | Path) -> tuple[str, str]:
 
 
 def lab_sheets() -> dict[Path, str]:
-    """The extension has no kernel to pack the stepper's styles, so it loads them from these."""
+    """The extension has no kernel to pack these views' styles, so it loads them from these."""
     modules: dict[Path, list[str | Path]] = {}
-    _gather(_PACKAGE / "stepper/view.js", modules, [])
+    for view in "stepper", "editor":
+        _gather(_PACKAGE / view / "view.js", modules, [])
     paths = [f"../{file.relative_to(_PACKAGE).as_posix()}" for file in _sheets(modules)]
     imports = [f'@import "{path}";\n' for path in ["palette.css", *paths]]
     heading = "/* Written by `python -m irkit_widgets.base.assets`. */\n"

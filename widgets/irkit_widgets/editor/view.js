@@ -1,113 +1,246 @@
 import { Completion } from "../base/completion.js";
 import { Pane, drawRow, linkedLine } from "../base/pane.js";
 import { Frame, button, element, styled } from "../base/view.js";
-import { CodeArea } from "./code_area.js";
+import { Checker, PAUSE_MS } from "../language/checker.js";
+import { MAX_CHARACTERS } from "../language/rules.js";
+import { Drafts, inBrowser, inCell, normal } from "./drafts.js";
+import { keepUndo, plainArea } from "./plain_area.js";
 
 /**
- * @typedef {import("./code_area.js").Squiggle} Squiggle
- * @typedef {object} Verdict
- * @property {import("../base/view.js").Span[]} title
- * @property {Squiggle[]} [squiggles]
- * @property {[line: number, row: import("../base/pane.js").Row][]} messages
+ * @typedef {import("./plain_area.js").Area} Area
+ * @typedef {object} Lab What the extension offers, as `irkitLab`.
+ * @property {(host: import("./plain_area.js").Host) => Area} codeArea
+ * @property {import("../language/checker.js").Ask} askServer
+ * @property {(id: string | null, node: Element) => any} cellFor The model of the cell that made an editor.
  */
 
-const PAUSE_MS = 120;
+const NO_KERNEL = "No kernel: run the cell to go on";
 
-/** @param {import("../base/view.js").Context} context */
-function render(context) {
-  const { model } = context;
-  const frame = new Frame(context, "editor");
-  let timer = 0;
+/** The text and the pipeline, and what keeps them: the drafts, and the kernel if there is one. */
+class Editor {
+  /** @param {Frame} frame @param {Lab | undefined} lab @param {boolean} hasKernel */
+  constructor(frame, lab, hasKernel) {
+    const { model } = (this.frame = frame);
+    /** @type {import("./drafts.js").Origin} */
+    const origin = model.get("_origin");
+    const cell = lab?.cellFor(origin.cell, frame.root);
+    this.store = cell ? inCell(cell) : inBrowser(origin);
+    this.drafts = { text: new Drafts(this.store, origin, "text"), pipeline: new Drafts(this.store, origin, "pipeline") };
+    this.hasKernel = hasKernel;
+    this.timer = 0;
+    this.isTyped = false;
+
+    this.title = element("span", "code");
+    this.title.role = "status";
+    this.kept = element("span", "muted");
+    this.revert = button("Revert", "Go back to what the cell's code gives", () => this.startOver());
+    this.next = button("Go to error", "Go to the next error (F8)", () => this.area.selectNextProblem());
+    this.next.hidden = true;
+    this.offer = element(
+      "div",
+      "bar offer",
+      element("span", "spacer", "The code gives other text now. What you typed before is kept."),
+      button("Restore", "Restore what was typed", () => this.settleOrphan(true)),
+      button("Discard", "Discard what was typed", () => this.settleOrphan(false)),
+    );
+    /** @type {import("../language/checker.js").Ask} */
+    const ask = async (question) => {
+      const answer = this.hasKernel && (await frame.ask("_consult", question));
+      if (!answer) this.loseKernel();
+      return answer || (lab?.askServer(question) ?? {});
+    };
+    this.area = (lab?.codeArea ?? plainArea)({
+      text: this.drafts.text.resume(normal(model.get("text")), hasKernel),
+      ask,
+      onEdit: () => this.edited(),
+      drawMessage: (line, row) => this.drawMessage(line, row),
+    });
+    this.checker = new Checker(ask, this.area.text, (verdict) => this.show(verdict), (title) => this.say(title));
+    this.pipeline = element("input", "field");
+    this.pipeline.value = this.drafts.pipeline.resume(normal(model.get("pipeline")), hasKernel);
+    this.outcome = element("span", "outcome");
+    this.pane = new Pane(frame, "The pipeline's output");
+    this.output = element("div", "half output", element("div", "bar", this.makeEntry(), this.outcome), this.pane.root);
+    const bar = element("div", "bar", this.title, this.next, this.kept, this.revert);
+    const input = element("div", "half", bar, element("div", "area", this.area.root));
+    frame.root.append(this.offer, element("div", "halves", input, this.output));
+    this.connect();
+  }
+
+  makeEntry() {
+    const { pipeline } = this;
+    const completion = this.hasKernel ? new Completion(this.frame, pipeline) : undefined;
+    const keep = () => this.keep("pipeline", pipeline.value);
+    const run = () => (keep(), this.send("pipeline", pipeline.value));
+    Object.assign(pipeline, { ariaLabel: "Pipeline", placeholder: "canonicalize,cse", title: "Enter runs it", spellcheck: false });
+    keepUndo(pipeline);
+    pipeline.oninput = pipeline.onkeyup = keep;
+    pipeline.onchange = run;
+    pipeline.onkeydown = (event) => {
+      if (completion?.takes(event.key)) event.preventDefault();
+      else if (event.key === "Enter") run();
+    };
+    return element("div", "entry", pipeline, completion?.root ?? "");
+  }
+
+  connect() {
+    const { frame, area, pipeline } = this;
+    const { model, root } = frame;
+    // A save or a run must have the last keys.
+    const hurry = (/** @type {KeyboardEvent} */ { ctrlKey, metaKey, key }) => (ctrlKey || metaKey || key === "Enter") && this.flush();
+    root.parentElement?.addEventListener("keydown", hurry, true);
+    root.addEventListener("focusout", () => this.flush());
+    frame.cleanups.push(() => (this.flush(), this.checker.stop(), area.close()));
+    frame.listen("change:text", () => {
+      if (normal(model.get("text")) === area.text()) return;
+      this.flush(false);
+      area.replace(normal(model.get("text")));
+      this.isTyped = false; // what the code sets is no draft
+    });
+    frame.listen("change:pipeline", () => (pipeline.value = model.get("pipeline") ?? ""));
+    frame.watch("pipeline", (text) => (this.output.hidden = text === null));
+    frame.watch("_output", (shown) => {
+      if (!shown?.rows) return;
+      this.outcome.replaceChildren(...styled(shown.title));
+      this.output.classList.toggle("ir-stale", shown.isStale);
+      this.pane.show(shown.rows);
+    });
+    this.send("text", area.text());
+    if (model.get("pipeline") !== null) this.send("pipeline", pipeline.value);
+    this.describeDrafts();
+    this.say([["muted", "checking…"]]);
+    this.checker.changed(0);
+  }
+
+  loseKernel() {
+    if (!this.hasKernel) return;
+    this.hasKernel = false;
+    for (const answer of this.frame.waiting.values()) answer({});
+    this.say([]);
+    this.outcome.replaceChildren();
+    this.output.classList.add("ir-stale");
+    this.checker.changed(0);
+  }
+
+  edited() {
+    this.isTyped = true;
+    this.checker.changed();
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.flush(), PAUSE_MS); // after the check, as the pipeline may be slow
+  }
+
+  flush(sends = true) {
+    clearTimeout(this.timer);
+    if (!this.isTyped) return;
+    this.isTyped = false;
+    this.keep("text", this.area.text());
+    if (sends) this.send("text", this.area.text());
+  }
+
+  /** @param {import("./drafts.js").Field} field @param {string} typed */
+  keep(field, typed) {
+    try {
+      if (typed !== this.drafts[field].own) this.drafts[field].keep(typed);
+      this.describeDrafts();
+    } catch {
+      this.kept.textContent = "edited, and too large to keep";
+    }
+  }
 
   /** @param {string} trait @param {string} value */
-  function send(trait, value) {
-    if (value === model.get(trait)) return;
-    const limit = model.get("_limit");
-    const isTooLong = value.length > limit;
-    frame.alert.textContent = isTooLong
-      ? `Not read: over ${limit.toLocaleString()} characters.`
-      : "";
-    if (isTooLong) return;
-    frame.root.ariaBusy = "true";
+  send(trait, value) {
+    const { model } = this.frame;
+    if (!this.hasKernel || value === normal(model.get(trait)) || value.length > MAX_CHARACTERS) return;
     model.set(trait, value);
     model.save_changes();
   }
-  function flush() {
-    clearTimeout(timer);
-    send("text", area.input.value);
-  }
-  const area = new CodeArea(frame, () => {
-    clearTimeout(timer);
-    timer = setTimeout(flush, PAUSE_MS);
-  });
-  area.input.onblur = flush;
 
-  const title = element("span", "code");
-  const next = button("Go to error", "Go to the next error (F8)", goToError);
-  const pipeline = element("input", "field");
-  const completion = new Completion(frame, pipeline);
-  const entry = element("div", "entry", pipeline, completion.root);
-  const outcome = element("span", "outcome");
-  const pane = new Pane(frame, "The pipeline's output");
-  const input = element("div", "half", element("div", "bar", title, next), area.root);
-  const output = element("div", "half output", element("div", "bar", entry, outcome), pane.root);
-  title.role = "status";
-  pipeline.ariaLabel = "Pipeline";
-  pipeline.placeholder = "canonicalize,cse";
-  pipeline.title = "Enter runs it";
-  pipeline.spellcheck = false;
-  pipeline.onchange = () => send("pipeline", pipeline.value);
-  pipeline.onkeydown = (event) => {
-    if (completion.takes(event.key)) return event.preventDefault();
-    if (event.key !== "Enter") return;
-    event.stopPropagation();
-    send("pipeline", pipeline.value);
-  };
-  frame.root.dataset.lmSuppressShortcuts = "true";
-  frame.root.append(element("div", "halves", input, output), area.hover.root);
-
-  /** @param {Squiggle | undefined} squiggle */
-  function select(squiggle) {
-    if (squiggle) area.select(squiggle[0], squiggle[1].length, squiggle[2].length);
+  describeDrafts() {
+    const isEdited = Object.values(this.drafts).some((drafts) => drafts.all().some(drafts.isOwn));
+    this.kept.textContent = isEdited ? `edited, kept ${this.store.place}` : "";
+    this.revert.hidden = !isEdited;
+    this.offer.hidden = !this.drafts.text.orphan();
   }
-  function goToError() {
-    const caret = area.locate(area.input.selectionStart);
-    const errors = area.squiggles.filter((squiggle) => squiggle[4] === "under-error");
-    select(errors.find(([line]) => line > caret.line) ?? errors[0]);
-  }
-  area.input.addEventListener("keydown", (event) => event.key === "F8" && goToError());
 
-  /** @param {Verdict["messages"][0]} message */
-  function drawMessage([line, row]) {
+  startOver() {
+    this.area.replace(this.drafts.text.given);
+    this.flush();
+    if (this.output.hidden) return;
+    this.pipeline.value = this.drafts.pipeline.given;
+    this.pipeline.dispatchEvent(new Event("change"));
+  }
+
+  /** @param {boolean} restores */
+  settleOrphan(restores) {
+    const orphan = this.drafts.text.orphan();
+    if (!orphan) return;
+    this.drafts.text.discard(orphan);
+    if (restores) this.area.replace(orphan.typed);
+    this.flush();
+    this.describeDrafts();
+  }
+
+  /** @param {import("../base/view.js").Span[]} title */
+  say(title) {
+    // The server can find mistakes, but cannot vouch for dialects that only the kernel had.
+    const errors = title.filter(([styles]) => styles.includes("error"));
+    this.title.replaceChildren(...styled(this.hasKernel ? title : [...errors, ["warning", `${" · ".repeat(errors.length)}${NO_KERNEL}`]]));
+  }
+
+  /** @param {import("../language/checker.js").Verdict} verdict */
+  show(verdict) {
+    this.say(verdict.title);
+    this.next.hidden = !verdict.squiggles.length;
+    this.area.show(verdict);
+  }
+
+  /** @param {number} line @param {import("../base/pane.js").Row} row */
+  drawMessage(line, row) {
     const drawn = drawRow(row);
-    drawn.onpointerdown = (event) => {
-      event.preventDefault();
-      const wanted = linkedLine(event) ?? line + 1;
-      select(area.squiggles.find(([at]) => at === wanted - 1));
+    drawn.onmousedown = (event) => {
+      event.preventDefault(); // it would take the focus
+      this.area.selectOn((linkedLine(event) ?? line + 1) - 1);
     };
-    drawn.onmousedown = (event) => event.preventDefault(); // it would take the focus
-    return { line, element: drawn, height: 0 };
+    return drawn;
   }
+}
 
-  frame.watch("text", (text) => area.load(text));
-  frame.watch("pipeline", (text) => {
-    output.hidden = text === null;
-    pipeline.value = text ?? "";
+/** ipywidgets tells of a restart, but only the kernel of a crash or a shutdown. @param {Frame} frame @param {() => void} listener */
+function onKernelGone(frame, listener) {
+  for (const event of ["comm_live_update", "comm:close"]) frame.listen(event, listener);
+  const kernel = /** @type {any} */ (frame.model).widget_manager?.kernel;
+  const follow = () => (kernel.isDisposed || ["dead", "autorestarting"].includes(kernel.status)) && listener();
+  for (const signal of [kernel?.statusChanged, kernel?.disposed]) {
+    signal?.connect(follow);
+    frame.cleanups.push(() => signal?.disconnect(follow));
+  }
+}
+
+/** @param {import("../base/view.js").Context} context @param {boolean} hasKernel */
+function open(context, hasKernel) {
+  const frame = new Frame(context, "editor");
+  /** @type {Editor | undefined} */
+  let editor;
+  let start = 0;
+  onKernelGone(frame, () => (editor ? editor.loseKernel() : (hasKernel = false)));
+  // Its cell can be found only once the output is in the page.
+  const observer = new ResizeObserver(() => {
+    if (!frame.root.isConnected) return;
+    observer.disconnect();
+    start = setTimeout(() => (editor = new Editor(frame, /** @type {any} */ (globalThis).irkitLab, hasKernel)));
   });
-  frame.watch("_verdict", (/** @type {Verdict} */ { title: spans, squiggles, messages }) => {
-    if (!squiggles) return;
-    title.replaceChildren(...styled(spans));
-    next.hidden = !squiggles.length;
-    area.annotate(squiggles, messages.map(drawMessage));
-  });
-  frame.watch("_output", (shown) => {
-    if (!shown.rows) return;
-    frame.root.ariaBusy = "false";
-    outcome.replaceChildren(...styled(shown.title));
-    output.classList.toggle("ir-stale", shown.isStale);
-    pane.show(shown.rows);
-  });
+  observer.observe(frame.root);
+  frame.cleanups.push(() => (observer.disconnect(), clearTimeout(start)));
   return frame.close;
 }
 
-export default { render };
+/** From what `Editor.saved` put into the notebook. It throws if that is damaged. @param {any} saved @param {HTMLElement} el */
+export function renderSaved(saved, el) {
+  const traits = { ...saved._origin.given, ...saved };
+  if (typeof traits.text !== "string" || !saved._origin.keys) throw new Error("this is no editor");
+  const ignore = () => {};
+  const model = { get: (/** @type {string} */ name) => traits[name], on: ignore, off: ignore, send: ignore, set: ignore, save_changes: ignore };
+  return open({ model, el }, false);
+}
+
+export default { render: (/** @type {import("../base/view.js").Context} */ context) => open(context, true) };

@@ -9,28 +9,23 @@ import traitlets
 from irkit import ir
 from irkit.api.core import apply
 from irkit.rewrite.passes import pass_names
+from irkit.support.hooks import current_request
 from irkit.support.wording import count
-from irkit.text.read.file import read_module
 from irkit_widgets.base import static
 from irkit_widgets.base.assets import assets
-from irkit_widgets.base.rows import Row, highlight
-from irkit_widgets.base.source_rows import SourceRows, excerpts, underlines, with_notes
+from irkit_widgets.base.rows import Row
+from irkit_widgets.base.source_rows import SourceRows, excerpts
 from irkit_widgets.base.view import View
-from irkit_widgets.listing import hover
-from irkit_widgets.listing.folded_rows import FoldedRows
-from irkit_widgets.listing.text import Form, caveat, unverified_in, verdict
+from irkit_widgets.editor.drafts import Origin
+from irkit_widgets.language.assistant import MAX_CHARACTERS, MAX_PROBLEMS, Assistant
 
 if TYPE_CHECKING:
     from irkit_widgets.base.rows import Rows, Span
 
-MAX_CHARACTERS = 1_000_000
-"""The whole text travels with each edit."""
-_MAX_PROBLEMS = 100
-
 
 class Editor(View):
     _esm, _css = assets("editor/view.js")
-    requests = (*View.requests, "_highlight", "_explain", "_pass_names")
+    requests = (*View.requests, "_consult", "_pass_names")
 
     text = traitlets.Unicode().tag(sync=True)
     pipeline = traitlets.Unicode(None, allow_none=True).tag(sync=True)
@@ -43,29 +38,28 @@ class Editor(View):
     diagnostics = traitlets.List[ir.Diagnostic](
         read_only=True, help="The errors in the text, or else those of the pipeline."
     )
-    _limit = traitlets.Int(MAX_CHARACTERS).tag(sync=True)
-    _verdict = traitlets.Dict().tag(sync=True)
+    _origin = traitlets.Dict().tag(sync=True)
     _output = traitlets.Dict().tag(sync=True)
 
     def __init__(self, text: str, pipeline: str | None = None) -> None:
         self._output_rows: Rows = []
-        super().__init__(text=text, pipeline=pipeline)
+        self._assistant = Assistant()
+        origin = Origin(text, pipeline)
+        self._started_with = {field: origin.typed(field, MAX_CHARACTERS) for field in origin.given}
+        super().__init__(**self._started_with, _origin=origin.as_json())
         self._check()
         self.observe(self._check, ["text", "pipeline"])
 
     @traitlets.validate("text")
     def _fits(self, proposal: dict[str, str]) -> str:
-        if (size := len(proposal["value"])) > MAX_CHARACTERS:
-            raise ir.Error(f"the editor holds {MAX_CHARACTERS:,} characters, but this has {size:,}")
-        return proposal["value"]
+        return self._assistant.read(proposal["value"]).text
 
-    def _check(self, _: object = None) -> None:
-        self._source = ir.Source(self.text, "<editor>")
-        module, diagnostics = read_module(self._source)
-        self._form = Form.written(self._source, diagnostics[:_MAX_PROBLEMS], module)
+    def _check(self, change: dict[str, Any] | None = None) -> None:
+        if change and change["name"] == "pipeline":
+            self._assistant = Assistant()  # the user may have changed the module that it has
+        self._reading = self._assistant.read(self.text)
+        module, diagnostics = self._reading.parsed
         module, result = None if diagnostics else module, None
-        self._title = verdict(diagnostics) + caveat(unverified_in(module))
-        self._report(diagnostics)  # before the pipeline, which may take long
         title: list[Span] = [("muted", "waiting for valid text")]
         if module and self.pipeline is not None:
             try:
@@ -75,46 +69,43 @@ class Editor(View):
             except Exception as error:  # a user's own pass may raise anything
                 described = ir.Diagnostic(f"{type(error).__name__}: {error}")
                 diagnostics = error.diagnostics if isinstance(error, ir.Error) else [described]
-                self._output_rows = excerpts(diagnostics[:_MAX_PROBLEMS])
+                self._output_rows = excerpts(diagnostics[:MAX_PROBLEMS])
                 title = [("error strong", "✗ failed")]
         self._output = {
             "title": title,
             "rows": {**self._offer("output", self._output_rows), "keepsPlace": True},
             "isStale": module is None,
-            "serial": self._output.get("serial", 0) + 1,
         }
         with self.hold_trait_notifications():
             self.set_trait("module", module)
             self.set_trait("result", result)
             self.set_trait("diagnostics", diagnostics)
 
-    def _report(self, diagnostics: list[ir.Diagnostic]) -> None:
-        """A squiggle has the text of its line, which spares the browser from counting columns."""
-        squiggles, lines = [], self._form.lines
-        for diagnostic in with_notes(diagnostics[:_MAX_PROBLEMS]):
-            marks = underlines(diagnostic) if diagnostic.source is self._source else {}
-            for number, (start, end, style) in marks.items():
-                line = self._source.line(number)
-                squiggles.append([number - 1, line[:start], line[start:end], line[end:], style])
-        messages = [(lines.line_at(row), lines[row]) for row in lines.message_rows]
-        self._verdict = {"title": self._title, "squiggles": sorted(squiggles), "messages": messages}
-
-    def _explain(self, line: int, column: int) -> dict[str, Any] | None:
-        """The browser numbers only lines, since it places the messages itself."""
-        lines, references = self._form.lines.lines, self._form.references
-        if references is None or line >= len(lines):
-            return None
-        return hover.explain(references, FoldedRows(SourceRows(lines), {}, ()), line, column, 1)
+    def _consult(self, question: dict[str, Any]) -> dict[str, Any]:
+        return self._assistant.answer(question)
 
     def _pass_names(self) -> list[str]:
         return pass_names()
 
-    def _highlight(self, lines: list[str]) -> list[list[Span]]:
-        return [highlight(line) for line in lines]
+    def saved(self) -> dict[str, object]:
+        """The traits of an editor that has no kernel. What was typed is in the cell's metadata."""
+        origin = dict(self._origin)
+        if origin["cell"] == current_request().get("metadata", {}).get("cellId"):
+            origin["cell"] = None  # the cell around it, also after that is copied
+        fields = {"text": self.text, "pipeline": self.pipeline}
+        traits = {
+            name: value for name, value in fields.items() if value != self._started_with[name]
+        }
+        rows = static.excerpt(self._output_rows)
+        offer = {"name": "output", "version": 0, "count": len(rows), "focus": 0}
+        offer |= {"pageSize": max(len(rows), 1), "pages": {"0": rows}}
+        output = {"title": [("muted", "as of the last run")], "rows": offer, "isStale": False}
+        return {"editor": traits | {"_origin": origin, "_output": output}}
 
     def fallbacks(self) -> dict[str, str]:
-        lines = self._form.lines
-        rows = [Row(self._title, kind="heading"), *static.excerpt(lines, *lines.message_rows[:1])]
+        lines = self._reading.form.lines
+        rows = [Row(self._reading.title(), kind="heading")]
+        rows += static.excerpt(lines, *lines.message_rows[:1])
         if self.module and self.pipeline is not None:
             rows.append(Row([("strong", f"after {self.pipeline}")], kind="heading"))
             rows += static.excerpt(self._output_rows)

@@ -1,6 +1,6 @@
 // Each plugin is the default export of a module. JupyterLab imports even a disabled extension, so a
 // module does nothing until its plugin is activated.
-import fileType from "./file_type.js";
+import editing from "./editing.js";
 import savedOutputs from "./saved.js";
 
-export const plugins = [fileType, savedOutputs];
+export const plugins = [editing, savedOutputs];

@@ -15,13 +15,16 @@ const DAMAGED = "Its saved steps are damaged, so it does not step.";
 /** @type {Promise<unknown> | undefined} */
 let styles;
 
-/** The stepper's code is always the extension's own, and loads when it is first needed. */
-async function loadStepper() {
-  styles ??= new Promise((resolve) => {
+function loadStyles() {
+  return (styles ??= new Promise((resolve) => {
     const href = new URL("saved.css", import.meta.url).href;
     document.head.prepend(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload: resolve, onerror: resolve }));
-  });
-  const [view, { SavedKernel }] = await Promise.all([import("../stepper/view.js"), import("../stepper/saved_kernel.js"), styles]);
+  }));
+}
+
+/** The stepper's code is always the extension's own, and loads when it is first needed. */
+async function loadStepper() {
+  const [view, { SavedKernel }] = await Promise.all([import("../stepper/view.js"), import("../stepper/saved_kernel.js"), loadStyles()]);
   return { render: view.default.render, SavedKernel };
 }
 
@@ -92,12 +95,21 @@ function defineRenderer({ Panel, Widget }) {
       return part;
     }
 
+    /** @param {any} traits */
+    async editor(traits) {
+      const [{ renderSaved }] = await Promise.all([import("../editor/view.js"), loadStyles()]);
+      const part = new Widget();
+      part.disposed.connect(renderSaved(traits, part.node));
+      return part;
+    }
+
     async savedParts() {
       const { data, metadata } = this.output;
       const saved = metadata.irkit;
       const html = (/** @type {unknown} */ text) => this.delegate("text/html", String(text));
       const noted = (/** @type {unknown} */ note) => new Widget({ node: drawNote([SAVED, note]) });
       if (saved === undefined) return [html(data["text/html"]), ...(WIDGET in data ? [noted("")] : [])];
+      if (saved?.editor) return this.editor(saved.editor).then((editor) => [editor], () => [html(data["text/html"]), noted("")]);
       let note = saved?.version === VERSION ? saved.note : saved?.version > VERSION ? NEWER : DAMAGED;
       if (saved?.version === VERSION && saved.stepper !== undefined) {
         try {

@@ -18,12 +18,12 @@ _MAX_RESULTS = 8
 _ROWS_IN_SIGHT = 30
 
 
-def _documentation(op: ir.Op) -> list[Row]:
+def documentation(name: str, definition: type[ir.Op], program_line: str = "") -> list[Row]:
     unknown = "irkit does not know this op, so it has not verified it."
-    text = cleandoc(type(op).__doc__ or "") if op.is_registered else unknown
+    text = cleandoc(definition.__doc__ or "") if definition.is_registered else unknown
     summary, _, example = text.partition("\n\n")
-    rows = [Row([("op strong", op.name)]), Row(prose(" ".join(summary.split())), kind="prose")]
-    rows += [Row([("muted", f"from {op.program_line}")], kind="prose")] * bool(op.program_line)
+    rows = [Row([("op strong", name)]), Row(prose(" ".join(summary.split())), kind="prose")]
+    rows += [Row([("muted", f"from {program_line}")], kind="prose")] * bool(program_line)
     return rows + [Row(highlight(line), kind="example") for line in example.splitlines()]
 
 
@@ -51,10 +51,10 @@ def _describe(references: References, text: str, target: Target, first_line: int
     return rows + [Row(prose(paragraph), kind="prose") for paragraph in paragraphs]
 
 
-def _card(references: References, reference: Reference, first_line: int) -> list[Row]:
+def card(references: References, reference: Reference, first_line: int) -> list[Row]:
     first = reference.targets[0]
     if isinstance(first, ir.Op) and not reference.text.startswith("@"):
-        return _documentation(first)
+        return documentation(first.name, type(first), first.program_line)
     targets = reference.targets[:_MAX_RESULTS]
     return [row for t in targets for row in _describe(references, reference.text, t, first_line)]
 
@@ -69,7 +69,7 @@ def explain(
     home = references.line_of(reference.targets[0])
     return {
         "at": [row, reference.start, reference.end],
-        "card": _card(references, reference, first_line),
+        "card": card(references, reference, first_line),
         "leadsAway": home not in (None, reference.line),
         "mentions": [
             [rows.row_of(other.line), other.start, other.end, other.line == home]

@@ -1,0 +1,245 @@
+"""MLIR in cells, files and `irkit.edit`, in real JupyterLab with the extension."""
+
+import json
+import urllib.error
+import urllib.request
+
+import pytest
+from playwright.sync_api import expect
+
+import support
+from editing import SUM, cell, drafts_on_disk, expect_card, restart, run
+from jupyter_lab import IS_IDLE, running_lab
+
+expect.set_options(timeout=30_000)
+
+MARKUP = "<img src=x onerror=window.hit=1>"
+DIALECT = """from irkit.define import Pure, Value, returns, AnyType
+class Answer(Pure, name="deep.answer"):
+    "What the computer said."
+    result: Value = returns(AnyType)
+    syntax = "attr-dict `:` type($result)"
+"""
+CELLS = [
+    "import irkit\n%load_ext irkit",
+    "",
+    DIALECT,
+    "%%mlir\n%a = deep.answer 42\n",
+    f"editor = irkit.edit({SUM!r}, 'canonicalize')\neditor",
+    "print(editor.text, editor.pipeline)",
+    "irkit.edit('arith.adi\\n// above\\n' * 40)",
+]
+SETUP, EMPTY, DEFINITION, OWN, EDITOR, PRINT, MANY = range(len(CELLS))
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with running_lab(tmp_path_factory.mktemp("lab"), support.tool("chromium")) as lab:
+        lab.write("editing.ipynb", *CELLS)
+        lab.open("editing.ipynb")
+        yield lab
+
+
+@pytest.fixture
+def lab(server):
+    yield server
+    assert server.errors == []
+    assert server.page.evaluate("window.hit") is None
+
+
+def text_of(editor):
+    return "\n".join(editor.locator(".cm-line").all_text_contents())
+
+
+def test_a_cell_is_mlir_from_its_magic_on_before_anything_has_run(lab):
+    code, keys = cell(lab, EMPTY).locator(".cm-content"), lab.page.keyboard
+    tip, offered = lab.page.locator(".ir-tip"), lab.page.locator(".ir-suggestion")
+    code.click()
+    keys.type(
+        "%%mlir\n// 🙂\nfunc.func @f(%first: i32) {\n%b = arith.addi %first, %oops : i32\nreturn\n}"
+    )
+    expect(code.locator(".ir-under-error")).to_have_text("%oops")
+    expect(code.locator(".ir-op")).to_have_text(["func.func", "arith.addi", "return"])
+    assert text_of(code).endswith("%oops : i32\n  return\n}")
+    expect_card(code.locator(".ir-under-error"), "undeclared SSA value")
+    expect_card(code.get_by_text("arith.addi"), "arith.addi %")
+    lab.page.mouse.move(0, 0)
+
+    keys.press("F8")
+    expect(tip).to_contain_text("undeclared SSA value")
+    keys.type("%f")
+    expect(offered).to_have_text(["%first"])
+    keys.press("Tab")
+    expect(code.locator(".ir-under-error")).to_have_count(0)
+    expect_card(code.get_by_text("%first").last, "%first : i32")
+    expect(code.locator(".ir-lit")).to_have_count(3)
+
+    keys.press("Control+Home")
+    keys.type("#")
+    expect(code.locator(".ir-op")).to_have_count(0)
+    assert lab.page.locator(".jp-OutputArea-output").count() == 0
+
+
+def test_a_cell_knows_the_dialects_of_its_kernel(lab):
+    code, keys = cell(lab, OWN).locator(".cm-content"), lab.page.keyboard
+    expect(code.locator(".ir-under-error")).to_have_count(0)
+    run(lab, SETUP, DEFINITION)
+    expect(code.locator(".ir-under-error")).to_have_count(1)
+    code.click()
+    keys.press("Control+End")
+    keys.type("%b = dee")
+    lab.page.locator(".ir-suggestion", has_text="deep.").click()
+    expect(lab.page.locator(".ir-suggestion")).to_have_text(["deep.answer"])
+    keys.press("Escape")
+    expect(lab.page.locator(".ir-suggestion")).to_have_count(0)
+    keys.press("Control+Space")
+    expect(code).to_contain_text("%b = deep.answer")
+    keys.type(" : i1")
+    keys.press("Tab")
+    expect(lab.page.locator(".ir-suggestion")).to_have_text(["i1", "i16"])
+    keys.press("ArrowDown")
+    keys.press("Enter")
+    expect(code).to_contain_text("%b = deep.answer : i16")
+    expect_card(code.get_by_text("deep.answer").first, "What the computer said.")
+
+
+def test_the_editor_has_messages_under_their_lines(lab):
+    run(lab, SETUP, MANY)
+    view, keys = cell(lab, MANY).locator(".ir-editor"), lab.page.keyboard
+    view.locator("[data-kind='message error'] .ir-text").nth(1).click()
+    keys.type("// was wrong")
+    expect(view).to_contain_text("39 errors")
+    expect(view.locator(".cm-line").nth(2)).to_have_text("// was wrong")
+    for _ in range(30):
+        keys.press("F8")
+    keys.type("// far down")
+    expect(view.get_by_text("// far down")).to_be_in_viewport()
+    expect(view).to_contain_text("38 errors")
+
+
+def test_the_editors_keys(lab):
+    run(lab, SETUP, EDITOR)
+    view, keys = cell(lab, EDITOR).locator(".ir-editor"), lab.page.keyboard
+    code, result = view.get_by_label("MLIR text"), view.locator(".ir-output")
+    expect(result).to_contain_text("arith.constant 0")
+    code.click()
+    keys.press("Control+a")
+    keys.type("x")
+    expect(result).to_contain_text("waiting for valid text")
+    for key, text in (
+        ("Control+z", SUM),
+        ("Control+Shift+Z", "x"),
+        ("Control+z", SUM),
+        ("Control+z", SUM),
+    ):
+        keys.press(key)
+        assert text_of(view) == text
+    keys.press("Control+Home")
+    keys.press("Tab")
+    assert text_of(view) == f"  {SUM}"
+    keys.press("Shift+Tab")
+    keys.press("End")
+    keys.type(f"\n%c = arith.muli %a, %a : i32 // {MARKUP}")
+    expect(result).to_contain_text("5 → 4 ops")
+    expect_card(view.locator(".cm-line").get_by_text("%c"), "%c : i32")
+    keys.press("Escape")
+    expect(cell(lab, EDITOR)).to_be_focused()
+
+    view.get_by_label("Pipeline", exact=True).fill("convert-func-to-ll")
+    expect(view.locator(".ir-completion")).to_have_text(["convert-func-to-llvm"])
+    keys.press("Tab")
+    keys.press("Enter")
+    expect(result).to_contain_text("llvm.func")
+    view.get_by_role("button", name="Go back to what").click()
+    expect(result).to_contain_text("arith.constant 0")
+    assert text_of(view) == SUM
+
+
+def test_typed_text_outlasts_a_run_a_restart_and_a_reload(lab):
+    run(lab, SETUP, EDITOR)
+    view, keys = cell(lab, EDITOR).locator(".ir-editor"), lab.page.keyboard
+    view.get_by_label("Pipeline", exact=True).fill("cse")
+    view.get_by_label("MLIR text").click()
+    keys.press("Control+End")
+    keys.type(" // one")
+    keys.press("Shift+Enter")
+    expect(cell(lab, PRINT)).to_be_focused()
+    keys.press("Shift+Enter")
+    expect(cell(lab, PRINT)).to_contain_text("} // one cse")
+
+    restart(lab)
+    expect(view).to_contain_text("No kernel")
+    expect(view).not_to_contain_text("✓")
+    view.get_by_label("MLIR text").click()
+    keys.press("Control+End")
+    keys.type(" two")
+    keys.press("Control+s")
+    saved = drafts_on_disk(lab, "editing.ipynb", EDITOR, "two")
+    assert saved == {"text": f"{SUM} // one two", "pipeline": "cse"}
+
+    lab.open("editing.ipynb")
+    view = cell(lab, EDITOR).locator(".ir-editor")
+    view.scroll_into_view_if_needed()
+    expect(view).to_contain_text("} // one two")
+    expect(view).to_contain_text("No kernel")
+    expect(view.get_by_label("Pipeline", exact=True)).to_have_value("cse")
+    run(lab, SETUP, EDITOR, PRINT)
+    expect(cell(lab, PRINT)).to_contain_text("} // one two cse")
+    expect(view).to_contain_text("✓ valid")
+    assert text_of(cell(lab, EDITOR).locator(".jp-InputArea")) == CELLS[EDITOR]
+
+
+def test_changed_code_wins_and_typed_text_is_offered_back(lab):
+    run(lab, SETUP, EDITOR)
+    view, keys = cell(lab, EDITOR).locator(".ir-editor"), lab.page.keyboard
+    view.get_by_label("MLIR text").click()
+    keys.press("Control+End")
+    keys.type(" // mine")
+    cell(lab, EDITOR).locator(".jp-InputArea .cm-content").fill(
+        "editor = irkit.edit('// new')\neditor"
+    )
+    keys.press("Control+Enter")
+    expect(view.locator(".cm-line")).to_have_text(["// new"])
+    view.get_by_role("button", name="Restore").click()
+    expect(view).to_contain_text("// mine")
+    expect(view.locator(".ir-offer")).to_be_hidden()
+    cell(lab, PRINT).locator(".cm-content").fill("editor.text += ' and more'")
+    keys.press("Control+Enter")
+    expect(view).to_contain_text("// mine and more")
+    lab.page.wait_for_function(IS_IDLE)
+
+
+def test_a_file_needs_no_kernel(lab):
+    (file := lab.folder / "sum.MLIR").write_text(SUM.replace("subi", "sub"))
+    page = lab.open(file.name)
+    view, keys = page.locator(".jp-FileEditor"), page.keyboard
+    expect(view.locator(".ir-under-error")).to_have_text("arith.sub")
+    expect(view.locator(".ir-type").first).to_have_text("i32")
+    view.locator(".cm-content").click()
+    keys.press("F8")
+    keys.type("arith.mul")
+    expect(page.locator(".ir-suggestion").first).to_have_text("arith.mulf")
+    keys.press("ArrowDown")
+    keys.press("Enter")
+    expect(view.locator(".ir-status")).to_have_text("✓ valid")
+    expect_card(view.get_by_text("%b").last, "result of arith.muli")
+    assert not page.evaluate(
+        "[...jupyterapp.serviceManager.sessions.running()].some((s) => /MLIR/.test(s.path))"
+    )
+
+
+def test_the_server_answers_only_its_user(lab):
+    question = json.dumps({"method": "check", "text": "", "arguments": []}).encode()
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        urllib.request.urlopen(f"{lab.server['url']}irkit/language", question)
+
+
+def test_jupyterlab_starts_however_late_the_scripts_come(lab):
+    page, held = lab.browser.new_page(), []
+    page.route("**/irkit_widgets/lab/shared.js", lambda route: held.append(route))
+    with page.expect_request("**/irkit_widgets/lab/shared.js"):
+        page.goto(f"{lab.server['url']}lab/workspaces/late?token={lab.server['token']}")
+    page.wait_for_load_state("load")
+    page.unroute_all()  # which lets the request go on
+    page.wait_for_function("window.irkitLab")
+    page.close()

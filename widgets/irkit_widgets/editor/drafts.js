@@ -1,0 +1,91 @@
+/**
+ * @typedef {"text" | "pipeline"} Field
+ * @typedef {object} Origin See `drafts.py`.
+ * @property {string | null} cell The one that made the editor.
+ * @property {number} index Among that cell's editors.
+ * @property {Record<Field, string>} keys
+ * @property {Record<Field, string | null>} given
+ * @typedef {{field: Field, editor: number, over: string, typed: string}} Draft
+ * @typedef {{place: string, read: () => unknown, write: (drafts: Draft[]) => void}} Store
+ */
+
+const KEY = "irkit_drafts";
+
+/** @param {any} cell Its model. @returns {Store} */
+export function inCell(cell) {
+  return {
+    place: "in the notebook",
+    read: () => cell.getMetadata(KEY),
+    write: (drafts) => (drafts.length ? cell.setMetadata(KEY, drafts) : cell.deleteMetadata(KEY)),
+  };
+}
+
+/** Without the extension, a view cannot write to the notebook. @param {Origin} origin @returns {Store} */
+export function inBrowser({ cell, keys }) {
+  const key = `${KEY}:${cell ?? keys.text}`;
+  return {
+    place: "in this browser only",
+    read: () => JSON.parse(localStorage.getItem(key) ?? "[]"),
+    write: (drafts) => (drafts.length ? localStorage.setItem(key, JSON.stringify(drafts)) : localStorage.removeItem(key)),
+  };
+}
+
+/** An editor's text as browsers hold it. @param {string | null} text */
+export const normal = (text) => (text ?? "").replace(/\r\n?/g, "\n");
+
+/** What is typed into one field. It is kept beside the user's code, which is never touched. */
+export class Drafts {
+  /** @param {Store} store @param {Origin} origin @param {Field} field */
+  constructor(store, origin, field) {
+    this.store = store;
+    this.origin = origin;
+    this.field = field;
+    this.given = normal(origin.given[field]);
+    /** @type {string | undefined} The draft that typing replaces. */
+    this.own = undefined;
+  }
+
+  /** @returns {Draft[]} */
+  all() {
+    try {
+      return /** @type {Draft[]} */ (this.store.read()).filter((draft) => typeof draft?.typed === "string");
+    } catch {
+      return [];
+    }
+  }
+
+  /** @param {Draft} draft */
+  fits = (draft) => draft.field === this.field && draft.over === this.origin.keys[this.field];
+
+  /** @param {Draft} draft */
+  isOwn = (draft) => this.fits(draft) && draft.typed === this.own;
+
+  /** What to show: the draft, unless a kernel has another value by now. @param {string} value @param {boolean} isLive */
+  resume(value, isLive) {
+    const last = this.all().filter(this.fits).pop()?.typed;
+    return (this.own = value === this.given || !isLive ? (last ?? value) : value);
+  }
+
+  /** @param {string} typed */
+  keep(typed) {
+    const draft = { field: this.field, editor: this.origin.index, over: this.origin.keys[this.field], typed };
+    // A pipeline is short, so one that was typed over other code is not worth offering back.
+    const isReplaced = (/** @type {Draft} */ other) => this.isOwn(other) || (this.field === "pipeline" && this.isHere(other));
+    const others = this.all().filter((other) => !isReplaced(other));
+    this.store.write(typed === this.given ? others : [...others, draft]);
+    this.own = typed;
+  }
+
+  /** @param {Draft} draft */
+  isHere = (draft) => draft.field === this.field && draft.editor === this.origin.index;
+
+  /** One that was typed here over something that the code no longer gives. */
+  orphan() {
+    return this.all().filter((draft) => this.isHere(draft) && draft.typed !== this.own).pop();
+  }
+
+  /** @param {Draft} draft */
+  discard(draft) {
+    this.store.write(this.all().filter((other) => !this.isHere(other) || other.typed !== draft.typed));
+  }
+}
