@@ -149,7 +149,7 @@ class TextPass(Step):
             if self.earlier is None or self.outcome_in(function) == "no change":
                 return self._unmarked(new).within(function)
             old = self.earlier.outline_of(function)
-            return old and Matching(old, new).diff().within(function)
+            return None if old is None else Matching(old, new).diff().within(function)
 
     def to_filecheck(self) -> str:
         return export_step(self)
