@@ -87,6 +87,8 @@ def from_arrow(type: Any) -> tuple[ir.Type, list[str]]:
     """The type that DuckDB reads it as, or else `unknown`; and the names of its structs' fields."""
     from pyarrow import types as kinds
 
+    if kinds.is_dictionary(type):
+        return from_arrow(type.value_type)
     if kinds.is_struct(type):
         parts = [(each.name, *from_arrow(each.type)) for each in type]
         names = [name for own, _, inner in parts for name in (own, *inner)]

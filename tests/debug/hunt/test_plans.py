@@ -133,4 +133,4 @@ def test_the_smallest_plan_that_shows_it():
 
 def test_reducing_by_ones_own_predicate():
     small = irkit.reduce(plan(QUERY), lambda m: "upper(" in substrait.to_sql(m), progress=False)
-    assert len([op for op in small.walk() if isinstance(op, ops.Relation)]) <= 4
+    assert len([op for op in small.walk() if isinstance(op, ops.Relation)]) <= 3

@@ -16,7 +16,7 @@ from irkit.debug.hunt.reduce.trial import Trial
 from irkit.dialects import substrait as ops
 from irkit.dialects.substrait import attributes, types
 from irkit.dialects.substrait.names import count_names
-from irkit.dialects.substrait.slots import references_to, result_slots
+from irkit.dialects.substrait.slots import references_to, result_slots, yield_only
 from irkit.rewrite import Rewriter
 from irkit.rewrite.patterns import Decline
 
@@ -79,14 +79,16 @@ def _make_result(op: ir.Op) -> None:
     _retype(tree)
 
 
-def _used_columns(op: ops.Relation) -> set[int]:
-    """Those that an expression above it reads, or that reach the result."""
+def _used_columns(op: ops.Relation, or_shown: bool = True) -> set[int]:
+    """Those that an expression above it reads, and perhaps those that reach the result."""
     used, everything = set[int](), set(range(len(op.result.type.fields)))
     for user in op.result.users:
+        if isinstance(user.parent, ops.PlanRelation) and user.is_terminator and not or_shown:
+            continue
         if not isinstance(user, ops.Unary | ops.Cross | ops.Joining):
             return everything
         columns = user.columns()
-        passed = [columns[i] for i in _used_columns(user) if i < len(columns)]
+        passed = [columns[i] for i in _used_columns(user, or_shown) if i < len(columns)]
         for field, region in zip(user.declaration.with_role("region"), user.regions, strict=True):
             for row, seen in zip(region.arguments, user.row_columns(field.name), strict=False):
                 passed += [c for each in references_to(row) for c in seen[each.position[0] :][:1]]
@@ -97,7 +99,7 @@ def _used_columns(op: ops.Relation) -> set[int]:
 def _bypass(side: int, op: ir.Op) -> None:
     """Take one input for a relation. A column that it lacks gives way to another of its type."""
     assert isinstance(op, ops.Relation)
-    input, used, mapping = op.operands[side], _used_columns(op), list[int]()
+    input, used, mapping = op.operands[side], _used_columns(op, or_shown=False), list[int]()
     try:
         slots = result_slots(op) if isinstance(op, ops.Joining | ops.Cross) else []
     except Decline:
@@ -150,13 +152,20 @@ def _drop_unused_expressions(op: ir.Op) -> None:
     used, values = {i for emit in emits for i in emit.mapping}, ops.yielded(op.expressions)
     kept = [i for i in range(len(op.result.type.fields)) if i < first or i in used]
     if len(emits) == len(op.result.users) and first < len(kept) < first + len(values):
-        op.expressions.entry.terminator.set_operands([values[i - first] for i in kept[first:]])
-        for value in values:
-            if value.op:
-                erase_with_inputs(value.op)
+        yield_only(op.expressions, [values[i - first] for i in kept[first:]])
         for emit in emits:
             emit.mapping = [kept.index(i) for i in emit.mapping]
         op.retype()
+
+
+def _drop_shown_expression(position: int, op: ir.Op) -> None:
+    """Of a Project that is the result."""
+    assert isinstance(op, ops.PlanRelation)
+    if isinstance(root := op.root.op, ops.Project) and ops.yielded(root.expressions)[1:]:
+        values = list(ops.yielded(root.expressions))
+        del values[position]
+        yield_only(root.expressions, values)
+        _retype(op)
 
 
 def _take_operand(position: int, op: ir.Op) -> None:
@@ -201,6 +210,7 @@ PLAN_EDITS: list[tuple[Select, Edit]] = [
     (_inputs_first, _make_result),
     *[(_of_kind(ops.PlanRelation), partial(_keep_half, is_first)) for is_first in (True, False)],
     *[(among(partial(_has_input, side)), partial(_bypass, side)) for side in (0, 1)],
+    *[(_of_kind(ops.PlanRelation), partial(_drop_shown_expression, end)) for end in (0, -1)],
     (_of_kind(ops.Project), _drop_unused_expressions),
     (_of_kind(ops.Emit), _drop_unused_picks),
     (_of_kind(ops.Read), _drop_read_filters),

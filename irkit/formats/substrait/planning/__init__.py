@@ -13,14 +13,15 @@ from irkit import ir
 from irkit.formats.substrait.binding import Tables, refusal
 from irkit.formats.substrait.planning import losses, syntax
 from irkit.formats.substrait.planning.queries import plan_as_written
-from irkit.formats.substrait.planning.session import Session
+from irkit.formats.substrait.planning.session import Session, decoded
 from irkit.ir.bulk import deep_recursion
 
 
 class Planner:
     def __init__(self, tables: Tables, database: Any) -> None:
-        self._tables, self._database = tables, database
-        self._session = cache(lambda optimize: Session(tables, optimize=optimize))
+        self._schemas = {name: decoded(table.schema) for name, table in tables.items()}
+        self._database = database
+        self._session = cache(lambda optimize: Session(self._schemas, optimize=optimize))
 
     def plan(self, query: str, *, optimize: bool) -> ir.Op:
         with deep_recursion():
@@ -45,7 +46,7 @@ class Planner:
 
     def _as_written(self, query: str, tree: syntax.Node) -> ir.Op:
         names = self._session(False).result_names(query)
-        return plan_as_written(tree, self._tables, self._without_tables, names)
+        return plan_as_written(tree, self._schemas, self._without_tables, names)
 
     @cached_property
     def _without_tables(self) -> Session:

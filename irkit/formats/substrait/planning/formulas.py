@@ -49,8 +49,9 @@ _RENAMED = {
     "regexp_matches": "regexp_like",
     "row": "struct",
     "trim": "btrim",
+    "sign": "signum",
 }
-"""DuckDB's parser has these names for what SQL has a syntax for."""
+"""DataFusion's names for what DuckDB's parser calls otherwise."""
 _INTERVAL = re.compile(r"to_(years|months|weeks|days|hours|minutes|seconds|milliseconds)")
 
 

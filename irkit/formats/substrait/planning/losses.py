@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.dialects import substrait as ops
-from irkit.formats.substrait.planning.syntax import Node, walk, without_quotes
+from irkit.formats.substrait.planning.syntax import Node, essence, walk, without_quotes
 from irkit.formats.substrait.sql.expressions import is_switch
 from irkit.rewrite import Rewriter
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Hashable, Iterator
 
 _SUSPECT_WORDS = re.compile(
     r"\b(?:ignore\s+nulls|(?:except|intersect|minus)\s+all|(?:any|some|all)(?=\s*\()|over"
@@ -50,14 +50,37 @@ def _decorrelated(select: Node) -> Iterator[Node]:
 
 
 def _is_plain(subquery: Node) -> bool:
+    """DataFusion pulls a subquery's conditions up through whatever lies above them. That is wrong
+    for an outer join, and for an aggregate that gives a row even when they leave none."""
     query = subquery["subquery"]["node"]
-    return query["type"] == "SELECT_NODE" and not any(
+    if query["type"] != "SELECT_NODE":
+        return False
+    nodes, listed = list(walk(query)), [n for each in query["select_list"] for n in walk(each)]
+    may_aggregate = any("function_name" in n and "is_operator" not in n for n in listed)
+    if "group_expressions" not in query:
+        if "having" in query or (may_aggregate and subquery["subquery_type"] != "SCALAR"):
+            return False
+    return not any(
         node.get("class") == "WINDOW"
-        or "modifiers" in node
-        or "setop_type" in node
+        or {"modifiers", "setop_type", "cte_map"} & node.keys()
         or len(node.get("group_sets", ())) > 1
-        for node in walk(query)
+        or node.get("join_type", "INNER") != "INNER"
+        or (node.get("type") == "SUBQUERY" and "class" not in node)
+        for node in nodes
     )
+
+
+def _merges_lists(conjunction: Node) -> bool:
+    """It merges two tests of one value against lists, as if that value could not be null."""
+    subjects: list[Hashable] = []
+    for term in conjunction["children"]:
+        while term["type"] == "OPERATOR_NOT":
+            term = term["children"][0]
+        if term["type"] in ("COMPARE_IN", "COMPARE_NOT_IN"):
+            subjects.append(essence(term["children"][0]))
+        elif term["type"] == "CONJUNCTION_OR" and "left" in (first := term["children"][0]):
+            subjects.append(essence(first["left"]))  # which it turns into a list
+    return len(set(subjects)) < len(subjects)
 
 
 def _is_lost(node: Node) -> bool:
@@ -68,12 +91,11 @@ def _is_lost(node: Node) -> bool:
             return bool(has_extras) or any(re.match("EXPR_.*_RANGE|.*GROUPS", end) for end in ends)
         case "SET_OPERATION_NODE":  # they become joins, which count no copies
             return "setop_all" in node and node["setop_type"] != "UNION"
-        case "CONJUNCTION":  # its parser takes all that follows for the right operand
-            return any(
-                "DISTINCT_FROM" in each["type"]
-                for each in walk(node, into_queries=False)
-                if "left" in each and "class" in each
-            )
+        case "CONJUNCTION":  # its parser takes all after DISTINCT FROM for the right operand
+            kinds = [each["type"] for each in walk(node, into_queries=False) if "class" in each]
+            return any("DISTINCT_FROM" in kind for kind in kinds) or _merges_lists(node)
+        case "OPERATOR" if node["type"] in ("COMPARE_IN", "COMPARE_NOT_IN"):
+            return any(each.get("kind") == "NULL_LITERAL" for each in walk(node))
         case "CAST":  # it would fold a number by cutting it off, and the plan's cast rounds it
             is_whole = "INT" in node["type_expr"].get("type_name", "").upper().replace(
                 "INTERVAL", ""

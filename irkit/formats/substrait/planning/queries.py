@@ -23,9 +23,8 @@ from irkit.formats.substrait.planning.syntax import (
 )
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator, Mapping, Sequence
 
-    from irkit.formats.substrait.binding import Tables
     from irkit.formats.substrait.planning.session import Session
 
 _SET_KINDS = {
@@ -71,8 +70,8 @@ def _aliased(table: Table, name: str, columns: Sequence[str]) -> Table:
 
 
 class _Planner:
-    def __init__(self, tables: Tables, session: Session) -> None:
-        self.tables, self.build = tables, Builder(session, self.query)
+    def __init__(self, schemas: Mapping[str, Any], session: Session) -> None:
+        self.schemas, self.build = schemas, Builder(session, self.query)
 
     def query(self, node: Node, outer: Scope) -> Table:
         for entry in node.get("cte_map", {}).get("map", ()):
@@ -129,9 +128,9 @@ class _Planner:
         return _aliased(table, node.get("alias") or name, node.get("column_name_alias", ()))
 
     def read(self, name: str) -> Table:
-        if len(found := matching(name, known := list(self.tables))) != 1:
+        if len(found := matching(name, known := list(self.schemas))) != 1:
             raise invalid(f"{'several tables are' if found else 'no table is'} named '{name}'")
-        schema = self.tables[known[found[0]]].schema
+        schema = self.schemas[known[found[0]]]
         fields = [self.build.session.type(field.type) for field in schema]
         read = ops.NamedTable(
             ir.SymbolRefAttr(known[found[0]]),
@@ -231,10 +230,10 @@ def _shared(join: Node, left: Table, right: Table) -> list[tuple[Name, Name]]:
 
 
 def plan_as_written(
-    query: Node, tables: Tables, session: Session, names: Sequence[str] | None
+    query: Node, schemas: Mapping[str, Any], session: Session, names: Sequence[str] | None
 ) -> ir.Op:
     """`names` are for the columns of the result."""
-    planner = _Planner(tables, session)
+    planner = _Planner(schemas, session)
     table, build = planner.query(query, Scope()), planner.build
     if names is None or len(names) != len(table.names):
         names = [each.name for each in table.names]

@@ -9,10 +9,10 @@ from irkit import ir
 from irkit.dialects import substrait as ops
 from irkit.dialects.substrait import types
 from irkit.formats.substrait import import_plan
-from irkit.formats.substrait.binding import Tables, library, refusal
+from irkit.formats.substrait.binding import library, refusal
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
 
 class Typed(NamedTuple):
@@ -23,6 +23,16 @@ class Typed(NamedTuple):
 
 def quoted(name: str) -> str:
     return '"{}"'.format(name.replace('"', '""'))
+
+
+def decoded(schema: Any) -> Any:
+    """DataFusion would write a column of categories as a map."""
+    import pyarrow
+
+    is_encoded = pyarrow.types.is_dictionary
+    return pyarrow.schema(
+        [f.with_type(f.type.value_type) if is_encoded(f.type) else f for f in schema]
+    )
 
 
 def _outline(plan: ir.Op) -> list[tuple[str, tuple[ir.Type, ...]]]:
@@ -42,7 +52,7 @@ def _outline(plan: ir.Op) -> list[tuple[str, tuple[ir.Type, ...]]]:
 class Session:
     """It has the schemas of the tables, and none of their rows."""
 
-    def __init__(self, tables: Tables, *, optimize: bool) -> None:
+    def __init__(self, schemas: Mapping[str, Any], *, optimize: bool) -> None:
         self._library = datafusion = library("datafusion", "planning SQL")
         self._producer = library("datafusion.substrait", "planning SQL").Producer
         config = datafusion.SessionConfig().with_target_partitions(1)
@@ -52,9 +62,9 @@ class Session:
         self._context = datafusion.SessionContext(config)
         self.aggregates = {*self._context.udafs(), "count_star"}
         self._types: dict[str, ir.Type] = {}
-        for name, table in tables.items():
+        for name, schema in schemas.items():
             with refusal("DataFusion", f"read the table '{name}'"):
-                self._register(name, table.schema)
+                self._register(name, schema)
 
     def _register(self, name: str, schema: Any) -> None:
         import pyarrow

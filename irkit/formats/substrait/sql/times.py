@@ -89,6 +89,13 @@ def arithmetic(sign: str, call: Call) -> Term:
             return moved
         zoned = types.PrecisionTimestampTzType(digits(moved.type))
         return fill("timezone({0}, {1})", [*(zone or [_UTC]), moved], zoned, Binding.ATOM)
+    if is_fine and kinds[0] == kinds[1] != "TIME":
+        pattern = (
+            "if((epoch_ns({0}) - epoch_ns({1})) % 1000 <> 0, "
+            "error('DuckDB has no interval finer than a microsecond'), {2} - {3})"
+        )
+        both = [_local(left), _local(right)]
+        return fill(pattern, [*both, *map(_microseconds, both)], INTERVAL, Binding.ATOM)
     if is_fine:
         raise call.refusal("on nanoseconds")
     results: dict[tuple[str, str], ir.Type] = {

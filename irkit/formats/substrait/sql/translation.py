@@ -107,15 +107,19 @@ class Translation:
         self._open: set[ir.Value] = set()
 
     def type(self, type: ir.Type) -> ir.Type:
-        """Without nullability and variation, except that DataFusion's first one is unsigned."""
+        """Without nullability and variation, except for DataFusion's first variation: that of an
+        integer is unsigned, and that of a map is a column of categories."""
         inner, bare = type.inner if isinstance(type, types.NullableType) else type, types.bare(type)
         if isinstance(bare, types.UserDefinedType) and self.producer == "datafusion":
             declared = self.symbols.lookup(self.plan.relations[0], bare.declaration.root)
             if isinstance(declared, ops.ExtensionType) and declared.declared_name == "null":
                 return types.unknown  # of a bare NULL
-        is_first = isinstance(inner, types.VariationType) and inner.anchor == 1
+        if self.producer != "datafusion" or inner is not types.VariationType(bare, 1):
+            return bare
         return (
-            values.UNSIGNED.get(bare, bare) if is_first and self.producer == "datafusion" else bare
+            self.type(bare.value)
+            if isinstance(bare, types.MapType)
+            else values.UNSIGNED.get(bare, bare)
         )
 
     def noun(self, value: ir.Value) -> str:
