@@ -47,13 +47,17 @@ def _round_far_from_ties(doubles: Array, singles: Array) -> bool:
 def _rounded_surely(
     approximate: Callable[..., Array], operands: tuple[Array, ...], target: ir.FloatType
 ) -> Unsure:
-    """Rounded from doubles that are nearly right, and unsure where nearly may not do."""
+    """Rounded from doubles that are nearly right, and unsure where nearly may not do.
+
+    `approximate` writes to `out`, so that a batch takes half the room in the cache.
+    """
     dtype, shape = dtype_for(target), np.broadcast(*operands).shape
     whole, doubts = np.empty(shape, dtype), np.zeros((), bool)
     columns = [spread(x, shape).reshape(-1) for x in operands]
     for start in range(0, whole.size, _BATCH):
         batch = slice(start, start + _BATCH)
-        near = approximate(*[column[batch].astype(np.float64) for column in columns])
+        near, *others = [column[batch].astype(np.float64) for column in columns]
+        approximate(near, *others, out=near)
         rounded = whole.reshape(-1)[batch]
         if target is ir.f32 and _round_far_from_ties(near, rounded):
             continue
@@ -130,7 +134,7 @@ def rsqrt(x: Array, *, target: ir.FloatType) -> Array | None:
 def fma(a: Array, b: Array, c: Array, *, target: ir.FloatType) -> Unsure | None:
     if not _hides_errors(target):
         return None
-    return _rounded_surely(lambda a, b, c: a * b + c, (a, b, c), target)
+    return _rounded_surely(lambda a, b, c, out: np.add(a * b, c, out=out), (a, b, c), target)
 
 
 @on_arrays(scalar.fpowi)
