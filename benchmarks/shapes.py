@@ -1,5 +1,7 @@
 """Inputs that grow in one direction each: `shape(n)` is MLIR text, about `n` times some unit."""
 
+from math import isqrt
+
 from inputs import arith_and_scf
 
 OPERATORS = ["addi", "xori", "muli", "subi", "ori"]
@@ -7,12 +9,12 @@ BUFFER = "memref<64x64xi32>"
 ROW = "vector<4xi32>"
 
 
-def _function(lines, result, name="main", arguments="%x: i32, %y: i32"):
-    body = "\n".join(lines)
-    return f"func.func @{name}({arguments}) -> i32 {{\n{body}\nreturn {result} : i32\n}}\n"
+def _function(lines, result, name="main", arguments="%x: i32, %y: i32", visibility=""):
+    body, header = "\n".join(lines), f"func.func {visibility} @{name}({arguments}) -> i32"
+    return f"{header} {{\n{body}\nreturn {result} : i32\n}}\n"
 
 
-def _commas(items):
+def commas(items):
     return ", ".join(map(str, items))
 
 
@@ -54,9 +56,9 @@ def blocks(n):
 
 
 def operands_of_one_op(n):
-    types, values = _commas(["i32"] * n), _commas(f"%v{i + 1}" for i in range(n))
+    types, values = commas(["i32"] * n), commas(f"%v{i + 1}" for i in range(n))
     call = f"%r = call @last({values}) : ({types}) -> i32"
-    callee = _function([], f"%a{n - 1}", "last", _commas(f"%a{i}: i32" for i in range(n)))
+    callee = _function([], f"%a{n - 1}", "last", commas(f"%a{i}: i32" for i in range(n)))
     return callee + _function([START, *map(_step, range(n)), call], "%r")
 
 
@@ -69,6 +71,71 @@ def nested_conditionals(n):
         inner = f"%v{n}" if i == n - 1 else f"%r{i + 1}"
         lines += [f"scf.yield {inner} : i32", "} else {", f"scf.yield %v{i} : i32", "}"]
     return _function(lines, "%r0")
+
+
+def nested_loops(n):
+    """Each level has an op that could leave its own loop, and none further out."""
+    lines = [START]
+    for i in range(n):
+        lines += [
+            f"%r{i} = scf.for %i{i} = %x to %y step %y iter_args(%a{i} = %v{i}) -> i32 : i32 {{"
+        ]
+        lines += [
+            f"%h{i} = arith.muli %v{i}, %y : i32",
+            f"%v{i + 1} = arith.xori %a{i}, %h{i} : i32",
+        ]
+    lines += [f"scf.yield {f'%r{i}' if i < n else f'%v{n}'} : i32 }}" for i in range(n, 0, -1)]
+    return _function(lines, "%r0")
+
+
+def nest_around_a_store(n):
+    """No op of it has a result, so only the store at the bottom keeps each alive."""
+    lines = ["%m = memref.alloca() : memref<i32>"]
+    lines += [f"scf.for %i{i} = %x to %y step %y : i32 {{" for i in range(n)]
+    lines += ["memref.store %x, %m[] : memref<i32>", "}" * n, "%r = memref.load %m[] : memref<i32>"]
+    return _function(lines, "%r")
+
+
+def _chain_of_calls(n, link, visibility="private"):
+    """`link(call)` gives the lines of a function that calls the next, and leaves `%r`."""
+    parts = [_function([START], "%v0", "f0", visibility=visibility)]
+    for i in range(1, n + 1):
+        lines = link(f"func.call @f{i - 1}(%v0, %y) : (i32, i32) -> i32")
+        name, scope = ("main", "") if i == n else (f"f{i}", visibility)
+        parts.append(_function([START, *lines], "%r", name, visibility=scope))
+    return "".join(parts)
+
+
+def private_calls(n, visibility="private"):
+    return _chain_of_calls(
+        n, lambda call: [f"%c = {call}", "%r = arith.muli %c, %x : i32"], visibility
+    )
+
+
+def public_calls(n):
+    """Each function keeps a copy of all below it, so `n` is the size of the result."""
+    return private_calls(isqrt(n), visibility="")
+
+
+def calls_between_blocks(n):
+    test = "%f = arith.cmpi slt, %v0, %y : i32", "cf.cond_br %f, ^call, ^end(%x : i32)", "^call:"
+    return _chain_of_calls(
+        n, lambda call: [*test, f"%c = {call}", "cf.br ^end(%c : i32)", "^end(%r: i32):"]
+    )
+
+
+def calls_in_conditionals(n):
+    test = "%f = arith.cmpi slt, %v0, %y : i32", "%r = scf.if %f -> i32 {"
+    return _chain_of_calls(
+        n, lambda call: [*test, f"%c = {call}", "scf.yield %c : i32 } else { scf.yield %x : i32 }"]
+    )
+
+
+def complex_chain(n):
+    type, names = "complex<f32>", ("add", "mul", "sub")
+    lines = [f"%v{i + 1} = complex.{names[i % 3]} %v{i}, %y : {type}" for i in range(n)]
+    body = "\n".join([*lines, f"return %v{n} : {type}"])
+    return f"func.func @main(%v0: {type}, %y: {type}) -> {type} {{\n{body}\n}}\n"
 
 
 def functions(n):
@@ -93,7 +160,7 @@ def global_buffers(n):
 def dense_constant(n):
     type = f"vector<{n}xi32>"
     lines = [
-        f"%c = arith.constant dense<[{_commas(i * 7 % 1009 for i in range(n))}]> : {type}",
+        f"%c = arith.constant dense<[{commas(i * 7 % 1009 for i in range(n))}]> : {type}",
         f"%d = arith.addi %c, %c : {type}",
         f"%r = vector.reduction <add>, %d : {type} into i32",
     ]
@@ -143,11 +210,11 @@ def kernel(n):
 
 
 def _types(width):
-    return _commas(["si32"] * width)
+    return commas(["si32"] * width)
 
 
 def _table(name, width):
-    names = _commas(f'"{name}_{i}"' for i in range(width))
+    names = commas(f'"{name}_{i}"' for i in range(width))
     return f"%{name} = named_table @{name} as [{names}] : rel<{_types(width)}>"
 
 
@@ -175,7 +242,7 @@ def wide_plan(n):
     one, both = f"rel<{_types(n)}>", f"rel<{_types(2 * n)}>"
     lines = [_table("a", n), _table("b", n), f"%c = cross %a x %b : {one} x {one}"]
     lines += _filter("%f", "%c", 2 * n, (0, n))
-    lines += [f"%e = emit [{_commas(range(0, 2 * n, 2))}] from %f : {both} -> {one}"]
+    lines += [f"%e = emit [{commas(range(0, 2 * n, 2))}] from %f : {both} -> {one}"]
     return _plan(lines, "%e", n)
 
 
@@ -191,7 +258,7 @@ def deep_plan(n):
 
 def union_of_tables(n):
     lines = [_table(f"t{i}", 4) for i in range(n)]
-    lines += [f"%u = set union_all {_commas(f'%t{i}' for i in range(n))} : rel<{_types(4)}>"]
+    lines += [f"%u = set union_all {commas(f'%t{i}' for i in range(n))} : rel<{_types(4)}>"]
     lines += _filter("%f", "%u", 4, (0, 1))
     lines += [f"%e = emit [2] from %f : rel<{_types(4)}> -> rel<si32>"]
     return _plan(lines, "%e", 1)

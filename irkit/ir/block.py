@@ -129,10 +129,15 @@ class Block:
         return argument
 
     def erase_arguments(self, positions: Collection[int]) -> None:
-        if any(self._arguments[position]._users for position in positions):
-            raise ValueError("cannot erase a block argument that is still used")
-        kept = [argument for i, argument in enumerate(self._arguments) if i not in positions]
-        journal.assign(self, "_arguments", tuple(kept))
+        gone = {self._arguments[position] for position in positions}
+        self.set_arguments([argument for argument in self._arguments if argument not in gone])
+
+    def set_arguments(self, arguments: Iterable[BlockArgument]) -> None:
+        """Each must have this block as its owner."""
+        if (new := tuple(arguments)) != self._arguments:
+            if any(gone._users for gone in set(self._arguments).difference(new)):
+                raise ValueError("cannot erase a block argument that is still used")
+            journal.assign(self, "_arguments", new)
 
     def split(self, first: Op | None) -> Block:
         """Move `first` and the ops after it to a new block that follows this one."""

@@ -93,13 +93,14 @@ class _Driver:
         for region in branching_regions([self.root, *queued]):
             erase_unreachable_blocks(region.parent, region)
         self.requeue(pooled)
+        staying: set[ir.Op] = set()
         if dead_first:
-            self.erase_dead_ops()
+            self.erase_dead_ops(staying)
         fewest, allowance = len(worklist), _LOOP_ALLOWANCE + 2 * len(ops)
         stalled, start, take = 0, len(changes), worklist.popitem
         while worklist and budget:
             op = take()[0]
-            if is_dead(op):
+            if is_dead(op, staying):
                 erase_dead_op(op)
             elif pattern := self.rewrite(op):
                 self.recent.append(pattern)
@@ -113,13 +114,14 @@ class _Driver:
                 start = len(changes)
         return len(changes) > pooled
 
-    def erase_dead_ops(self) -> None:
+    def erase_dead_ops(self, staying: set[ir.Op]) -> None:
         """The worklist of a top-down sweep has the last op first, so whole chains go at once."""
         worklist = self.worklist
-        for op in filter(is_dead, list(worklist)):
-            for gone in op.walk():
-                worklist.pop(gone, None)
-            erase_dead_op(op)
+        for op in list(worklist):
+            if is_dead(op, staying):
+                for gone in op.walk():
+                    worklist.pop(gone, None)
+                erase_dead_op(op)
 
     def rewrite(self, op: ir.Op) -> Pattern | None:
         changes = self.changes

@@ -28,6 +28,8 @@ class Rewriter:
         self.start_at(root)
         self.outcome: Any = None
         """What the last pattern returned."""
+        self.step_id = 0
+        """Ops and blocks with a higher id were made by the current step."""
 
     def start_at(self, root: ir.Op) -> None:
         self.root = root
@@ -52,13 +54,24 @@ class Rewriter:
             self.block, self.anchor = block, anchor
 
     def insert(self, op: OpT) -> OpT:
-        for new in op.walk() if op._regions else (op,):
-            if new._source is None and new._location is None:
-                new.locate_at(self.root)
+        if op._source is None and op._location is None:
+            op.locate_at(self.root)
+        if op._regions:
+            self._locate_inside(op)
         block = self.block if self.anchor is None else self.anchor._parent
         if block is None:
             raise ValueError("the op to insert before is gone: erase it last, or call go_to")
         return block.insert(op, self.anchor)
+
+    def _locate_inside(self, op: ir.Op) -> None:
+        """A body that was only moved is not entered, since it may be large and move often."""
+        pending = [op]
+        while pending:
+            for region in pending.pop()._regions:
+                for inner in [x for block in region if block.id > self.step_id for x in block]:
+                    if inner._source is None and inner._location is None:
+                        inner.locate_at(self.root)
+                    pending.append(inner)
 
     def emit(self, op: ir.Op) -> ir.Value:
         """Insert an op, and return its only result."""
@@ -136,7 +149,7 @@ class Rewriter:
         self, patterns: Sequence[Pattern], op: ir.Op, changes: list[journal.Change]
     ) -> Pattern | None:
         """Try patterns until one changes something, which is one step."""
-        start = len(changes)
+        start, self.step_id = len(changes), journal.next_id()
         self.start_at(op)
         for pattern in patterns:
             try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from irkit import ir
 from irkit.define.reshapes import merged_shape
@@ -136,13 +136,11 @@ def require_tensors(op: linalg.Structured) -> None:
 
 
 def _set_arguments(block: ir.Block, wanted: Sequence[ir.Value]) -> None:
-    """Those that the block has must keep their order. Those of another block get stand-ins."""
-    kept = set(wanted)
-    if gone := {i for i, argument in enumerate(block.arguments) if argument not in kept}:
-        block.erase_arguments(gone)
-    for position, old in enumerate(wanted):
-        if old.owner is not block:
-            new = block.add_argument(old.type, position)
+    """Those of another block get stand-ins."""
+    own = [old if old.owner is block else ir.BlockArgument(old.type, block) for old in wanted]
+    block.set_arguments(cast("list[ir.BlockArgument]", own))
+    for old, new in zip(wanted, block.arguments, strict=True):
+        if new is not old:
             if isinstance(old, ir.BlockArgument):
                 new.locate_at(old)
             old.replace_uses(new)

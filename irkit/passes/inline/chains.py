@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections import OrderedDict
 from typing import TYPE_CHECKING
 
-from irkit.rewrite.constants import constant_key, hoist_constant
+from irkit.rewrite.constants import ConstantPool, constant_key, hoist_constant
 
 if TYPE_CHECKING:
     from collections.abc import Hashable, Iterable, Iterator, Mapping
@@ -68,9 +68,9 @@ class Constants:
         return whole
 
     def arrange(self, function: ir.Op) -> None:
-        entry = function.regions[0].entry
-        constants = [op for op in entry.ops[::-1] if op.is_constant]
-        firsts: dict[Hashable, ir.Op] = {constant_key(op): op for op in constants}
+        entry, pool = function.regions[0].entry, ConstantPool(function)
+        kept = [op for op in function.walk() if op.is_constant and pool.adopt(op)]
+        by_key: dict[Hashable, ir.Op] = {constant_key(op): op for op in kept if op.block is entry}
         for key in reversed(list(self)):
-            if (op := firsts.get(key)) is not None and op is not entry.first:
+            if (op := by_key.get(key)) is not None and op is not entry.first:
                 hoist_constant(op, entry)

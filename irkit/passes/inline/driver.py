@@ -12,7 +12,7 @@ from irkit.ir import journal
 from irkit.passes.canonicalize import canonicalize
 from irkit.passes.inline.call_graph import callee_of, callees_first, own_ops
 from irkit.passes.inline.chains import LARGE, LONG, Constants
-from irkit.passes.inline.legality import can_inline, is_straight_line
+from irkit.passes.inline.legality import can_inline, fits_any_region, is_in_affine_op
 from irkit.passes.inline.splice import inline_call
 from irkit.passes.symbol_dce import erase_unused_symbols, referenced_symbols
 from irkit.rewrite import asked, define_pass, leave
@@ -45,6 +45,10 @@ class _Inliner:
         self.dead: dict[Function, None] = {}
         self.waiting: dict[Function, Constants] = {}
         """The links of chains, which have nothing inlined into them yet."""
+        self.portable: set[Function] = set()
+        """The links that will fit any region, with all that is to be inlined into them."""
+        self.sizes: dict[Function, int] = {}
+        """How many ops a function holds, while calls are inlined into it."""
         self.depth: dict[Function, float] = {}
         """The longest chain of calls from each function. It is infinite if they lead to a cycle."""
         self.pools = bool(default)
@@ -84,7 +88,7 @@ class _Inliner:
         if self.threshold == 0:
             return leave(call, "inlining-threshold is 0")
         if self.threshold > 0:
-            share = 100 * (len(callee.walk()) - 1) // (len(caller.walk()) - 1)
+            share = 100 * (len(callee.walk()) - 1) // self.sizes[caller]
             if share > self.threshold:
                 sentence = (
                     "{callee} is {share}% of its caller's size, over inlining-threshold={most}"
@@ -95,24 +99,34 @@ class _Inliner:
     def wait(self, function: Function) -> bool:
         """Put off inlining into a link of a chain, where that cannot change what is inlined."""
         is_link = self.uses[function] == 1 and function.visibility in self.discardable
-        if not (self.may_wait and is_link and is_straight_line(function)):
+        if not (self.may_wait and is_link):
             return False
         calls = self.calls(own_ops(function))
         if not any(callee in self.waiting or len(callee.walk()) > LARGE for _, callee in calls):
             return False
         parts: dict[ir.Op, Constants] = {}
+        is_portable = fits_any_region(function)
         for call, callee in calls:
-            if self.depth.get(callee, inf) == inf or not is_straight_line(callee):
+            if self.depth.get(callee, inf) == inf:
                 return False
             is_inlined = self.should_inline(call, function, callee)
             if callee not in self.waiting:
                 parts |= {call: Constants.of(callee)} if is_inlined else {}
-            elif is_inlined and call.parent is function and type(callee) is type(function):
+                is_portable &= not is_inlined or fits_any_region(callee)
+            elif is_inlined and self.takes_whole_chain(function, call, callee):
                 parts[call] = self.waiting[callee]
+                is_portable &= callee in self.portable
             else:
                 return False
+        if is_portable:
+            self.portable.add(function)
         self.waiting[function] = Constants.after_inlining(function, parts)
         return True
+
+    def takes_whole_chain(self, caller: Function, call: Call, link: Function) -> bool:
+        """Whether all that is to be inlined into a link may also stand in the place of its call."""
+        fits = call.parent is caller or (link in self.portable and not is_in_affine_op(call))
+        return fits and type(link) is type(caller)
 
     def finish(self, function: Function) -> None:
         """Expand the whole chain below a function that has waited."""
@@ -121,11 +135,12 @@ class _Inliner:
         if self.pools:
             constants.arrange(function)
         self.settle([function], self.max_iterations - 1)
+        self.dead.pop(function, None)  # it had a use when its turn came
 
     def inline_into(self, caller: Function, is_chain: bool = False) -> bool:
         """Last call first, so that splitting a block at a call has few ops to move."""
         pending = [(*pair, frozenset[Function]()) for pair in self.calls(own_ops(caller))]
-        changed = False
+        changed, self.sizes[caller] = False, len(caller.walk()) - 1
         while pending:
             call, callee, expanding = pending.pop()
             if callee in self.waiting and not is_chain:
@@ -134,6 +149,7 @@ class _Inliner:
                 continue
             gone = self.references([call])
             copies = [op for op in inline_call(call, callee) if op.block is not None]
+            self.sizes[caller] += len(copies) - 1
             for tally in self.uses, self.uses_by[caller]:
                 tally.update(self.references(copies))
                 tally.subtract(gone)

@@ -22,6 +22,15 @@ def is_straight_line(callee: Function) -> bool:
     return body.has_one_block and isinstance(body.entry.last, ReturnLike)
 
 
+def fits_any_region(callee: Function) -> bool:
+    """Whether a body that can be inlined in a function can be in any op but an affine one."""
+    return is_straight_line(callee) and all(op.dialect != "affine" for op in callee.walk())
+
+
+def is_in_affine_op(call: Call) -> bool:
+    return isinstance(call.parent, affine.Structured)
+
+
 def can_inline(call: Call, callee: Function) -> bool:
     host, body = call.parent, callee.regions[0]
     if host is None or not host.is_registered:
@@ -47,7 +56,7 @@ def can_inline(call: Call, callee: Function) -> bool:
         if not is_affine_host and op.dialect == "affine":
             sentence = "the callee's {obstacle} needs an affine scope, which {holder} is not"
             return leave(call, sentence, obstacle=op, holder=host)
-    return not isinstance(host, affine.Structured) or _stays_affine(call, callee)
+    return not is_in_affine_op(call) or _stays_affine(call, callee)
 
 
 def _why_not_copied(op: ir.Op, callee: Function) -> str | None:

@@ -5,7 +5,12 @@ from __future__ import annotations
 from irkit import ir
 from irkit.define import integer_of
 from irkit.dialects import arith, cf, ub
-from irkit.dialects.cf.simplify.edges import destination, only_edge_into, past_empty_blocks
+from irkit.dialects.cf.simplify.edges import (
+    destination,
+    long_detour,
+    only_edge_into,
+    past_empty_blocks,
+)
 from irkit.rewrite import Declined, Rewrite, Rewriter, simplify
 from irkit.rewrite.dataflow import nearby_sources, substitute
 
@@ -33,6 +38,10 @@ def merge_blocks(op: cf.Br, rewriter: Rewriter) -> Rewrite:
 @simplify.add
 def skip_empty_block(op: cf.Br, rewriter: Rewriter) -> Rewrite:
     """br ^a; ^a: br ^b -> br ^b"""
+    for jump in reversed(long_detour(op.dest)):  # from the far end, so that each has little to skip
+        block, arguments = past_empty_blocks(destination(jump, 0))
+        jump.set_successors([block])
+        jump.set_operands(arguments)
     final = past_empty_blocks(destination(op, 0))
     return None if final.block is op.dest else cf.Br(*final)
 

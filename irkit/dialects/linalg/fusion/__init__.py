@@ -34,3 +34,5 @@ patterns = PatternSet(
 def linalg_fuse_elementwise_ops(op: ir.Op) -> None:
     """Fuse each elementwise `linalg.generic` on tensors into the one op that uses its result."""
     apply_greedily(op, patterns, share_blocks=True)
+    if any(map(producers.is_large, op.walk())):
+        apply_greedily(op, PatternSet(patterns, producers.leftovers), share_blocks=True)

@@ -40,7 +40,7 @@ def forget_init(op: linalg.Generic, rewriter: Rewriter) -> None:
 
 def _is_dead(op: linalg.Generic, number: int, argument: ir.Value) -> bool:
     """Whether neither a result nor its init matters to anything else."""
-    only_itself = argument.uses == [(op.body.entry.terminator, number)]
+    only_itself = argument.has_one_use and op.yielded[number] is argument
     return not op.results[number].is_used and (only_itself or not argument.is_used)
 
 

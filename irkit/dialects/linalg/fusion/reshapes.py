@@ -20,6 +20,7 @@ from irkit.dialects.linalg.building import (
     sizes_of,
     with_operands,
 )
+from irkit.dialects.linalg.fusion.producers import is_used_once
 from irkit.dialects.linalg.maps import projected_loops, projection, shape_of
 from irkit.ir.shaped import compatible_sizes
 from irkit.rewrite import Decline, Declined, PatternSet, Rewrite, Rewriter
@@ -109,7 +110,7 @@ def expand_before_producer(op: tensor.ExpandShape, rewriter: Rewriter) -> Rewrit
     """expand_shape(generic(a)) -> generic(expand_shape(a))"""
     if not isinstance(producer := op.source.op, linalg.Structured):
         return None
-    if sum(len(result.uses) for result in producer.results) != 1:
+    if not is_used_once(producer):
         return Declined("the producer has other uses")
     position = producer.tied_positions()[op.source.index]
     _require_splittable(producer, position, op)

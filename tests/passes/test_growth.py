@@ -1,0 +1,109 @@
+"""Work grows with the input, and what keeps it so does not change the result.
+
+Work is counted in calls, which unlike time do not depend on the machine.
+"""
+
+import cProfile
+import pstats
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import irkit
+from irkit.dialects.linalg.fusion import producers
+
+T = "tensor<4xi32>"
+FUSE = "convert-elementwise-to-linalg,linalg-fuse-elementwise-ops"
+
+
+def elementwise(n, other):
+    """A chain of `n` ops. `other(i)` names the second operand of each."""
+    arguments = ", ".join([f"%v0: {T}", *[f"%a{i}: {T}" for i in range(n)]])
+    names = "addi", "muli", "xori"
+    lines = [f"%v{i + 1} = arith.{names[i % 3]} %v{i}, {other(i)} : {T}" for i in range(n)]
+    return f"func.func @f({arguments}) -> {T} {{ {' '.join(lines)} return %v{n} : {T} }}"
+
+
+def chain(n):
+    return elementwise(n, lambda i: "%a0")
+
+
+def long_sum(n):
+    return elementwise(n, lambda i: f"%a{i}")
+
+
+def ladder(n):
+    return elementwise(n, lambda i: f"%v{i - 1}" if i else "%a0")
+
+
+def nest_around_a_store(n):
+    loops = "".join(f"scf.for %i{i} = %x to %y step %y {{\n" for i in range(n))
+    body = f"{loops} memref.store %x, %m[] : memref<index> {'}' * n}"
+    return f"func.func @f(%x: index, %y: index, %m: memref<index>) {{ {body} return }}"
+
+
+def empty_blocks(n):
+    """Each can be entered from two places, and only passes its argument on."""
+    lines = [f"^t{i}: %c{i} = func.call @g() : () -> i1 " for i in range(n)]
+    lines = [f"{x} cf.cond_br %c{i}, ^t{i + 1}, ^e{i}(%c{i} : i1)" for i, x in enumerate(lines)]
+    lines += [f"^t{n}: cf.br ^e0(%x : i1)"]
+    lines += [f"^e{i}(%a{i}: i1): cf.br ^e{i + 1}(%a{i} : i1)" for i in range(n)]
+    body = "\n".join(["cf.br ^t0", *lines, f"^e{n}(%r: i1): return %r : i1"])
+    return f"func.func private @g() -> i1 func.func @f(%x: i1) -> i1 {{ {body} }}"
+
+
+def calls(text, pipeline):
+    module = irkit.parse(text)
+    with cProfile.Profile() as profile:
+        irkit.apply(module, pipeline)
+    return pstats.Stats(profile).total_calls
+
+
+@pytest.mark.parametrize(
+    ("shape", "pipeline"),
+    [
+        (chain, FUSE),
+        (long_sum, FUSE),
+        (ladder, FUSE),
+        (nest_around_a_store, "canonicalize"),
+        (empty_blocks, "canonicalize"),
+    ],
+)
+def test_four_times_the_input_is_about_four_times_the_work(shape, pipeline):
+    irkit.apply(shape(3), pipeline)
+    assert calls(shape(400), pipeline) < 6 * calls(shape(100), pipeline)
+
+
+@pytest.mark.parametrize("shape", [chain, long_sum, ladder])
+def test_a_chain_fused_in_parts_is_the_same(shape, monkeypatch):
+    in_parts = str(irkit.apply(shape(90), FUSE))
+    monkeypatch.setattr(producers, "LARGE", 10**6)
+    assert in_parts.count("linalg.generic") == 1
+    assert in_parts == str(irkit.apply(shape(90), FUSE))
+
+
+@settings(max_examples=15, derandomize=True, deadline=None)
+@given(st.integers(0, 10**6))
+def test_any_graph_fused_in_parts_computes_the_same(seed):
+    rng = random.Random(seed)
+    text = elementwise(24, lambda i: rng.choice([f"%a{i}", "%a0", f"%v{rng.randint(0, i)}"]))
+    arguments = np.random.default_rng(seed).integers(-99, 99, (25, 4), dtype=np.int32)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(producers, "LARGE", 2)
+        fused = irkit.apply(text, FUSE)
+    assert str(fused).count("generic") == str(irkit.apply(text, FUSE)).count("generic")
+    assert np.array_equal(*[irkit.run(each, "f", *arguments).values for each in (fused, text)])
+
+
+def test_a_long_run_of_empty_blocks_goes():
+    assert "cf.br" not in str(irkit.apply(empty_blocks(300), "canonicalize{test-convergence}"))
+
+
+def test_a_deep_nest_goes_with_its_only_effect():
+    store = "memref.store %x, %m[] : memref<index>"
+    never = f"%no = arith.constant false scf.if %no {{ {store} }}"
+    text = nest_around_a_store(50).replace(store, never)
+    assert "scf" not in str(irkit.apply(text, "canonicalize"))
