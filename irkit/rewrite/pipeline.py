@@ -168,10 +168,15 @@ def pipeline_from_flags(arguments: Iterable[str], other_flags: Iterable[str] = (
     return pipeline
 
 
-def parse_pipeline(text: str) -> Pipeline:
-    if not text.lstrip().startswith("-"):
-        return _read_list(text)
+def flags_in(text: str) -> list[str] | None:
+    """The words of a pipeline that is spelled as a shell takes flags, or else None."""
+    if not text.lstrip().lstrip("'\"").startswith("-"):
+        return None
     try:
-        return pipeline_from_flags(shlex.split(text.replace("\\\n", " ")))
+        return shlex.split(text.replace("\\\n", " "))
     except ValueError as error:
         raise ir.Error(f"cannot read the pipeline: {str(error).lower()}") from None
+
+
+def parse_pipeline(text: str) -> Pipeline:
+    return pipeline_from_flags(flags) if (flags := flags_in(text)) else _read_list(text)

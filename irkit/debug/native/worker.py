@@ -20,6 +20,8 @@ import llvmlite.binding as llvm
 
 _ROOM = 1 << 28
 """For Python and LLVM, beyond the program's own budget."""
+_LONGEST_OPTIMISED = 15_000
+"""Lines of one function. LLVM's passes take time with the square of that."""
 _OF_ONE = """exp exp2 exp10 expm1 log log2 log10 log1p cbrt erf erfc
     sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh"""
 
@@ -87,8 +89,9 @@ def _engine(text: str, level: int) -> Any:
     module = llvm.parse_assembly(text, llvm.create_context())
     module.triple, module.data_layout = target.triple, str(machine.target_data)
     module.verify()
-    if level:
+    if level and max(part.count("\n") for part in text.split("\ndefine ")) <= _LONGEST_OPTIMISED:
         options = llvm.create_pipeline_tuning_options(speed_level=level)
+        options.loop_unrolling = False  # it doubles the time to compile, and gains little
         builder = llvm.create_pass_builder(machine, options)
         builder.getModulePassManager().run(module, builder)
     engine = llvm.create_mcjit_compiler(module, machine)

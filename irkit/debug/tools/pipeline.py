@@ -10,6 +10,7 @@ from itertools import accumulate, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
+from irkit.rewrite.pipeline import flags_in
 from irkit.support.sequences import line_up
 
 if TYPE_CHECKING:
@@ -69,19 +70,12 @@ def _read_list(text: str) -> list[ToolPass]:
     return passes
 
 
-def _words(text: str) -> list[str]:
-    try:
-        return shlex.split(text.replace("\\\n", " "))
-    except ValueError as error:
-        raise ir.Error(f"cannot read the pipeline: {str(error).lower()}") from None
-
-
 def split_pipeline(text: str) -> list[ToolPass]:
     """The entries of a pipeline, in any of `mlir-opt`'s spellings."""
-    if not text.lstrip().startswith("-"):
+    if not (flags := flags_in(text)):
         return _read_list(text)
     entries: list[ToolPass] = []
-    for word in _words(text):
+    for word in flags:
         name, _, value = word.lstrip("-").partition("=")
         if word.startswith("-"):
             entries.append(ToolPass(name, value))
@@ -124,8 +118,8 @@ class Plan:
         self.tool, self._entries = tool, split_pipeline(pipeline)
         self.passes = self._entries
         """With named pipelines opened and other flags left out, once the tool has said."""
-        if pipeline.lstrip().startswith("-"):
-            self.flags = _words(pipeline)
+        if flags := flags_in(pipeline):
+            self.flags = flags
         elif _is_one_nest(pipeline):
             self.flags = [f"--pass-pipeline={pipeline.strip()}"]
         else:

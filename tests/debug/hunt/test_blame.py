@@ -352,6 +352,21 @@ print(text)
     assert (found.kind, found.pass_name, found.pattern) == ("crash", "break", "Second")
 
 
+@pytest.mark.parametrize(
+    "flag",
+    [
+        "--pass-pipeline=builtin.module(func.func(canonicalize))",
+        "--canonicalize=top-down=false max-iterations=2",
+    ],
+)
+def test_commands_take_a_first_flag_that_a_shell_quotes(wrong_division, tmp_path, capsys, flag):
+    (file := tmp_path / "quarter.mlir").write_text(QUARTER)
+    assert main(["blame", str(file), flag]) == 1
+    assert main(["table", str(file), flag]) == 0
+    assert main(["table", str(file), flag, f"--tool={support.tool('mlir-opt-22')}"]) == 0
+    assert capsys.readouterr().out.count("canonicalize") >= 3
+
+
 def test_the_command(wrong_division, tmp_path, capsys):
     (file := tmp_path / "quarter.mlir").write_text(QUARTER)
     assert main(["blame", str(file), "--cse", "--canonicalize"]) == 1
