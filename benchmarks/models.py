@@ -1,20 +1,19 @@
-"""From text to result on small JAX models, against XLA's compile and first run. Needs JAX.
+"""Small JAX models from text to result, beside XLA's compile and first run, and blame on one.
 
 python benchmarks/models.py [SIZE]
 """
 
 import sys
 import time
+import warnings
 
+import jax
+import jax.numpy as jnp
 import numpy as np
+from tasks import TO_LLVM
+from timing import table
 
 import irkit
-
-try:
-    import jax
-    import jax.numpy as jnp
-except ImportError:
-    sys.exit("this benchmark needs JAX: pip install jax")
 
 
 def perceptron(x, first, second):
@@ -45,34 +44,50 @@ def with_gradient(model):
     return jax.grad(lambda *arrays: (model(*arrays) ** 2).sum(), 1)
 
 
-def measure(function, arrays):
-    """Processor times. Each side gets text or IR that it has not seen before."""
+def weights(shapes):
+    rng = np.random.default_rng()
+    return [(rng.standard_normal(shape) / shape[-1] ** 0.5).astype(np.float32) for shape in shapes]
+
+
+def beside_xla(name, function, arrays):
+    """Each side gets text or IR that it has not seen before."""
     lowered = jax.jit(function).lower(*arrays)
-    text, start = lowered.as_text(), time.process_time()
+    text, start = lowered.as_text(), time.perf_counter()
     [found] = irkit.run(text, "main", *arrays).values
-    middle = time.process_time()
+    middle = time.perf_counter()
     wanted = np.asarray(lowered.compile()(*arrays))
-    end = time.process_time()
+    ours, theirs = middle - start, time.perf_counter() - middle
     assert np.abs(found - wanted).max() <= 1e-3 * np.abs(wanted).max()
-    return middle - start, end - middle
+    return name, f"{ours * 1e3:.0f}", f"{theirs * 1e3:.0f}", f"{ours / theirs:.2f}"
+
+
+def blame_row(width, has_arguments):
+    arrays = weights([(width, width), (2, 5, width, width)])
+    text, start = jax.jit(blocks).lower(*arrays).as_text(), time.perf_counter()
+    with warnings.catch_warnings(action="ignore"):  # that some steps ran as compiled code
+        assert irkit.blame(text, TO_LLVM, args=arrays if has_arguments else ()) is None
+    given = "given" if has_arguments else "made up"
+    return f"Two transformer blocks of width {width}", given, f"{time.perf_counter() - start:.1f}"
 
 
 def main():
-    n, rng = int(sys.argv[1]) if sys.argv[1:] else 200, np.random.default_rng(0)
+    n = int(sys.argv[1]) if sys.argv[1:] else 200
     models = {
-        perceptron: [(n, n)] * 3,
-        blocks: [(n, n), (2, 5, n, n)],
-        recurrent: [(n, n)] * 2,
-        convolutional: [(1, 3, n, n), (8, 3, 3, 3)],
+        "Perceptron": (perceptron, [(n, n)] * 3),
+        "Two transformer blocks": (blocks, [(n, n), (2, 5, n, n)]),
+        "Recurrent": (recurrent, [(n, n)] * 2),
+        "Convolution and pooling": (convolutional, [(1, 3, n, n), (8, 3, 3, 3)]),
     }
-    measure(jnp.tanh, [np.ones(2, np.float32)])  # both sides load their code
-    print("| Model | irkit | XLA | Ratio |\n|---|---|---|---|")
-    for model, shapes in models.items():
-        arrays = [(rng.standard_normal(shape) / n**0.5).astype(np.float32) for shape in shapes]
-        for suffix, function in ("", model), (", gradient", with_gradient(model)):
-            ours, theirs = measure(function, arrays)
-            times = f"{ours * 1e3:.0f} ms | {theirs * 1e3:.0f} ms | {ours / theirs:.2f}"
-            print(f"| {model.__name__}{suffix} | {times} |")
+    beside_xla("", jnp.tanh, weights([(2,)]))  # both sides load their code
+    table(
+        ["Model", "irkit, ms", "XLA, ms", "Ratio"],
+        (
+            beside_xla(label, function, weights(shapes))
+            for name, (model, shapes) in models.items()
+            for label, function in ((name, model), ("Its gradient", with_gradient(model)))
+        ),
+    )
+    table(["Blame down to LLVM", "Arguments", "Seconds"], (blame_row(64, x) for x in (True, False)))
 
 
 if __name__ == "__main__":

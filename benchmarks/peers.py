@@ -41,12 +41,16 @@ def xdsl_pass(name):
     return lambda module: run(context, module)
 
 
-def command(program, *flags):
-    """A function that pipes text through a program of this environment, or else of the PATH."""
-    own = Path(sys.executable).with_name(program)
-    arguments = [own if own.exists() else program, *flags]
+def program(name):
+    """That of this environment, or else of the PATH."""
+    own = Path(sys.executable).with_name(name)
+    return own if own.exists() else name
+
+
+def command(name, *flags):
+    """A function that pipes text through a program."""
     return lambda text: subprocess.run(
-        arguments, input=text.encode(), capture_output=True, check=True
+        [program(name), *flags], input=text.encode(), capture_output=True, check=True
     )
 
 
