@@ -42,5 +42,5 @@ def drafts_on_disk(lab, name, index, wanted):
     while not (wanted in (text := file.read_text()) and text.endswith("}\n")):
         assert time.monotonic() < deadline, f"{name} was not saved with '{wanted}'"
         lab.page.wait_for_timeout(50)
-    drafts = nbformat.reads(text, 4).cells[index].metadata.get("irkit_drafts", [])
-    return {draft["field"]: draft["typed"] for draft in drafts}
+    drafts = nbformat.reads(text, 4).cells[index].metadata.get("irkit_drafts", {})
+    return {draft["field"]: draft["typed"] for draft in drafts.get("drafts", [])}

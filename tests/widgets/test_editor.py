@@ -1,6 +1,10 @@
+from itertools import count
+
+import nbformat
 import pytest
 
 import irkit
+from support import TESTS
 
 SUM = "func.func @f(%a: i32) -> i32 {\n  %b = arith.subi %a, %a : i32\n  return %b : i32\n}"
 
@@ -29,19 +33,49 @@ def test_huge_text_is_refused():
         irkit.edit(" " * 1_000_001)
 
 
-def test_a_run_starts_from_what_was_typed_over_the_same_text(monkeypatch):
-    def run(name, drafts, *texts):
-        request = {"header": {"msg_id": name}, "metadata": {"irkit_drafts": drafts}}
+@pytest.fixture
+def in_cell(monkeypatch):
+    """Start a run of a cell with this under `irkit_drafts`."""
+    runs = count()
+
+    def start(stored):
+        request = {"header": {"msg_id": f"run {next(runs)}"}, "metadata": {"irkit_drafts": stored}}
         monkeypatch.setattr("irkit_widgets.editor.drafts.current_request", lambda: request)
+
+    return start
+
+
+def test_a_run_starts_from_what_was_typed_over_the_same_text(in_cell):
+    def run(drafts, *texts):
+        in_cell({"version": 1, "drafts": drafts})
         return [irkit.edit(text, "cse") for text in texts]
 
-    _, second = run("first", [], SUM, SUM)
+    _, second = run([], SUM, SUM)
     drafts = [
         {"field": field, "over": second._origin["keys"][field], "typed": typed}
         for field, typed in (("text", "// typed"), ("pipeline", "canonicalize"))
     ]
-    editors = run("again", [*drafts, None, {"over": 1}], SUM, SUM)
-    assert [(e.text, e.pipeline) for e in editors] == [(SUM, "cse"), ("// typed", "canonicalize")]
-    assert [e.text for e in run("moved", drafts, "", SUM, SUM)] == ["", SUM, "// typed"]
-    assert [e.text for e in run("changed", drafts, SUM, "// new")] == [SUM, "// new"]
-    assert run("damaged", "?", SUM)[0].text == SUM
+    editors = run([*drafts, None, {"over": 1}], SUM, "// put between", SUM)
+    assert [(e.text, e.pipeline) for e in editors[1:]] == [
+        ("// put between", "cse"),
+        ("// typed", "canonicalize"),
+    ]
+    assert editors[0].text == SUM
+    assert [e.text for e in run(drafts, SUM, "// new")] == [SUM, "// new"]
+    assert run("?", SUM)[0].text == SUM
+
+
+def test_drafts_of_version_1_open_and_newer_ones_are_not_guessed_at(in_cell):
+    [cell] = nbformat.read(TESTS / "widgets/notebooks/drafts-1.json", as_version=4).cells
+    for version, wanted in (1, ("// given, and typed", "canonicalize")), (2, ("// given", "cse")):
+        in_cell({**cell.metadata.irkit_drafts, "version": version})
+        editor = irkit.edit("// given", "cse")
+        assert (editor.text, editor.pipeline) == wanted
+
+
+def test_what_python_sets_is_told_from_what_is_typed():
+    editor = irkit.edit(SUM, "cse")
+    editor.text, editor.pipeline = "// set", "canonicalize"
+    editor.set_state({"pipeline": "symbol-dce"})
+    saved = editor.saved()["editor"]
+    assert (saved["setByCode"], saved["text"]) == (["text"], "// set")

@@ -3,6 +3,7 @@
 import copy
 import gzip
 import json
+import re
 from base64 import b64encode
 from itertools import chain
 
@@ -102,7 +103,7 @@ def check_all_are_saved(lab):
     expect(saved).to_have_count(len(VIEWS))
     for output, text in zip(saved.all(), VIEWS.values(), strict=True):
         expect(output).to_contain_text(text)
-        expect(output).to_contain_text("Saved output")
+        expect(output).to_contain_text(re.compile("Saved output|No kernel"))
     assert saved.nth(4).locator("img").evaluate("image => image.naturalWidth") > 100
     check_steps(saved.nth(0))
     expect(saved.nth(1).locator("pre").first).to_contain_text("✗")
@@ -171,11 +172,29 @@ def test_notebooks_of_earlier_releases_and_later_ones(lab):
     expect(blame.locator(".ir-flag")).to_be_visible()
     expect(newer).to_contain_text("A newer irkit saved it")
     for output in damaged:
-        expect(output).to_contain_text("Its saved steps are damaged")
+        expect(output).to_contain_text("What it saved is damaged")
     for output in newer, *damaged, old_stepper:
         expect(output.locator("pre")).to_contain_text("scf.for")
     expect(old_graph.locator("img")).to_be_visible()
     assert lab.errors == []
+
+
+def test_drafts_of_version_1_open_and_newer_ones_are_left_as_they_are(lab):
+    notebook = sample("drafts-1")
+    notebook.cells.append(newer := nbformat.v4.new_code_cell())
+    newer.outputs = notebook.cells[0].outputs
+    newer.metadata.irkit_drafts = stored = {"version": 2, "drafts": [{"typed": "?"}]}
+    put(lab, "drafts.ipynb", notebook, is_trusted=False)
+    page = lab.open("drafts.ipynb")
+    first, second = (page.locator(".ir-editor").nth(index) for index in (0, 1))
+    expect(first.locator(".cm-line")).to_have_text(["// given, and typed"])
+    expect(first.get_by_label("Pipeline", exact=True)).to_have_value("canonicalize")
+    expect(first.locator(".ir-output")).to_contain_text("module {")
+    expect(second.locator(".cm-line")).to_have_text(["// given"])
+    second.get_by_label("MLIR text").press("x")
+    expect(second).to_contain_text("kept in this browser only")
+    cells = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
+    assert cells[1]["metadata"]["irkit_drafts"] == stored
 
 
 def test_an_untrusted_notebook_runs_nothing(lab):

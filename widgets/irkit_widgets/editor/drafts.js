@@ -6,27 +6,34 @@
  * @property {Record<Field, string>} keys
  * @property {Record<Field, string | null>} given
  * @typedef {{field: Field, editor: number, over: string, typed: string}} Draft
- * @typedef {{place: string, read: () => unknown, write: (drafts: Draft[]) => void}} Store
+ * @typedef {{place: string, read: () => any, write: (drafts: Draft[]) => void}} Store
  */
 
-const KEY = "irkit_drafts";
+export const KEY = "irkit_drafts";
+const VERSION = 1;
 
-/** @param {any} cell Its model. @returns {Store} */
-export function inCell(cell) {
-  return {
-    place: "in the notebook",
-    read: () => cell.getMetadata(KEY),
-    write: (drafts) => (drafts.length ? cell.setMetadata(KEY, drafts) : cell.deleteMetadata(KEY)),
-  };
+/** Undefined for what a newer irkit wrote, or what is damaged. @param {any} stored @returns {Draft[] | undefined} */
+export function unpack(stored) {
+  if (stored === undefined) return [];
+  const isDraft = (/** @type {any} */ draft) => typeof draft?.typed === "string";
+  return stored?.version === VERSION && Array.isArray(stored.drafts) ? stored.drafts.filter(isDraft) : undefined;
 }
 
-/** Without the extension, a view cannot write to the notebook. @param {Origin} origin @returns {Store} */
+/** Undefined if the cell holds something that must not be written over. @param {any} cell Its model. @returns {Store | undefined} */
+export function inCell(cell) {
+  const read = () => cell.getMetadata(KEY);
+  /** @param {Draft[]} drafts */
+  const write = (drafts) => (drafts.length ? cell.setMetadata(KEY, { version: VERSION, drafts }) : cell.deleteMetadata(KEY));
+  return unpack(read()) && { place: "in the notebook", read, write };
+}
+
+/** For a view that cannot write to the notebook. @param {Origin} origin @returns {Store} */
 export function inBrowser({ cell, keys }) {
-  const key = `${KEY}:${cell ?? keys.text}`;
+  const key = `${KEY}:${VERSION}:${cell ?? keys.text}`;
   return {
     place: "in this browser only",
-    read: () => JSON.parse(localStorage.getItem(key) ?? "[]"),
-    write: (drafts) => (drafts.length ? localStorage.setItem(key, JSON.stringify(drafts)) : localStorage.removeItem(key)),
+    read: () => JSON.parse(localStorage.getItem(key) ?? "null") ?? undefined,
+    write: (drafts) => (drafts.length ? localStorage.setItem(key, JSON.stringify({ version: VERSION, drafts })) : localStorage.removeItem(key)),
   };
 }
 
@@ -48,7 +55,7 @@ export class Drafts {
   /** @returns {Draft[]} */
   all() {
     try {
-      return /** @type {Draft[]} */ (this.store.read()).filter((draft) => typeof draft?.typed === "string");
+      return unpack(this.store.read()) ?? [];
     } catch {
       return [];
     }
@@ -60,10 +67,14 @@ export class Drafts {
   /** @param {Draft} draft */
   isOwn = (draft) => this.fits(draft) && draft.typed === this.own;
 
-  /** What to show: the draft, unless a kernel has another value by now. @param {string} value @param {boolean} isLive */
-  resume(value, isLive) {
+  /**
+   * What to show: the draft, unless a kernel has another value by now.
+   * @param {string} value @param {boolean} isLive @param {boolean} isSetByCode
+   */
+  resume(value, isLive, isSetByCode) {
     const last = this.all().filter(this.fits).pop()?.typed;
-    return (this.own = value === this.given || !isLive ? (last ?? value) : value);
+    const isNewer = isLive && (isSetByCode || value !== this.given);
+    return (this.own = isNewer ? value : (last ?? (isSetByCode ? value : this.given)));
   }
 
   /** @param {string} typed */

@@ -22,22 +22,20 @@ class Origin:
         earlier, digest = Origin._run[1], _digest(text)
         self.given = {"text": text, "pipeline": pipeline}
         self.index = len(earlier)
-        self.keys = {
-            "text": f"{digest}-{earlier.count(digest)}",
-            "pipeline": f"{_digest(repr(pipeline))}-{self.index}",
-        }
+        key = f"{digest}-{earlier.count(digest)}"
+        self.keys = {"text": key, "pipeline": f"{key}-{_digest(pipeline or '')}"}
         earlier.append(digest)
         self._metadata = request.get("metadata", {})
         self.cell = self._metadata.get("cellId")
 
     def typed(self, field: str, limit: int) -> str | None:
         """The last draft that was typed over this very value, or else the value."""
-        drafts = self._metadata.get("irkit_drafts")
-        for draft in reversed(drafts if isinstance(drafts, list) else []):
-            match draft:
-                case {"over": over, "typed": str(typed)} if over == self.keys[field]:
-                    if draft.get("field") == field and len(typed) <= limit:
-                        return typed
+        match self._metadata.get("irkit_drafts"):
+            case {"version": 1, "drafts": [*drafts]}:
+                for draft in reversed(drafts):
+                    match draft:
+                        case {"over": over, "typed": str(typed)} if over == self.keys[field]:
+                            return typed if len(typed) <= limit else self.given[field]
         return self.given[field]
 
     def as_json(self) -> dict[str, Any]:
@@ -45,4 +43,5 @@ class Origin:
 
 
 def _digest(text: str) -> str:
+    """Notebooks hold these, so it must never change."""
     return sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]

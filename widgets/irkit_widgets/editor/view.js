@@ -24,7 +24,7 @@ class Editor {
     /** @type {import("./drafts.js").Origin} */
     const origin = model.get("_origin");
     const cell = lab?.cellFor(origin.cell, frame.root);
-    this.store = cell ? inCell(cell) : inBrowser(origin);
+    this.store = (cell && inCell(cell)) || inBrowser(origin);
     this.drafts = { text: new Drafts(this.store, origin, "text"), pipeline: new Drafts(this.store, origin, "pipeline") };
     this.hasKernel = hasKernel;
     this.timer = 0;
@@ -49,15 +49,17 @@ class Editor {
       if (!answer) this.loseKernel();
       return answer || (lab?.askServer(question) ?? {});
     };
+    /** @param {import("./drafts.js").Field} field */
+    const resume = (field) => this.drafts[field].resume(normal(model.get(field)), hasKernel, model.get("_set_by_code").includes(field));
     this.area = (lab?.codeArea ?? plainArea)({
-      text: this.drafts.text.resume(normal(model.get("text")), hasKernel),
+      text: resume("text"),
       ask,
       onEdit: () => this.edited(),
       drawMessage: (line, row) => this.drawMessage(line, row),
     });
     this.checker = new Checker(ask, this.area.text, (verdict) => this.show(verdict), (title) => this.say(title));
     this.pipeline = element("input", "field");
-    this.pipeline.value = this.drafts.pipeline.resume(normal(model.get("pipeline")), hasKernel);
+    this.pipeline.value = resume("pipeline");
     this.outcome = element("span", "outcome");
     this.pane = new Pane(frame, "The pipeline's output");
     this.output = element("div", "half output", element("div", "bar", this.makeEntry(), this.outcome), this.pane.root);
@@ -217,7 +219,7 @@ function onKernelGone(frame, listener) {
 }
 
 /** @param {import("../base/view.js").Context} context @param {boolean} hasKernel */
-function open(context, hasKernel) {
+export function open(context, hasKernel) {
   const frame = new Frame(context, "editor");
   /** @type {Editor | undefined} */
   let editor;
@@ -232,15 +234,6 @@ function open(context, hasKernel) {
   observer.observe(frame.root);
   frame.cleanups.push(() => (observer.disconnect(), clearTimeout(start)));
   return frame.close;
-}
-
-/** From what `Editor.saved` put into the notebook. It throws if that is damaged. @param {any} saved @param {HTMLElement} el */
-export function renderSaved(saved, el) {
-  const traits = { ...saved._origin.given, ...saved };
-  if (typeof traits.text !== "string" || !saved._origin.keys) throw new Error("this is no editor");
-  const ignore = () => {};
-  const model = { get: (/** @type {string} */ name) => traits[name], on: ignore, off: ignore, send: ignore, set: ignore, save_changes: ignore };
-  return open({ model, el }, false);
 }
 
 export default { render: (/** @type {import("../base/view.js").Context} */ context) => open(context, true) };

@@ -40,23 +40,35 @@ class Editor(View):
     )
     _origin = traitlets.Dict().tag(sync=True)
     _output = traitlets.Dict().tag(sync=True)
+    _set_by_code = traitlets.List[str]().tag(sync=True)
+    """The fields that Python has changed since they were last typed in. Those are no drafts."""
 
     def __init__(self, text: str, pipeline: str | None = None) -> None:
         self._output_rows: Rows = []
         self._assistant = Assistant()
         origin = Origin(text, pipeline)
-        self._started_with = {field: origin.typed(field, MAX_CHARACTERS) for field in origin.given}
-        super().__init__(**self._started_with, _origin=origin.as_json())
+        fields = {field: origin.typed(field, MAX_CHARACTERS) for field in origin.given}
+        super().__init__(**fields, _origin=origin.as_json())
         self._check()
-        self.observe(self._check, ["text", "pipeline"])
+        self.observe(self._note_change, list(fields))
+
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        """ipywidgets calls this with what the browser has changed."""
+        with self.hold_sync():
+            super().set_state(sync_data)
+            self._set_by_code = [field for field in self._set_by_code if field not in sync_data]
+
+    def _note_change(self, change: dict[str, Any]) -> None:
+        self._set_by_code = sorted({*self._set_by_code, change["name"]})
+        if change["name"] == "pipeline":
+            self._assistant = Assistant()  # the user may have changed the module that it has
+        self._check()
 
     @traitlets.validate("text")
     def _fits(self, proposal: dict[str, str]) -> str:
         return self._assistant.read(proposal["value"]).text
 
-    def _check(self, change: dict[str, Any] | None = None) -> None:
-        if change and change["name"] == "pipeline":
-            self._assistant = Assistant()  # the user may have changed the module that it has
+    def _check(self) -> None:
         self._reading = self._assistant.read(self.text)
         module, diagnostics = self._reading.parsed
         module, result = None if diagnostics else module, None
@@ -88,19 +100,14 @@ class Editor(View):
         return pass_names()
 
     def saved(self) -> dict[str, object]:
-        """The traits of an editor that has no kernel. What was typed is in the cell's metadata."""
+        """What `saved.js` opens with no kernel. What is typed later is in the cell's metadata."""
         origin = dict(self._origin)
         if origin["cell"] == current_request().get("metadata", {}).get("cellId"):
             origin["cell"] = None  # the cell around it, also after that is copied
-        fields = {"text": self.text, "pipeline": self.pipeline}
-        traits = {
-            name: value for name, value in fields.items() if value != self._started_with[name]
-        }
-        rows = static.excerpt(self._output_rows)
-        offer = {"name": "output", "version": 0, "count": len(rows), "focus": 0}
-        offer |= {"pageSize": max(len(rows), 1), "pages": {"0": rows}}
-        output = {"title": [("muted", "as of the last run")], "rows": offer, "isStale": False}
-        return {"editor": traits | {"_origin": origin, "_output": output}}
+        editor = {"origin": origin, "setByCode": self._set_by_code}
+        editor |= {f: getattr(self, f) for f, x in origin["given"].items() if getattr(self, f) != x}
+        rows = static.excerpt(self._output_rows) if self.module else []
+        return {"version": 1, "editor": editor | {"rows": rows}}
 
     def fallbacks(self) -> dict[str, str]:
         lines = self._reading.form.lines

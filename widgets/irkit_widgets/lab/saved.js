@@ -9,8 +9,8 @@ const WIDGET = "application/vnd.jupyter.widget-view+json";
 const STATIC_FORM = /^<(pre style="line-height:1\.45;white-space:pre;word-break:normal;|img alt="graph of )/;
 const MOST_UNPACKED_BYTES = 50e6;
 const SAVED = "Saved output. Run the cell for the live view.";
-const NEWER = "A newer irkit saved it, so it does not step here.";
-const DAMAGED = "Its saved steps are damaged, so it does not step.";
+const NEWER = "A newer irkit saved it, so only its static form shows here.";
+const DAMAGED = "What it saved is damaged, so only its static form shows.";
 
 /** @type {Promise<unknown> | undefined} */
 let styles;
@@ -97,7 +97,7 @@ function defineRenderer({ Panel, Widget }) {
 
     /** @param {any} traits */
     async editor(traits) {
-      const [{ renderSaved }] = await Promise.all([import("../editor/view.js"), loadStyles()]);
+      const [{ renderSaved }] = await Promise.all([import("../editor/saved.js"), loadStyles()]);
       const part = new Widget();
       part.disposed.connect(renderSaved(traits, part.node));
       return part;
@@ -109,10 +109,10 @@ function defineRenderer({ Panel, Widget }) {
       const html = (/** @type {unknown} */ text) => this.delegate("text/html", String(text));
       const noted = (/** @type {unknown} */ note) => new Widget({ node: drawNote([SAVED, note]) });
       if (saved === undefined) return [html(data["text/html"]), ...(WIDGET in data ? [noted("")] : [])];
-      if (saved?.editor) return this.editor(saved.editor).then((editor) => [editor], () => [html(data["text/html"]), noted("")]);
       let note = saved?.version === VERSION ? saved.note : saved?.version > VERSION ? NEWER : DAMAGED;
-      if (saved?.version === VERSION && saved.stepper !== undefined) {
+      if (saved?.version === VERSION && (saved.editor ?? saved.stepper) !== undefined) {
         try {
+          if (saved.editor) return [await this.editor(saved.editor)];
           const stepper = await this.stepper(saved.stepper);
           return [...(saved.above ? [html(saved.above)] : []), stepper, noted(note)];
         } catch {
