@@ -2,12 +2,17 @@
 
 import json
 
+import numpy as np
+import pyarrow as pa
 import pytest
 import traitlets
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import irkit
 from irkit import substrait
 from irkit.present.plan import plan_tree
+from irkit.present.plan.cells import cell_text
 from irkit.present.plan.lineage import carriers, provenance
 from irkit_widgets.plan.diff import PlanDiffView
 from shop import REVENUE, TABLES
@@ -103,7 +108,7 @@ def test_expressions(body, sql):
     ("constant", "type", "sql"),
     [
         ("#substrait.date<10471>", "date", "DATE '1998-09-02'"),
-        ("#substrait.date<2000000000>", "date", "#substrait.date<2000000000>"),
+        ("#substrait.date<2000000000>", "date", "DATE '5477784-01-06'"),
         ("#substrait.timestamp<-500000us>", "timestamp", "TIMESTAMP '1969-12-31 23:59:59.5'"),
         ("#substrait.time<3661000000us>", "time", "TIME '01:01:01'"),
         ("#substrait.interval_day_second<1d -2s>", "interval_ds", "INTERVAL '1 day -2 seconds'"),
@@ -141,13 +146,13 @@ def test_a_relation_used_twice_is_told_apart():
     wide = "rel<si32, si32, si32, si32>"
     body = f"{T} %c = cross %t x %t : {PAIR} x {PAIR}\n %r = emit [2, 1] from %c : {wide} -> {PAIR}"
     assert substrait.explain(plan(body)).splitlines() == [
-        "Result  t2.a, t1.b",
-        "Cross join  KEEP t2.a, t1.b",
-        "├─ Scan  t AS t1 (b, 1 unused)",
-        "└─ Scan  t AS t2 (a, 1 unused)",
+        "Result  t#2.a, t#1.b",
+        "Cross join  KEEP t#2.a, t#1.b",
+        "├─ Scan  t#1 (b, 1 unused)",
+        "└─ Scan  t#2 (a, 1 unused)",
     ]
     semi = f"{T} %r = join right_semi %t, %t : {PAIR}, {PAIR} -> {PAIR}"
-    assert substrait.explain(plan(semi)).startswith("Result  t2.a, t2.b\nRight semi join")
+    assert substrait.explain(plan(semi)).startswith("Result  t#2.a, t#2.b\nRight semi join")
 
 
 def test_a_subquery_hangs_from_its_user_and_sees_its_row():
@@ -166,12 +171,12 @@ def test_a_subquery_hangs_from_its_user_and_sees_its_row():
           yield %e : si1
         }}"""
     assert substrait.explain(plan(body)).splitlines() == [
-        "Result  t1.a, t1.b",
+        "Result  t#1.a, t#1.b",
         "Filter  EXISTS (subquery 1)",
         "├╌ subquery 1",
-        "│  Scan  t AS t2 (a, 1 unused)",
-        "│        WHERE t2.a IN (t1.b)",
-        "Scan  t AS t1 (a, b)",
+        "│  Scan  t#2 (a, 1 unused)",
+        "│        WHERE t#2.a IN (t#1.b)",
+        "Scan  t#1 (a, b)",
     ]
 
 
@@ -330,7 +335,7 @@ def test_a_huge_cross_join_is_counted_without_running_it():
 def test_a_missing_table_costs_only_the_counts_above_it():
     text = substrait.explain(query(REVENUE), {"customers": TABLES["customers"]}, width=200)
     assert text.count(" rows]") == 1
-    assert "some row counts are missing: the plan reads the table 'orders'" in text
+    assert "no rows: the plan reads the table 'orders'" in text
 
 
 @pytest.mark.parametrize("name", ["syntax", "emit-deduplication"])
@@ -339,7 +344,120 @@ def test_every_tab_of_every_operator_opens(name):
     plans = [op for part in parts for op in irkit.parse(part).walk() if op.name == "substrait.plan"]
     assert plans
     for view in map(substrait.view, plans):
-        for view.tab in "schema", "ir", "protobuf":
+        for view.tab in "schema", "ir", "protobuf", "sql":
             for operator in view.tree.operators:
                 view.select(operator.index)
                 assert view._shown["details"].keys() & {"schema", "lines", "problem"}
+
+
+def sampled(sql, tables):
+    view = substrait.view(substrait.from_sql(sql, tables), tables)
+    view.select(0)
+    return view._shown["details"]["sample"]["cells"]
+
+
+FAR, NANO = pa.array([253402300800_000000], pa.timestamp("us")), pa.array([-1], pa.timestamp("ns"))
+
+
+def test_cells_that_python_cannot_hold():
+    table = pa.table({"far": FAR, "nano": NANO, "both": pa.StructArray.from_arrays([pa.ListArray.from_arrays([0, 1], NANO)], ["x"])})  # fmt: skip
+    nano = "1969-12-31 23:59:59.999999999"
+    assert sampled("select * from t", {"t": table}) == (
+        ("10000-01-01 00:00:00", nano, f"{{x: [{nano}]}}"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("array", "text"),
+    [
+        (pa.array([-719529], pa.date32()), "-0001-12-31"),
+        (pa.array([2**31 - 1], pa.date32()), "infinity"),
+        (pa.array([1], pa.timestamp("ns", "No/Where")), "1970-01-01 00:00:00.000000001+00"),
+        (pa.array([86400 * 10**6], pa.time64("us")), "24:00:00"),
+        (pa.array([-(2**62)], pa.duration("s")), "-1281023894007607:45:04"),
+        (pa.array([(1, -2, 1)], pa.month_day_nano_interval()), "1 month -2 days 00:00:00.000000001"),
+        (pa.array([b"\xff"]).view(pa.string()), "b'\\xff'"),
+        (pa.StructArray.from_arrays([pa.array(["it's"]), pa.nulls(1)], ["x", "x"]), "{x: 'it''s', x: NULL}"),
+        (pa.MapArray.from_arrays([0, 1], [1], FAR), "{1: 10000-01-01 00:00:00}"),
+        (FAR.dictionary_encode(), "10000-01-01 00:00:00"),
+        (pa.LargeListArray.from_arrays([0, 10**9], pa.nulls(10**9)), "[" + "NULL, " * 9 + "NULL,…"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)  # fmt: skip
+def test_a_cell(array, text):
+    assert cell_text(array[0]) == text
+
+
+@settings(max_examples=50, derandomize=True, deadline=None)
+@given(st.integers(-(2**62), 2**62))
+def test_a_timestamp_is_the_one_that_numpy_sees(ticks):
+    text = cell_text(pa.array([ticks], pa.timestamp("us"))[0])
+    assert np.datetime64(text, "us").astype("int64") == ticks
+
+
+def lineage_of(module, name):
+    view = substrait.view(module)
+    view.select(None, name)
+    return str(provenance(view.column))
+
+
+@pytest.mark.parametrize(
+    ("expression", "sources"),
+    [
+        ("sum(price) over (partition by customer order by placed)", "orders.price"),
+        ("sum(price) filter (where discount > 0)", "orders.price"),
+        ("array_agg(price order by placed)", "orders.price"),
+        ("rank() over (order by placed)", "no column of a table"),
+    ],
+)
+def test_lineage_leaves_out_what_only_picks_rows(expression, sources):
+    assert lineage_of(query(f"select {expression} as x from orders"), "x") == f"from {sources}"
+
+
+def test_made_up_names_are_none_of_the_users():
+    sql = "select o1.price - o2.price as x from orders o2 join orders o1 on o1.customer = o2.id"
+    assert lineage_of(query(sql), "x") == "from orders#1.price, orders#2.price"
+    sql = "select random_1 - random_2 from (select random() random_2, random() random_1)"
+    assert 'random_4 - random_3 AS "random_1 - random_2"' in tree_text(query(sql))
+
+
+def test_an_alias_in_a_hint_is_used():
+    hint = '{carried = {read = {common = {hint = {alias = "mine"}}}}} :'
+    module = plan(T.replace("%t", "%r").replace(":", hint))
+    assert "Scan  t AS mine (a, b)" in substrait.explain(module)
+    assert lineage_of(module, "mine.a") == "from mine.a (t)"
+
+
+def sql_tab(view, name):
+    view.tab = "sql"
+    view.select(next(each.index for each in view.tree.operators if each.name == name))
+    if problem := view._shown["details"].get("problem"):
+        return problem
+    rows = view._panes["sql"][1]
+    return "\n".join(rows.lines), "\n".join(rows.lines[row] for row in rows.own)
+
+
+def test_the_sql_tab_marks_the_operators_step():
+    view = substrait.view(module := query(REVENUE))
+    whole, step = sql_tab(view, "Aggregate")
+    assert whole == substrait.to_sql(module)
+    assert step.startswith("aggregate_1 AS (") and step.endswith("GROUP BY country\n),")
+    assert whole.endswith(sql_tab(view, "Result")[1])
+
+
+def test_a_refusal_is_at_its_operator():
+    body = f'{T} %e = extension_single "" : !substrait.any<"my.Sample"> %t : {PAIR}\n%r = fetch 1 from %e : {PAIR}'
+    view = substrait.view(plan(body), {"t": pa.table({"a": [1], "b": [2]})})
+    nodes = [(node["rows"], "only its engine" in node["refusal"]) for node in view._plan["nodes"]]
+    assert nodes == [("", False), ("", False), ("", True), ("1 row", False)]
+    assert "only its engine" in sql_tab(view, "Limit")
+    assert sql_tab(view, "Scan")[0].endswith("SELECT * FROM scan_1")
+
+
+def test_a_function_is_described():
+    view = substrait.view(query("select abs(id) + 1 from orders"))
+    tokens = [token for token in view._plan["nodes"][1]["clauses"][0] if token.call]
+    cards = [view._describe_call(token.call) for token in tokens]
+    texts = [" ".join("".join(text for _, text in row.spans) for row in card) for card in cards]
+    assert [token.text for token in tokens] == ["abs", " + "]
+    assert texts[1].startswith("add(x: i64, y: i64) -> i64 Add two values.")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
 
-def _entry(message: ir.Attribute | None, *path: str) -> ir.Attribute | None:
+def entry(message: ir.Attribute | None, *path: str) -> ir.Attribute | None:
     for key in path:
         message = message.mapping.get(key) if isinstance(message, ir.DictionaryAttr) else None
     return message
@@ -26,21 +26,21 @@ def _entry(message: ir.Attribute | None, *path: str) -> ir.Attribute | None:
 def masked(type: ir.Type, select: ir.Attribute | None) -> ir.Type:
     """What is left of a type by a mask, which has the fields of `MaskExpression.Select`."""
     match types.bare(type):
-        case types.StructType(fields) if _entry(select, "struct"):
-            items, kept = _entry(select, "struct", "struct_items"), []
+        case types.StructType(fields) if entry(select, "struct"):
+            items, kept = entry(select, "struct", "struct_items"), []
             for item in items.items if isinstance(items, ir.ArrayAttr) else ():
                 i = (
                     number.value
-                    if isinstance(number := _entry(item, "field"), ir.IntegerAttr)
+                    if isinstance(number := entry(item, "field"), ir.IntegerAttr)
                     else 0
                 )
                 field = fields[i] if 0 <= i < len(fields) else types.unknown
-                kept.append(masked(field, _entry(item, "child")))
+                kept.append(masked(field, entry(item, "child")))
             left: ir.Type = types.StructType(tuple(kept))
         case types.ListType(element):
-            left = types.ListType(masked(element, _entry(select, "list", "child")))
+            left = types.ListType(masked(element, entry(select, "list", "child")))
         case types.MapType(key, value):
-            left = types.MapType(key, masked(value, _entry(select, "map", "child")))
+            left = types.MapType(key, masked(value, entry(select, "map", "child")))
         case _:
             return type
     return types.nullable(left, types.is_nullable(type))
@@ -140,7 +140,7 @@ class MaskedReference(Selection, name="substrait.masked_reference"):
     syntax = "$container $mask attr-dict `:` " + typed("container")
 
     def infer_types(self) -> Sequence[ir.Type]:
-        select = ir.DictionaryAttr.of({"struct": _entry(self.mask, "select") or ir.unit})
+        select = ir.DictionaryAttr.of({"struct": entry(self.mask, "select") or ir.unit})
         left = masked(self.container.type, select)
-        stays_struct = _entry(self.mask, "maintain_singular_struct") is ir.true
+        stays_struct = entry(self.mask, "maintain_singular_struct") is ir.true
         return types.members(left) if len(types.members(left)) == 1 and not stays_struct else [left]

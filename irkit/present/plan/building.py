@@ -18,14 +18,20 @@ if TYPE_CHECKING:
 MAX_OPERATORS = 2000
 
 
-def feeding(values: Iterable[ir.Value]) -> Iterator[ir.Op]:
-    """The ops of some expressions from left to right, without those inside subqueries."""
+def feeding(values: Iterable[ir.Value], only_values: bool = False) -> Iterator[ir.Op]:
+    """The ops of some expressions from left to right, without those inside subqueries.
+
+    `only_values` leaves out what merely partitions, orders, bounds or filters a call's rows.
+    """
     pending, seen = list(values)[::-1], set[ir.Op]()
     while pending:
         if (op := pending.pop().op) and op not in seen and not isinstance(op, ops.Relation):
             seen.add(op)
             yield op
-            pending += ops.yielded(op.body) if isinstance(op, ops.Lambda) else op.operands[::-1]
+            inputs = (
+                op.arguments if only_values and isinstance(op, ops.FunctionCall) else op.operands
+            )
+            pending += ops.yielded(op.body) if isinstance(op, ops.Lambda) else inputs[::-1]
 
 
 def column_read(op: ir.Op | None, rows: Rows) -> Column | None:
@@ -38,7 +44,7 @@ def column_read(op: ir.Op | None, rows: Rows) -> Column | None:
 
 def _sources(value: ir.Value, operator: Operator) -> list[Column]:
     found = list(operator.rows.get(value, []))
-    for op in feeding([value]):
+    for op in feeding([value], only_values=True):
         if column := column_read(op, operator.rows):
             found.append(column)
         elif op in operator.subqueries and not isinstance(op, ops.SetPredicate):

@@ -169,9 +169,10 @@ class _Describer:
         return _listed([Phrase("*")] * keeps_all + items)
 
     def table(self) -> Phrase:
-        table, alias = self.operator.table, self.operator.alias
-        named = Phrase(keyword(" AS "), Token("symbol strong", alias)) if alias else ""
-        return Phrase(Token("symbol strong", table), named)
+        table, alias = Token("symbol strong", self.operator.table), self.operator.alias
+        if self.operator.has_own_alias:
+            return Phrase(table, keyword(" AS "), Token("symbol strong", alias))
+        return Phrase(table._replace(text=alias or table.text))
 
     def subject(self, op: ops.Relation) -> list[Phrase]:
         """What there is to say apart from the regions."""

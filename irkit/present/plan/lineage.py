@@ -22,9 +22,10 @@ def lineage(column: Column) -> list[Column]:
 
 
 def provenance(column: Column) -> Phrase:
-    """Such as `from lineitem.l_extendedprice, lineitem.l_discount`."""
+    """Such as `from lineitem.l_extendedprice, l.l_discount (lineitem)`."""
     names = [
         f"{each.origin.alias or each.origin.table}.{identifier(each.name or '')}"
+        + f" ({each.origin.table})" * each.origin.has_own_alias
         for each in sorted(lineage(column), key=lambda each: each.index)
         if isinstance(each.origin.op, ops.Read)
     ]

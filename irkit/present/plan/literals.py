@@ -23,6 +23,7 @@ _TYPE_NAMES = {
 }
 _MICROSECONDS, _FINEST = 6, 12
 _DAY = 24 * 60 * 60
+_DAYS_IN_400_YEARS = 146_097
 
 
 def type_name(type: ir.Type) -> str:
@@ -63,16 +64,20 @@ def _seconds(ticks: int, precision: int) -> tuple[int, str]:
     return whole, f".{fraction:0{precision}}".rstrip("0") if fraction else ""
 
 
-def _date(days: int) -> str:
-    return (date(1970, 1, 1) + timedelta(days)).isoformat()
+def date_text(days: int) -> str:
+    """Also beyond Python's years: the calendar repeats every 400."""
+    cycles, days = divmod(days, _DAYS_IN_400_YEARS)
+    day = date(1970, 1, 1) + timedelta(days)
+    year = day.year + 400 * cycles
+    return f"{'-' * (year < 0)}{abs(year):04}-{day.month:02}-{day.day:02}"
 
 
-def _moment(ticks: int, precision: int, has_date: bool) -> str:
+def moment_text(ticks: int, precision: int, has_date: bool) -> str:
     seconds, fraction = _seconds(ticks, precision)
     day = ""
     if has_date:
         days, seconds = divmod(seconds, _DAY)
-        day = _date(days) + " "
+        day = date_text(days) + " "
     return f"{day}{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{fraction}"
 
 
@@ -92,13 +97,13 @@ def _temporal(value: ir.Attribute) -> Phrase | None:
     precision = getattr(value, "precision", _MICROSECONDS)
     match value:
         case constants.Date():
-            return typed_string("DATE", _date(value.value))
+            return typed_string("DATE", date_text(value.value))
         case constants.Time() | constants.PrecisionTime():
-            return typed_string("TIME", _moment(value.value, precision, False))
+            return typed_string("TIME", moment_text(value.value, precision, False))
         case constants.Timestamp() | constants.PrecisionTimestamp():
-            return typed_string("TIMESTAMP", _moment(value.value, precision, True))
+            return typed_string("TIMESTAMP", moment_text(value.value, precision, True))
         case constants.TimestampTz() | constants.PrecisionTimestampTz():
-            return typed_string("TIMESTAMPTZ", _moment(value.value, precision, True) + "+00")
+            return typed_string("TIMESTAMPTZ", moment_text(value.value, precision, True) + "+00")
         case constants.IntervalYear() | constants.IntervalDay() | constants.IntervalCompound():
             return _interval(value)
     return None
@@ -133,6 +138,6 @@ def literal(value: ir.Attribute) -> Phrase:
             return Phrase("[]" if isinstance(types.bare(value.of), types.ListType) else "{}")
     try:
         spelled = _temporal(value)
-    except OverflowError:  # beyond the calendar
+    except OverflowError:  # a precision that the spec does not have
         spelled = None
     return spelled or Phrase(Token("label", printable(value.asm)))

@@ -65,6 +65,7 @@ class Operator:
     columns: list[Column] = field(default_factory=list)
     table: str = ""
     alias: str = ""
+    """The plan's own, or one such as `nation#2`, which no query can have for another table."""
     name: str = ""
     clauses: list[Clause] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -74,6 +75,10 @@ class Operator:
         """What it gives."""
         last = self.emits[-1] if self.emits else self.op
         return last.results[0] if last.results else self.inputs[0].relation
+
+    @property
+    def has_own_alias(self) -> bool:
+        return bool(self.alias) and self.alias.rpartition("#")[0] != self.table
 
     @property
     def replaces_columns(self) -> bool:

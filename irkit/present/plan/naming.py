@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from itertools import count
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.dialects import substrait as ops
 from irkit.dialects.substrait.names import top_level_names
+from irkit.dialects.substrait.references import entry
 from irkit.present.plan.building import feeding
 from irkit.present.plan.phrases import Phrase, Token, identifier
 from irkit.present.plan.sql import Sql
@@ -48,20 +50,43 @@ def _numbered(stem: str, taken: set[str]) -> Iterator[str]:
             yield name
 
 
+def _hinted(op: ir.Op, key: str) -> ir.Attribute | None:
+    """A field of the hint in a relation's `common`."""
+    carried = op.carried if isinstance(op, ops.SubstraitOp) else None
+    found = (entry(held, "common", "hint", key) for _, held in (carried.entries if carried else ()))
+    return next(filter(None, found), None)
+
+
 def _name_tables(tree: PlanTree) -> None:
-    """Two readings of `nation` become `n1` and `n2`."""
+    """Two readings of `nation` become `nation#1` and `nation#2`, unless the plan has aliases."""
     readers = defaultdict[str, list["Operator"]](list)
     for operator in tree.operators:
         operator.table = _table_name(operator)
-    for operator in dict.fromkeys(column.origin for column in tree.columns):  # outer queries first
-        if operator.table:
-            readers[operator.table].append(operator)
-    taken = {table.lower() for table in readers}
-    for table, operators in readers.items():
-        initial = next(filter(str.isalpha, table.rpartition(".")[2]), "t").lower()
-        aliases = _numbered(initial, taken)
-        for operator in operators if len(operators) > 1 else ():
-            operator.alias = next(aliases)
+    origins = dict.fromkeys(column.origin for column in tree.columns)  # outer queries first
+    for operator in [operator for operator in origins if operator.table]:
+        if isinstance(alias := _hinted(operator.op, "alias"), ir.StringAttr) and alias.value:
+            operator.alias = identifier(alias.value) if alias.value != operator.table else ""
+        readers[(operator.alias or operator.table).lower()].append(operator)
+    for operators in readers.values():
+        for number, operator in enumerate(operators if len(operators) > 1 else (), 1):
+            operator.alias = f"{operator.alias or operator.table}#{number}"
+
+
+def _given_words(tree: PlanTree) -> Iterator[str]:
+    """A result named `sum_2 + sum_1` is all that is left of two of the user's own names."""
+    for operator in tree.operators:
+        names = operator.op.field_names if isinstance(operator.op, ops.PlanRelation) else None
+        hinted = _hinted(operator.op, "output_names")
+        yield from re.findall(r"\w+", " ".join([*(names or ()), str(hinted or "")]).lower())
+
+
+def _may_vary(op: ir.Op) -> bool:
+    """Such a call, spelled out in two places, would read as two calls."""
+    if not isinstance(op, ops.FunctionCall) or op.is_deterministic():
+        return False
+    function = op.function()
+    is_known = op.volatile or bool(function and function.overloads())
+    return is_known or all(isinstance(value.op, ops.Literal) for value in op.arguments)
 
 
 class _Namer:
@@ -77,9 +102,11 @@ class _Namer:
                 if name and name.isidentifier() and name.lower() not in self.taken:
                     self.wanted.setdefault(column, name)
                     self.taken.add(name.lower())
+        self.reserved = set(_given_words(tree))
 
     def made_up(self, stem: str) -> str:
-        return next(self.numbers.setdefault(stem, _numbered(f"{stem}_", self.taken)))
+        names = self.numbers.setdefault(stem, _numbered(f"{stem}_", self.taken))
+        return next(name for name in names if name.lower() not in self.reserved)
 
     def inherited(self, column: Column, is_qualified: bool) -> str:
         """A union's column is named after its first input's, unless another union's already is."""
@@ -96,7 +123,7 @@ class _Namer:
             phrase, name = sql(column.value), self.wanted.get(column)
             text = str(phrase)
             is_clear = text not in self.taken or isinstance(column.value.op, ops.Literal)
-            is_clear &= not any(getattr(op, "volatile", False) for op in feeding([column.value]))
+            is_clear &= not any(map(_may_vary, feeding([column.value])))
             if name is None and len(text) <= _LONGEST_INLINED and is_clear:
                 self.taken.add(text)
                 return phrase

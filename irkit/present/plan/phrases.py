@@ -28,6 +28,8 @@ class Token(NamedTuple):
     style: str
     text: str
     column: int | None = None
+    call: int | None = None
+    """The id of the op whose function it names."""
 
 
 class Phrase:
@@ -51,7 +53,10 @@ class Phrase:
         return self if self.binding >= binding else Phrase("(", self, ")")
 
     def standing_for(self, column: int) -> Phrase:
-        return Phrase(*[Token(s, text, column) for s, text, _ in self.tokens], binding=self.binding)
+        return Phrase(
+            *[Token(s, text, column, call) for s, text, _, call in self.tokens],
+            binding=self.binding,
+        )
 
     def __str__(self) -> str:
         return "".join([token.text for token in self.tokens])

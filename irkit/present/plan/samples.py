@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
 from irkit.dialects import substrait as ops
+from irkit.present.plan.cells import cell_text
 from irkit.present.plan.literals import literal
 from irkit.present.plan.phrases import printable
 
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from irkit.present.plan.model import Operator, PlanTree
 
 _ROWS = 8
-_CELL = 60
 _MOST_PAIRS = 1_000_000
 
 
@@ -25,10 +25,8 @@ class Sample(NamedTuple):
     """The first few, as text. None is NULL."""
     problem: str = ""
     """Why there are no rows."""
-
-
-def _cell(value: object) -> str | None:
-    return None if value is None else printable(str(value), _CELL)
+    refusal: str = ""
+    """The same, at the operator that is to blame and not at those above it."""
 
 
 def _sample(operator: Operator, run: Run) -> Sample:
@@ -36,10 +34,11 @@ def _sample(operator: Operator, run: Run) -> Sample:
     try:
         found = run.sample(operator.relation.op, limit=_ROWS)
     except ir.Error as error:
-        return Sample(problem=printable(error.diagnostics[0].message, 400))
+        problem = printable(error.diagnostics[0].message, 400)
+        return Sample(problem=problem, refusal=problem)
     if found is None:
         return Sample(problem="it depends on a row of the outer query, so it cannot run by itself")
-    columns = [map(_cell, column.to_pylist()) for column in found.rows.columns]
+    columns = [map(cell_text, column) for column in found.rows.columns]
     return Sample(found.row_count, tuple(zip(*columns, strict=True)))
 
 
@@ -61,9 +60,17 @@ def _foreseen(operator: Operator, inputs: list[Sample]) -> Sample | None:
     if not (is_product or (keeps_rows and inputs[0].problem)):
         return None
     if None in counts:
-        return inputs[counts.index(None)]
+        return inputs[counts.index(None)]._replace(refusal="")
     total = prod([count or 0 for count in counts])
     return Sample(total, problem="too many rows to run by itself") if total > _MOST_PAIRS else None
+
+
+def _blamed(operator: Operator, samples: dict[ir.Value, Sample]) -> Sample:
+    sample = samples[operator.relation]
+    below = [each.relation for each in (*operator.inputs, *operator.subqueries.values())]
+    below += filter(None, [operator.op.target]) if isinstance(operator.op, ops.Reference) else ()
+    is_inherited = any(samples[each].problem == sample.problem for each in below if each in samples)
+    return sample._replace(refusal="") if is_inherited else sample
 
 
 def take_samples(tree: PlanTree, engine: Engine) -> list[Sample]:
@@ -74,4 +81,4 @@ def take_samples(tree: PlanTree, engine: Engine) -> list[Sample]:
         if operator.relation not in samples:
             inputs = [samples[input.relation] for input in operator.inputs]
             samples[operator.relation] = _foreseen(operator, inputs) or _sample(operator, run)
-    return [samples[operator.relation] for operator in tree.operators]
+    return [_blamed(operator, samples) for operator in tree.operators]

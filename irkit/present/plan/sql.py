@@ -92,6 +92,16 @@ def _operation(name: str, arguments: Sequence[Phrase]) -> Phrase | None:
     return None
 
 
+def _as_call(operation: Phrase, op: ir.Op, arguments: Sequence[Phrase]) -> Phrase:
+    """Its signs and keywords stand for the function."""
+    given = {id(token) for argument in arguments for token in argument.tokens}
+    operation.tokens = [
+        token if id(token) in given or token.text in "()" else token._replace(call=op.id)
+        for token in operation.tokens
+    ]
+    return operation
+
+
 def _field_path(type: ir.Type, names: Sequence[str], position: Sequence[int]) -> str:
     """Such as `.address.city`. A field that has no name goes by its number, from 1."""
     path = ""
@@ -174,10 +184,10 @@ class Sql:
     def _(self, op: ops.FunctionCall) -> Phrase:
         name, arguments = self.function_name(op) or "", [self(each) for each in op.arguments]
         if op.phase is None and (operation := _operation(name, arguments)):
-            return operation
+            return _as_call(operation, op, arguments)
         distinct = keyword("DISTINCT ") if op.invocation == "distinct" else ""
         listed = joined(arguments) or "*" * (name == "count")
-        start = Phrase(Token("op", identifier(name)), "(", distinct, listed)
+        start = Phrase(Token("op", identifier(name), call=op.id), "(", distinct, listed)
         is_partial = (op.phase or "").endswith("to_intermediate")
         end = Phrase(")", muted(" partial")) if is_partial else ")"
         if isinstance(op, ops.Window):

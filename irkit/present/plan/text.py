@@ -64,12 +64,6 @@ def title(tree: PlanTree) -> str:
     )
 
 
-def plan_warnings(tree: PlanTree, samples: Sequence[Sample]) -> list[str]:
-    results = [samples[head.index] for head in tree.roots if samples]
-    problems = [result.problem for result in results if result.row_count is None]
-    return [f"some row counts are missing: {text}" for text in problems[:1]] + tree.warnings
-
-
 def _wrapped(phrase: Phrase, width: int) -> Iterator[list[Token]]:
     """A line ends only after a space, and never inside a name or a string."""
     line, word, used = list[Token](), list[Token](), 0
@@ -93,8 +87,8 @@ def _warning(text: str) -> Phrase:
     return Phrase(Token("warning", f"warning: {text}"))
 
 
-def lines_of(place: Place, rows: int | None = None, width: int = WIDTH) -> list[Phrase]:
-    operator = place.operator
+def lines_of(place: Place, sample: Sample | None = None, width: int = WIDTH) -> list[Phrase]:
+    operator, rows = place.operator, sample.row_count if sample else None
     lead = "".join([rail + ("─ " if rail in "├└" else "  ") for rail in place.rails])
     under = "".join([rail + "  " for rail in place.onward])
     lines = []
@@ -107,9 +101,13 @@ def lines_of(place: Place, rows: int | None = None, width: int = WIDTH) -> list[
     if rows is not None:
         phrases[0] = Phrase(phrases[0], "  " * bool(phrases[0]), muted(f"[{count(rows, 'row')}]"))
     room = max(width - len(hanging), _NARROWEST)
-    body = [
-        line for p in (*phrases, *map(_warning, operator.warnings)) for line in _wrapped(p, room)
-    ]
+    phrases += map(_warning, operator.warnings)
+    phrases += (
+        [Phrase(Token("warning", f"no rows: {sample.refusal}"))]
+        if sample and sample.refusal
+        else []
+    )
+    body = [line for phrase in phrases for line in _wrapped(phrase, room)]
     lines.append(Phrase(muted(lead), name, "  ", *body[0]))
     return lines + [Phrase(muted(hanging), *line) for line in body[1:]]
 
@@ -118,10 +116,9 @@ def tree_lines(tree: PlanTree, samples: Sequence[Sample] = (), width: int = WIDT
     lines = [
         line
         for index, place in enumerate(places(tree))
-        for line in lines_of(place, samples[index].row_count if samples else None, width)
+        for line in lines_of(place, samples[index] if samples else None, width)
     ]
-    notes = plan_warnings(tree, samples)
-    lines += [Phrase(*line) for text in notes for line in _wrapped(_warning(text), width)]
+    lines += [Phrase(*line) for text in tree.warnings for line in _wrapped(_warning(text), width)]
     return lines or [Phrase(muted("The plan has no relations."))]
 
 

@@ -1,4 +1,4 @@
-import { element, styled } from "../base/view.js";
+import { newCard, showCard } from "../base/card.js";
 
 /**
  * @typedef {object} Explanation What `hover.explain` says about a name.
@@ -32,11 +32,7 @@ export class Hover {
   /** @param {Pick<import("../base/pane.js").Pane, "frame" | "root" | "sheet" | "rowAt" | "revealToken">} pane */
   constructor(pane) {
     this.pane = pane;
-    this.root = element("div", "card");
-    this.root.role = "tooltip";
-    this.root.ariaLive = "polite";
-    // A popover is drawn above the notebook, so a short listing does not clip it.
-    this.root.popover = "manual";
+    this.root = newCard();
     /** @type {Explanation | null | undefined} */
     this.shown = undefined;
     this.turn = 0;
@@ -91,11 +87,7 @@ export class Hover {
     if (!anchor) return;
     if (!anchor.matches(":hover")) this.pane.revealToken(anchor);
     anchor.classList.toggle("ir-leads", shown.leadsAway);
-    const lines = shown.card.map(([spans, , kind]) =>
-      element("div", kind || "code", ...styled(spans)),
-    );
-    this.root.replaceChildren(...lines);
-    this.root.showPopover();
+    showCard(this.root, shown.card);
     this.place(anchor.getBoundingClientRect());
   }
 

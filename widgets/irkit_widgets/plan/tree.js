@@ -1,7 +1,7 @@
 import { element } from "../base/view.js";
 
 /**
- * @typedef {[styles: string, text: string, column: number | null]} Token
+ * @typedef {[styles: string, text: string, column: number | null, call: number | null]} Token
  * @typedef {object} PlanNode
  * @property {string} name
  * @property {string} role
@@ -14,6 +14,7 @@ import { element } from "../base/view.js";
  * @property {boolean} follows
  * @property {boolean} hasBranches
  * @property {string} rows
+ * @property {string} refusal Why the engine gives no rows from here up.
  */
 
 /** @type {Record<string, string>} */
@@ -23,8 +24,9 @@ const RAILS = { "│": "through", "├": "through turn", "└": "turn", " ": "" 
 export function drawPhrase(tokens) {
   /** @type {HTMLElement[]} */
   const drawn = [];
-  tokens.forEach(([styles, text, column], index) => {
+  tokens.forEach(([styles, text, column, call], index) => {
     const span = element("span", styles, text);
+    if (call !== null) span.dataset.call = String(call);
     if (column === null) return drawn.push(span);
     if (tokens[index - 1]?.[2] !== column) drawn.push(element("span", "column"));
     drawn[drawn.length - 1].dataset.column = String(column);
@@ -62,6 +64,7 @@ export function drawNode(node) {
   }
   const clauses = node.clauses.map((tokens) => element("div", "clause", ...drawPhrase(tokens)));
   const said = element("div", "clauses", ...clauses, ...node.warnings.map(drawWarning));
+  if (node.refusal) said.append(element("div", "caution refusal", element("span", "error", "✕"), element("span", "", node.refusal)));
   const content = element("div", "content", element("div", "operator", name, said));
   const edge = element("div", "edge");
   if (node.subquery) edge.append(element("span", "label", `subquery ${node.subquery}`));

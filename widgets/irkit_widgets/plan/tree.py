@@ -11,6 +11,7 @@ from irkit_widgets.base.rows import Row
 if TYPE_CHECKING:
     from irkit.present.plan.model import Operator
     from irkit.present.plan.phrases import Phrase
+    from irkit.present.plan.samples import Sample
     from irkit.present.plan.text import Place
 
 
@@ -24,9 +25,9 @@ def _role(operator: Operator) -> str:
     return "minor" if isinstance(operator.op, ops.Project) and not computes else "step"
 
 
-def node(place: Place, rows: int | None = None) -> dict[str, Any]:
+def node(place: Place, sample: Sample | None = None) -> dict[str, Any]:
     """The `Node` of `tree.js`."""
-    operator = place.operator
+    operator, rows = place.operator, sample.row_count if sample else None
     return {
         "name": operator.name,
         "role": _role(operator),
@@ -39,8 +40,9 @@ def node(place: Place, rows: int | None = None) -> dict[str, Any]:
         "follows": place.follows,
         "hasBranches": place.has_branches,
         "rows": "" if rows is None else count(rows, "row"),  # as text: it may not fit a double
+        "refusal": sample.refusal if sample else "",
     }
 
 
 def static_row(line: Phrase, gutter: str = "", kind: str = "heading") -> Row:
-    return Row([(style, text) for style, text, _ in line.tokens], gutter, kind)
+    return Row([(token.style, token.text) for token in line.tokens], gutter, kind)

@@ -1,5 +1,6 @@
 import { Pane } from "../base/pane.js";
 import { Frame, bindKeys, button, copyButton, element } from "../base/view.js";
+import { describeCalls } from "./calls.js";
 import { drawNode, drawPhrase, drawTitle, drawWarning } from "./tree.js";
 
 /**
@@ -22,7 +23,7 @@ import { drawNode, drawPhrase, drawTitle, drawWarning } from "./tree.js";
  */
 
 /** @type {Record<string, string>} */
-const TABS = { schema: "Schema", rows: "Rows", ir: "IR", protobuf: "Protobuf" };
+const TABS = { schema: "Schema", rows: "Rows", ir: "IR", protobuf: "Protobuf", sql: "SQL" };
 
 const EDGE = 12;
 
@@ -123,6 +124,7 @@ function render(context) {
   notes.hidden = !plan.warnings.length;
   const panel = new DetailPanel(frame, plan.tabs);
   frame.root.append(element("div", "bar top", title, status), tree, notes, panel.root);
+  frame.root.append(describeCalls(frame));
 
   frame.root.addEventListener("click", ({ target }) => {
     if (!(target instanceof Element) || getSelection()?.isCollapsed === false) return;

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import starmap, zip_longest
 from typing import TYPE_CHECKING, Any
 
 import traitlets
@@ -10,18 +11,19 @@ from pygments.lexers.data import JsonLexer
 from pygments.token import Keyword, Name, Number, String, is_token_subtype
 
 from irkit import ir
-from irkit.dialects.substrait import types
+from irkit.dialects.substrait import FunctionCall, types
 from irkit.dialects.substrait.conformance import path_in_plan
+from irkit.dialects.substrait.signatures import describe_function
 from irkit.present.plan import plan_tree
 from irkit.present.plan.lineage import carriers, lineage, provenance
 from irkit.present.plan.literals import type_name
 from irkit.present.plan.phrases import Phrase, printable
 from irkit.present.plan.samples import take_samples
-from irkit.present.plan.text import places, plan_warnings, title, tree_lines
+from irkit.present.plan.text import places, title, tree_lines
 from irkit.support.wording import count
 from irkit_widgets.base import static
 from irkit_widgets.base.assets import assets
-from irkit_widgets.base.rows import MAX_COLUMNS, Row, highlight
+from irkit_widgets.base.rows import MAX_COLUMNS, Row, highlight, prose
 from irkit_widgets.base.view import View
 from irkit_widgets.plan.field_mark import field_mark
 from irkit_widgets.plan.tree import node, static_row
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     from irkit.formats.substrait.engine import Engine
     from irkit.present.plan.details import Details
     from irkit.present.plan.model import Column, Operator
+    from irkit.present.plan.query import Query
 
 _JSON_STYLES = {Name: "value", String: "string", Number: "number", Keyword: "keyword"}
 
@@ -74,11 +77,18 @@ class PlanView(View):
     """Setting `operator_index`, `column_index` and `tab` moves the view, and the reverse."""
 
     _esm, _css = assets("plan/view.js")
-    requests = (*View.requests, "select", "_open_tab", "_next_operator", "_next_column")
+    requests = (
+        *View.requests,
+        "select",
+        "_open_tab",
+        "_next_operator",
+        "_next_column",
+        "_describe_call",
+    )
 
     operator_index = traitlets.Int(None, allow_none=True, help="An index into `tree.operators`.")
     column_index = traitlets.Int(None, allow_none=True, help="An index into `tree.columns`.")
-    tab = traitlets.Enum(["schema", "rows", "ir", "protobuf"], "schema")
+    tab = traitlets.Enum(["schema", "rows", "ir", "protobuf", "sql"], "schema")
     _plan = traitlets.Dict().tag(sync=True)
     _shown = traitlets.Dict().tag(sync=True)
 
@@ -86,11 +96,9 @@ class PlanView(View):
         # Of a copy, since details are looked up later, when the module may have been edited.
         self.tree = tree = plan_tree(module.clone())
         self._samples = take_samples(tree, engine) if engine else []
-        counts = {index: sample.row_count for index, sample in enumerate(self._samples)}
-        warnings = plan_warnings(tree, self._samples)
-        nodes = [node(place, counts.get(index)) for index, place in enumerate(places(tree))]
-        tabs = ["schema", *["rows"] * bool(engine), "ir", "protobuf"]
-        plan = {"title": title(tree), "nodes": nodes, "warnings": warnings, "tabs": tabs}
+        nodes = list(starmap(node, zip_longest(places(tree), self._samples)))
+        tabs = ["schema", *["rows"] * bool(engine), "ir", "protobuf", "sql"]
+        plan = {"title": title(tree), "nodes": nodes, "warnings": tree.warnings, "tabs": tabs}
         super().__init__(_plan=plan, tab="rows" if engine else "schema")
 
     @property
@@ -153,6 +161,22 @@ class PlanView(View):
 
         return Details(self.tree)
 
+    @cached_property
+    def _query(self) -> Query:
+        from irkit.present.plan.query import Query
+
+        return Query(self.tree)
+
+    @cached_property
+    def _calls(self) -> dict[int, FunctionCall]:
+        return {op.id: op for op in self.tree.plan.walk() if isinstance(op, FunctionCall)}
+
+    def _describe_call(self, id: int) -> list[Row] | None:
+        if not (function := self._calls[id].function()):
+            return None
+        paragraphs = describe_function(function, self._calls[id])
+        return [Row(prose(paragraph), kind="prose") for paragraph in paragraphs]
+
     def _describe(self, operator: Operator) -> dict[str, Any]:
         details = {"tab": self.tab, "path": printable(path_in_plan(operator.op) or "", 2000)}
         try:
@@ -168,6 +192,11 @@ class PlanView(View):
         if self.tab == "protobuf":
             lines = _Lines([(None, line) for line in self._details.protobuf(operator)])
             return {"lines": self._offer("protobuf", lines)}
+        if self.tab == "sql":
+            from irkit_widgets.plan.sql_rows import SqlRows
+
+            rows = SqlRows(self._query.around(operator))
+            return {"lines": self._offer("sql", rows, rows.own.start)}
         if self.tab == "rows":
             if not self._samples:
                 return {"problem": "pass tables to irkit.substrait.view to see rows"}
@@ -181,7 +210,7 @@ class PlanView(View):
         return {"schema": [self._field(column, type) for column, type in fields]}
 
     def _field(self, column: Column, type: ir.Type) -> dict[str, Any]:
-        is_known = types.is_nullable(type) or types.is_opaque(type)
+        is_known = types.may_be_null(type)
         return {
             "label": column.label.tokens,
             "type": type_name(type),
