@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from decimal import Decimal
+from unittest import mock
 
 import pyarrow as pa
 import pytest
@@ -14,6 +15,7 @@ from substrait.plan_pb2 import Plan
 import irkit
 from irkit import substrait
 from irkit.dialects import substrait as ops
+from irkit.dialects.substrait import long_moves
 from irkit.formats.substrait import export_plan
 
 PRUNE, PUSH = "substrait-prune-columns", "substrait-push-down-filters"
@@ -165,6 +167,29 @@ def queries(draw, depth=3):
 @given(queries(), st.sampled_from(["*", "a", "c, b", "count(*)"]), st.booleans())
 def test_random_queries_keep_their_rows(query, columns, optimize):
     check_rows_are_kept(ENGINE.plan(f"select {columns} from ({query}) q", optimize=optimize))
+
+
+@settings(max_examples=12, derandomize=True, deadline=None, database=None)
+@given(queries())
+def test_terms_that_go_far_at_once_keep_the_rows(query):
+    module = ENGINE.plan(f"select * from ({query}) q where a > 0 and b < 3", optimize=False)
+    with mock.patch.object(long_moves, "FAR", 1):
+        assert rows(irkit.apply(module, PUSH)) == rows(module)
+
+
+@pytest.mark.parametrize("place", ["where", "on"])
+def test_the_steps_through_a_chain_of_joins_grow_in_proportion(place):
+    def steps(count):
+        terms = [f"t{i if place == 'where' else 0}.b <> {i + 5}" for i in range(count)]
+        query = "select t0.a from t t0"
+        for i in range(1, count):
+            query += f" join t t{i} on t{i}.a = t{i - 1}.c" + f" and {terms[i]}" * (place == "on")
+        query += f" where {' and '.join(terms[:20])}" * (place == "where")
+        trace = irkit.trace(ENGINE.plan(query, optimize=False), PUSH)
+        assert set(below_filters(trace.result).split()) == {"t"}
+        return len(trace.passes[0].rewrites)
+
+    assert steps(60) < 1.3 * steps(40)
 
 
 def upgraded(module):

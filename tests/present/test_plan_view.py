@@ -460,4 +460,4 @@ def test_a_function_is_described():
     cards = [view._describe_call(token.call) for token in tokens]
     texts = [" ".join("".join(text for _, text in row.spans) for row in card) for card in cards]
     assert [token.text for token in tokens] == ["abs", " + "]
-    assert texts[1].startswith("add(x: i64, y: i64) -> i64 Add two values.")
+    assert texts[1].startswith("add(i64, i64) -> i64 Add two values.")

@@ -82,11 +82,12 @@ class Aggregate(Unary, name="substrait.aggregate"):
     )
 
     def columns(self) -> list[Column]:
-        number = [Column(types.si32, name="grouping_set")] * (len(self.grouping_sets) > 1)
+        sets = self.grouping_sets
+        number = [Column(types.si32, name="grouping_set")] * (len(sets) > 1)
         repeated, measures = set(self.repeated), computed_by(self.measures)
-        in_sets = Counter(i for each in self.grouping_sets for i in set(each))
+        in_sets = Counter(i for each in sets for i in set(each))
         groupings = [
-            c._replace(type=types.nullable(c.type, in_sets[i] < len(self.grouping_sets)))
+            c._replace(type=types.nullable(c.type, in_sets[i] < len(sets)))
             for i, c in enumerate(computed_by(self.groupings))
             if i not in repeated
         ]

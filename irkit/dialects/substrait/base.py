@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from functools import partial
+from itertools import count, repeat
+from operator import itemgetter
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from irkit import ir
@@ -125,7 +128,13 @@ class Column(NamedTuple):
 def columns_of(relation: RelationValue, nullable: bool = False) -> list[Column]:
     fields = relation.type.fields
     fields = tuple(map(types.nullable, fields)) if nullable else fields
-    return [Column(type, relation, position) for position, type in enumerate(fields)]
+    # With no Python call for each column: a chain of n joins has about n² of them.
+    parts = zip(fields, repeat(relation), count(), repeat(None))
+    return list(map(partial(tuple.__new__, Column), parts))
+
+
+def column_types(columns: Sequence[Column]) -> tuple[ir.Type, ...]:
+    return tuple(map(itemgetter(0), columns))
 
 
 def computed_by(region: ir.Region) -> list[Column]:
@@ -154,12 +163,11 @@ class Relation(Computed, Yielding):
         return [[column for input in self.operands for column in columns_of(input)]]
 
     def row_types(self, region: str) -> tuple[ir.Type, ...]:
-        rows = self.row_columns(region)
-        return tuple([types.StructType(tuple([column.type for column in row])) for row in rows])
+        return tuple([types.StructType(column_types(row)) for row in self.row_columns(region)])
 
     def retype(self) -> None:
         """Infer the type of the result again, after a change to the inputs or regions."""
-        self.result.set_type(types.RelationType(tuple([c.type for c in self.columns()])))
+        self.result.set_type(types.RelationType(column_types(self.columns())))
 
     def check_arguments(self, region: str, wanted: str, found: str) -> None:
         if wanted != found:
@@ -176,7 +184,7 @@ class Relation(Computed, Yielding):
             )
 
     def _check_columns(self) -> None:
-        inferred = tuple([column.type for column in self.columns()])
+        inferred = column_types(self.columns())
         if inferred != self.result.type.fields:
             self.check_result(inferred, self.result.type.fields)
 

@@ -102,6 +102,12 @@ class Joining(Relation):
         left, right = map(columns_of, self.sides)
         return [left, right] if region == "keys" else [left + right]
 
+    def row_types(self, region: str) -> tuple[ir.Type, ...]:
+        if region != "condition":
+            return super().row_types(region)
+        left, right = self.sides
+        return (types.StructType(left.type.fields + right.type.fields),)
+
 
 class _Filtered(Joining):
     post_join_filter: ir.Region = region("at most one", default=None, kw_only=True)

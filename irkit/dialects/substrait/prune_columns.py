@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -71,7 +72,7 @@ def _narrow_inputs(op: ops.Relation, passed: Iterable[Slot], rewriter: Rewriter)
         needed.update(slots[reference.position[0]] for reference in references_to(row))
     narrowed: dict[int, Sequence[int]] = {}
     for side, (input, slots) in enumerate(zip(op.operands, input_slots(op), strict=True)):
-        kept = _at_least_one((slot.position for slot in slots if slot in needed), len(slots))
+        kept = _at_least_one(map(itemgetter(1), needed.intersection(slots)), len(slots))
         if len(kept) < len(slots) and _takes_emit(input):
             narrowed[side] = kept
             dropped |= set(slots).difference(slots[i] for i in kept)

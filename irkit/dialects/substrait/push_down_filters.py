@@ -2,20 +2,32 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.dialects import substrait as ops
 from irkit.dialects.substrait import types
+from irkit.dialects.substrait.long_moves import Moves, find_moves, make_moves
 from irkit.dialects.substrait.slots import (
     Slot,
-    input_slots,
+    filterable_sides,
+    matched_sides,
+    pair_slots,
     require_only_user,
     require_understood,
     result_slots,
 )
-from irkit.dialects.substrait.terms import Term, add_terms, conjuncts, examine, set_terms, terms_of
-from irkit.rewrite import Declined, PatternSet, Rewrite, Rewriter, apply_greedily, define_pass
+from irkit.dialects.substrait.terms import (
+    Term,
+    add_terms,
+    conjuncts,
+    examine,
+    plain_column,
+    set_terms,
+    terms_of,
+)
+from irkit.rewrite import Declined, PatternSet, Rewrite, Rewriter, apply_greedily, define_pass, step
 from irkit.rewrite.patterns import Decline
 
 if TYPE_CHECKING:
@@ -30,19 +42,8 @@ patterns = PatternSet()
 _MOST_MERGED = 100
 """Each merge writes the whole conjunction again, so a tall stack would take quadratic time."""
 
-_FILTERABLE = {
-    "inner": (0, 1),
-    **dict.fromkeys(("left", "semi", "anti", "single", "left_mark"), (0,)),
-    **dict.fromkeys(("right", "right_semi", "right_anti", "right_single", "right_mark"), (1,)),
-}
-"""The sides of a join that are never padded with nulls."""
-
-_ONLY_MATCHED = {
-    **dict.fromkeys(("inner", "semi", "right_semi"), (0, 1)),
-    **dict.fromkeys(("left", "anti", "single"), (1,)),
-    **dict.fromkeys(("right", "right_anti", "right_single"), (0,)),
-}
-"""The sides whose rows count for nothing unless they meet the join's condition."""
+_LARGEST_INLINED = 200
+"""In ops. Each move copies the whole term, which a tall stack of projections would keep growing."""
 
 
 def _split(op: ops.Filter | ops.Joining, objection: Objection) -> tuple[list[Term], list[Term]]:
@@ -69,7 +70,7 @@ def _filter_inputs(
     for side, moving in terms.items():
         with rewriter.at(op):
             filter = rewriter.insert(ops.Filter(inputs[side]))
-        add_terms(filter, moving, columns, rewriter)
+        add_terms(filter, [(term, columns) for term in moving], rewriter)
         inputs[side] = filter.result
     op.set_operands(inputs)
 
@@ -119,29 +120,31 @@ def _splits_groups(filter: ops.Filter, term: Term, keys: Collection[int]) -> str
 def _cannot_inline(term: Term, region: ir.Region, first: int) -> str | None:
     """For a region that computes the columns from `first` on."""
     values = ops.yielded(region)
-    for column in [column for column in term.columns if column >= first]:
+    for column, uses in Counter(column for column in term.columns if column >= first).items():
         value = values[column - first]
         if obstacle := examine(value, region).obstacle:
             return f"it reads a column that cannot be computed twice: {obstacle}"
         is_free = isinstance(value.op, ops.FieldReference | ops.Literal)
-        if not is_free and term.columns.count(column) > 1:
+        if not is_free and uses > 1:
             return "it would repeat a computation, and such repeats multiply"
+        if not is_free and term.size > _LARGEST_INLINED:
+            return f"it has grown to over {_LARGEST_INLINED} ops"
     return None
 
 
-def _key_columns(op: ops.Relation, keys: Sequence[ir.Value]) -> set[int]:
-    """The columns of the result that hold one of these keys, as it came from the input."""
-    rows = [row for region in op.regions for row in region.arguments]
+def _key_columns(op: ops.Relation, partitions: Sequence[Sequence[ir.Value]]) -> set[int]:
+    """The columns of the result that hold a key of every partition, as it came from the input."""
+    wanted = set.intersection(*[{plain_column(key, op) for key in keys} for keys in partitions])
+    computed = [plain_column(value, op) for value in ops.yielded(op.regions[0])]
+    sources = [*range(len(op.operands[0].type.fields)), *computed]
+    return {column for column, at in enumerate(sources) if at is not None and at in wanted}
 
-    def source(value: ir.Value) -> int | None:
-        read = value.op
-        if isinstance(read, ops.FieldReference) and len(read.position) == 1:
-            return read.position[0] if read.container in rows else None
-        return None
 
-    wanted = set(map(source, keys)) - {None}
-    sources = [*range(len(op.operands[0].type.fields)), *map(source, ops.yielded(op.regions[0]))]
-    return {column for column, position in enumerate(sources) if position in wanted}
+@patterns.add
+def push_far(filter: ops.Filter, rewriter: Rewriter) -> None:
+    """filter (a (b (... x))) by p -> a (b (... (filter x by p))), for a long run of relations"""
+    if filter.enclosing(ops.Plan):
+        make_moves(find_moves(filter), rewriter)
 
 
 @patterns.add
@@ -175,10 +178,11 @@ def push_through_project(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
         partitions = [ops.yielded(op.partitions)]
     else:
         partitions = [(*w.partitions,) for w in op.children() if isinstance(w, ops.Window)]
+    keys = _key_columns(op, partitions) if partitions else None
 
     def objection(term: Term) -> str | None:
-        splits = (_splits_groups(filter, term, _key_columns(op, keys)) for keys in partitions)
-        return next((s for s in splits if s), None) or _cannot_inline(term, region, width)
+        splits = None if keys is None else _splits_groups(filter, term, keys)
+        return splits or _cannot_inline(term, region, width)
 
     values = ops.yielded(region)
     return _push(filter, rewriter, objection, lambda i: i if i < width else values[i - width])
@@ -255,8 +259,7 @@ def push_into_join_sides(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
     if not isinstance(op := filter.input.op, ops.Cross | ops.Joining):
         return None
     require_only_user(op)
-    sides = _FILTERABLE.get(op.kind if isinstance(op, ops.Joining) else "inner", ())
-    sides = tuple([side for side in sides if side < len(op.operands)])  # lateral: only the left
+    sides = filterable_sides(op)
     return _keep(filter, _filter_sides(filter, op, result_slots(op), sides, rewriter), rewriter)
 
 
@@ -273,7 +276,7 @@ def merge_into_join(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
             join = ops.Join("inner", op.left, op.right, result_types=[op.result.type])
             rewriter.replace(op, join)
         op = join
-    add_terms(op, moving, int, rewriter)
+    add_terms(op, [(term, int) for term in moving], rewriter)
     return _keep(filter, staying, rewriter)
 
 
@@ -283,8 +286,7 @@ def push_join_condition(op: ops.Join | ops.NestedLoopJoin, rewriter: Rewriter) -
     terms = terms_of(op.condition)
     if all(not term.columns for term in terms):
         return None
-    slots = [slot for side in input_slots(op) for slot in side]
-    staying = _filter_sides(op, op, slots, _ONLY_MATCHED.get(op.kind, ()), rewriter)
+    staying = _filter_sides(op, op, pair_slots(op), matched_sides(op), rewriter)
     set_terms(op.condition, [term.value for term in staying], rewriter)
     return None
 
@@ -298,11 +300,22 @@ def merge_filters(filter: ops.Filter, rewriter: Rewriter) -> Rewrite:
     if len(conjuncts(inner.condition)) >= _MOST_MERGED:
         return Declined(f"the filter below has {_MOST_MERGED} terms or more")
     moving, staying = _split(filter, _meets_new_rows)
-    add_terms(inner, moving, int, rewriter)
+    add_terms(inner, [(term, int) for term in moving], rewriter)
     return _keep(filter, staying, rewriter)
+
+
+@step
+def push_all_far(top: ops.Relation, moves: Moves) -> None:
+    """The terms of a run of filters and joins that have far to go are taken there together."""
+    make_moves(moves, Rewriter(top))
 
 
 @define_pass("substrait-push-down-filters")
 def push_down_filters(op: ir.Op) -> None:
     """Drop rows as early as possible."""
+    seen = set[ir.Op]()
+    for top in reversed(op.walk()):  # a relation's user comes after it
+        if isinstance(top, ops.Relation) and top not in seen and top.enclosing(ops.Plan):
+            if moves := find_moves(top, seen):
+                push_all_far(top, moves)
     apply_greedily(op, patterns, max_sweeps=-1, may_loop=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
@@ -9,7 +10,7 @@ from irkit.define import is_dead
 from irkit.dialects.substrait.aggregate import Aggregate
 from irkit.dialects.substrait.base import Relation
 from irkit.dialects.substrait.expressions import Opaque
-from irkit.dialects.substrait.joins import Joining
+from irkit.dialects.substrait.joins import Cross, Joining
 from irkit.dialects.substrait.newer_fields import newer_fields
 from irkit.dialects.substrait.references import FieldReference
 from irkit.dialects.substrait.relations import Emit
@@ -23,6 +24,20 @@ if TYPE_CHECKING:
 _HARMLESS = {"base_schema", "count", "offset", "projection"}
 """Fields that a relation carries only to be exported as its producer spelled it."""
 
+_FILTERABLE = {
+    "inner": (0, 1),
+    **dict.fromkeys(("left", "semi", "anti", "single", "left_mark"), (0,)),
+    **dict.fromkeys(("right", "right_semi", "right_anti", "right_single", "right_mark"), (1,)),
+}
+"""The sides of a join that are never padded with nulls."""
+
+_ONLY_MATCHED = {
+    **dict.fromkeys(("inner", "semi", "right_semi"), (0, 1)),
+    **dict.fromkeys(("left", "anti", "single"), (1,)),
+    **dict.fromkeys(("right", "right_anti", "right_single"), (0,)),
+}
+"""The sides whose rows count for nothing unless they meet the join's condition."""
+
 
 class Slot(NamedTuple):
     side: int | None
@@ -30,31 +45,55 @@ class Slot(NamedTuple):
     position: int
 
 
+_slots: dict[int | None, list[Slot]] = {}
+
+
+def _first_slots(side: int | None, count: int) -> list[Slot]:
+    """They are made once, since the rows of a long chain of joins are mostly the same slots."""
+    known = _slots.setdefault(side, [])
+    known += [Slot(side, position) for position in range(len(known), count)]
+    return known[:count]
+
+
 def input_slots(op: Relation) -> list[list[Slot]]:
     inputs = op.sides if isinstance(op, Joining) else op.operands
-    widths = [len(input.type.fields) for input in inputs]
-    return [[Slot(side, i) for i in range(width)] for side, width in enumerate(widths)]
+    return [_first_slots(side, len(input.type.fields)) for side, input in enumerate(inputs)]
+
+
+def pair_slots(op: Relation) -> list[Slot]:
+    """Those of all inputs, side by side."""
+    return list(chain.from_iterable(input_slots(op)))
 
 
 def result_slots(op: Relation) -> list[Slot]:
     """For an aggregate, or a relation that passes its inputs' columns on in their order."""
-    sides = [] if isinstance(op, Aggregate) else input_slots(op)
     if isinstance(op, Joining) and op.kind.endswith(("semi", "anti", "mark")):
-        sides = [sides[op.kind.startswith("right")]]
-    passed = [slot for side in sides for slot in side]
+        passed = input_slots(op)[op.kind.startswith("right")]
+    else:
+        passed = [] if isinstance(op, Aggregate) else pair_slots(op)
     if (computed := len(op.result.type.fields) - len(passed)) < 0:
         raise Decline("it does not have the columns that the spec gives it")
-    return passed + [Slot(None, i) for i in range(computed)]
+    return passed + _first_slots(None, computed)
 
 
 def row_slots(op: Relation) -> Iterator[tuple[str, ir.BlockArgument, list[Slot]]]:
     """Each row that a region takes, with the region's name."""
-    sides = input_slots(op)
     for field, region in zip(op.declaration.with_role("region"), op.regions, strict=True):
-        layouts = {"keys": sides, "post_join_filter": [result_slots(op)]}
-        together = [[slot for side in sides for slot in side]]
-        for row, slots in zip(region.arguments, layouts.get(field.name, together), strict=False):
-            yield field.name, row, slots
+        for side, row in enumerate(region.arguments):
+            if field.name == "keys":
+                yield field.name, row, input_slots(op)[side]
+            else:
+                is_late = field.name == "post_join_filter"
+                yield field.name, row, result_slots(op) if is_late else pair_slots(op)
+
+
+def filterable_sides(op: Cross | Joining) -> Sequence[int]:
+    sides = _FILTERABLE.get(op.kind if isinstance(op, Joining) else "inner", ())
+    return [side for side in sides if side < len(op.operands)]  # lateral: only the left
+
+
+def matched_sides(op: Joining) -> Sequence[int]:
+    return _ONLY_MATCHED.get(op.kind, ())
 
 
 def references_to(row: ir.Value) -> list[FieldReference]:
@@ -82,6 +121,10 @@ def has_hints(op: ir.Op | None) -> bool:
     )
 
 
+def _is_within(positions: Sequence[int], width: int) -> bool:
+    return not positions or 0 <= min(positions) <= max(positions) < width
+
+
 def _is_unreadable(op: ir.Op) -> bool:
     return isinstance(op, Opaque) or ("carried" in op.attributes and any(newer_fields(op)))
 
@@ -90,7 +133,7 @@ def require_understood(op: Relation) -> None:
     """Decline, unless all that the relation does with its columns is in plain sight."""
     if has_hints(op):
         raise Decline(f"'{op.name}' has hints or extensions that may count on its columns")
-    if isinstance(op, Emit) and not all(0 <= i < len(op.input.type.fields) for i in op.mapping):
+    if isinstance(op, Emit) and not _is_within(op.mapping, len(op.input.type.fields)):
         raise Decline("the emit names a column that is not there")
     for user in [user for region in op.regions for row in region.arguments for user in row.users]:
         if not isinstance(user, FieldReference) or user.nonconforming or user.anchor is not None:

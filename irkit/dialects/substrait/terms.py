@@ -30,6 +30,8 @@ class Term(NamedTuple):
     """On some rows, so it must not meet rows that it did not meet before."""
     obstacle: str | None
     """Why it has to stay where it is."""
+    size: int
+    """In ops."""
 
 
 def _compare_places(left: ir.Op, right: ir.Op) -> int:
@@ -91,7 +93,16 @@ def examine(value: ir.Value, region: ir.Region) -> Term:
         obstacle = "it refers to an outer query"
     references = [each.op for each in used if isinstance(each.op, ops.FieldReference)]
     columns = [reference.position[0] for reference in references if reference.container is row]
-    return Term(value, columns, may_fail, obstacle)
+    return Term(value, columns, may_fail, obstacle, len(behind))
+
+
+def plain_column(value: ir.Value, op: ops.Relation) -> int | None:
+    """The column of the relation's own row that an expression is, if it is nothing more."""
+    read = value.op
+    if isinstance(read, ops.FieldReference) and len(read.position) == 1:
+        row = read.container
+        return read.position[0] if row.op is None and row.block and row.block.parent is op else None
+    return None
 
 
 def conjuncts(region: ir.Region) -> list[ir.Value]:
@@ -145,14 +156,16 @@ def set_terms(region: ir.Region, values: Sequence[ir.Value], rewriter: Rewriter)
 
 
 def add_terms(
-    op: ops.Filter | ops.Joining, terms: Sequence[Term], columns: Columns, rewriter: Rewriter
+    op: ops.Filter | ops.Joining, terms: Sequence[tuple[Term, Columns]], rewriter: Rewriter
 ) -> None:
-    """Add copies of another region's terms to the end of a condition."""
+    """Add copies of other regions' terms to the end of a condition."""
     region = op.condition
     held = conjuncts(region)
     if region.is_empty:
         with rewriter.at(region.insert(ir.Block(op.row_types("condition")))):
             rewriter.insert(ops.Yield())
     with rewriter.at(region.entry.terminator):
-        added = [_copy(term.value, region.arguments[0], columns, rewriter) for term in terms]
+        added = [
+            _copy(term.value, region.arguments[0], columns, rewriter) for term, columns in terms
+        ]
     set_terms(region, held + added, rewriter)

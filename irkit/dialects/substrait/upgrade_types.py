@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 from irkit import ir
@@ -23,6 +24,7 @@ _SUCCESSORS: dict[type, Any] = {
 }
 
 
+@lru_cache(maxsize=256, typed=True)
 def _current(item: Any) -> Any:
     """A type, a literal's value or a tuple of them, with nothing retired in it."""
     if isinstance(item, tuple):
@@ -78,7 +80,7 @@ def _infer(op: ir.Op) -> None:
         for inner in [inner for block in region for inner in block]:
             _infer(inner)
     if isinstance(op, ops.Relation):
-        _set_type(op.result, types.RelationType(tuple([c.type for c in op.columns()])))
+        _set_type(op.result, types.RelationType(ops.column_types(op.columns())))
     elif isinstance(op, ops.Selection):
         _set_type(op.result, op.infer_types()[0])
     elif isinstance(op, ops.Lambda):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -147,19 +146,26 @@ class _Builder:
                 return operator.stored
             case ops.Set() | ops.Reference():
                 return self.merged(operator, op)
-        # Both sides of a join may be one value: its columns then come up once for each side.
-        keeps_right = isinstance(op, ops.Joining) and op.kind in _RIGHT_ONLY
-        inputs = operator.inputs[1:] if keeps_right else operator.inputs
-        columns, taken = [], Counter[tuple[ir.Value, int]]()
+        inputs = operator.inputs
+        if isinstance(op, ops.Cross | ops.Joining):
+            # Each side's columns come whole, or not at all. Both sides may be one value.
+            described, columns = op.columns(), list[Column]()
+            for input in inputs[isinstance(op, ops.Joining) and op.kind in _RIGHT_ONLY :]:
+                following = described[len(columns) : len(columns) + 1]
+                columns += (
+                    input.columns if any(c.source is input.relation for c in following) else ()
+                )
+            return columns + [
+                self.column(operator, each.name) for each in described[len(columns) :]
+            ]
+        columns = []
         for _, source, position, name in op.columns():
             if source is None:
                 columns.append(self.column(operator, name))
             elif position is None:
                 columns.append(self.computed(operator, source))
             else:
-                sides = [input for input in inputs if input.relation is source]
-                columns.append(sides[taken[source, position]].columns[position])
-                taken[source, position] += 1
+                columns.append(inputs[0].columns[position])
         return columns
 
     def merged(self, operator: Operator, op: ops.Set | ops.Reference) -> list[Column]:
