@@ -141,8 +141,8 @@ def queries(draw, depth=3):
     key, other = draw(COLUMNS), draw(COLUMNS)
     if kind == "join":
         left, right = (COLUMNS.map(f"{name}{depth}.{{}}".format) for name in "xy")
-        how = draw(st.sampled_from(["inner", "left", "right", "full", "left semi", "left anti"]))
-        seen = left if " " in how else left | right
+        how = draw(st.sampled_from(["inner", "left", "right", "full", "semi", "anti"]))
+        seen = left if how in ("semi", "anti") else left | right
         on = f"{draw(left)} = {draw(right)} and {draw(conditions(left | right))}"
         inner = (
             f"select {draw(seen)} a, {draw(seen)} b, {draw(seen)} c from {x} {how} join {y} on {on}"

@@ -38,7 +38,7 @@ class Query:
         self._whole: Excerpt | None = None
         """With the lines of the last SELECT."""
         with suppress(ir.Error):  # it is told at the operator that it concerns
-            step, _, select = self._translation.result()
+            step, _, select = self._translation.result
             lines = with_steps(in_order([step]), select).split("\n")
             self._whole = Excerpt(lines, range(len(lines) - select.count("\n") - 1, len(lines)))
 
