@@ -1,6 +1,7 @@
 """What the tests of editing do in JupyterLab, with the extension and without."""
 
 import contextlib
+import re
 import time
 
 import nbformat
@@ -24,6 +25,12 @@ def run(lab, *indices):
 def restart(lab):
     lab.page.evaluate(f"{KERNEL}.restart()")
     lab.page.wait_for_function(IS_IDLE)
+
+
+def expect_text(editor, text):
+    """Spaces count."""
+    lines = [re.compile(f"^{re.escape(line)}$") for line in text.split("\n")]
+    expect(editor.locator(".cm-line")).to_have_text(lines)
 
 
 def expect_card(token, text):

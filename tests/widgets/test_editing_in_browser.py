@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import support
-from editing import SUM, cell, drafts_on_disk, expect_card, restart, run
+from editing import SUM, cell, drafts_on_disk, expect_card, expect_text, restart, run
 from jupyter_lab import IS_IDLE, running_lab
 
 expect.set_options(timeout=30_000)
@@ -47,10 +47,6 @@ def lab(server):
     assert server.page.evaluate("window.hit") is None
 
 
-def text_of(editor):
-    return "\n".join(editor.locator(".cm-line").all_text_contents())
-
-
 def test_a_cell_is_mlir_from_its_magic_on_before_anything_has_run(lab):
     code, keys = cell(lab, EMPTY).locator(".cm-content"), lab.page.keyboard
     tip, offered = lab.page.locator(".ir-tip"), lab.page.locator(".ir-suggestion")
@@ -60,7 +56,7 @@ def test_a_cell_is_mlir_from_its_magic_on_before_anything_has_run(lab):
     )
     expect(code.locator(".ir-under-error")).to_have_text("%oops")
     expect(code.locator(".ir-op")).to_have_text(["func.func", "arith.addi", "return"])
-    assert text_of(code).endswith("%oops : i32\n  return\n}")
+    expect(code.locator(".cm-line").nth(4)).to_have_js_property("textContent", "  return")
     expect_card(code.locator(".ir-under-error"), "undeclared SSA value")
     expect_card(code.get_by_text("arith.addi"), "arith.addi %")
     lab.page.mouse.move(0, 0)
@@ -133,10 +129,10 @@ def test_the_editors_keys(lab):
         ("Control+z", SUM),
     ):
         keys.press(key)
-        assert text_of(view) == text
+        expect_text(view, text)
     keys.press("Control+Home")
     keys.press("Tab")
-    assert text_of(view) == f"  {SUM}"
+    expect_text(view, f"  {SUM}")
     keys.press("Shift+Tab")
     keys.press("End")
     keys.type(f"\n%c = arith.muli %a, %a : i32 // {MARKUP}")
@@ -152,7 +148,7 @@ def test_the_editors_keys(lab):
     expect(result).to_contain_text("llvm.func")
     view.get_by_role("button", name="Go back to what").click()
     expect(result).to_contain_text("arith.constant 0")
-    assert text_of(view) == SUM
+    expect_text(view, SUM)
 
 
 def test_typed_text_outlasts_a_run_a_restart_and_a_reload(lab):
@@ -167,11 +163,13 @@ def test_typed_text_outlasts_a_run_a_restart_and_a_reload(lab):
     keys.press("Shift+Enter")
     expect(cell(lab, PRINT)).to_contain_text("} // one cse")
 
+    view.get_by_label("MLIR text").click()
+    keys.press("Control+End")
+    keys.type("?")
     restart(lab)
     expect(view).to_contain_text("No kernel")
     expect(view).not_to_contain_text("✓")
-    view.get_by_label("MLIR text").click()
-    keys.press("Control+End")
+    keys.press("Control+z")
     keys.type(" two")
     keys.press("Control+s")
     saved = drafts_on_disk(lab, "editing.ipynb", EDITOR, "two")
@@ -183,10 +181,11 @@ def test_typed_text_outlasts_a_run_a_restart_and_a_reload(lab):
     expect(view).to_contain_text("} // one two")
     expect(view).to_contain_text("No kernel")
     expect(view.get_by_label("Pipeline", exact=True)).to_have_value("cse")
+    expect(view.locator(".ir-stale")).to_contain_text("output from before")
     run(lab, SETUP, EDITOR, PRINT)
     expect(cell(lab, PRINT)).to_contain_text("} // one two cse")
     expect(view).to_contain_text("✓ valid")
-    assert text_of(cell(lab, EDITOR).locator(".jp-InputArea")) == CELLS[EDITOR]
+    expect_text(cell(lab, EDITOR).locator(".jp-InputArea"), CELLS[EDITOR])
 
 
 def test_changed_code_wins_and_typed_text_is_offered_back(lab):
@@ -207,6 +206,88 @@ def test_changed_code_wins_and_typed_text_is_offered_back(lab):
     keys.press("Control+Enter")
     expect(view).to_contain_text("// mine and more")
     lab.page.wait_for_function(IS_IDLE)
+
+
+def editors(lab, index, *texts):
+    """Those of a cell, once they show these texts."""
+    views = cell(lab, index).locator(".ir-editor")
+    expect(views.locator(".cm-content")).to_have_text(list(texts))
+    return views
+
+
+def append(view, text):
+    view.get_by_label("MLIR text").click()
+    view.page.keyboard.press("Control+End")
+    view.page.keyboard.type(text)
+
+
+def rewrite(lab, index, code):
+    cell(lab, index).locator(".jp-InputArea .cm-content").fill(code)
+    run(lab, index)
+
+
+def test_typed_text_follows_its_editor_through_the_notebook(lab):
+    a, b, c = (f"display(irkit.edit('// {name}', 'cse'))" for name in "abc")
+    lab.write("moving.ipynb", f"{a}\n{b}", c, "import irkit\ne = irkit.edit('// e')", "e")
+    keys, offers = lab.open("moving.ipynb").keyboard, lab.page.locator(".ir-offer:visible")
+    run(lab, 2, 3, 0, 1)
+    append(editors(lab, 0, "// a", "// b").first, "1")
+    append(editors(lab, 0, "// a1", "// b").last, "2")
+
+    rewrite(lab, 0, f"{b}\n{a}")
+    editors(lab, 0, "// b2", "// a1")
+    expect(offers).to_have_count(0)
+    rewrite(lab, 0, b)
+    expect(offers).to_contain_text("// a1")
+    offers.get_by_text("Restore").click()
+    editors(lab, 0, "// a1")
+    expect(offers).to_contain_text("// b2")
+    offers.get_by_text("Restore").click()
+    offers.get_by_text("Discard").click()
+    expect(offers).to_have_count(0)
+
+    # The cell that made an editor moves, and so gets a new model.
+    cell(lab, 2).locator(".jp-InputPrompt").click()
+    keys.press("Control+Shift+ArrowUp")
+    expect(cell(lab, 1)).to_contain_text("e = irkit.edit")
+    append(editors(lab, 3, "// e"), "3")
+    run(lab, 1, 3)
+    editors(lab, 3, "// e3")
+
+    append(editors(lab, 2, "// c"), "4")
+    for key in "Escape", "c", "v":
+        keys.press(key)
+    expect(lab.page.locator(".jp-Cell")).to_have_count(5)
+    append(editors(lab, 3, "// c4"), " in the copy")
+    run(lab, 2, 3)
+    editors(lab, 2, "// c4")
+    editors(lab, 3, "// c4 in the copy")
+
+    cell(lab, 1).locator(".jp-InputPrompt").click()
+    keys.press("Control+Backspace")  # merges it with the cell above
+    expect(lab.page.locator(".jp-Cell")).to_have_count(4)
+    run(lab, 0, 3)
+    editors(lab, 0, "// b2")
+    editors(lab, 3, "// e3")
+    cell(lab, 0).locator(".jp-InputArea .cm-line").first.click()
+    keys.press("End")
+    keys.press("Control+Shift+Minus")
+    expect(lab.page.locator(".jp-Cell")).to_have_count(5)
+    run(lab, 0, 1, 4)
+    editors(lab, 0, "// b2")
+
+    # Text that was typed after the last save is in the kernel, and is kept from there.
+    with lab.page.expect_response(lambda reply: reply.request.method == "PUT"):
+        keys.press("Control+s")
+    drafts_on_disk(lab, "moving.ipynb", 0, "// e3")
+    append(editors(lab, 4, "// e3"), " unsaved\nfunc.func private @f()")
+    keys.press("Escape")
+    rewrite(lab, 2, "print(e.text)")
+    expect(cell(lab, 2)).to_contain_text("@f()")
+    lab.open("moving.ipynb")
+    expect(cell(lab, 4).locator(".cm-line").last).to_have_text("func.func private @f()")
+    lab.page.keyboard.press("Control+s")
+    assert "unsaved" in drafts_on_disk(lab, "moving.ipynb", 1, "unsaved")["text"]
 
 
 def test_a_file_needs_no_kernel(lab):

@@ -8,12 +8,14 @@ import { keepUndo, plainArea } from "./plain_area.js";
 
 /**
  * @typedef {import("./plain_area.js").Area} Area
+ * @typedef {import("./drafts.js").Field} Field
  * @typedef {object} Lab What the extension offers, as `irkitLab`.
  * @property {(host: import("./plain_area.js").Host) => Area} codeArea
  * @property {import("../language/checker.js").Ask} askServer
- * @property {(id: string | null, node: Element) => any} cellFor The model of the cell that made an editor.
+ * @property {(id: string | null, node: Element, kernel: any) => any} cellFor The model of the cell that made an editor.
  */
 
+const PREVIEW_CHARACTERS = 1500;
 const NO_KERNEL = "No kernel: run the cell to go on";
 
 /** The text and the pipeline, and what keeps them: the drafts, and the kernel if there is one. */
@@ -23,9 +25,17 @@ class Editor {
     const { model } = (this.frame = frame);
     /** @type {import("./drafts.js").Origin} */
     const origin = model.get("_origin");
-    const cell = lab?.cellFor(origin.cell, frame.root);
-    this.store = (cell && inCell(cell)) || inBrowser(origin);
-    this.drafts = { text: new Drafts(this.store, origin, "text"), pipeline: new Drafts(this.store, origin, "pipeline") };
+    const kernel = /** @type {any} */ (model).widget_manager?.kernel;
+    /** @type {any} */
+    let cell;
+    // It is looked up each time, since a cell gets a new model when it is moved.
+    this.store = () => {
+      cell = lab?.cellFor(origin.cell, frame.root, kernel) ?? cell;
+      return (cell && !cell.isDisposed && inCell(cell)) || inBrowser(origin);
+    };
+    const draftsOf = (/** @type {Field} */ field) => new Drafts(this.store, origin, field, () => this.describeDrafts());
+    this.drafts = { text: draftsOf("text"), pipeline: draftsOf("pipeline") };
+    this.isSaved = !hasKernel;
     this.hasKernel = hasKernel;
     this.timer = 0;
     this.isTyped = false;
@@ -36,12 +46,14 @@ class Editor {
     this.revert = button("Revert", "Go back to what the cell's code gives", () => this.startOver());
     this.next = button("Go to error", "Go to the next error (F8)", () => this.area.selectNextProblem());
     this.next.hidden = true;
+    this.offered = element("span", "offered code");
     this.offer = element(
       "div",
       "bar offer",
-      element("span", "spacer", "The code gives other text now. What you typed before is kept."),
-      button("Restore", "Restore what was typed", () => this.settleOrphan(true)),
-      button("Discard", "Discard what was typed", () => this.settleOrphan(false)),
+      element("span", "", "Typed earlier:"),
+      this.offered,
+      button("Restore", "Restore what was typed", () => this.settleOrphans(true)),
+      button("Discard", "Discard what was typed", () => this.settleOrphans(false)),
     );
     /** @type {import("../language/checker.js").Ask} */
     const ask = async (question) => {
@@ -49,7 +61,7 @@ class Editor {
       if (!answer) this.loseKernel();
       return answer || (lab?.askServer(question) ?? {});
     };
-    /** @param {import("./drafts.js").Field} field */
+    /** @param {Field} field */
     const resume = (field) => this.drafts[field].resume(normal(model.get(field)), hasKernel, model.get("_set_by_code").includes(field));
     this.area = (lab?.codeArea ?? plainArea)({
       text: resume("text"),
@@ -72,7 +84,7 @@ class Editor {
   makeEntry() {
     const { pipeline } = this;
     const completion = this.hasKernel ? new Completion(this.frame, pipeline) : undefined;
-    const keep = () => this.keep("pipeline", pipeline.value);
+    const keep = () => pipeline.value === this.drafts.pipeline.shown || this.keep("pipeline", pipeline.value);
     const run = () => (keep(), this.send("pipeline", pipeline.value));
     Object.assign(pipeline, { ariaLabel: "Pipeline", placeholder: "canonicalize,cse", title: "Enter runs it", spellcheck: false });
     keepUndo(pipeline);
@@ -86,20 +98,17 @@ class Editor {
   }
 
   connect() {
-    const { frame, area, pipeline } = this;
+    const { frame, area } = this;
     const { model, root } = frame;
     // A save or a run must have the last keys.
     const hurry = (/** @type {KeyboardEvent} */ { ctrlKey, metaKey, key }) => (ctrlKey || metaKey || key === "Enter") && this.flush();
     root.parentElement?.addEventListener("keydown", hurry, true);
     root.addEventListener("focusout", () => this.flush());
     frame.cleanups.push(() => (this.flush(), this.checker.stop(), area.close()));
-    frame.listen("change:text", () => {
-      if (normal(model.get("text")) === area.text()) return;
-      this.flush(false);
-      area.replace(normal(model.get("text")));
-      this.isTyped = false; // what the code sets is no draft
-    });
-    frame.listen("change:pipeline", () => (pipeline.value = model.get("pipeline") ?? ""));
+    for (const drafts of Object.values(this.drafts)) {
+      frame.cleanups.push(() => drafts.close());
+      frame.listen(`change:${drafts.field}`, () => this.follow(drafts));
+    }
     frame.watch("pipeline", (text) => (this.output.hidden = text === null));
     frame.watch("_output", (shown) => {
       if (!shown?.rows) return;
@@ -107,11 +116,31 @@ class Editor {
       this.output.classList.toggle("ir-stale", shown.isStale);
       this.pane.show(shown.rows);
     });
-    this.send("text", area.text());
-    if (model.get("pipeline") !== null) this.send("pipeline", pipeline.value);
-    this.describeDrafts();
+    for (const { field, shown, isKept } of Object.values(this.drafts)) {
+      // After a reload, the kernel may have text that was typed since the last save.
+      const isUnsaved = this.hasKernel && !model.get("_set_by_code").includes(field) && !isKept();
+      if (isUnsaved && shown !== this.drafts[field].given) this.keep(field, shown);
+      this.send(field, shown);
+      this.drafts[field].announce();
+    }
     this.say([["muted", "checking…"]]);
     this.checker.changed(0);
+  }
+
+  /** Show what Python has set, or another view of this editor. @param {Drafts} drafts */
+  follow(drafts) {
+    const value = normal(this.frame.model.get(drafts.field));
+    if (value === (drafts.field === "text" ? this.area.text() : this.pipeline.value)) return;
+    this.flush(false);
+    this.put(drafts.field, (drafts.shown = value));
+    this.isTyped = false;
+    drafts.announce();
+  }
+
+  /** @param {Field} field @param {string} value */
+  put(field, value) {
+    if (field === "text") this.area.replace(value);
+    else this.pipeline.value = value;
   }
 
   loseKernel() {
@@ -119,9 +148,15 @@ class Editor {
     this.hasKernel = false;
     for (const answer of this.frame.waiting.values()) answer({});
     this.say([]);
-    this.outcome.replaceChildren();
-    this.output.classList.add("ir-stale");
+    this.describeOldOutput();
     this.checker.changed(0);
+  }
+
+  describeOldOutput() {
+    const { model } = this.frame;
+    const fits = this.isSaved && this.area.text() === normal(model.get("text")) && this.pipeline.value === normal(model.get("pipeline"));
+    this.outcome.replaceChildren(...styled([["muted", fits ? "saved output" : "output from before"]]));
+    this.output.classList.toggle("ir-stale", !fits);
   }
 
   edited() {
@@ -139,47 +174,57 @@ class Editor {
     if (sends) this.send("text", this.area.text());
   }
 
-  /** @param {import("./drafts.js").Field} field @param {string} typed */
+  /** @param {Field} field @param {string} typed */
   keep(field, typed) {
     try {
-      if (typed !== this.drafts[field].own) this.drafts[field].keep(typed);
-      this.describeDrafts();
+      this.drafts[field].keep(typed);
     } catch {
       this.kept.textContent = "edited, and too large to keep";
     }
   }
 
-  /** @param {string} trait @param {string} value */
-  send(trait, value) {
+  /** @param {Field} field @param {string} value */
+  send(field, value) {
     const { model } = this.frame;
-    if (!this.hasKernel || value === normal(model.get(trait)) || value.length > MAX_CHARACTERS) return;
-    model.set(trait, value);
+    if (!this.hasKernel || value === normal(model.get(field)) || value.length > MAX_CHARACTERS) return;
+    model.set(field, value);
     model.save_changes();
   }
 
+  /** The fields on show. */
+  fields = () => (this.output.hidden ? [this.drafts.text] : Object.values(this.drafts));
+
   describeDrafts() {
-    const isEdited = Object.values(this.drafts).some((drafts) => drafts.all().some(drafts.isOwn));
-    this.kept.textContent = isEdited ? `edited, kept ${this.store.place}` : "";
+    const isEdited = this.fields().some((drafts) => drafts.isKept());
+    this.kept.textContent = isEdited ? `edited, kept ${this.store().place}` : "";
     this.revert.hidden = !isEdited;
-    this.offer.hidden = !this.drafts.text.orphan();
+    const orphans = this.fields().flatMap((drafts) => drafts.orphan()?.typed.slice(0, PREVIEW_CHARACTERS) ?? []);
+    this.offer.hidden = !orphans.length;
+    this.offered.textContent = orphans.join(" · ");
+    this.offered.title = orphans.join("\n\n");
+    if (!this.hasKernel) this.describeOldOutput();
   }
 
   startOver() {
-    this.area.replace(this.drafts.text.given);
     this.flush();
-    if (this.output.hidden) return;
-    this.pipeline.value = this.drafts.pipeline.given;
-    this.pipeline.dispatchEvent(new Event("change"));
+    for (const { field, given } of this.fields()) {
+      this.put(field, given);
+      this.keep(field, given);
+      this.send(field, given);
+    }
   }
 
   /** @param {boolean} restores */
-  settleOrphan(restores) {
-    const orphan = this.drafts.text.orphan();
-    if (!orphan) return;
-    this.drafts.text.discard(orphan);
-    if (restores) this.area.replace(orphan.typed);
+  settleOrphans(restores) {
     this.flush();
-    this.describeDrafts();
+    for (const drafts of this.fields()) {
+      const orphan = drafts.orphan();
+      if (orphan && restores) {
+        this.put(drafts.field, orphan.typed);
+        drafts.restore(orphan);
+        this.send(drafts.field, orphan.typed);
+      } else if (orphan) drafts.discard(orphan);
+    }
   }
 
   /** @param {import("../base/view.js").Span[]} title */

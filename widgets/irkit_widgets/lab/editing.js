@@ -1,4 +1,5 @@
 import { askForNotebook, askServer, isRunning } from "./assistants.js";
+import { cellFor, keepDraftsInMerges } from "./cells.js";
 import { codeArea } from "./code/area.js";
 import { MAGIC, SHEET, checkers, selfChecking } from "./code/assistance.js";
 import { cm } from "./code/packages.js";
@@ -55,17 +56,9 @@ export default {
       if (!isRunning(notebook)) for (const checker of checkers) checker.changed();
     });
 
+    keepDraftsInMerges(NotebookActions);
     /** @type {import("../editor/view.js").Lab} */
-    const lab = {
-      codeArea,
-      askServer,
-      cellFor(id, node) {
-        const isAround = (/** @type {any} */ widget) => widget.node.contains(node);
-        /** @type {any[]} */
-        const cells = notebooks?.find(isAround)?.content.widgets ?? [];
-        return (cells.find((cell) => cell.model.id === id) ?? cells.find(isAround))?.model;
-      },
-    };
+    const lab = { codeArea, askServer, cellFor: (...clues) => cellFor(notebooks, ...clues) };
     Object.assign(globalThis, { irkitLab: lab });
   },
 };

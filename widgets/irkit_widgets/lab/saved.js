@@ -59,8 +59,12 @@ function defineRenderer({ Panel, Widget }) {
       return kernel && kernel.status !== "dead" && kernel.hasComm(id) ? id : "";
     }
 
-    follow() {
-      if (this.output && this.liveId !== this.shownId) this.draw();
+    /** @param {unknown} _ @param {any} news */
+    follow(_, news) {
+      if (!this.output || this.liveId === this.shownId) return;
+      // An editor goes on without its kernel, and so keeps its caret and what can be undone.
+      const isClosed = news?.header?.msg_type === "comm_close" && news.content.comm_id === this.shownId;
+      if (this.liveId || isClosed || !this.node.querySelector(".ir-editor")) this.draw();
     }
 
     /** @param {any} output */
@@ -73,11 +77,13 @@ function defineRenderer({ Panel, Widget }) {
       const turn = ++this.turn;
       this.shownId = this.liveId;
       const parts = this.shownId ? [this.delegate(WIDGET, { ...this.output.data[WIDGET] })] : await this.savedParts();
+      const hadFocus = this.node.matches(":focus-within");
       const isWanted = turn === this.turn && !this.isDisposed;
       for (const part of isWanted ? [...this.widgets] : parts) part.dispose();
       if (!isWanted) return;
       for (const part of parts) this.addWidget(part);
       this.node.dataset.irkit = this.shownId ? "live" : "saved";
+      if (hadFocus) (this.node.querySelector(".irkit") ?? this.node.closest(".jp-Cell"))?.focus({ preventScroll: true });
     }
 
     /** HTML always goes through JupyterLab's sanitiser, which static forms are made for. @param {string} type @param {unknown} data */
