@@ -65,11 +65,35 @@ def test_keys(view):
     expect(view.locator("[aria-pressed=true]")).to_have_text("IR")
 
 
+def test_the_sql_tab_follows_the_selected_operator(view):
+    view.get_by_text("Aggregate").click()
+    view.get_by_role("button", name="SQL", exact=True).click()
+    step = view.locator(".ir-details [data-kind~=step]")
+    expect(step.first).to_contain_text("aggregate_1 AS (")
+    expect(step.filter(has_text="GROUP BY country")).to_be_in_viewport()
+    for key in "1", "End", "5":
+        view.press(key)
+    expect(step).to_contain_text(["scan_2 AS (", "FROM orders"])
+
+
+def test_a_function_is_described_under_the_pointer(view):
+    card = view.get_by_role("tooltip")
+    view.locator(".ir-tree [data-call]", has_text="sum").hover()
+    expect(card).to_contain_text("sum(x: fp64) -> fp64?")
+    expect(card).to_contain_text("Sum a set of values.")
+    view.locator(".ir-tree [data-call]", has_text="*").hover()
+    expect(card).to_contain_text("multiply(x: fp64, y: fp64)")
+    view.locator(".ir-top").hover()
+    expect(card).to_be_hidden()
+
+
 def test_names_stay_text(page):
     view = page.locator(".ir-plan").nth(1)
     view.press("ArrowDown")
     expect(view.locator(".ir-details")).to_contain_text(HOSTILE)
     expect(view.locator(".ir-tree")).to_contain_text(HOSTILE)
+    view.press("4")
+    expect(view.locator(".ir-details")).to_contain_text(f"'{HOSTILE}'")
     expect(view.locator("img")).to_have_count(0)
 
 
