@@ -348,6 +348,17 @@ def test_json_of_a_later_spec_is_carried_wherever_it_is(exported):
         del place["novelty"]
 
 
+def test_a_later_field_leaves_its_relation_without_sql_unless_it_is_a_hint():
+    condition = {"literal": {"boolean": True}}
+    filter = {"input": table("a"), "condition": condition, "common": {"hint": {"novelty": 1}}}
+    assert "WHERE" in substrait.to_sql(substrait.from_plan(plan({"filter": filter}, ["a"])))
+    for place in condition, filter:
+        place["novelty"] = 1
+        with pytest.raises(irkit.Error, match=r"(?s)input\.filter.*newer than irkit"):
+            substrait.to_sql(substrait.from_plan(plan({"filter": filter}, ["a"])))
+        del place["novelty"]
+
+
 def test_a_later_case_of_an_enum_is_carried(exported):
     join = {"left": table("a"), "right": table("b"), "type": "JOIN_TYPE_AS_OF"}
     module = substrait.from_plan(given := plan({"join": join}, ["a", "b"]))

@@ -30,14 +30,19 @@ def json_fields(text: Any) -> dict[str, Any]:
     return fields if isinstance(fields, dict) else {UNKNOWN_JSON: str(text)}
 
 
-def newer_fields(op: ir.Op) -> Iterator[tuple[str, ir.Attribute]]:
+def newer_fields(op: ir.Op, outside: str = "") -> Iterator[tuple[str, ir.Attribute]]:
     pending: list[ir.Attribute] = list(op.attributes.values())
     while pending:
         if isinstance(held := pending.pop(), ir.ArrayAttr):
             pending += held.items
         elif isinstance(held, ir.DictionaryAttr):
-            pending += held.mapping.values()
+            pending += [inner for key, inner in held.entries if key != outside]
             yield from (pair for pair in held.entries if pair[0] in (UNKNOWN_FIELDS, UNKNOWN_JSON))
+
+
+def may_mean_more(op: ir.Op) -> bool:
+    """Whether it has a newer field that is not part of a hint, and so may change what it gives."""
+    return "carried" in op.attributes and any(newer_fields(op, outside="hint"))
 
 
 def newer_field_doubts(op: ir.Op) -> Iterator[ir.Invalid]:

@@ -11,7 +11,7 @@ from irkit.dialects.substrait.aggregate import Aggregate
 from irkit.dialects.substrait.base import Relation
 from irkit.dialects.substrait.expressions import Opaque
 from irkit.dialects.substrait.joins import Cross, Joining
-from irkit.dialects.substrait.newer_fields import newer_fields
+from irkit.dialects.substrait.newer_fields import may_mean_more
 from irkit.dialects.substrait.references import FieldReference
 from irkit.dialects.substrait.relations import Emit
 from irkit.rewrite.patterns import Decline
@@ -126,7 +126,7 @@ def _is_within(positions: Sequence[int], width: int) -> bool:
 
 
 def _is_unreadable(op: ir.Op) -> bool:
-    return isinstance(op, Opaque) or ("carried" in op.attributes and any(newer_fields(op)))
+    return isinstance(op, Opaque) or may_mean_more(op)
 
 
 def require_understood(op: Relation) -> None:

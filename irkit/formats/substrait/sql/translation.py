@@ -10,6 +10,7 @@ from irkit import ir
 from irkit.dialects import substrait as ops
 from irkit.dialects.substrait import types
 from irkit.dialects.substrait.conformance import diagnose_at
+from irkit.dialects.substrait.newer_fields import may_mean_more
 from irkit.formats.substrait.sql import (
     aggregates,
     grouping,
@@ -96,7 +97,10 @@ class Translation:
         )
         self.result_names = _result_names(plan)
         taken = list(self.result_names.values())
+        self._newer = dict[ir.Op | None, ir.Op]()
         for op in plan.walk():
+            if may_mean_more(op):
+                self._newer[op if isinstance(op, ops.Relation) else op.enclosing(ops.Relation)] = op
             taken += op.field_names if isinstance(op, ops.Read) else ()
             taken += (op.table.root, *op.table.nested) if isinstance(op, ops.NamedTable) else ()
         self.names = Names(taken)
@@ -174,6 +178,9 @@ class Translation:
             return self._refused(op, Untranslatable("only its engine knows what it gives"))
         if op.advanced_extension and op.advanced_extension.enhancement:
             return self._refused(op, Untranslatable("an enhancement changes what it means"))
+        if newer := self._newer.get(op):
+            reason = "it has a field that is newer than irkit, which may change what it means"
+            return self._refused(newer, Untranslatable(reason))
         stem, write = _WRITERS[type(op)]
         build = Builder(self, Step(stem and self.names.numbered(stem), op))
         try:
