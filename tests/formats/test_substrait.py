@@ -354,7 +354,7 @@ def test_a_later_field_leaves_its_relation_without_sql_unless_it_is_a_hint():
     assert "WHERE" in substrait.to_sql(substrait.from_plan(plan({"filter": filter}, ["a"])))
     for place in condition, filter:
         place["novelty"] = 1
-        with pytest.raises(irkit.Error, match=r"(?s)input\.filter.*newer than irkit"):
+        with pytest.raises(irkit.Error, match=r"(?s)newer than irkit.*input\.filter"):
             substrait.to_sql(substrait.from_plan(plan({"filter": filter}, ["a"])))
         del place["novelty"]
 
