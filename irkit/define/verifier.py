@@ -8,7 +8,7 @@ from irkit import ir
 from irkit.define.reporting import describe, describe_bad_use
 from irkit.define.signatures import forget_provisional
 from irkit.define.stages import run_memo
-from irkit.ir import links, registry
+from irkit.ir import registry
 from irkit.ir.bulk import deep_recursion
 from irkit.ir.dominance import Dominance
 from irkit.ir.symbols import symbol_name, symbol_references
@@ -145,7 +145,10 @@ class _Verifier:
             if entry is not None and entry._users:
                 message = "entry block of region may not have predecessors"
                 self._fail(owner, ir.Invalid(message, bare=True))
+            dominators: list[ir.Block] = []  # the blocks after the entry whose values are visible
             while block is not None:
+                while dominators and not self.dominance.is_known_before(dominators[-1], block):
+                    _forget(visible, dominators.pop())
                 if entry is not region._last or block._users:
                     self._branches(block)
                 visible.update(block._arguments)
@@ -163,20 +166,23 @@ class _Verifier:
                 if last is None or last._successors or not last.is_terminator or self.invalid:
                     is_sound &= self._terminator(owner, block)
                 if block is not entry:
-                    _forget(visible, block)
+                    dominators.append(block)
                 block = block._next
-            if entry is not None and owner is not scope.op:
-                _forget(visible, entry)
+            if entry is not None and (owner is not scope.op or region is not owner._regions[-1]):
+                for done in entry, *dominators:
+                    _forget(visible, done)
         if scope.isolated and owner is scope.op:
             self._isolated_ops()
         if is_sound and owner not in self.invalid:
             self._run(owner, owner.declaration.region_hooks)
 
     def _branches(self, block: ir.Block) -> None:
-        for op in links.nodes(block)[:-1]:
+        op: Any = block._first
+        while op is not block._last:
             if op._successors:
                 message = "operation with block successors must terminate its parent block"
                 self._fail(op, ir.Invalid(message, bare=True))
+            op = op._next
 
     def _terminator(self, owner: ir.Op, block: ir.Block) -> bool:
         last, region = block._last, block._parent

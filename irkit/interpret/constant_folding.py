@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import repeat
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
@@ -19,18 +20,21 @@ if TYPE_CHECKING:
 
     from irkit.rewrite.patterns import Folded
 
+_POISON, _MNEMONIC = "ub.poison", attrgetter("mnemonic")
+
 
 def fold_constants(op: ir.Op) -> Folded:
     """op(c1, c2, ...) -> c"""
-    constants = list(map(constant_of, op.operands))
-    if not any(constants) or (function := scalars.find(op.name)) is None:
+    constants = list(map(constant_of, op._operands))
+    known = list(filter(None, constants))
+    if len(known) < len(constants) and _POISON not in map(_MNEMONIC, known):
         return None
-    if poison := [c for c in constants if c is not None and c.mnemonic == "ub.poison"]:
+    if not known or (function := scalars.find(op.name)) is None:
+        return None
+    if poison := [c for c in known if c.mnemonic == _POISON]:
         views = zip(constants, operand_views(function, len(constants)), strict=True)
         spreads = any(constant in poison and not view.takes_poison for constant, view in views)
         return poison[:1] * len(op.results) if spreads else None
-    if None in constants:
-        return None
     columns = []
     for constant, operand in zip(constants, op.operands, strict=True):
         if getattr(constant, "type", None) is not operand.type:

@@ -40,8 +40,11 @@ def _immediate_dominators(order: list[Block]) -> list[int]:
         changed = False
         for i in range(1, len(order)):
             # Deepest first, so that many edges from one chain climb it only once.
-            common, *others = (p for p in reversed(predecessors[i]) if parents[p] >= 0)
-            for other in others:
+            common = -1
+            for other in reversed(predecessors[i]):
+                if parents[other] < 0:
+                    continue
+                common = other if common < 0 else common
                 while common != other:
                     if common > other:
                         common = parents[common]
@@ -99,6 +102,11 @@ class Dominance:
         if region not in self._trees:
             self._trees[region] = DominatorTree(region)
         return self._trees[region]
+
+    def is_known_before(self, a: Block, b: Block) -> bool:
+        """Whether a block dominates another of its region, if that needs no new tree."""
+        tree = self._trees.get(a._parent)  # type: ignore[arg-type]
+        return tree is not None and tree.dominates(a, b)
 
     def is_reachable(self, block: Block) -> bool:
         return (

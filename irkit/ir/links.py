@@ -5,7 +5,10 @@ These functions keep no record and no use lists, which is what replay and parsin
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 
 def link(node: Any, container: Any, before: Any) -> None:
@@ -41,3 +44,21 @@ def nodes(container: Any) -> list[Any]:
         found.append(node)
         node = node._next
     return found
+
+
+def preorder(root: Any, blocks_of: Callable[[Any], list[Any]] = nodes) -> list[Any]:
+    """An op and all in it, outer ones first. `blocks_of` puts the blocks of a region in order."""
+    found: list[Any] = []
+    op, resume = root, []
+    while True:
+        found.append(op)
+        following = None if op is root else op._next
+        if op._regions:
+            resume.append(following)
+            resume += [b._first for region in op._regions for b in blocks_of(region)][::-1]
+            following = None
+        while following is None:
+            if not resume:
+                return found
+            following = resume.pop()
+        op = following

@@ -120,13 +120,13 @@ class Op(_Declared):
     ) -> Self:
         """Build an op from flat lists, as the generic form spells it. Defaults are filled in."""
         defaults = cls.declaration.default_attributes
+        if not attributes:
+            attributes = defaults
+        elif type(attributes) is not Attributes or not attributes.keys() >= defaults.keys():
+            attributes = Attributes(defaults, **attributes)
         self = _new(cls)
         self._initialize(
-            tuple(operands),
-            tuple(result_types),
-            Attributes(defaults, **attributes) if attributes else defaults,
-            tuple(regions),
-            tuple(successors),
+            tuple(operands), tuple(result_types), attributes, tuple(regions), tuple(successors)
         )
         return self
 
@@ -189,13 +189,14 @@ class Op(_Declared):
             raise ValueError(f"the order of a walk is 'pre' or 'post', not {order!r}")
         if not self._regions:
             return [self]
-        # In post-order, this is the walk from last to first in pre-order, reversed.
-        is_pre, found, pending = order == "pre", list[Op](), [self]
+        if order == "pre":
+            return links.preorder(self)
+        found, pending = list[Op](), [self]  # from last to first in pre-order, and then reversed
         while pending:
             found.append(op := pending.pop())
             if op._regions:
-                pending += reversed(op.children()) if is_pre else op.children()
-        return found if is_pre else found[::-1]
+                pending += op.children()
+        return found[::-1]
 
     def children(self) -> list[Op]:
         """The ops directly in this op's regions."""

@@ -26,6 +26,15 @@ def add_user(used: Any, op: Op) -> None:
         used._users = users if len(users) < FEW else dict.fromkeys(users)
 
 
+def add_users(used: Any, users: Users) -> None:
+    """It may keep `users`, which must belong to nothing else."""
+    if not used._users:
+        used._users = users
+        return
+    for op in users:
+        add_user(used, op)
+
+
 def drop_user(used: Any, op: Op) -> None:
     users = used._users
     if op not in users:

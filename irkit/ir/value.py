@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 from irkit.ir import journal
 from irkit.ir.locations import Located
 from irkit.ir.operands import replaced
-from irkit.ir.users import add_user, drop_user
+from irkit.ir.users import add_user, add_users, drop_user
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
@@ -87,14 +87,17 @@ class Value(Generic[TypeT]):
         """Make every user, or those that `where` accepts, use `new` instead."""
         if new is self:
             return
-        if where is None:
-            journal.record(journal.REPLACE, self, new, None)
-            users, self._users = self._users, ()
-        for user in users if where is None else filter(where, list(self._users)):
-            journal.assign(user, "_operands", replaced(user._operands, self, new))
-            if where is not None:
+        if where is not None:
+            for user in filter(where, list(self._users)):
+                journal.assign(user, "_operands", replaced(user._operands, self, new))
                 drop_user(self, user)
-            add_user(new, user)
+                add_user(new, user)
+            return
+        journal.record(journal.REPLACE, self, new, None)
+        users, self._users = self._users, ()
+        for user in users:
+            journal.assign(user, "_operands", replaced(user._operands, self, new))
+        add_users(new, users)
 
     def __repr__(self) -> str:
         return f"<{self.name or 'value'} : {self._type}>"

@@ -66,6 +66,7 @@ class Casts:
         self.position = 0
         """Where the op that is being converted comes in the driver's order."""
         self._serials = count()
+        self._create = _cast_class().create
 
     def get(self, value: ir.Value, type: ir.Type) -> ir.Value:
         """`value` as `type`: itself, what it was cast from, or a cast."""
@@ -73,10 +74,11 @@ class Casts:
 
     def request(self, value: ir.Value, type: ir.Type, rank: Rank | None = None) -> ir.Value:
         """Like `get`, for the operand of a pattern."""
-        found = uncast(value, type)
-        key = (value, type) if found is None else self.keys.get(found.owner)  # type: ignore[arg-type]
+        if (found := uncast(value, type)) is not None and found.owner not in self.keys:
+            return found
+        key = (value, type) if found is None else self.keys[found.owner]  # type: ignore[index]
         rank = rank or (self.position, next(self._serials))
-        if key is not None and rank < self.requests.get(key, _NEVER):
+        if rank < self.requests.get(key, _NEVER):
             self.requests[key] = rank
             if key in self._ops:
                 self._place(key)
@@ -97,12 +99,13 @@ class Casts:
 
     def _cast(self, value: ir.Value, type: ir.Type) -> ir.Value:
         key = value, type
-        if key not in self._ops:
-            cast = _cast_class().create((value,), (type,))
+        if (ops := self._ops.get(key)) is None:
+            cast = self._create((value,), (type,))
             cast.locate_at(value.op or value)  # type: ignore[arg-type]
-            self._ops[key], self.keys[cast] = (cast,), key
+            self._ops[key] = ops = (cast,)
+            self.keys[cast] = key
             self._place(key)
-        return self._ops[key][-1]._results[0]
+        return ops[-1]._results[0]
 
     def _place(self, key: Key) -> None:
         keys, block, definition = self.keys, key[0].block, key[0].op
@@ -153,7 +156,7 @@ class Casts:
                 continue
             last = self._ops[key][-1]
             source, result = last._operands[0], last._results[0]
-            if result._users and source is not key[0] and last is not None and last.name == _CAST:
+            if result._users and source is not key[0] and last.name == _CAST:
                 rank = self.requests.get(key, _NEVER)
                 result.replace_uses(self.request(source, result._type, rank))
             if not result._users:

@@ -6,11 +6,12 @@ from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.ir import journal
+from irkit.ir import journal, links
 from irkit.ir.bulk import deep_recursion
 from irkit.ir.journal import ERASE, INSERT
 from irkit.rewrite.conversion_rewriter import ConversionRewriter
-from irkit.rewrite.folding import Fold, materialize, try_folds
+from irkit.rewrite.folding import Fold, first_fold, materialize
+from irkit.rewrite.patterns import folds
 from irkit.rewrite.rehearsal import Drive, stand_in
 from irkit.rewrite.steps import mark, step
 
@@ -71,12 +72,14 @@ class _Driver:
                 del self.changes[1:]
 
     def fold(self, op: ir.Op) -> Fold | None:
+        if op.is_constant or not (own_folds := folds.matching(type(op))):
+            return None
         operands, attributes = op._operands, op._attributes
-        fold = None if op.is_constant else try_folds(op)
+        fold = first_fold(own_folds, op, self.changes)
         if fold is None or fold.results is not None:
             return fold
         for _ in range(_MAX_GENERATIONS):
-            if (fold := try_folds(op)) is None:
+            if (fold := first_fold(own_folds, op, self.changes)) is None:
                 break
             if fold.results is not None:
                 if self.folded_values(op, fold) is not None:
@@ -190,13 +193,7 @@ def _blocks_depth_first(region: ir.Region) -> list[ir.Block]:
 
 def _definitions_first(root: ir.Op) -> list[ir.Op]:
     """The ops inside `root`, outer ones first, and each after those that define its operands."""
-    found, pending = [], [root]
-    while pending:
-        found.append(op := pending.pop())
-        for region in op._regions[::-1]:
-            for block in reversed(_blocks_depth_first(region)):
-                pending += reversed(block.ops)
-    return found[1:]
+    return links.preorder(root, _blocks_depth_first)[1:]
 
 
 def convert(

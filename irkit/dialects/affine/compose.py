@@ -9,7 +9,7 @@ from irkit import ir
 from irkit.define import integer_of
 from irkit.dialects.affine.applied import AppliedMap
 from irkit.dialects.affine.indices import Apply, DelinearizeIndex
-from irkit.dialects.affine.overflow import Intervals
+from irkit.dialects.affine.overflow import Intervals, fits
 from irkit.dialects.affine.validity import Role, Roles, scope_of
 from irkit.ir.affine_expr import combine, with_constant
 from irkit.ir.affine_simplify import simplify_map, size_of, summands_of
@@ -103,8 +103,8 @@ def _inline(applied: AppliedMap, position: int, inner: AppliedMap) -> AppliedMap
     exprs[position] = expr
     results = map.substitute(exprs[: applied.map.dims], exprs[applied.map.dims :], 0, 0).results
     map = map.replace(results=results)
-    fits = max(size_of(result) for result in results) <= _MAX_LEAVES and _is_writable(map)
-    return AppliedMap(map, inputs) if fits else None
+    is_fit = max(size_of(result) for result in results) <= _MAX_LEAVES and _is_writable(map)
+    return AppliedMap(map, inputs) if is_fit else None
 
 
 def _replace_sum(
@@ -155,13 +155,20 @@ def uses_apply(inputs: Sequence[ir.Value]) -> bool:
     return any(isinstance(value.op, Apply) for value in inputs)
 
 
+@lru_cache(maxsize=4096)
+def _added_products(old: ir.AffineExpr, new: ir.AffineExpr) -> tuple[ir.AffineExpr, ...]:
+    """Those that simplifying an expression with a `mod` has brought in."""
+    had = set(old.walk())
+    if not any(with_constant(part, "mod") for part in had):
+        return ()
+    added = [part for part in new.walk() if part not in had]
+    return tuple([x for x in added if isinstance(x, ir.AffineBinary) and x.operator == "*"])
+
+
 def _spoils(old: ir.AffineExpr, new: ir.AffineExpr, applied: AppliedMap) -> bool:
     """Flattening spells `(x mod 5) * 2` as `x * 2 - (x floordiv 5) * 10`, which can overflow."""
-    if old is new or not any(with_constant(part, "mod") for part in old.walk()):
-        return False
     intervals = Intervals(applied)
-    added = intervals.overflows([new]) - intervals.overflows([old])
-    return any(isinstance(part, ir.AffineBinary) and part.operator == "*" for part in added)
+    return not all(map(fits, map(intervals.exact, _added_products(old, new))))
 
 
 def compose(applied: AppliedMap, user: ir.Op) -> AppliedMap:
@@ -176,7 +183,8 @@ def compose(applied: AppliedMap, user: ir.Op) -> AppliedMap:
     if (simplified := simplify_map(applied.map)) is applied.map:
         return applied
     pairs = zip(applied.map.results, simplified.results, strict=True)
-    return applied.with_results(old if _spoils(old, new, applied) else new for old, new in pairs)
+    results = tuple([old if _spoils(old, new, applied) else new for old, new in pairs])
+    return applied if results == applied.map.results else applied.with_results(results)
 
 
 def difference(a: AppliedMap, b: AppliedMap, user: ir.Op) -> AppliedMap:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
 from irkit.dialects.affine.control import For
 from irkit.ir.affine_expr import combine, constant_value
-from irkit.ir.affine_flatten import Flattener
+from irkit.ir.affine_flatten import Flattener, LinearForm
 
 if TYPE_CHECKING:
     from irkit.dialects.affine.applied import AppliedMap
@@ -49,9 +50,20 @@ def counter_range(value: ir.Value) -> Range:
     return Range(low, end - 1 if low is None else end - 1 - (end - 1 - low) % loop.step)
 
 
+@lru_cache(maxsize=4096)
+def _linear_form(expr: ir.AffineExpr) -> LinearForm | None:
+    flattener = Flattener()
+    form = flattener.flatten(expr)
+    return None if flattener.locals else form
+
+
 def range_of(expr: ir.AffineExpr, applied: AppliedMap) -> Range:
     """Bounds on an expression over the inputs of a map."""
-    if isinstance(expr, ir.AffineBinary) and expr.operator not in ("+", "*"):
+    if isinstance(expr, ir.AffineConstant):
+        return Range(expr.value, expr.value)
+    if not isinstance(expr, ir.AffineBinary):
+        return counter_range(applied.value_of(expr))
+    if expr.operator not in ("+", "*"):
         if (divisor := constant_value(expr.rhs) or 0) <= 0:
             return Range()
         dividend = range_of(expr.lhs, applied)
@@ -60,8 +72,7 @@ def range_of(expr: ir.AffineExpr, applied: AppliedMap) -> Range:
         if dividend.divided(divisor).constant is None:  # it may wrap around
             return Range(0, divisor - 1)
         return Range(*[end and end % divisor for end in dividend])
-    flattener = Flattener()
-    if (form := flattener.flatten(expr)) is None or flattener.locals:
+    if (form := _linear_form(expr)) is None:
         return Range()
     total: list[int | None] = [form.constant] * 2
     for term, factor in form.terms.items():

@@ -181,14 +181,15 @@ class Func(
     def _verify_exceptions_and_tags(self) -> None:
         exception: ir.Type | None = None
         tags: set[ir.Attribute | None] = set()
-        for op in self.walk():
+        kinds = {BlockTag, LandingPad, Resume}
+        for op in [op for op in self.walk() if type(op) in kinds]:
             if isinstance(op, BlockTag):
                 if (tag := op.attributes.get("tag")) in tags and isinstance(tag, BlockTagAttr):
                     raise Invalid(
                         f"duplicate block tag '{tag.id}' in the same function: ", at=op, bare=True
                     )
                 tags.add(tag)
-            elif isinstance(op, LandingPad | Resume):
+            else:
                 noun, values = (
                     ("input", op.operands) if op.is_terminator else ("result", op.results)
                 )

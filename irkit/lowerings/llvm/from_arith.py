@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.define import constant_of, integer_of
+from irkit.define.accessors import field_attribute
 from irkit.dialects import arith, llvm
 from irkit.dialects.arith import expand
 from irkit.dialects.llvm import intrinsics
+from irkit.ir.op import Attributes
 from irkit.ir.types import MAX_INTEGER_WIDTH
 from irkit.lowerings.llvm.elementwise import (
     add_one_to_one,
@@ -110,10 +113,18 @@ def lower_remsi_by_minus_one(op: arith.RemSI, rewriter: LLVMRewriter) -> Rewrite
     return unroll(rewriter, build)
 
 
+@cache
+def _predicate(name: str) -> Attributes:
+    return Attributes(predicate=field_attribute(llvm.ICmp.declaration.fields["predicate"], name))
+
+
 @patterns.add
 def lower_cmpi(op: arith.CmpI, rewriter: LLVMRewriter) -> Rewrite:
     """arith.cmpi p, x, y -> llvm.icmp p x, y"""
-    return unroll(rewriter, lambda sides, _: rewriter.emit(llvm.ICmp(op.predicate, *sides)))
+    test = _predicate(op.predicate)
+    return unroll(
+        rewriter, lambda sides, type: rewriter.emit(llvm.ICmp.create(sides, [type], test))
+    )
 
 
 @patterns.add

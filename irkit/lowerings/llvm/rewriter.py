@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
 from irkit.dialects import builtin, func, llvm
+from irkit.ir.op import Attributes
 from irkit.ir.symbols import nearest_symbol_table, symbol_name
 from irkit.lowerings.llvm.types import LLVMTypes
 from irkit.rewrite import ConversionRewriter, Decline, PatternSet, Target, convert
@@ -32,9 +33,14 @@ _DEFAULTS = Options()
 
 
 @lru_cache(maxsize=4096)
-def _slot(type: ir.Type, position: tuple[int, ...]) -> tuple[dict[str, ir.Attribute], ir.Type]:
+def _slot(type: ir.Type, position: tuple[int, ...]) -> tuple[Attributes, ir.Type]:
     """The attributes that name a member, and its type. The same few keep recurring."""
-    return {"position": ir.DenseArrayAttr(ir.i64, position)}, llvm.slot_type(type, position)
+    return Attributes(position=ir.DenseArrayAttr(ir.i64, position)), llvm.slot_type(type, position)
+
+
+@lru_cache(maxsize=1024)
+def _index(value: int) -> Attributes:
+    return Attributes(value=ir.IntegerAttr(ir.index, value))
 
 
 class LLVMRewriter(ConversionRewriter):
@@ -51,8 +57,7 @@ class LLVMRewriter(ConversionRewriter):
 
     def index(self, value: int, type: ir.Type | None = None) -> ir.Value:
         """A constant, by default of the type that `index` becomes."""
-        number = ir.IntegerAttr(ir.index, value)
-        return self.emit(llvm.Constant(number, result_types=[type or self.types.index]))
+        return self.emit(llvm.Constant.create((), (type or self.types.index,), _index(value)))
 
     def integer(self, value: int, type: ir.IntegerType) -> ir.Value:
         return self.emit(llvm.Constant.of(value, type))

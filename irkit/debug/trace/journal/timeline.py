@@ -7,7 +7,8 @@ import signal
 import threading
 from bisect import bisect_left
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Self
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from irkit import ir
 from irkit.ir import journal, links
@@ -16,8 +17,15 @@ from irkit.ir.users import FEW
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
-Uses = list[tuple[ir.Op, ...]]
-"""The users of each value and block. Their order steers passes, and no journal holds it."""
+
+class Uses(NamedTuple):
+    """The users of each value and block. Their order steers passes, and no journal holds it.
+
+    They are in one list, since a tuple for each would add a sixth to what the collector scans.
+    """
+
+    users: list[ir.Op]
+    counts: list[int]
 
 
 def _regions_in(ops: Sequence[ir.Op]) -> list[ir.Region]:
@@ -32,7 +40,8 @@ def _usable_in(ops: Sequence[ir.Op]) -> list[Any]:
 
 def uses_in(ops: Sequence[ir.Op]) -> Uses:
     """For the walk of a module whose use lists are right."""
-    return [tuple(used._users) for used in _usable_in(ops)]
+    each = [used._users for used in _usable_in(ops)]
+    return Uses(list(chain.from_iterable(each)), list(map(len, each)))
 
 
 @contextmanager
@@ -118,8 +127,9 @@ class Timeline:
         with self.lock:
             start, layout = len(self.changes), list[tuple[Any, list[Any]]]()
             if self._is_fork:  # else it has not moved since the pass before, and is nobody else's
-                ops = self.seek(start).walk()
-                for used, users in zip(_usable_in(ops), uses, strict=True):
+                ops, remaining = self.seek(start).walk(), iter(uses.users)
+                for used, count in zip(_usable_in(ops), uses.counts, strict=True):
+                    users = tuple(islice(remaining, count))
                     used._users = users if len(users) < FEW else dict.fromkeys(users)
                 layout = [(region, links.nodes(region)) for region in _regions_in(ops)]
                 layout += [(block, links.nodes(block)) for _, blocks in layout for block in blocks]

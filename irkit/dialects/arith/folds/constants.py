@@ -26,7 +26,8 @@ _LEFT_IF_POISON = arith.ShLI, arith.ShRUI, arith.ShRSI, arith.CmpI, arith.CmpF
 @folds.add(root=_LEFT_IF_POISON)
 def fold_unless_poison(op: ir.Op) -> Folded:
     """c1 << c2 -> c, c1 < c2 -> c"""
-    return None if any(map(is_poison, op.operands)) else fold_constants(op)
+    folded = fold_constants(op)
+    return None if folded is None or any(map(is_poison, op.operands)) else folded
 
 
 @folds.add

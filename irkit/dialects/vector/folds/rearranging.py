@@ -49,9 +49,9 @@ def transpose_nothing(op: vector.Transpose) -> Folded:
 @folds.add(benefit=2)
 def shuffle_nothing(op: vector.Shuffle) -> Folded:
     """shuffle(a, b, [0, 1, ...]) -> a, and likewise b"""
-    start = 0
+    start, mask = 0, list(op.mask)
     for chosen in op.operands if vector_type(op.lhs).rank else ():
-        if chosen.type is op.result.type and [*op.mask] == [*range(start, start + len(op.mask))]:
+        if chosen.type is op.result.type and mask == [*range(start, start + len(mask))]:
             return chosen
         start += vector_type(chosen).shape[0]
     return None
