@@ -8,16 +8,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
+from irkit.debug.diffing.piecemeal import laying_out
 from irkit.debug.diffing.printed import DEFINITION
 from irkit.ir.strings import quote
 from irkit.ir.symbols import SymbolTables, symbol_name
 from irkit.text.read.scanner import STRING
 from irkit.text.write import naming
-from irkit.text.write.layout import lay_out
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
+    from irkit.support.errands import Work
+    from irkit.text.write.layout import Listing
     from irkit.text.write.printer import PrintOptions
 
 _SYMBOL = rf"@(?:{STRING}|[\w$.-]+)"
@@ -87,6 +89,15 @@ class References:
         while owner is not None and (line := self._starts.get(owner)) is None:
             owner = owner.parent
         return None if owner is None else line
+
+    def starting_on(self, line: int) -> list[ir.Op | ir.Block]:
+        """The ops, and the blocks with some op in sight, whose `line_of` this is."""
+        found: list[ir.Op | ir.Block] = [*filter(None, [self._labelled(line)])]
+        for op in dict.fromkeys(self._ops_near(line)):
+            if self._starts.get(op) == line:
+                blocks = [x for region in op.regions for x in region if x not in self._starts]
+                found += [op, *blocks] if op.parent else [op]
+        return [x for x in found if isinstance(x, ir.Op) or (x.first and self.shows(x.first))]
 
     def on_line(self, line: int, only: str = "") -> Iterator[Reference]:
         """The names that mean something, or those of them that start with `only`."""
@@ -159,11 +170,18 @@ class References:
 class Printed(References):
     """An op as irkit prints it."""
 
-    def __init__(self, root: ir.Op, options: PrintOptions) -> None:
-        self._names = naming.number(naming.scope_of(root), options.generic)
-        lines, self._owners = lay_out(root, options, self._names)
-        super().__init__(root, lines)
-        self._starts = dict(zip(self._owners[::-1], range(len(lines))[::-1], strict=True))
+    def __init__(self, root: ir.Op, names: naming.Names, listing: Listing) -> None:
+        super().__init__(root, listing.lines)
+        self._names, self._owners = names, listing.owners
+        self._starts = dict(zip(self._owners[::-1], range(len(self.lines))[::-1], strict=True))
+
+    @classmethod
+    def printing(cls, root: ir.Op, options: PrintOptions) -> Work[Printed]:
+        names = naming.number(naming.scope_of(root), options.generic)
+        yield
+        listing = yield from laying_out(root, options, names)
+        yield
+        return cls(root, names, listing)
 
     def op_at(self, line: int) -> ir.Op | None:
         owner = self._owners[line]

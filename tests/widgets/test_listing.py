@@ -7,6 +7,7 @@ from irkit import ir
 from irkit.present.braces import foldable, overview
 from irkit.present.references import Printed, Written
 from irkit.present.source_map import SourceFolder
+from irkit.support.errands import finish
 from irkit.text.read.file import read_module
 from irkit.text.write.printer import PrintOptions
 from irkit_widgets.base.source_rows import underlines
@@ -38,7 +39,7 @@ def forms():
     module = irkit.parse(TEXT)
     yield Written(module, ir.Source(TEXT), TEXT.split("\n"))
     for options in PrintOptions(), PrintOptions(generic=True), PrintOptions(debug_info=True):
-        yield Printed(module, options)
+        yield finish(Printed.printing(module, options))
 
 
 def shown(view):

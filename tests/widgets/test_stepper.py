@@ -234,7 +234,7 @@ def test_working_ahead_for_any_time_changes_no_answer(moments, monkeypatch):
             list(map(str, changes(x))) for x in diffs
         ]
 
-    monkeypatch.setattr("irkit_widgets.stepper.view._MOMENT", -1)
+    monkeypatch.setattr("irkit_widgets.base.ahead._MOMENT", -1)
     monkeypatch.setattr(journal_ancestry, "_STEPS_AT_ONCE", 2)
     expected, view = (
         answers(Stepper(irkit.trace(MATMUL, TO_LLVM))),

@@ -15,7 +15,7 @@ from irkit.debug.diffing.outline import Outline
 from irkit.debug.diffing.steady_names import SteadyNames
 from irkit.debug.tools.compilers import read_foreign
 from irkit.debug.trace.protocol import Step, Trace
-from irkit.ir.bulk import deep_recursion
+from irkit.ir.bulk import building
 from irkit.support import hooks
 from irkit.text.write.layout import lay_out
 from irkit.text.write.printer import PrintOptions
@@ -46,7 +46,7 @@ def _outline(side: ir.Op | Outline, by_origin: bool) -> Outline:
 def diff_modules(a: ir.Op | Outline, b: ir.Op | Outline) -> Diff:
     """Ops are paired by origin if the two are related, and the rest by structure."""
     by_origin = isinstance(a, ir.Op) and isinstance(b, ir.Op) and a.origin == b.origin
-    with deep_recursion():
+    with building():
         return Matching(_outline(a, by_origin), _outline(b, by_origin)).diff()
 
 

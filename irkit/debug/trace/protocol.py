@@ -168,9 +168,9 @@ class Step:
         """The indices of the rewrites that changed a function of this name."""
         return ()
 
-    def op_of(self, owner: int) -> ir.Op | None:
-        """A copy of the op that owns a row of `diff`, for `why_not`."""
-        return None
+    def setting_of(self, owner: int) -> dict[int, ir.Op]:
+        """Copies by `owner` of an op of `diff` and of all that the pass may judge it by."""
+        return {}
 
     def why_not(self, op: ir.Op | str | None = None) -> Explanation | Leftovers:
         """What this pass's patterns make of an op of `module`; with none, what is left to lower."""

@@ -6,17 +6,19 @@ import re
 from typing import TYPE_CHECKING
 
 from irkit import ir
+from irkit.debug.diffing.piecemeal import laying_out
 from irkit.present.graph.nesting import with_signed_cases
-from irkit.text.write.layout import lay_out
 from irkit.text.write.printer import PrintOptions
 
 if TYPE_CHECKING:
     from irkit.present.graph.diagram import Subject
+    from irkit.support.errands import Work
     from irkit.text.write.naming import Names
 
 _SEARCHED = PrintOptions(local_scope=True, elide_elements_above=16)
 _LABEL = re.compile(r"(\^[\w$.-]+)(?:\([^\n]*\))? *:\s*(?://.*\s*)*(?:%[^=]*=\s*)?").fullmatch
 _LONGEST_LABEL = 2000
+_LINES_AT_ONCE = 5000
 
 
 def written_names(subject: Subject) -> list[str]:
@@ -31,12 +33,15 @@ def written_names(subject: Subject) -> list[str]:
     return [label[1]] if label else []
 
 
-def searched_lines(root: ir.Op, names: Names) -> tuple[list[str], list[Subject | None]]:
+def searched_lines(root: ir.Op, names: Names) -> Work[tuple[list[str], list[Subject | None]]]:
     """Lines to search, in the order of the text, and what each one leads to."""
     lines: list[str] = []
     subjects: list[Subject | None] = []
     seen: set[Subject] = set()
-    for line, owner in zip(*lay_out(root, _SEARCHED, names), strict=True):
+    listing = yield from laying_out(root, _SEARCHED, names)
+    for number, (line, owner) in enumerate(zip(*listing, strict=True)):
+        if not number % _LINES_AT_ONCE:
+            yield
         declared: list[ir.BlockArgument] = []
         if isinstance(owner, ir.Block):
             line += " ".join(["", *written_names(owner)])

@@ -13,7 +13,7 @@ from irkit.ir.strings import bare_or_quoted
 from irkit.text.write.printer import QUIET
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
 
     from irkit.ir.elements import Resource
     from irkit.text.write.printer import PrintOptions
@@ -45,14 +45,17 @@ class LateSpelling:
         self._resources: dict[Resource, str] = {}
         self._filled: dict[str, str] = {}
 
-    def choose_aliases(self, mentions: Iterable[str | ir.Location]) -> None:
-        """Name attributes in the order they are met. A location is a mention by an op's `loc`."""
+    def meet(self, mentions: Iterable[str | ir.Location]) -> None:
+        """A location is a mention by an op's `loc`."""
         for mention in mentions:
             is_text = isinstance(mention, str)
             for attribute in _mentioned_in(mention) if isinstance(mention, str) else [mention]:
                 self._visit(attribute)
                 if is_text:
                     self._mark_early(attribute)
+
+    def choose_aliases(self) -> None:
+        """Name attributes in the order they were met."""
         stems = {attribute: stem for attribute in self._depths if (stem := attribute.alias())}
         counts: Counter[str] = Counter()
         for attribute in sorted(stems, key=lambda a: (self._depths[a], a.sigil, stems[a])):
@@ -82,13 +85,13 @@ class LateSpelling:
             for child in self._children[attribute]:
                 self._mark_early(child)
 
-    def definitions(self, early: bool) -> list[str]:
+    def definitions(self, early: bool) -> Iterator[str]:
         """The alias definitions above the ops, or those only locations use, which go below."""
-        return [
+        return (
             f"{alias} = {self.in_full(attribute)}"
             for attribute, alias in self.aliases.items()
             if early == (attribute in self._needed_early)
-        ]
+        )
 
     def fill(self, text: str) -> str:
         return _ANY_MARKER.sub(self._spell, text)

@@ -203,10 +203,10 @@ def lay_out(
         forget_provisional()
         if options.local_scope or (parent is not None and not as_file):
             return Listing(finish_lines(layout, late), layout.owners)
-        late.choose_aliases(layout.mentions)
-        above, lines = late.definitions(early=True), finish_lines(layout, late)
-        below = late.definitions(early=False) + late.trailer(
-            op._source.resources if op._source else {}
-        )
+        late.meet(layout.mentions)
+        late.choose_aliases()
+        above, lines = list(late.definitions(early=True)), finish_lines(layout, late)
+        below = list(late.definitions(early=False))
+        below += late.trailer(op._source.resources if op._source else {})
         owners = [*[None] * len(above), *layout.owners, *[None] * len(below)]
         return Listing(above + lines + below, owners)

@@ -79,7 +79,7 @@ function render(context) {
   const zoomIn = button("+", "Zoom in (+, or Ctrl and the wheel)", () => camera.zoom(1.3));
   const fit = button("Fit", "Show the whole graph (0)", () => camera.fit());
   const { input: search, matches } = makeSearch(frame, "Search the graph", viewport);
-  search.addEventListener("focus", () => frame.ask("_prepare_search"), { once: true });
+  if (model.get("_marks").isLarge) frame.whileIdle("_work_ahead", "_marks");
   const summary = element("span", "muted summary");
   const [legend, focus, spoken] = [element("span", ""), element("span", "code"), element("span", "spoken")];
   const showAll = button("Show all", "Leave the slice (Esc)", () => frame.ask("_escape"));

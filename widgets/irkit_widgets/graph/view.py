@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from base64 import b64encode
-from functools import cached_property
+from functools import cached_property, partial
 from html import escape
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -12,7 +12,7 @@ import traitlets
 
 from irkit import ir
 from irkit.formats.files import write_text
-from irkit.ir.bulk import deep_recursion
+from irkit.ir.bulk import building, deep_recursion
 from irkit.present.graph import draw
 from irkit.present.graph.calls import function_of, functions_in
 from irkit.present.graph.diagram import Subject, op_of
@@ -22,27 +22,31 @@ from irkit.present.graph.nesting import LazyNames, headline
 from irkit.present.graph.search import searched_lines
 from irkit.present.graph.selection import Outlook, Sizes
 from irkit.present.graph.slices import Direction, Slice, call_slice, value_slice
+from irkit.support.errands import Errand
 from irkit.support.wording import count, shorten
+from irkit.text.write.printer import PrintOptions
+from irkit_widgets.base.ahead import MANY_OPS, WorkingAhead, cells_run
 from irkit_widgets.base.assets import assets
-from irkit_widgets.base.view import View
 from irkit_widgets.graph.picture import picture, summary
 from irkit_widgets.graph.saving import file_name, whole_slice
 from irkit_widgets.listing import ListingView
 from irkit_widgets.listing.folded_rows import matching_lines
+from irkit_widgets.listing.text import Forms
 
 if TYPE_CHECKING:
     import os
+    from collections.abc import Iterator
 
     import graphviz
 
 
-class GraphView(View):
+class GraphView(WorkingAhead):
     """The browser knows nodes, clusters and lines by the names that a `Diagram` gives them."""
 
     _esm, _css = assets("graph/view.js")
     requests = (
         *("_set", "_click", "_toggle", "_move", "_slice", "_escape"),
-        *("_prepare_search", "_next_match", "_save"),
+        *("_work_ahead", "_next_match", "_save"),
     )
 
     kind = traitlets.Enum[Kind](get_args(Kind), "data").tag(sync=True)
@@ -73,6 +77,10 @@ class GraphView(View):
         self._matches: list[Subject] = []
         self._drawn: object = None
         self._scope: object = None
+        self._text, self._forms = (
+            Errand(partial(searched_lines, op, self._names), cells_run),
+            Forms(op),
+        )
         super().__init__(kind=kind)
         self.observe(self._on_scope, ["kind", "focus", "direction"])
         self.listing = listing
@@ -112,14 +120,9 @@ class GraphView(View):
     def _ops(self) -> dict[int, ir.Op]:
         return {op.id: op for op in self._root.walk()}
 
-    @cached_property
-    def _text(self) -> tuple[list[str], list[Subject | None]]:
-        with deep_recursion():
-            return searched_lines(self._root, self._names)
-
-    def _prepare_search(self) -> None:
-        """While the reader thinks of what to type."""
-        _ = self._text
+    def _ahead(self) -> Iterator[object]:
+        yield from self._text.turns()
+        yield from self._forms.preparing(PrintOptions())
 
     @traitlets.observe("opened")
     def _show(self, _: object = None) -> None:
@@ -143,6 +146,7 @@ class GraphView(View):
             "matches": place + count(len(matches), "result") if self.query else "",
             "focus": "" if self._only is None else self._spell(self.focus),
             "direction": self.direction if self._only is not None else "",
+            "isLarge": self._drawing.graph.hidden >= MANY_OPS,
             "serial": self._marks.get("serial", 0) + 1,
         }
 
@@ -240,20 +244,20 @@ class GraphView(View):
             lines = [headline(op, self._names) for op in functions]
             found += [functions[line] for line in matching_lines(lines, self.query)]
         elif self.query:
-            lines, owners = self._text
+            lines, owners = self._text.result()
             found += [owners[line] for line in matching_lines(lines, self.query)]
         self._matches = [match for match in dict.fromkeys(found) if match is not None]
 
     @traitlets.observe("query")
     def _on_query(self, _: object) -> None:
-        with deep_recursion():
+        with building():
             self._search()
         self._next_match(0)
 
     @traitlets.observe("listing")
     def _on_listing(self, _: object) -> None:
         if self.listing and self._beside is None:
-            self._beside = ListingView(self._root)
+            self._beside = ListingView(self._root, forms=self._forms)
             traitlets.link((self, "selected"), (self._beside, "selected"))
 
     def _parts(self) -> list[Any]:

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from irkit.ir.bulk import building
 from irkit.present.braces import foldable
 from irkit.present.references import Printed, References, Written
+from irkit.support.errands import Errand
 from irkit.support.wording import count
+from irkit.text.write.printer import PrintOptions
+from irkit_widgets.base.ahead import cells_run
 from irkit_widgets.base.source_rows import SourceRows
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
     from irkit import ir
-    from irkit.text.write.printer import PrintOptions
+    from irkit.support.errands import Work
     from irkit_widgets.base.rows import Span
 
 
@@ -23,8 +28,9 @@ class Form(NamedTuple):
     ends: dict[int, int]
 
     @classmethod
-    def printed(cls, root: ir.Op, options: PrintOptions) -> Form:
-        references = Printed(root, options)
+    def printing(cls, root: ir.Op, options: PrintOptions) -> Work[Form]:
+        references = yield from Printed.printing(root, options)
+        yield
         return cls(SourceRows(references.lines), references, foldable(references.lines))
 
     @classmethod
@@ -39,6 +45,30 @@ class Form(NamedTuple):
     def mark_unverified(self, ops: Sequence[ir.Op]) -> None:
         if self.references:
             self.lines.unverified = {self.references.line_of(op) or 0 for op in ops}
+
+
+class Forms:
+    """Those of one op. Each is printed once, ahead of need or when it is asked for."""
+
+    def __init__(self, root: ir.Op | None, written: Form | None = None) -> None:
+        self._root, self._written = root, written
+        self._errands: dict[PrintOptions, Errand[Form]] = {}
+
+    def _errand(self, options: PrintOptions) -> Errand[Form] | None:
+        if self._root is None or (self._written and options == PrintOptions()):
+            return None
+        errand = Errand(partial(Form.printing, self._root, options), cells_run)
+        return self._errands.setdefault(options, errand)
+
+    def __getitem__(self, options: PrintOptions) -> Form:
+        with building():
+            form = errand.result() if (errand := self._errand(options)) else self._written
+        assert form is not None
+        return form
+
+    def preparing(self, *options: PrintOptions) -> Iterator[None]:
+        for errand in filter(None, map(self._errand, options)):
+            yield from errand.turns()
 
 
 def errors_in(diagnostics: Sequence[ir.Diagnostic]) -> list[ir.Diagnostic]:

@@ -123,6 +123,7 @@ export function mount(context) {
     l: () => locations.click(),
   });
 
+  if (frame.model.get("_shown").isLarge) frame.whileIdle("_work_ahead", "_shown");
   frame.watch("_shown", (shown) => {
     if (!shown.rows) return;
     const top = pane.root.scrollTop;

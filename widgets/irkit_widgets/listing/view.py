@@ -14,27 +14,27 @@ from irkit.present.source_map import SourceMap
 from irkit.support.wording import count, shorten
 from irkit.text.write.printer import PrintOptions
 from irkit_widgets.base import static
+from irkit_widgets.base.ahead import MANY_OPS, WorkingAhead
 from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import Row, Span
-from irkit_widgets.base.view import View
 from irkit_widgets.listing import hover
 from irkit_widgets.listing.folded_rows import FoldedRows, matching_lines
 from irkit_widgets.listing.source_link import SourceLink
-from irkit_widgets.listing.text import Form, caveat, errors_in, unverified_in, verdict
+from irkit_widgets.listing.text import Form, Forms, caveat, errors_in, unverified_in, verdict
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
     from irkit import ir
     from irkit.present.source_map import SourceFolder
 
 
-class ListingView(View):
+class ListingView(WorkingAhead):
     """In its methods a line is a line of text and a row is one on show. Both count from 0."""
 
     _esm, _css = assets("listing/view.js")
     requests = (
-        *View.requests,
+        *WorkingAhead.requests,
         *("_set", "_click", "_move", "_fold", "_fold_all", "_next_match", "_next_error"),
         *("_explain", "_step_name", "_follow", "_back", "_click_source", "_move_in_source"),
     )
@@ -49,12 +49,12 @@ class ListingView(View):
         self,
         root: ir.Op | None,
         sources: SourceFolder | None = None,
-        written: Form | None = None,
+        forms: Forms | None = None,
         title: Sequence[Span] = (),
     ) -> None:
         super().__init__()
         self._root, self._title = root, list(title)
-        self._forms = {PrintOptions(): written} if written else {}
+        self._forms = forms or Forms(root)
         self._history: list[int] = []
         self._cursor: int | None = None
         self._placed: int | None = None
@@ -79,17 +79,22 @@ class ListingView(View):
         else:
             outcome = [("muted", " · bound to "), ("", name)]
         title = verdict(diagnostics) + outcome * bool(name)
-        return cls(module, None, Form.written(source, diagnostics, module), title)
+        return cls(module, None, Forms(module, Form.written(source, diagnostics, module)), title)
 
     def _lay_out(self) -> None:
-        options = PrintOptions(self.generic, self.locations) if self._root else PrintOptions()
-        if self._root and options not in self._forms:
-            self._forms[options] = Form.printed(self._root, options)
-        self._forms[options].mark_unverified(self._unverified)
-        self._lines, self._references, self._ends = self._forms[options]
+        form = self._forms[PrintOptions(self.generic, self.locations)]
+        form.mark_unverified(self._unverified)
+        self._lines, self._references, self._ends = form
         self._closed: set[int] = set()
         self._matches = matching_lines(self._lines.lines, self.query)
         self._refold()
+
+    def _ahead(self) -> Iterator[object]:
+        """The forms that are one key away."""
+        generic, locations = self.generic, self.locations
+        return self._forms.preparing(
+            PrintOptions(not generic, locations), PrintOptions(generic, not locations)
+        )
 
     def _refold(self) -> None:
         self._rows = FoldedRows(self._lines, self._ends, self._closed, self.query)
@@ -119,6 +124,7 @@ class ListingView(View):
             "matches": f"{at_match}{count(len(matches), 'line')}" if self.query else "",
             "errors": len(self._lines.error_lines),
             "hasOps": self._root is not None,
+            "isLarge": len(self._lines) >= MANY_OPS,
             "folds": "closed" if self._closed else "open" if self._ends else "",
             "source": self._source_pane(),
             "serial": self._shown.get("serial", 0) + 1,

@@ -13,9 +13,6 @@ from irkit_widgets.base.rows import Row, Rows, highlight
 from irkit_widgets.report.view import explanation_rows
 
 if TYPE_CHECKING:
-    from collections.abc import Collection
-
-    from irkit import ir
     from irkit.debug.trace.lineage import Generation, Lineage, Place
 
 _MOST_MAYBE = 4
@@ -93,25 +90,16 @@ def lineage_of(trace: Trace, index: int, owner: int, row: Row) -> dict[str, Any]
     }
 
 
-def _owners_of(step: Step, owner: int, op: ir.Op, others: Collection[ir.Op]) -> set[int | None]:
-    """Their ids in the trace. They are in the copy that `op_of` gave for `owner`."""
-    copies = [op, *op.ancestors()][-1].walk() if others else []
-    for is_after in (True, False) if others else ():
-        with step.peek(is_after) as (ops, _):
-            if owner in ops:
-                return {id for id, copy in zip(ops, copies, strict=True) if copy in others}
-    return set()
-
-
 def why_not(step: Step, owner: int, pane: Rows) -> dict[str, Any]:
     """The rows of the answer, and those of the pane that it names."""
-    op = step.op_of(owner)
-    if op is None:
+    copies = step.setting_of(owner)
+    if owner not in copies:
         message = "Passes work on ops, and this line is a block's."
         return {"rows": [Row([("muted", message)])], "concerned": []}
-    explanation = step.why_not(op)
+    explanation = step.why_not(copies[owner])
     assert isinstance(explanation, Explanation)
-    owners = _owners_of(step, owner, op, set(explanation.concerned.values()))
+    named = set(explanation.concerned.values())
+    owners = {id for id, op in copies.items() if op in named}
     assert isinstance(pane, DiffRows | Side)
     concerned = [row for row in range(len(pane)) if pane.owner(row) in owners] if owners else []
     return {"rows": explanation_rows(explanation), "concerned": concerned}

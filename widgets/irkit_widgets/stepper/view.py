@@ -7,9 +7,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irkit import ir
-from irkit.debug import progress
 from irkit.debug.trace.protocol import Trace
-from irkit.ir.bulk import building
 from irkit_widgets.base import static
 from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import Row
@@ -25,8 +23,6 @@ if TYPE_CHECKING:
 
     from irkit.debug.trace.lineage import Place
 
-_MOMENT = 0.03
-"""Seconds of working ahead, which is the most that a click should have to wait for."""
 _PASSES_AHEAD = 20
 _SECONDS_BETWEEN_NEWS = 0.4
 
@@ -46,7 +42,7 @@ class Stepper(Reading):
     _esm, _css = assets("stepper/view.js")
     requests = (
         *Reading.requests,
-        *("_pass_names", "_rest_of_pipeline", "_run", "_back", "_reproducer", "_work_ahead"),
+        *("_pass_names", "_rest_of_pipeline", "_run", "_back", "_reproducer"),
     )
 
     def __init__(self, trace: Trace) -> None:
@@ -65,7 +61,7 @@ class Stepper(Reading):
         self._load(trace)
 
     def _load(self, trace: Trace, function: str | None = None, place: Place | None = None) -> None:
-        self._ahead = self._plan_ahead()
+        self._plan = self._plan_ahead()
         super()._load(trace, function, place)
 
     def _describe_trace(self) -> dict[str, Any]:
@@ -84,12 +80,12 @@ class Stepper(Reading):
         if self._runs:
             yield from self.step.approach() or ()
 
+    def _ahead(self) -> Iterator[object]:
+        return chain(self._navigation.survey.ahead, self._plan)
+
     def _work_ahead(self) -> bool:
-        """For a moment, while the reader is idle. Whether there is more to do."""
-        until, work = time.monotonic() + _MOMENT, chain(self._navigation.survey.ahead, self._ahead)
-        with building(), progress.reporting_to(lambda work, part: None):
-            has_more = any(time.monotonic() > until for _ in work)
-        if not has_more or until > self._told_at + _SECONDS_BETWEEN_NEWS:
+        has_more = super()._work_ahead()
+        if not has_more or time.monotonic() > self._told_at + _SECONDS_BETWEEN_NEWS:
             self._tell_news()
         return has_more
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import Row
 from irkit_widgets.listing import ListingView
 from irkit_widgets.listing.folded_rows import FoldedRows
-from irkit_widgets.listing.text import Form
+from irkit_widgets.listing.text import Form, Forms
 from irkit_widgets.watch.asides import annotate
 from irkit_widgets.watch.inspector import Inspected, oddity_label, turn
 
@@ -49,24 +48,10 @@ class WatchView(ListingView):
 
     def __init__(self, watch: Watch) -> None:
         self.watch, self._oddity = watch, -1
-        self._by_form: dict[object, dict[int, list[Owner]]] = {}
         written = Form.written(watch.source, [], watch.module) if watch.source else None
-        super().__init__(watch.module, None, written, _title(watch))
+        super().__init__(watch.module, None, Forms(watch.module, written), _title(watch))
         if watch.error and watch.error.op:
             self.selected = watch.error.op.id
-
-    def _lay_out(self) -> None:
-        super()._lay_out()
-        references = self._references
-        assert references is not None
-        if references not in self._by_form:
-            by_line = self._by_form[references] = defaultdict[int, list["Owner"]](list)
-            for op in filter(references.shows, self.watch.module.walk()):
-                by_line[references.line_of(op) or 0].append(op)
-                for block in (block for region in op.regions for block in region):
-                    if block.first and references.shows(block.first) and op.parent:
-                        by_line[references.line_of(block) or 0].append(block)
-        self._owners = self._by_form[references]
 
     def _refold(self) -> None:
         self._rows = rows = _ValueRows(self._lines, self._ends, self._closed, self.query)
@@ -76,7 +61,7 @@ class WatchView(ListingView):
         return self._references.name(value) if self._references else ""
 
     def _owners_on(self, line: int | None) -> list[Owner]:
-        owners = self._owners.get(-1 if line is None else line, [])
+        owners = self._references.starting_on(line) if self._references and line is not None else []
         return [owner for owner in owners if owner is not self.watch.module]
 
     def _beside(self, row: Row, line: int) -> Row:

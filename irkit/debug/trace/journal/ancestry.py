@@ -79,10 +79,18 @@ class JournalAncestry:
             yield from self._following(stage)
         yield self._ends
 
+    def _approaching(self, stage: int) -> Iterator[int]:
+        if (position := self.positions[stage]) not in self._ops:
+            yield from (position for _ in self._history.approach(position))
+            self._by_id(stage)
+            yield position
+
     def _following(self, stage: int) -> Iterator[int]:
         """It may be left at any point, and the next one for the stage goes on from there."""
         if stage in self._parents:
             return
+        if stage not in self._under_way:
+            yield from self._approaching(stage - 1)
         if stage not in self._under_way:
             before = self._by_id(stage - 1)
             parents = {id: frozenset([id]) for id in before}
@@ -93,6 +101,7 @@ class JournalAncestry:
                 self._follow(mark, parents, originals)
             self._followed[stage] = done + _STEPS_AT_ONCE
             yield marks[done].end
+        yield from self._approaching(stage)
         self._parents[stage] = {id: parents.get(id, _NONE) for id in self._by_id(stage)}
         self._under_way.pop(stage, None)
 

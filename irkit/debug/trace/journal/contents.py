@@ -4,62 +4,46 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from functools import partial
 from typing import TYPE_CHECKING
 
+from irkit import ir
+from irkit.debug.diffing.piecemeal import laying_out
 from irkit.debug.trace.census import Census, functions_among
-from irkit.define.signatures import forget_provisional
-from irkit.ir.bulk import deep_recursion
+from irkit.ir.bulk import building
 from irkit.ir.symbols import symbol_name
+from irkit.support.errands import Errand
 from irkit.text.write import naming
-from irkit.text.write.aliases import LateSpelling
-from irkit.text.write.layout import Layout, finish_lines
 from irkit.text.write.printer import PrintOptions
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from irkit import ir
     from irkit.debug.trace.journal.timeline import Timeline
+    from irkit.support.errands import Work
 
 _OPTIONS = PrintOptions(local_scope=True)
-_OPS_AT_ONCE = 2000
+_LINES_AT_ONCE = 5000
 _TEXTS_AHEAD = 20
 Symbols = tuple[str, ...]
 """The names of the ops that a line is part of."""
 
 
-class _Piecemeal(Layout):
-    """Puts off the ops in regions, so that printing can pause. The lines come in no order."""
-
-    def __init__(self, module: ir.Op) -> None:
-        super().__init__(naming.number(module), _OPTIONS)
-        self._symbols: Symbols = ()
-        self.pending: list[tuple[ir.Op, str, str, Symbols]] = [(module, "", "builtin", ())]
-        self._spans: list[tuple[Symbols, int]] = []
-
-    def op(self, op: ir.Op, indent: str, dialect: str) -> None:
-        self.pending.append((op, indent, dialect, self._symbols))
-
-    def print_some(self) -> None:
-        for _ in range(min(_OPS_AT_ONCE, len(self.pending))):
-            op, indent, dialect, symbols = self.pending.pop()
-            if op._regions and (name := symbol_name(op)):
-                symbols = (*symbols, name)
-            if symbols is not self._symbols or not self._spans:
-                self._spans.append((symbols, len(self.lines)))
-                self._symbols = symbols
-            super().op(op, indent, dialect)
-        forget_provisional()
-
-    def texts(self) -> dict[Symbols, str]:
-        lines, found = (
-            finish_lines(self, LateSpelling(_OPTIONS)),
-            defaultdict[Symbols, list[str]](list),
-        )
-        ends = [start for _, start in self._spans[1:]] + [len(lines)]
-        for (symbols, start), end in zip(self._spans, ends, strict=True):
-            found[symbols] += lines[start:end]
-        return {symbols: "\n".join(part) for symbols, part in found.items()}
+def _texts_of(module: ir.Op) -> Work[dict[Symbols, str]]:
+    names = naming.number(module)
+    yield
+    lines, owners = yield from laying_out(module, _OPTIONS, names)
+    found, around = defaultdict[Symbols, list[str]](list), dict[object, Symbols]({None: ()})
+    for number, (line, owner) in enumerate(zip(lines, owners, strict=True)):
+        if not number % _LINES_AT_ONCE:
+            yield
+        op = owner.parent if isinstance(owner, ir.Block) else owner
+        assert op is not None
+        symbols = around[op.parent]
+        if op._regions:
+            around[op] = symbols = (*symbols, name) if (name := symbol_name(op)) else symbols
+        found[symbols].append(line)
+    return {symbols: "\n".join(part) for symbols, part in found.items()}
 
 
 class Contents:
@@ -86,7 +70,7 @@ class Contents:
 
     def _of_functions(self, position: int) -> dict[str, Census]:
         if position not in self._functions:
-            insides = defaultdict[str, list["ir.Op"]](list)
+            insides = defaultdict[str, list[ir.Op]](list)
             for name, op in functions_among(self._timeline.seek(position).children()):
                 insides[name] += op.walk()[1:]
             self._functions[position] = {name: Census.of(ops) for name, ops in insides.items()}
@@ -95,17 +79,16 @@ class Contents:
     def _printing(self, position: int) -> Iterator[object]:
         """The timeline may be moved between two items."""
         if position not in self._texts:
-            yield (layout := _Piecemeal(self._timeline.seek(position)))
-            while layout.pending and position not in self._texts:
-                self._timeline.seek(position)
-                with deep_recursion():
-                    layout.print_some()
+            errand = Errand(partial(_texts_of, self._timeline.seek(position)))
+            for _ in errand.turns():
                 yield position
-            if position not in self._texts:
-                self._texts[position] = layout.texts()
+                if position in self._texts:
+                    return
+                self._timeline.seek(position)
+            self._texts[position] = errand.result()
 
     def lines_with(self, position: int, text: str, function: str | None) -> int:
-        with self._timeline.lock, deep_recursion():
+        with self._timeline.lock, building():
             for _ in self._printing(position):
                 pass
         find, parts = re.compile(f"{re.escape(text)}.*").findall, self._texts[position].items()

@@ -15,7 +15,7 @@ from irkit.debug.trace.census import functions_among
 from irkit.debug.trace.journal.contents import Contents
 from irkit.debug.trace.journal.timeline import Timeline
 from irkit.ir import journal
-from irkit.ir.bulk import deep_recursion
+from irkit.ir.bulk import building
 from irkit.ir.symbols import symbol_name
 
 if TYPE_CHECKING:
@@ -176,7 +176,7 @@ class History(Timeline):
 
     def diff(self, start: int, end: int, lens: Lens, marked: Mapping[str, ir.Op]) -> Diff:
         """From one boundary to a later one, over the functions that changed and `marked` ops."""
-        with deep_recursion():
+        with building():
             is_long = end - start >= _MANY_CHANGES and lens.max_lines is not None
             is_long &= not lens.is_whole
             if is_long and not marked and (diff := self._start_of_diff(start, end, lens)).hunks():

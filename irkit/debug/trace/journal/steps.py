@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from irkit.debug import progress
 from irkit.debug.trace.journal.export import export_step
+from irkit.debug.trace.journal.setting import is_local, local_copies
 from irkit.debug.trace.protocol import Step
 from irkit.ir import journal
 from irkit.ir.symbols import symbol_name
@@ -23,12 +24,14 @@ if TYPE_CHECKING:
     from irkit.debug.trace.journal.history import History
     from irkit.debug.trace.journal.recording import Record
     from irkit.debug.trace.protocol import Peek
+    from irkit.rewrite.pipeline import Invocation
 
 _REWRITES_AT_ONCE = 200
 
 
 class _Stretch(Step):
     _concerned: Mapping[str, ir.Op] = {}
+    _invocation: Invocation
 
     def __init__(self, history: History, start: int, end: int, label: Label) -> None:
         self._history, self._start, self.end, self._label = history, start, end, label
@@ -78,14 +81,20 @@ class _Stretch(Step):
     def approach(self) -> Iterator[object]:
         return self._history.in_turns(self._history.approach(self.end))
 
-    def op_of(self, owner: int) -> ir.Op | None:
-        """As it is after this step, or else before it."""
-        for position in self.end, self._start:
-            with self._history.lock:
-                ids = [op.id for op in self._history.seek(position).walk()]
-            if owner in ids:
-                return self._history.snapshot(position).walk()[ids.index(owner)]
-        return None
+    def _copies_with(self, owner: int, is_partial: bool = False) -> dict[int, ir.Op]:
+        """As they are after this step, or else before it."""
+        with self._history.lock:
+            for position in self.end, self._start:
+                ops = self._history.seek(position).walk()
+                if op := next((op for op in ops if op.id == owner), None):
+                    if is_partial and (copies := local_copies(op)):
+                        return copies
+                    pairs = zip(ops, self._history.snapshot(position).walk(), strict=True)
+                    return {op.id: copy for op, copy in pairs}
+        return {}
+
+    def setting_of(self, owner: int) -> dict[int, ir.Op]:
+        return self._copies_with(owner, is_local(self._invocation))
 
     def replacements(self) -> dict[tuple[int, int], tuple[int, int]]:
         found: dict[tuple[int, int], tuple[int, int]] = {}
@@ -103,7 +112,7 @@ class Rewrite(_Stretch):
     def __init__(self, run: PassRun, number: int) -> None:
         self.run, self.number, mark = run, number, run.marks[number]
         super().__init__(run._history, mark.start, mark.end, mark.label)
-        self.name, self.pipeline = run.name, run.pipeline
+        self.name, self.pipeline, self._invocation = run.name, run.pipeline, run._invocation
         self.pattern = self.spelling = mark.label.name
         if number == len(run.marks) - 1:
             self.diagnostics = run.diagnostics
@@ -114,7 +123,7 @@ class Rewrite(_Stretch):
 
     @property
     def concerned(self) -> dict[str, ir.Op]:
-        copies = {part: self.op_of(op.id) for part, op in self._concerned.items()}
+        copies = {part: self._copies_with(op.id).get(op.id) for part, op in self._concerned.items()}
         return {part: op for part, op in copies.items() if op is not None}
 
     def __repr__(self) -> str:
@@ -128,7 +137,11 @@ class PassRun(_Stretch):
         invocation, self.marks = record.invocation, record.marks[skipped:]
         start = self.marks[0].start if skipped else record.before.position
         super().__init__(history, start, record.after.position, invocation.definition)
-        self.name, self.spelling = invocation.name, invocation.spelling
+        self.name, self.spelling, self._invocation = (
+            invocation.name,
+            invocation.spelling,
+            invocation,
+        )
         self.pipeline = f"builtin.module({invocation.nested})"
         self.path, self.seconds = invocation.path, record.seconds
         self.ran_on = self.path[-1] if self.path else self.ran_on

@@ -22,7 +22,7 @@ from irkit.debug.trace.lineage import UNCHANGED, Relative
 from irkit.debug.trace.log.export import export_step
 from irkit.debug.trace.log.snapshot import Snapshot, full_name
 from irkit.debug.trace.protocol import Step, Trace
-from irkit.ir.bulk import deep_recursion
+from irkit.ir.bulk import building
 from irkit.ir.locations import program_line
 
 if TYPE_CHECKING:
@@ -100,14 +100,14 @@ class TextPass(Step):
     def matching(self) -> Matching | None:
         if self.earlier is None or self.later is None:
             return None
-        with deep_recursion():
+        with building():
             return Matching(self.earlier.outline, self.later.outline)
 
     @cached_property
     def diff(self) -> Diff:
         """If only one side is known, that side, with no line marked."""
         if self.matching is not None:
-            with deep_recursion():
+            with building():
                 return self.matching.diff()
         side = self.later or self.earlier
         return self._unmarked(side.outline) if side else Diff()
@@ -130,7 +130,7 @@ class TextPass(Step):
             return diff.within(lens.function)
         if is_all:
             return self.diff.within(lens.function)
-        with deep_recursion():
+        with building():
             if not (self.earlier and self.later):
                 diff = self._unmarked(self._side(self.later or self.earlier, "around").head(part))
             elif self.text.startswith(self.before_text[: int(part * len(self.before_text))]):
@@ -143,7 +143,7 @@ class TextPass(Step):
 
     def _diff_of_function(self, function: str) -> Diff | None:
         """Without reading the others, if that can be done."""
-        with deep_recursion():
+        with building():
             if self.later is None or (new := self.later.outline_of(function)) is None:
                 return None
             if self.earlier is None or self.outcome_in(function) == "no change":
@@ -253,13 +253,15 @@ class TextTrace(Trace):
         run, previous = self.passes[stage - 1], self._stage(stage - 1)
         if previous is None or run.later is None:
             return None
-        if stage not in self._parents:
-            if previous.is_same(run.later):
-                self._parents[stage] = UNCHANGED
-            elif run.matching and self.precedes(stage - 1):
-                self._parents[stage] = parents_of(run.matching)
-            else:  # the log skips passes, or this one ran those before it
-                self._parents[stage] = parents_of(Matching(previous.outline, run.later.outline))
+        if stage not in self._parents and previous.is_same(run.later):
+            self._parents[stage] = UNCHANGED
+        elif stage not in self._parents:
+            with building():
+                # The log may skip passes, or this one may have run those before it.
+                own = run.matching if self.precedes(stage - 1) else None
+                self._parents[stage] = parents_of(
+                    own or Matching(previous.outline, run.later.outline)
+                )
         return self._parents[stage]
 
     def advice(self) -> str:

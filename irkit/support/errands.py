@@ -1,0 +1,41 @@
+"""Long work that can be done in turns while nobody waits, and finished at once if somebody does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterator
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+Work = Generator[None, None, T]
+"""It yields wherever it may be paused."""
+
+
+class Errand(Generic[T]):
+    def __init__(
+        self, start: Callable[[], Work[T]], circumstances: Callable[[], object] = tuple
+    ) -> None:
+        """Unfinished work starts again if it raised, or if `circumstances` have changed since."""
+        self._start, self._circumstances = start, circumstances
+        self._under_way: tuple[object, Work[T]] | None = None
+        self._results: list[T] = []
+
+    def turns(self) -> Iterator[None]:
+        """It may be left at any point, and the next one goes on from there."""
+        while not self._results:
+            now, paused, self._under_way = self._circumstances(), self._under_way, None
+            work = paused[1] if paused and paused[0] == now else self._start()
+            try:
+                next(work)
+                self._under_way = now, work
+            except StopIteration as end:
+                self._results.append(end.value)
+            yield
+
+    def result(self) -> T:
+        for _ in self.turns():
+            pass
+        return self._results[0]
+
+
+def finish(work: Work[T]) -> T:
+    return Errand(lambda: work).result()
