@@ -1,6 +1,7 @@
 """The complex dialect against `cmath`: run, simplified and lowered."""
 
 import cmath
+import itertools
 import math
 import operator
 import subprocess
@@ -93,6 +94,18 @@ def test_every_stage_agrees_with_cmath(name):
 def test_the_ends_of_the_range(name, z, w, want):
     for module in stages(name):
         assert cmath.isclose(value(module, z, w), want)
+
+
+@pytest.mark.parametrize("name", UNARY)
+def test_lowerings_keep_the_special_cases(name):
+    parts = 0.0, -0.0, 1.0, -2.0, 5e-324, sys.float_info.max, math.inf, -math.inf, math.nan
+    whole, *lowered = stages(name)
+    for z in itertools.starmap(complex, itertools.product(parts, parts)):
+        want = complex(value(whole, z))
+        for got in (complex(value(module, z)) for module in lowered):
+            np.testing.assert_allclose(
+                [got.real, got.imag], [want.real, want.imag], 1e-9, 1e-15, err_msg=str(z)
+            )
 
 
 def test_an_integer_power():

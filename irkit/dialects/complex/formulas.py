@@ -124,15 +124,19 @@ def _div(f: Floats, a: Term, b: Term, c: Term, d: Term) -> Pair:
 
 
 def _sign(f: Floats, a: Term, b: Term) -> Pair:
-    size = _abs(f, a, b)
-    return size.equals(0).choose_pair((a, b), (a / size, b / size))
+    large = (abs(a) < abs(b)).choose(abs(b), abs(a))
+    scale = (large < math.inf).choose(large, 1)
+    x, y = a / scale, b / scale
+    size = _abs(f, x, y)
+    return (a.equals(0) & b.equals(0)).choose_pair((a, b), (x / size, y / size))
 
 
 def _sqrt(f: Floats, a: Term, b: Term) -> Pair:
     large, share = _polar_size(f, a, b)
     lean = abs(a).equals(large).choose(1, abs(a) / large)
     major = f("sqrt", large) * f("sqrt", (lean + f("sqrt", share + 1)) * 0.5)
-    minor = large.equals(0).choose(0, abs(b) / (major * 2))
+    major = abs(a).equals(math.inf).choose(math.inf, major)
+    minor = (a.equals(0) & b.equals(0)).choose(0, abs(b) / (major * 2))
     x, y = (a < 0).choose_pair((minor, major), (major, minor))
     x, y = abs(b).equals(math.inf).choose_pair((math.inf, math.inf), (x, y))
     return x, f("copysign", y, b)
@@ -143,15 +147,22 @@ def _rsqrt(f: Floats, a: Term, b: Term) -> Pair:
     return _div(f, one, zero, *_sqrt(f, a, b))
 
 
-def _grown(f: Floats, exponent: Term, factor: Term) -> Term:
-    """exp(exponent) * factor, which may be finite although the power is not."""
+def _grown(f: Floats, exponent: Term, factor: Term, share: Term | float = 1) -> Term:
+    """exp(exponent) * share * factor, which may be finite although the power is not."""
     whole, root = f("exp", exponent), f("exp", exponent * 0.5)
-    product = whole.equals(math.inf).choose(root * factor * root, whole * factor)
-    return (factor.equals(0) & whole.equals(math.inf)).choose(factor, product)
+    product = whole.equals(math.inf).choose(root * share * factor * root, whole * share * factor)
+    return factor.equals(0).choose(factor * share, product)
+
+
+def _is_lost(f: Floats, size: Term, angle: Term) -> Term:
+    """An infinite size at no known angle, where C still gives a part or two of the result."""
+    return abs(size).equals(math.inf) & f("ueq", abs(angle), math.inf)
 
 
 def _exp(f: Floats, a: Term, b: Term) -> Pair:
-    return _grown(f, a, f("cos", b)), _grown(f, a, f("sin", b))
+    power = _grown(f, a, f("cos", b)), _grown(f, a, f("sin", b))
+    limit = f("exp", a), (a < 0).choose(f("copysign", 0, b), math.nan)
+    return _is_lost(f, a, b).choose_pair(limit, power)
 
 
 def _expm1(f: Floats, a: Term, b: Term) -> Pair:
@@ -172,26 +183,32 @@ def _log1p(f: Floats, a: Term, b: Term) -> Pair:
 
 
 def _hyperbolic(f: Floats, x: Term, even: Term, odd: Term) -> Pair:
-    """cosh(x) * even, and sinh(x) * odd."""
-    size, sign = abs(x), f("copysign", 0.5, x)
+    """cosh(x) * even, and sinh(x) * odd. A zero outweighs a NaN, as in C."""
+    size, sign = abs(x), f("copysign", 1, x)
     twice = f("expm1", size * -2)
-    return _grown(f, size, (twice + 2) * 0.5 * even), _grown(f, size, -twice * sign * odd)
+    cosh, sinh = _grown(f, size, even, (twice + 2) * 0.5), _grown(f, size, odd, twice * sign * -0.5)
+    is_zero = x.equals(0) & f("uno", odd, odd) | odd.equals(0) & f("uno", x, x)
+    return even.equals(0).choose(even, cosh), is_zero.choose(0, sinh)
 
 
 def _sin(f: Floats, a: Term, b: Term) -> Pair:
-    return _hyperbolic(f, b, f("sin", a), f("cos", a))
+    parts = _hyperbolic(f, b, f("sin", a), f("cos", a))
+    return _is_lost(f, b, a).choose_pair((math.nan, math.inf), parts)
 
 
 def _cos(f: Floats, a: Term, b: Term) -> Pair:
-    return _hyperbolic(f, b, f("cos", a), -f("sin", a))
+    parts = _hyperbolic(f, b, f("cos", a), -f("sin", a))
+    return _is_lost(f, b, a).choose_pair((math.inf, math.nan), parts)
 
 
 def _tanh(f: Floats, a: Term, b: Term) -> Pair:
     """(sinh 2a + i sin 2b) / (cosh 2a + cos 2b), with both scaled by exp(-2|a|)."""
+    b = _is_lost(f, a, b).choose(f("copysign", 0, b), b)
     exponent, cosine = abs(a) * -2, f("cos", b)
     less, weight = f("expm1", exponent), f("exp", exponent) * cosine * 4
     norm = less * less + weight * cosine
-    return f("copysign", less * (less + 2) / norm, a), weight * f("sin", b) / norm
+    x, y = f("copysign", less * (less + 2) / norm, a), weight * f("sin", b) / norm
+    return a.equals(0).choose(a, x), b.equals(0).choose(b, y)
 
 
 def _tan(f: Floats, a: Term, b: Term) -> Pair:

@@ -108,6 +108,13 @@ def _power(z: Number, w: Number) -> Any:
     return np.exp(w * np.log(z))
 
 
+def _sign(z: Number) -> Number:
+    parts = np.array((z.real, z.imag))
+    if np.isfinite(z):
+        parts /= abs(parts).max()  # or the size could overflow
+    return Number(*parts / np.hypot(*parts)) if z else z
+
+
 def _atan2(z: Number, w: Number) -> Any:
     turn = np.log(divide(Number(w.real - z.imag, w.imag + z.real), np.sqrt(z * z + w * w)))
     return Number(turn.imag, -turn.real)
@@ -124,7 +131,7 @@ _FUNCTIONS: dict[type[ir.Op], Callable[..., Any]] = {
     ops.Atan2: _atan2,
     ops.Neg: Number.__neg__,
     ops.Conj: Number.conjugate,
-    ops.Sign: lambda z: Number(*np.divide((z.real, z.imag), np.hypot(z.real, z.imag))) if z else z,
+    ops.Sign: _sign,
     ops.Sqrt: np.sqrt,
     ops.Rsqrt: lambda z: divide(Number(1), Number(np.sqrt(z))),
     ops.Exp: np.exp,

@@ -217,10 +217,28 @@ ZERO = "%z = arith.constant -0.0 : f32"
             ),
             "convert-complex-to-standard",
         ),
+        (
+            function(
+                "(%z: tensor<6xcomplex<f32>>) -> tensor<6xcomplex<f32>>",
+                "%r = stablehlo.fft %z, type = FFT, length = [6] : (tensor<6xcomplex<f32>>) -> tensor<6xcomplex<f32>>",
+                "return %r : tensor<6xcomplex<f32>>",
+            ),
+            "stablehlo-legalize-to-linalg",
+        ),
     ],
 )
 def test_what_the_ir_allows_is_no_fault(text, pipeline):
     assert blame(text, pipeline) is None
+
+
+def test_a_fourier_transform_may_round_its_twiddles():
+    t = "tensor<1x4x8xf32>"
+    text = function(
+        f"(%a: {t}, %b: {t}) -> {t}",
+        f"%r, %i = tosa.fft2d %a, %b {{inverse = false}} : ({t}, {t}) -> ({t}, {t})",
+        f"return %r : {t}",
+    )
+    assert blame(text, "func.func(tosa-to-linalg)", tool=support.tool("mlir-opt-22")) is None
 
 
 def test_a_huge_made_up_bound_is_no_endless_loop():

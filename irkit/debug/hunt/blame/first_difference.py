@@ -99,7 +99,11 @@ class FirstDifference:
 
     def __repr__(self) -> str:
         expected, actual = self.texts
-        return f"<{self.before.name} gave {expected}; {self.after.name} gives {actual}>"
+        before, after = (
+            f"an argument of {site.op.name}" if isinstance(site.owner, ir.Block) else site.op.name
+            for site in self.sites
+        )
+        return f"<{before} gave {expected}; {after} gives {actual}>"
 
 
 def _prints(stream: Stream) -> list[int]:

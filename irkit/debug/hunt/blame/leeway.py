@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from irkit.debug.hunt.blame.behavior import Subject
     from irkit.debug.hunt.blame.cases import Case
 
-Freedom = Literal["order", "last digits", "zero", "either operand"]
+Freedom = Literal["order", "last digits", "zero", "either operand", "infinities"]
 
 _TRIALS = 8
 _SLOWDOWN = 20
@@ -36,8 +36,8 @@ _FREEDOMS: dict[Freedom, dict[str, str]] = {
         "math": _APPROXIMATE,
         "complex": """abs angle atan2 cos div exp expm1 log log1p mul pow powi rsqrt sign sin sqrt
             tan tanh""",
-        "stablehlo": "logistic",
-        "tosa": "sigmoid reciprocal",
+        "stablehlo": "fft logistic",
+        "tosa": "fft2d reciprocal rfft2d sigmoid",
     },
     "order": {
         "affine": "parallel",
@@ -54,6 +54,7 @@ _FREEDOMS: dict[Freedom, dict[str, str]] = {
             resize rfft2d transpose_conv2d""",
     },
     "either operand": {"arith": "maxnumf minnumf"},
+    "infinities": {"stablehlo": "fft", "tosa": "fft2d rfft2d"},
 }
 """By dialect. An op of any other dialect that has the same scalar function is as free."""
 _ON_COMPLEX = {f"stablehlo.{name}" for name in ("abs", "divide", "multiply", "sign", "sqrt")}
@@ -64,18 +65,16 @@ _BY_FLAG: dict[str, Freedom] = {
     "nsz": "zero",
 }
 _BY_NAME = {
-    f"{dialect}.{name}": freedom
+    freedom: {f"{dialect}.{name}" for dialect, names in dialects.items() for name in names.split()}
     for freedom, dialects in _FREEDOMS.items()
-    for dialect, names in dialects.items()
-    for name in names.split()
 }
 
 
 @cache
 def _by_function() -> dict[object, str]:
     """The names of the math and arith ops that have some freedom or round, by what they compute."""
-    names = [x for x in (*_BY_NAME, *nudges.IF_ROUNDED) if x.startswith(("math.", "arith."))]
-    return {scalars.find(name): name for name in names}
+    names = sorted(set(nudges.IF_ROUNDED).union(*_BY_NAME.values()))
+    return {scalars.find(name): name for name in names if name.startswith(("math.", "arith."))}
 
 
 def _meaning(op: ir.Op) -> str:
@@ -96,8 +95,9 @@ def freedoms_of(op: ir.Op) -> set[Freedom]:
     if not any(map(_is_float, (*op.operands, *op.results))):
         return set()
     found = {_BY_FLAG[flag] for flag in promises_of(op) if flag in _BY_FLAG}
-    if (freedom := _BY_NAME.get(_meaning(op))) is not None:
-        found.add(freedom)
+    meaning = _meaning(op)
+    if named := {freedom for freedom, names in _BY_NAME.items() if meaning in names}:
+        found |= named
     elif op.dialect == "chlo" or (op.name in _ON_COMPLEX and _is_complex(op.operands[0])):
         found.add("last digits")
     elif op.dialect == "linalg" and op.is_registered:
@@ -111,7 +111,7 @@ def freedoms_of(op: ir.Op) -> set[Freedom]:
 def _made(name: str, value: ir.Value, others: Sequence[ir.Value] = ()) -> ir.Op | None:
     if not _is_float(value) or isinstance(value.type, ir.BaseMemRefType):
         return None
-    if _is_complex(value):
+    if _is_complex(value) and name != "if_finite":
         name, others = "nudge_complex", ()
     return unknown_op_class(f"irkit.{name}").create([value, *others], [value.type])
 
@@ -136,6 +136,8 @@ def _loosen(op: ir.Op, is_exact: bool, is_wide: bool) -> bool:
     freedoms, operands = freedoms_of(op), tuple(op.operands)
     if "either operand" in freedoms:
         _after(op.results, "either_operand", operands)
+    if "infinities" in freedoms:
+        _before(op, "if_finite")
     if "zero" in freedoms:
         _before(op, "either_zero")
     if freedoms & {"zero", "order"}:

@@ -45,12 +45,14 @@ def nudge_all(x: Any, *, source: ir.FloatType) -> Any:
 
 @scalar("irkit.nudge_complex")
 def nudge_complex(z: Any, *, source: ir.ComplexType) -> Any:
-    """The error of a part is relative to the whole."""
+    """The error of a part is relative to the whole, and C leaves the signs of some zeros open."""
     part = source.element
     assert isinstance(part, ir.FloatType)
+    if None in z:
+        return z
     size = math.hypot(*z)
     moved = [rounder(part)(x + size * float(_step((), part))) for x in z]
-    return tuple(moved) if math.isfinite(size) else z
+    return tuple(moved if 0 < size < math.inf else map(either_zero, z))
 
 
 @scalar("irkit.either_zero")
@@ -61,6 +63,12 @@ def either_zero(x: float) -> float:
 @on_arrays(either_zero)
 def either_zeros(x: Any) -> Any:
     return np.where(x == 0, np.copysign(0, signs.get()(x.shape)).astype(x.dtype), x)
+
+
+@scalar("irkit.if_finite")
+def if_finite(x: Any) -> Any:
+    """Which outputs of a Fourier transform an infinity reaches depends on the algorithm."""
+    return x if np.isfinite(x).all() else None
 
 
 @scalar("irkit.either_operand")
