@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -14,13 +13,11 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 Key = tuple[ir.Value, ir.Type]
-Rank = tuple[int, int]
-"""The `position` of the op that asked for a cast, and then the order of asking."""
+Rank = int
+"""The `position` of the op that asked for a cast, and in the low bits the order of asking."""
 
 _CAST = "builtin.unrealized_conversion_cast"
-
-
-_NEVER = sys.maxsize, 0
+_NEVER = 1 << 80
 _MANY_ARGUMENTS = 32
 _LONGEST_CHAIN = 16
 """How many casts are looked through. In a graph region a chain can be a cycle."""
@@ -65,7 +62,7 @@ class Casts:
         self._last_placed: dict[ir.Block, Key] = {}
         self.position = 0
         """Where the op that is being converted comes in the driver's order."""
-        self._serials = count()
+        self._serials = count(1)
         self._create = _cast_class().create
 
     def get(self, value: ir.Value, type: ir.Type) -> ir.Value:
@@ -77,7 +74,7 @@ class Casts:
         if (found := uncast(value, type)) is not None and found.owner not in self.keys:
             return found
         key = (value, type) if found is None else self.keys[found.owner]  # type: ignore[index]
-        rank = rank or (self.position, next(self._serials))
+        rank = rank or self.position << 40 | next(self._serials)
         if rank < self.requests.get(key, _NEVER):
             self.requests[key] = rank
             if key in self._ops:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from itertools import filterfalse
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from irkit.ir.journal import ERASE, INSERT
 from irkit.rewrite.conversion_rewriter import ConversionRewriter
 from irkit.rewrite.folding import Fold, first_fold, materialize
 from irkit.rewrite.patterns import folds
+from irkit.rewrite.regions import ops_in
 from irkit.rewrite.rehearsal import Drive, stand_in
 from irkit.rewrite.steps import mark, step
 
@@ -45,11 +47,12 @@ class _Driver:
         self.patterns = patterns
         self.target = target
         self.changes = changes
-        self.erased: set[ir.Op] = set()
+        self.erased: set[int] = set()
+        """Ids, here and below, so that an op can be freed as soon as it is converted."""
+        self.positions: dict[int, int] = {}
         self.newest = journal.next_id()
         """Ops with a higher id were made by the current step."""
         self.failures: dict[ir.Op, ir.Diagnostic] = {}
-        self.positions: dict[ir.Op, int] = {}
         rewriter.can_legalize = self.can_legalize
 
     def can_legalize(self, op: ir.Op) -> bool:
@@ -60,16 +63,24 @@ class _Driver:
             types is None or all(types.convert(v._type) for v in (*op._operands, *op._results))
         )
 
-    def run(self, ops: Sequence[ir.Op], is_read: bool) -> None:
-        ops = list(filterfalse(self.target.is_legal, ops))
+    def run(self, ops: deque[ir.Op], is_read: bool) -> None:
         # Folds come first, while every operand is still defined by the op that was written.
         early = {op: fold for op in ops if (fold := self.fold(op))}
-        self.positions = {op: position for position, op in enumerate(ops)}
-        for position, op in enumerate(ops):
+        self.rewriter.followed.update(*[fold.results or () for fold in early.values()])
+        self.positions = {op.id: position for position, op in enumerate(ops)}
+        for position in range(len(ops)):
             self.rewriter.casts.position = position
-            self.legalize(op, early.get(op), ())
-            if not is_read:  # what dies young costs the collector little
-                del self.changes[1:]
+            self.legalize(op := ops.popleft(), early.pop(op, None), ())
+            if not is_read:
+                self.forget_changes()
+
+    def forget_changes(self) -> None:
+        """What is freed at once costs the collector nothing. An op and its results are a cycle."""
+        if self.rewriter.frees_erased_ops:
+            for kind, subject, _, _ in self.changes:
+                if kind == ERASE and type(subject) is not ir.Block:
+                    subject._results = ()
+        del self.changes[1:]
 
     def fold(self, op: ir.Op) -> Fold | None:
         if op.is_constant or not (own_folds := folds.matching(type(op))):
@@ -89,7 +100,7 @@ class _Driver:
         return None
 
     def legalize(self, op: ir.Op, fold: Fold | None, history: tuple[Pattern, ...]) -> None:
-        if op in self.erased or (verdict := self.target.is_legal(op)):
+        if op.id in self.erased or (verdict := self.target.is_legal(op)):
             return None
         if len(history) > _MAX_GENERATIONS:
             names = ", ".join(sorted({pattern.name for pattern in history[-50:]}))
@@ -122,7 +133,7 @@ class _Driver:
         casts, ops, self.rewriter.entailed = self.rewriter.casts, self.rewriter.entailed, []
         position = casts.position
         for op in ops:
-            casts.position = self.positions.get(op, position)
+            casts.position = self.positions.get(op.id, position)
             self.legalize(op, None, ())
         casts.position = position
 
@@ -139,7 +150,7 @@ class _Driver:
                 continue
             while value in self.rewriter.replaced:
                 values[position] = value = self.rewriter.replaced[value]
-            if value.block is None or value.op in self.erased:
+            if value.block is None or value.owner.id in self.erased:
                 return None
         return values
 
@@ -157,16 +168,14 @@ class _Driver:
                 elif not is_legal(subject):
                     made.append(subject)
             elif kind == ERASE:
-                if type(subject) is ir.Block:
-                    erased.update(*[op.walk() for op in subject])
-                elif subject._regions:
-                    erased.update(subject.walk())
+                if type(subject) is ir.Block or subject._regions:
+                    erased.update([op.id for op in ops_in(subject)])
                 else:
-                    erased.add(subject)
+                    erased.add(subject.id)
         for op in dict.fromkeys(made) if made else ():
-            if not (op in erased or op in casts or is_legal(op)):
+            if not (op.id in erased or op in casts or is_legal(op)):
                 self.legalize(op, self.fold(op), history)
-        if root not in erased and self.target.is_legal(root) is False:
+        if root.id not in erased and self.target.is_legal(root) is False:
             self.legalize(root, None, history)
 
 
@@ -221,8 +230,9 @@ def convert(
         if rehearse := stand_in.get():
             rehearse(Drive(order, patterns, driver.rewriter, target))
         else:
+            order = deque(filterfalse(target.is_legal, order))
             driver.run(order, is_read)
-    left = [failure for op, failure in driver.failures.items() if op not in driver.erased]
+    left = [failure for op, failure in driver.failures.items() if op.id not in driver.erased]
     for failure in left[1:]:
         failure.beyond_mlir = True
     if left:

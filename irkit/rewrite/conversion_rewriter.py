@@ -31,12 +31,16 @@ class ConversionRewriter(Rewriter):
 
     can_legalize: Callable[[ir.Op], bool]
     """Whether an op is legal, or has patterns and types that convert. The driver sets it."""
+    frees_erased_ops = False
+    """Whether no pattern reads the results of an op that an earlier step erased."""
 
     def __init__(self, root: ir.Op, types: TypeConverter | None) -> None:
         super().__init__(root)
         self.types = types
         self.casts = Casts()
+        self.followed: set[object] = set()
         self.replaced: dict[ir.Value, ir.Value] = {}
+        """What has become of the values that the driver follows."""
         self.entailed: list[ir.Op] = []
         """A pattern adds the ops that its change leaves invalid. They join its step."""
         self._kept_types: set[ir.Type] = set()
@@ -91,7 +95,9 @@ class ConversionRewriter(Rewriter):
 
     def replace_value(self, old: ir.Value, new: ir.Value) -> None:
         """Hand `old`'s uses to `new`, through a cast if their types differ."""
-        self.replaced[old] = new
+        if old in self.followed:
+            self.replaced[old] = new
+            self.followed.add(new)
         if old._users:
             old.replace_uses(new if new._type is old._type else self.casts.get(new, old._type))
 

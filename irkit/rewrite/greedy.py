@@ -19,6 +19,7 @@ from irkit.rewrite.regions import (
     branching_regions,
     erase_dead_op,
     erase_unreachable_blocks,
+    ops_in,
     simplify_regions,
 )
 from irkit.rewrite.rehearsal import Drive, asked, leave, stand_in
@@ -165,7 +166,7 @@ class _Driver:
         for kind, subject, _, _ in _newest_use_first(changes) if len(changes) > 2 else changes:
             if kind == ERASE:
                 is_leaf = type(subject) is not ir.Block and not subject._regions
-                for op in (subject,) if is_leaf else _ops_in(subject):
+                for op in (subject,) if is_leaf else ops_in(subject):
                     worklist.pop(op, None)
                     for value in op._operands:
                         if len(value._users) < 2 and value.op is not None:
@@ -211,11 +212,6 @@ def _newest_use_first(changes: list[journal.Change]) -> list[journal.Change]:
 
 def _drops_operand(change: journal.Change, value: ir.Value) -> bool:
     return change[2] == "_operands" and value in change[3][0]
-
-
-def _ops_in(erased: ir.Op | ir.Block) -> list[ir.Op]:
-    ops = erased.ops if isinstance(erased, ir.Block) else [erased]
-    return [nested for op in ops for nested in op.walk("post")]
 
 
 def apply_greedily(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from irkit import ir
 from irkit.define import Branch, is_dead, is_removable
 from irkit.define.traits import KeepsBlocks
 from irkit.ir.dominance import reverse_postorder
@@ -12,7 +13,11 @@ from irkit.rewrite.steps import step
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
-    from irkit import ir
+
+def ops_in(node: ir.Op | ir.Block) -> list[ir.Op]:
+    """At any depth and in post-order, so an op ends its own list."""
+    ops = node.ops if isinstance(node, ir.Block) else [node]
+    return [nested for op in ops for nested in op.walk("post")]
 
 
 def branching_regions(ops: Iterable[ir.Op]) -> list[ir.Region]:

@@ -47,6 +47,7 @@ class LLVMRewriter(ConversionRewriter):
     """Has a method for each short sequence of `llvm` ops that many patterns emit."""
 
     types: LLVMTypes
+    frees_erased_ops = True
 
     def __init__(self, root: ir.Op, types: LLVMTypes, options: Options = _DEFAULTS) -> None:
         super().__init__(root, types)
