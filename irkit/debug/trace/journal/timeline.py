@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Uses(NamedTuple):
     """The users of each value and block. Their order steers passes, and no journal holds it.
 
-    They are in one list, since a tuple for each would add a sixth to what the collector scans.
+    They are in one list, since the collector would scan a tuple for each.
     """
 
     users: list[ir.Op]
