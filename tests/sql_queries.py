@@ -1,8 +1,4 @@
-"""Random queries that have one right answer, on tables with nulls and duplicates.
-
-They keep clear of what DataFusion's SQL and DuckDB's define differently: `/` on integers, and the
-place of nulls in a descending order that does not state it.
-"""
+"""Random queries that have one right answer, on tables with nulls and duplicates."""
 
 import datetime
 import math
@@ -44,7 +40,7 @@ KINDS = ["int"] * 5 + ["text", "text", "date", "float", "decimal", "bool"]
 LITERALS = {
     "int": ["0", "1", "2", "3", "(-4)"],
     "float": ["0.5e0", "2.5e0"],
-    "decimal": ["CAST(2 AS DECIMAL(9, 2))"],
+    "decimal": ["CAST(2 AS DECIMAL(9, 2))", "1.25", "0.1"],
     "text": ["'ab'", "''", "'it''s'", "'b'"],
     "date": [f"DATE '{day}'" for day in DAYS],
     "bool": ["TRUE", "FALSE"],
@@ -55,15 +51,26 @@ FORMS = {
         *("length(<text>)", "strpos(<text>, 'b')", "CAST(<bool> AS INT)", "CAST(<float> AS INT)"),
         *[f"extract({part} FROM <date>)" for part in ("year", "month", "day", "dow", "quarter")],
         *("greatest(<int>, <int>)", "least(<int>, <int>)", "<date> - <date>"),
+        *("<int> // 2", "CAST(<decimal> AS INT)"),
     ],
     "float": [
         "<float> + <int>",
         "<float> * <float>",
         "<float> / 2",
+        "<int> / 4",
+        "<decimal> / 2",
+        "coalesce(<float>, <decimal>)",
         "floor(<float>)",
         "round(<float>)",
     ],
-    "decimal": ["<decimal> + <decimal>", "<decimal> * 2", "abs(<decimal>)"],
+    "decimal": [
+        "<decimal> + <decimal>",
+        "<decimal> * 2",
+        "abs(<decimal>)",
+        "<int> * 0.1",
+        "ceil(<decimal>)",
+        "round(<decimal>, 1)",
+    ],
     "text": [
         *("<text> || <text>", "concat(<text>, <text>)", "upper(<text>)", "lower(<text>)"),
         *("substring(<text>, 2, 2)", "substring(<text> FROM 1 FOR 1)", "trim(<text>)"),
@@ -71,12 +78,13 @@ FORMS = {
     ],
     "date": [
         *("CAST(<date> + INTERVAL '1' MONTH AS DATE)", "CAST(<date> - INTERVAL '3 days' AS DATE)"),
-        "CAST(date_trunc('month', <date>) AS DATE)",
+        *("CAST(date_trunc('month', <date>) AS DATE)", "<date> + 29"),
     ],
     "bool": [
         *["<any> <sign> <any>"] * 8,
         *["<bool> AND <bool>", "<bool> OR <bool>"] * 2,
         *("NOT <bool>", "<any> IS <not> NULL", "<bool> IS <not> TRUE", "<int> <sign> <float>"),
+        *("<decimal> <sign> <float>", "<date> + INTERVAL 1 MONTH <sign> <date>"),
         *("<any> IS <not> DISTINCT FROM <any>", "<any> <not> BETWEEN <any> AND <any>"),
         *("<any> <not> IN (<any>, <any>)", "<int> <not> IN (1, 2, NULL)"),
         *("<text> <not> LIKE '%b%'", "<text> <not> ILIKE 'a_'", "<text> LIKE '%!%' ESCAPE '!'"),
@@ -232,7 +240,7 @@ class Queries:
         return self.pick(calls) + f" FILTER (WHERE {self.value('bool', scope)})" * self.chance(0.2)
 
     def way(self):
-        return self.pick(["", " NULLS FIRST", " DESC NULLS FIRST", " DESC NULLS LAST"])
+        return self.pick(["", " NULLS FIRST", " DESC NULLS FIRST", " DESC"])
 
     def frame(self, unit, amounts):
         ends = ["UNBOUNDED PRECEDING", *[f"{n} PRECEDING" for n in amounts[::-1]], "CURRENT ROW"]
@@ -334,8 +342,9 @@ def make_query(seed):
 
 def rows_of(table, is_ordered):
     def plain(cell):
-        is_number = isinstance(cell, int | float | Decimal) and math.isfinite(cell)
-        return round(float(cell), 6) + 0.0 if is_number else cell
+        if not isinstance(cell, int | float | Decimal):
+            return cell
+        return round(float(cell), 6) + 0.0 if math.isfinite(cell) else str(cell)
 
     rows = [
         tuple(map(plain, row)) for row in zip(*[c.to_pylist() for c in table.columns], strict=True)

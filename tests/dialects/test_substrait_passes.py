@@ -17,6 +17,7 @@ from irkit import substrait
 from irkit.dialects import substrait as ops
 from irkit.dialects.substrait import long_moves
 from irkit.formats.substrait import export_plan
+from irkit.formats.substrait.planning.session import Session
 
 PRUNE, PUSH = "substrait-prune-columns", "substrait-push-down-filters"
 UPGRADE, DEDUPLICATE = "substrait-upgrade", "substrait-emit-deduplication"
@@ -77,7 +78,7 @@ def below_filters(module):
         ("select * from (select a, b from t where b <> 0) where a / (b + 1) > 0", "t filter"),
         ("select t.a from t join u on t.b = u.a where t.a / (t.b + 1) > 0", "join"),
         ("select a from (select a, random() as r from t) where r < 2 and a > 0", "t project"),
-        ("select t.a from t, u where t.a < 2 + random() * 0", "join"),
+        ("select t.a from t, u where t.a < 2 + random() * 0", "cross"),
         ("select t.a from t, u where t.a > 0 and t.b in (select c from u)", "t join"),
     ],
 )  # fmt: skip
@@ -205,7 +206,7 @@ def upgraded(module):
 
 def test_missing_types_are_those_that_datafusion_computes():
     query = "select sum(d), avg(d), avg(f), min(s), count(s), max(s) like 'x%' from v"
-    module, _ = upgraded(ENGINE.plan(query))
+    module, _ = upgraded(Session({"v": ENGINE.tables["v"].schema}, optimize=True).plan(query))
     [tree] = [op for op in module.walk() if isinstance(op, ops.PlanRelation)]
     assert tree.root.type.short == "rel<decimal<13, 2>?, decimal<7, 6>?, f64?, string?, si64, si1?>"
     assert ENGINE.execute(module).schema.types[:2] == [pa.decimal128(13, 2), pa.decimal128(7, 6)]

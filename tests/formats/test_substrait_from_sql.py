@@ -52,6 +52,37 @@ def test_what_datafusion_loses(query, optimize):
     assert TRIAL.outcome(query, optimize=optimize) == "same"
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        "select a / b, a // 2, m / 3, 7 / 2, a ^ 2, log(2, b) from t",
+        "select a from t where a * 0.1 = 0.3 and 0.1 + 0.2 = 0.3",
+        "select f * 1e20 > 1.5, coalesce(f / 3, m), 1_000 from t",
+        "select cast(2.5 as int), cast(1.005 as decimal(5, 2)), try_cast('1.5' as int)",
+        "select a from t where cast(m as int) = 1",
+        "select a from t where try_cast(a * 100 as tinyint) > 3",
+        "select avg(m / 3), avg(m), median(b), ceil(0.5), round(9.5) from t",
+        "select a, rank() over (order by a desc) from t",
+        "select b as a from t order by a + 1, 1 limit 2",
+        "select d + interval 5 hour, d + interval 1 month, d + b, d - 1, year(d) from t",
+        "select d from t where cast(d as timestamp) < date '9999-12-31'",
+        "select 'a\\b' like 'a\\b', s like s || '\\', substr(s, a - 2), upper('ß'), a || 0.5 from t",
+        "select a isnull, k = a in (1, 2) from t",
+        "select a, b, count(*) from t group by a, t.a, b",
+        "select percentile_cont(0.3) within group (order by a desc) from t",
+    ],
+)
+@pytest.mark.parametrize("optimize", [True, False])
+def test_sql_means_what_it_does_in_duckdb(query, optimize):
+    assert TRIAL.outcome(query, optimize=optimize) == "same"
+
+
+def test_a_query_that_irkit_plans_is_optimized_by_its_passes():
+    query = "select t.a / 2 from t, u where t.a = u.a"
+    plans = [substrait.from_sql(query, TABLES, optimize=each) for each in (True, False)]
+    assert ["Cross" in substrait.explain(plan) for plan in plans] == [False, True]
+
+
 def test_ignore_nulls_after_the_call():
     tables = {"t": pa.table({"a": [1, None, 3], "n": [1, 2, 3]})}
     query = (
@@ -73,6 +104,10 @@ def test_a_plain_query_stays_optimized():
         ("select sum(a) over (order by b rows 1 preceding exclude ties) from t", "EXCLUDE"),
         ("select array_agg(a) filter (where k) over () from t", "FILTER on the window function"),
         ("select first_value(a order by b) ignore nulls from t", "IGNORE NULLS"),
+        ("with c as (select random() r) select * from c x, c y", "random and is read twice"),
+        ("select * from range(3)", "TABLE FUNCTION"),
+        ("select * from t tablesample 50 percent", "sample"),
+        ("select arg_max(a, b) from t", "the function arg_max"),
         ("select (select sum(t.a) from u) from t", "outer query's columns"),
         ("select a from t where a not in (select z from u)", "no column 'z'"),
         ("select b from t where a not in (select 1) group by a", "'b' must be in GROUP BY"),

@@ -417,8 +417,8 @@ def spec_outcome(name, values, options):
 
 
 def test_the_specs_cases_of_scalar_functions():
-    # The first expects the result of a shift by 16, and the others a null for the NaN they ask for.
-    mistaken = "shift_left(301989888::i64, 8", "sqrt(-"
+    # These expect a shift by 16, a null for the NaN that they ask for, and the base first.
+    mistaken = "shift_left(301989888::i64, 8", "sqrt(-", "logb("
     cases = [case for case in sorted(spec_cases()) if not case[0].startswith(mistaken)]
     cases = cases[::4]
     outcomes = {line: spec_outcome(*case) for line, *case in cases}

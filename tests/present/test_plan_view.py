@@ -67,7 +67,7 @@ def tree_text(module, tables=None):
 def test_a_query_can_be_read_off_the_tree():
     assert tree_text(query(REVENUE)).splitlines() == [
         "Result  country, revenue",
-        "Sort  revenue DESC",
+        "Sort  revenue DESC NULLS LAST",
         "Project  country, revenue",
         "Aggregate  GROUP BY country",
         "│          sum(price * (1 - discount)) AS revenue",

@@ -116,6 +116,8 @@ class RelationReader(ExpressionReader):
             fields |= self._grouping_sets(node)
             if len(fields["grouping_sets"]) > 1:
                 fields |= self._set_layout(node, mapping)
+            elif repeated := self._set_layout(node, mapping).get("repeated"):
+                fields["repeated"] = repeated
         elif cls is ops.Reference:
             fields["ordinal"] = node.pop("subtree_ordinal", 0)
             fields["result_types"] = [self.referenced(fields["ordinal"])]

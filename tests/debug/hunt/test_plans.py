@@ -108,7 +108,7 @@ def test_ties_that_leave_nothing_open(query):
 
 
 def test_a_rewrite_that_makes_the_plan_fail():
-    found = blamed("select 10 / (n - 1) from t where n > 1", drop_filter)
+    found = blamed("select 10 // (n - 1) from t where n > 1", drop_filter)
     assert found.pattern == "drop_filter"
     assert "Division by zero" in found.summary
 

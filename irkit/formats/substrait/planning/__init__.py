@@ -1,4 +1,4 @@
-"""Makes plans from SQL.
+"""Makes plans from SQL, which means what it does in DuckDB.
 
 DataFusion plans what it is known to keep the meaning of. irkit plans the rest as it is written,
 from the syntax tree of DuckDB's parser, and asks DataFusion only about single expressions.
@@ -10,8 +10,11 @@ from functools import cache, cached_property
 from typing import Any
 
 from irkit import ir
+from irkit.dialects.substrait.prune_columns import prune_columns
+from irkit.dialects.substrait.push_down_filters import push_down_filters
 from irkit.formats.substrait.binding import Tables, refusal
 from irkit.formats.substrait.planning import losses, syntax
+from irkit.formats.substrait.planning.dialects import are_read_alike
 from irkit.formats.substrait.planning.queries import plan_as_written
 from irkit.formats.substrait.planning.session import Session, decoded
 from irkit.ir.bulk import deep_recursion
@@ -32,21 +35,25 @@ class Planner:
                 if words := losses.suspect_words(query) or ("" if losses.repair(plan) else "CASE"):
                     raise syntax.Unsupported(f"{words} in a syntax that only DataFusion reads")
                 return plan
-            if not losses.is_kept(tree, optimize=optimize):
-                return self._as_written(query, tree)
+            if not (are_read_alike(query, tree) and losses.is_kept(tree, optimize=optimize)):
+                return self._as_written(query, tree, optimize)
             try:
                 plan = self._session(optimize).plan(query)
             except ir.Error as error:
                 try:
-                    return self._as_written(query, tree)
+                    return self._as_written(query, tree, optimize)
                 except ir.Error as second:
                     is_clearer = isinstance(second, syntax.Unsupported) or "NotImpl" in str(error)
                     raise (second if is_clearer else error) from None
-            return plan if losses.repair(plan) else self._as_written(query, tree)
+            return plan if losses.repair(plan) else self._as_written(query, tree, optimize)
 
-    def _as_written(self, query: str, tree: syntax.Node) -> ir.Op:
+    def _as_written(self, query: str, tree: syntax.Node, optimize: bool) -> ir.Op:
         names = self._session(False).result_names(query)
-        return plan_as_written(tree, self._schemas, self._without_tables, names)
+        plan = plan_as_written(tree, self._schemas, self._without_tables, names)
+        if optimize:
+            push_down_filters(plan)
+            prune_columns(plan)
+        return plan
 
     @cached_property
     def _without_tables(self) -> Session:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import pyarrow
 
 from irkit import ir
 from irkit.dialects import substrait as ops
 from irkit.dialects.substrait import attributes, types
 from irkit.formats.substrait.planning import formulas
+from irkit.formats.substrait.planning.functions import option
 from irkit.formats.substrait.planning.scopes import Scope, Table
-from irkit.formats.substrait.planning.session import Session, Typed, quoted
+from irkit.formats.substrait.planning.session import Session, Typed
 from irkit.formats.substrait.planning.syntax import (
     Node,
     Unsupported,
@@ -19,6 +23,7 @@ from irkit.formats.substrait.planning.syntax import (
     expect,
     invalid,
 )
+from irkit.formats.substrait.sql.functions import constant, function_name
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -34,6 +39,47 @@ class _Row(NamedTuple):
 
 def _is_null(value: ir.Value) -> bool:
     return isinstance(value.op, ops.Literal) and isinstance(value.op.value, attributes.Null)
+
+
+def _number(value: ir.Value) -> float | None:
+    """That of a literal decimal, or of a literal text with an exponent."""
+    if isinstance(value.op, ops.Literal) and isinstance(value.op.value, attributes.Decimal):
+        return float(value.op.value.text)
+    text = str(constant(value))
+    return float(text) if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)[eE][-+]?\d+", text) else None
+
+
+def _may_wrap(call: ir.Op) -> bool:
+    """DuckDB counts a substring's negative start from the end."""
+    assert isinstance(call, ops.FunctionCall)
+    if not function_name(call, call.callee, ir.SymbolTables()).startswith("substr"):
+        return False
+    return not isinstance(start := constant(call.arguments[1]), int) or start < 0
+
+
+class _Operands:
+    """Those of one expression, which DataFusion gets as the columns `c0`, `c1`, ..."""
+
+    def __init__(self, build: Builder, scope: Scope) -> None:
+        self._build, self._scope = build, scope
+        self.values: list[Typed] = []
+        self.functions = build.session.functions
+
+    def _named(self, value: Typed) -> formulas.Operand:
+        self.values.append(value)
+        return formulas.Operand(f"c{len(self.values) - 1}", value.arrow)
+
+    def text(self, node: Node) -> str:
+        ready = self._build.ready(node, self._scope)
+        return self._named(ready).text if ready else formulas.spell(node, self)
+
+    def typed(self, node: Node) -> formulas.Operand:
+        if node["class"] == "CONSTANT":
+            return formulas.literal(node)
+        return self._named(self._build.value(node, self._scope))
+
+    def planned(self, text: str) -> tuple[ir.Op, Any]:
+        return self._build.session.expression(text, [each.arrow for each in self.values])
 
 
 class Builder:
@@ -87,7 +133,7 @@ class Builder:
     def is_outer(self, field: Hashable) -> bool:
         return field not in self._rows[-1].positions
 
-    def _ready(self, node: Node, scope: Scope) -> Typed | None:
+    def ready(self, node: Node, scope: Scope) -> Typed | None:
         """A column, or else a subquery."""
         if node["class"] != "CONSTANT":
             key = essence(node)
@@ -105,19 +151,8 @@ class Builder:
     def is_aggregate(self, node: Node) -> bool:
         return (
             node.get("class") == "FUNCTION"
-            and node["function_name"].lower() in self.session.aggregates
+            and formulas.function_name(node["function_name"]) in self.session.aggregates
         )
-
-    def _spelled(self, nodes: Sequence[Node], scope: Scope) -> tuple[list[str], list[Typed]]:
-        operands = list[Typed]()
-
-        def write(node: Node) -> str:
-            if (ready := self._ready(node, scope)) is None:
-                return formulas.spell(node, write)
-            operands.append(ready)
-            return f"c{len(operands) - 1}"
-
-        return list(map(write, nodes)), operands
 
     def null(self, type: ir.Type) -> ir.Value:
         type = types.nullable(
@@ -131,6 +166,10 @@ class Builder:
         assert op is not None
         if isinstance(op, ops.FieldReference):
             return operands[op.position[0]].value
+        if isinstance(op, ops.Cast) and types.bare(value.type) is ir.f64:
+            if (number := _number(op.input)) is not None:
+                literal = ops.Literal(ir.FloatAttr.of(ir.f64, number), result_types=[ir.f64])
+                return self.add(literal).result
         if _is_null(value) or (isinstance(op, ops.Cast) and _is_null(op.input)):
             return self.null(value.type)
         if isinstance(op, ops.Cast) and isinstance(
@@ -141,6 +180,8 @@ class Builder:
         copy.set_operands([self._copy(each, operands) for each in op.operands])
         if isinstance(copy, ops.FunctionCall):
             copy.callee = self._declare(op, copy.callee)
+            if _may_wrap(op):
+                copy.options = [option("negative_start", "WRAP_FROM_END")]
         return self.add(copy).results[0]
 
     def _declare(self, call: ir.Op, symbol: str) -> str:
@@ -152,34 +193,31 @@ class Builder:
         return self.declarations[name].sym_name
 
     def value(self, node: Node, scope: Scope) -> Typed:
-        [text], operands = self._spelled([node], scope)
-        if text == "c0":
-            return operands[0]
-        plan, arrow = self.session.expression(text, [each.arrow for each in operands])
+        operands = _Operands(self, scope)
+        if (text := operands.text(node)) == "c0":
+            return operands.values[0]
+        plan, arrow = operands.planned(text)
         [project] = [op for op in plan.walk() if isinstance(op, ops.Project)]
-        result = self._copy(ops.yielded(project.expressions)[0], operands)
+        result = self._copy(ops.yielded(project.expressions)[0], operands.values)
         if result.type is types.unknown:
             result.set_type(self.session.type(arrow))
         return Typed(result, arrow)
 
     def call(
-        self, name: str, nodes: Sequence[Node], scope: Scope, over: str = ""
+        self, name: str, nodes: list[Node], scope: Scope, over: str = ""
     ) -> tuple[str, list[ir.Value], Any]:
         """The symbol, the arguments and the type of an aggregate or window function."""
-        import pyarrow
-
-        texts, operands = self._spelled(nodes, scope)
-        if name.lower() in ("count", "count_star") and not nodes:
-            name, texts = "count", ["1"]
-        text = f"{quoted(name.lower())}({', '.join(texts)}){over}"
-        plan, arrow = self.session.expression(text, [each.arrow for each in operands])
+        operands = _Operands(self, scope)
+        plan, arrow = operands.planned(formulas.aggregated(name, nodes, operands) + over)
         call = next(op for op in plan.walk() if isinstance(op, ops.FunctionCall) and op.phase)
-        values = [self._copy(each, operands) for each in call.arguments]
-        is_count = arrow == pyarrow.uint64() and all(each.arrow != arrow for each in operands)
+        values = [self._copy(each, operands.values) for each in call.arguments]
+        is_count = arrow == pyarrow.uint64() and all(o.arrow != arrow for o in operands.values)
         return self._declare(call, call.callee), values, pyarrow.int64() if is_count else arrow
 
     def common_type(self, arrows: Sequence[Any]) -> Any:
         distinct = list(dict.fromkeys(arrows))
+        if any(map(pyarrow.types.is_floating, distinct)):
+            distinct = [each for each in distinct if not pyarrow.types.is_decimal(each)]
         if len(distinct := [each for each in distinct if str(each) != "null"] or distinct) == 1:
             return distinct[0]
         text = ", ".join([f"c{i}" for i in range(len(distinct))])
@@ -209,15 +247,11 @@ class Builder:
         return relation if is_identity else self.add(ops.Emit.of(relation, list(mapping))).result
 
     def condition(self, node: Node, scope: Scope) -> ir.Value:
-        import pyarrow
-
         if str((typed := self.value(node, scope)).arrow) not in ("bool", "null"):
             raise invalid(f"a condition is of the type {typed.arrow}")
         return self.cast(typed, pyarrow.bool_())
 
     def _subquery(self, node: Node, scope: Scope) -> Typed:
-        import pyarrow
-
         expect(node, "subquery subquery_type child comparison_type")
         kind, child = node["subquery_type"], node.get("child")
         is_row = child is not None and child.get("function_name") == "row"

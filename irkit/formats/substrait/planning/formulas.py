@@ -1,15 +1,18 @@
-"""Writes a scalar expression of the syntax tree in DataFusion's SQL."""
+"""Writes a scalar expression in DataFusion's SQL, so that it means what it does in DuckDB's."""
 
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+import pyarrow
+from pyarrow import types as kinds
 
 from irkit.formats.substrait.planning.session import quoted
-from irkit.formats.substrait.planning.syntax import Node, Unsupported, arguments, expect, walk
+from irkit.formats.substrait.planning.syntax import Node, Unsupported, arguments, expect, interval
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
 
 COMPARISONS = {
     "COMPARE_EQUAL": ("=", "eq"),
@@ -22,126 +25,257 @@ COMPARISONS = {
     "COMPARE_NOT_DISTINCT_FROM": ("IS NOT DISTINCT FROM", ""),
 }
 """In SQL, and in a `set_comparison`."""
+_LIKES = {"~~": "LIKE", "!~~": "NOT LIKE", "~~*": "ILIKE", "!~~*": "NOT ILIKE"}
+_PARTS = {
+    **{part: part for part in ("year", "quarter", "month", "week", "day", "hour", "minute")},
+    "second": "second",
+    "dayofweek": "dow",
+    "dayofyear": "doy",
+    "dayofmonth": "day",
+}
 _PATTERNS = {
     "OPERATOR_NOT": "NOT {0}",
     "OPERATOR_IS_NULL": "{0} IS NULL",
     "OPERATOR_IS_NOT_NULL": "{0} IS NOT NULL",
     "STRUCT_EXTRACT": "get_field({0}, {1})",
     "ARRAY_EXTRACT": "{0}[{1}]",
+    "sign": "CAST(signum({0}) AS TINYINT)",
+    "if": "CASE WHEN {0} THEN {1} ELSE {2} END",
+    **{sign: f"{{0}} {sign} {{1}}" for sign in ("+", "-", "*", "%", "||", "&", "|", "<<", ">>")},
     **{
-        sign: f"{{0}} {sign} {{1}}"
-        for sign in ("+", "-", "*", "/", "%", "||", "&", "|", "<<", ">>")
+        f"{word.lower().replace(' ', '_')}_escape": f"{{0}} {word} {{1}} ESCAPE {{2}}"
+        for word in _LIKES.values()
     },
-    "~~": "{0} LIKE {1}",
-    "!~~": "{0} NOT LIKE {1}",
-    "~~*": "{0} ILIKE {1}",
-    "!~~*": "{0} NOT ILIKE {1}",
-    "like_escape": "{0} LIKE {1} ESCAPE {2}",
-    "not_like_escape": "{0} NOT LIKE {1} ESCAPE {2}",
-    "ilike_escape": "{0} ILIKE {1} ESCAPE {2}",
-    "not_ilike_escape": "{0} NOT ILIKE {1} ESCAPE {2}",
+    **{name: f"date_part('{part}', {{0}})" for name, part in _PARTS.items()},
 }
 _RENAMED = {
     "OPERATOR_COALESCE": "coalesce",
     "ARRAY_CONSTRUCTOR": "make_array",
     "list_value": "make_array",
+    "ifnull": "coalesce",
     "position": "strpos",
     "regexp_matches": "regexp_like",
     "row": "struct",
     "trim": "btrim",
-    "sign": "signum",
+    "^": "power",
+    "**": "power",
+    "mod": "%",
+    "ceiling": "ceil",
+    "strlen": "octet_length",
+    "list": "array_agg",
+    "first": "first_value",
+    "last": "last_value",
+    "variance": "var_samp",
 }
 """DataFusion's names for what DuckDB's parser calls otherwise."""
-_INTERVAL = re.compile(r"to_(years|months|weeks|days|hours|minutes|seconds|milliseconds)")
+_CHOOSERS = "coalesce", "nullif", "greatest", "least", "make_array"
+_BARE_TYPES = {"DECIMAL": "DECIMAL(18, 3)", "TIMESTAMP": "TIMESTAMP(6)", "DATETIME": "TIMESTAMP(6)"}
+
+
+class Operand(NamedTuple):
+    text: str
+    arrow: Any
+
+    def cast(self, type: str) -> str:
+        return f"CAST({self.text} AS {type})"
+
+    @property
+    def is_exact(self) -> bool:
+        return bool(kinds.is_integer(self.arrow) or kinds.is_decimal(self.arrow))
+
+
+class Operands(Protocol):
+    functions: set[str]
+    """DataFusion's scalar ones."""
+
+    def text(self, node: Node) -> str: ...
+    def typed(self, node: Node) -> Operand: ...
+
+
+def function_name(name: str) -> str:
+    return _RENAMED.get(name) or _RENAMED.get(name.lower(), name.lower())
 
 
 def _string(text: str) -> str:
     return "'{}'".format(text.replace("'", "''"))
 
 
-def _literal(literal: Node) -> str:
-    match literal["kind"]:
-        case "STRING":
-            return _string(literal.get("text", ""))
-        case "NULL_LITERAL":
-            return "NULL"
-        case "INTEGER" | "NUMERIC" | "BOOLEAN":
-            return f"({literal['text']})" if literal["text"][0] == "-" else str(literal["text"])
-    raise Unsupported(f"a literal of the kind {literal['kind']}")
+def literal(node: Node) -> Operand:
+    """Of a number's type, only the kind is right."""
+    kind, text = node["literal"]["kind"], node["literal"].get("text", "")
+    if kind == "STRING":
+        return Operand(_string(text), pyarrow.string())
+    if kind in ("NULL_LITERAL", "BOOLEAN"):
+        return Operand(text, pyarrow.bool_()) if text else Operand("NULL", pyarrow.null())
+    if kind not in ("INTEGER", "NUMERIC"):
+        raise Unsupported(f"a literal of the kind {kind}")
+    whole, _, fraction = (text := text.replace("_", "")).lstrip("-").partition(".")
+    if "e" in text.lower() or (precision := len(whole + fraction)) > 38:
+        return Operand(f"CAST('{text}' AS DOUBLE)", pyarrow.float64())
+    arrow = pyarrow.decimal128(precision, len(fraction)) if "." in text else pyarrow.int64()
+    return Operand(f"({text})" if text[0] == "-" else text, arrow)
 
 
-def _cast(node: Node, write: Callable[[Node], str]) -> str:
+def _float_type(operands: Iterable[Operand]) -> str:
+    """The widest of their types that are floats, if any is."""
+    widths = {each.arrow.bit_width for each in operands if kinds.is_floating(each.arrow)}
+    return "DOUBLE" if 64 in widths else "FLOAT" * bool(widths)
+
+
+def _unified(nodes: Iterable[Node], write: Operands) -> list[str]:
+    """DataFusion would make a decimal of a float that meets one, and count in nanoseconds, which
+    end in 2262, where a date meets a timestamp."""
+    type = _float_type(operands := list(map(write.typed, nodes)))
+    if any(kinds.is_timestamp(o.arrow) and o.arrow.unit != "ns" for o in operands):
+        return [o.cast("TIMESTAMP(6)") if kinds.is_date(o.arrow) else o.text for o in operands]
+    return [o.cast(type) if type and kinds.is_decimal(o.arrow) else o.text for o in operands]
+
+
+def _cast(node: Node, write: Operands) -> str:
     expect(node, "child type_expr try_cast")
     name, parameters = node["type_expr"].get("type_name", ""), node["type_expr"].get("children", ())
     if not re.fullmatch(r"[\w ]+", name) or any("literal" not in each for each in parameters):
         raise Unsupported(f"a cast to {name or 'this type'}")
-    if name.upper() == "INTERVAL" and "literal" in node["child"]:
-        return f"INTERVAL {write(node['child'])}"
-    type = f"{name}({', '.join(map(write, parameters))})" if parameters else name
-    return f"{'TRY_' * ('try_cast' in node)}CAST({write(node['child'])} AS {type})"
+    listed = ", ".join(map(write.text, parameters))
+    type = f"{name}({listed})" if parameters else _BARE_TYPES.get(name.upper(), name)
+    return f"{'TRY_' * ('try_cast' in node)}CAST({write.text(node['child'])} AS {type})"
 
 
-def _function(node: Node, write: Callable[[Node], str]) -> str:
+def _divide(name: str, left: Operand, right: Operand) -> str:
+    """Only `//` of integers drops the remainder."""
+    is_whole = name == "//" and kinds.is_integer(left.arrow) and kinds.is_integer(right.arrow)
+    if is_whole or kinds.is_temporal(left.arrow):
+        return f"({left.text} / {right.text})"
+    type = _float_type([left, right]) or "DOUBLE"
+    return "({} / {})".format(*[o.cast(type) if o.is_exact else o.text for o in (left, right)])
+
+
+def _shift(name: str, *operands: Operand) -> str:
+    """A date and an interval make a timestamp."""
+    is_moved = any(kinds.is_interval(o.arrow) or kinds.is_duration(o.arrow) for o in operands)
+    texts = [
+        o.cast("TIMESTAMP(6)") if is_moved and kinds.is_date(o.arrow) else o.text for o in operands
+    ]
+    return _applied(name, texts)
+
+
+def _like(name: str, value: Operand, pattern: Operand) -> str:
+    """In DataFusion, a backslash escapes."""
+    is_literal = pattern.text.startswith("'")
+    text = (
+        pattern.text.replace("\\", r"\\") if is_literal else rf"replace({pattern.text}, '\', '\\')"
+    )
+    return f"({value.text} {_LIKES[name]} {text})"
+
+
+def _round(name: str, value: Operand, *digits: Operand) -> str:
+    """DataFusion keeps a decimal's type, which may have no room for the result."""
+    rest = [each.text for each in digits]
+    if not kinds.is_decimal(value.arrow) or not all(map(str.isdigit, rest)):
+        return _applied(name, [value.text, *rest])
+    precision, scale = min(value.arrow.precision + 1, 38), value.arrow.scale
+    rounded = _applied(name, [value.cast(f"DECIMAL({precision}, {scale})"), *rest])
+    return f"CAST({rounded} AS DECIMAL({precision}, {min(int(rest[0]), scale) if rest else 0}))"
+
+
+def _join(name: str, *operands: Operand) -> str:
+    texts = [o.cast("VARCHAR") if o.is_exact else o.text for o in operands]
+    return _applied(name, texts)
+
+
+def _length(_: str, value: Operand) -> str:
+    return f"{'array_length' if kinds.is_nested(value.arrow) else 'length'}({value.text})"
+
+
+_BY_TYPE: dict[tuple[str, int], Callable[..., str]] = {
+    **{(name, 2): _divide for name in ("/", "//")},
+    **{(name, 2): _shift for name in "+-"},
+    **{(name, 2): _like for name in _LIKES},
+    **{(name, 1): _round for name in ("ceil", "floor", "round")},
+    **{(name, 1): _length for name in ("len", "length")},
+    ("round", 2): _round,
+    ("||", 2): _join,
+}
+"""By name and number of arguments, the functions whose spelling depends on their types."""
+
+
+def _function(node: Node, write: Operands) -> str:
     expect(node, "function_name arguments is_operator order_bys")
     expect(node.get("order_bys", {}), "")
-    name, names = node["function_name"], [each.get("name") for each in node.get("arguments", ())]
-    if unit := _INTERVAL.fullmatch(name):
-        if any(
-            each.get("class") in ("FIELD", "SUBQUERY") or "is_operator" in each
-            for each in walk(node)
-        ):
-            raise Unsupported("an INTERVAL that is computed")
-        amount = next(each for each in walk(node) if "literal" in each)["literal"]["text"]
-        return f"INTERVAL {_string(f'{amount} {unit[1]}')}"
-    operands = list(map(write, arguments(node)))
+    name, given = function_name(node["function_name"]), arguments(node)
+    names = [each.get("name") for each in node.get("arguments", ())]
     if name == "struct_pack" and all(names):
-        return f"named_struct({', '.join(map('{}, {}'.format, map(_string, names), operands))})"
+        pairs = map("{}, {}".format, map(_string, names), map(write.text, given))
+        return f"named_struct({', '.join(pairs)})"
     if any(names):
         raise Unsupported("named arguments")
-    if name in ("+", "-") and len(operands) == 1:
-        return f"({name} {operands[0]})"
+    if rule := _BY_TYPE.get((name, len(given))):
+        return rule(name, *map(write.typed, given))
+    if name in ("+", "-"):
+        return f"({name} {write.text(given[0])})"
     if name == "regexp_full_match":
         raise Unsupported("SIMILAR TO")
-    if "is_operator" in node and name not in _PATTERNS and not name.isidentifier():
-        raise Unsupported(f"the operator {name}")
-    return _applied(name, operands)
+    if name not in _PATTERNS and name not in write.functions:
+        raise Unsupported(f"the {'function' if name.isidentifier() else 'operator'} {name}")
+    return _call(name, given, write)
+
+
+def _call(name: str, given: list[Node], write: Operands) -> str:
+    is_chooser = name in _CHOOSERS or name == "if"
+    return _applied(name, _unified(given, write) if is_chooser else list(map(write.text, given)))
 
 
 def _applied(name: str, operands: list[str]) -> str:
-    if name in _PATTERNS:
+    if name in _PATTERNS and _PATTERNS[name].count("{") == len(operands):
         return f"({_PATTERNS[name].format(*operands)})"
-    return f"{quoted(_RENAMED.get(name, name).lower())}({', '.join(operands)})"
+    return f"{quoted(name)}({', '.join(operands)})"
 
 
-def spell(node: Node, write: Callable[[Node], str]) -> str:
-    """`write` spells the operands."""
+def aggregated(name: str, given: list[Node], write: Operands) -> str:
+    """The call of an aggregate or window function, without its clauses."""
+    name = function_name(name)
+    if name in ("count", "count_star") and not given:
+        return "count(1)"
+    if name == "string_agg" and len(given) == 1:
+        return f"string_agg({write.text(given[0])}, ',')"
+    if name in ("avg", "mean", "median") and len(given) == 1:
+        value = write.typed(given[0])
+        is_cut = kinds.is_integer if name == "median" else kinds.is_decimal
+        return f"{name}({value.cast('DOUBLE') if is_cut(value.arrow) else value.text})"
+    return _call(name, given, write)
+
+
+def spell(node: Node, write: Operands) -> str:
     kind = node.get("type", "")
+    if amount := interval(node):
+        return f"INTERVAL {_string(amount)}"
     match node["class"]:
         case "CONSTANT":
-            return _literal(node["literal"])
+            return literal(node).text
         case "FORMULA":
-            return f"({node['pattern'].format(*map(write, node['children']))})"
+            return f"({node['pattern'].format(*_unified(node['children'], write))})"
         case "CAST":
             return _cast(node, write)
         case "FUNCTION":
             return _function(node, write)
         case "COMPARISON" if kind in COMPARISONS:
-            return f"({write(node['left'])} {COMPARISONS[kind][0]} {write(node['right'])})"
+            left, right = _unified([node["left"], node["right"]], write)
+            return f"({left} {COMPARISONS[kind][0]} {right})"
         case "CONJUNCTION":
             word = " AND " if kind.endswith("AND") else " OR "
-            return f"({word.join(map(write, node['children']))})"
+            return f"({word.join(map(write.text, node['children']))})"
         case "BETWEEN":
-            value, low, high = (write(node[key]) for key in ("input", "lower", "upper"))
+            value, low, high = _unified([node[key] for key in ("input", "lower", "upper")], write)
             return f"({value} {'NOT ' * ('NOT' in kind)}BETWEEN {low} AND {high})"
         case "CASE":
-            cases = [
-                f"WHEN {write(c['when_expr'])} THEN {write(c['then_expr'])}"
-                for c in node["case_checks"]
-            ]
-            return f"(CASE {' '.join(cases)} ELSE {write(node['else_expr'])} END)"
+            tests = [write.text(each["when_expr"]) for each in node["case_checks"]]
+            results = [*[each["then_expr"] for each in node["case_checks"]], node["else_expr"]]
+            *chosen, otherwise = _unified(results, write)
+            cases = " ".join(map("WHEN {} THEN {}".format, tests, chosen))
+            return f"(CASE {cases} ELSE {otherwise} END)"
         case "OPERATOR" if kind in ("COMPARE_IN", "COMPARE_NOT_IN"):
-            value, *options = map(write, node["children"])
+            value, *options = _unified(node["children"], write)
             return f"({value} {'NOT ' * ('NOT' in kind)}IN ({', '.join(options)}))"
         case "OPERATOR" if kind in _PATTERNS or kind in _RENAMED:
-            return _applied(kind, list(map(write, node.get("children", ()))))
+            return _call(_RENAMED.get(kind) or kind, node.get("children", []), write)
     raise Unsupported(f"this {(kind or node['class']).replace('_', ' ')}")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.dialects import substrait as ops
+from irkit.formats.substrait.planning.formulas import function_name
 from irkit.formats.substrait.planning.session import Typed
 from irkit.formats.substrait.planning.syntax import (
     Node,
@@ -24,17 +25,17 @@ if TYPE_CHECKING:
     from irkit.formats.substrait.planning.expressions import Builder
     from irkit.formats.substrait.planning.scopes import Scope
 
-_IGNORE_NULLS = ir.DictionaryAttr.of(
-    {"name": ir.StringAttr("ignore_nulls"), "preference": ir.ArrayAttr((ir.StringAttr("TRUE"),))}
-)
 _KEEP_NULLS = "array_agg", "first_value", "last_value", "nth_value", "lag", "lead"
 
 
+def option(name: str, preference: str) -> ir.DictionaryAttr:
+    wanted = ir.ArrayAttr((ir.StringAttr(preference),))
+    return ir.DictionaryAttr.of({"name": ir.StringAttr(name), "preference": wanted})
+
+
 def direction(order: Node) -> str:
-    """Nulls count as the greatest values unless it says otherwise, as in DataFusion."""
-    is_descending = order["type"] == "DESCENDING"
-    is_first = {"NULLS FIRST": True, "NULLS LAST": False}.get(order["null_order"], is_descending)
-    return f"{'desc' if is_descending else 'asc'}_nulls_{'first' if is_first else 'last'}"
+    way = "desc" if order["type"] == "DESCENDING" else "asc"
+    return f"{way}_nulls_{'first' if order['null_order'] == 'NULLS FIRST' else 'last'}"
 
 
 def sort_keys(orders: Sequence[Node], scope: Scope, build: Builder) -> list[ir.Value]:
@@ -91,7 +92,11 @@ def window(node: Node, scope: Scope, build: Builder) -> Typed:
     expect(node, f"function_name arguments distinct filter_expr ignore_nulls {clauses}")
     if node.get("exclude_clause", "NO_OTHER") != "NO_OTHER":
         raise Unsupported("a window's EXCLUDE")
-    name, given, orders = node["function_name"].lower(), arguments(node), node.get("orders", ())
+    name, given, orders = (
+        function_name(node["function_name"]),
+        arguments(node),
+        node.get("orders", ()),
+    )
     if "filter_expr" in node:  # a plan's window has no filter, but an aggregate skips nulls
         if name in _KEEP_NULLS:
             raise Unsupported(f"FILTER on the window function {name}")
@@ -99,9 +104,7 @@ def window(node: Node, scope: Scope, build: Builder) -> Typed:
         given = [formula("CASE WHEN {0} THEN {1} END", node["filter_expr"], first), *rest]
     if numbers := group_numbers(node):
         orders = [{"type": "ASCENDING", "null_order": "NULLS LAST", "expression": numbers}]
-    symbol, values, arrow = build.call(
-        name.replace("count_star", "count"), given, scope, " OVER ()"
-    )
+    symbol, values, arrow = build.call(name, given, scope, " OVER ()")
     op = ops.Window(
         symbol,
         values,
@@ -112,7 +115,9 @@ def window(node: Node, scope: Scope, build: Builder) -> Typed:
         bounds_type="rows" if "_ROWS" in node["start"] + node["end"] else "range",
         phase="initial_to_result",
         invocation="distinct" if "distinct" in node else "all",
-        options=[_IGNORE_NULLS] if "ignore_nulls" in node and name in _KEEP_NULLS else None,
+        options=[option("ignore_nulls", "TRUE")]
+        if "ignore_nulls" in node and name in _KEEP_NULLS
+        else None,
         result_types=[build.session.type(arrow)],
     )
     return Typed(build.add(op).result, arrow)

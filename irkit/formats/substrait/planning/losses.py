@@ -9,11 +9,14 @@ from irkit import ir
 from irkit.dialects import substrait as ops
 from irkit.formats.substrait.planning.syntax import Node, essence, walk, without_quotes
 from irkit.formats.substrait.sql.expressions import is_switch
+from irkit.formats.substrait.sql.functions import function_name
+from irkit.formats.substrait.sql.values import family
 from irkit.rewrite import Rewriter
 
 if TYPE_CHECKING:
     from collections.abc import Hashable, Iterator
 
+_LOSSY_CASTS = {("FLOAT", "DECIMAL"), ("DOUBLE", "DECIMAL"), ("DATE", "TIMESTAMP")}
 _SUSPECT_WORDS = re.compile(
     r"\b(?:ignore\s+nulls|(?:except|intersect|minus)\s+all|(?:any|some|all)(?=\s*\()|over"
     r"|(?:not\s+)?(?:in|exists)(?=[\s(]*\b(?:select|with|from|values)\b)|distinct\s+from)\b",
@@ -96,11 +99,6 @@ def _is_lost(node: Node) -> bool:
             return any("DISTINCT_FROM" in kind for kind in kinds) or _merges_lists(node)
         case "OPERATOR" if node["type"] in ("COMPARE_IN", "COMPARE_NOT_IN"):
             return any(each.get("kind") == "NULL_LITERAL" for each in walk(node))
-        case "CAST":  # it would fold a number by cutting it off, and the plan's cast rounds it
-            is_whole = "INT" in node["type_expr"].get("type_name", "").upper().replace(
-                "INTERVAL", ""
-            )
-            return is_whole and any(n.get("kind") == "NUMERIC" for n in walk(node["child"]))
     return False
 
 
@@ -112,8 +110,21 @@ def is_kept(query: Node, *, optimize: bool) -> bool:
     return not any(map(_is_lost, nodes)) and all(id(each) in safe for each in subqueries)
 
 
+def _rounds(op: ir.Op, symbols: ir.SymbolTables) -> bool:
+    """DataFusion makes decimals of the floats that meet one and of an average of decimals, and
+    nanoseconds of a date that meets a timestamp."""
+    if isinstance(op, ops.Cast):
+        return (family(op.input.type), family(op.result.type)) in _LOSSY_CASTS
+    return (
+        isinstance(op, ops.FunctionCall)
+        and any(family(each.type) == "DECIMAL" for each in op.arguments)
+        and function_name(op, op.callee, symbols) in ("avg", "mean", "median")
+    )
+
+
 def repair(plan: ir.Op) -> bool:
     """Whether one of DataFusion's plans now means what the spec says."""
+    symbols = ir.SymbolTables()
     for op in plan.walk():
         if isinstance(op, ops.IfThen) and is_switch(op):
             if not all(isinstance(test.op, ops.Literal) for test, _ in op.cases[1:]):
@@ -125,4 +136,6 @@ def repair(plan: ir.Op) -> bool:
             missing.op.erase()
         elif isinstance(op, ops.Joining) and op.kind.endswith("mark"):
             return False  # DataFusion's mark is never null, and the spec's is
+        elif _rounds(op, symbols):
+            return False
     return True

@@ -20,6 +20,7 @@ from irkit.formats.substrait.planning.syntax import (
     expect,
     formula,
     invalid,
+    walk,
 )
 
 if TYPE_CHECKING:
@@ -69,9 +70,14 @@ def _aliased(table: Table, name: str, columns: Sequence[str]) -> Table:
     return _fresh(table.value, names, table.arrows, name)
 
 
+def _is_random(node: Node) -> bool:
+    return any(n.get("function_name", "").lower() in ("random", "uuid") for n in walk(node))
+
+
 class _Planner:
     def __init__(self, schemas: Mapping[str, Any], session: Session) -> None:
         self.schemas, self.build = schemas, Builder(session, self.query)
+        self._read: set[int] = set()
 
     def query(self, node: Node, outer: Scope) -> Table:
         for entry in node.get("cte_map", {}).get("map", ()):
@@ -118,6 +124,9 @@ class _Planner:
             case "BASE_TABLE" if name.lower() in outer.common_tables:
                 expect(node, "table_name column_name_alias")
                 definition, scope = outer.common_tables[name.lower()]
+                if id(definition) in self._read and _is_random(definition):
+                    raise Unsupported("a WITH query that is random and is read twice")
+                self._read.add(id(definition))
                 table = self.query(definition["query_node"], scope)
                 table = _aliased(table, name, definition.get("aliases", ()))
             case "BASE_TABLE":

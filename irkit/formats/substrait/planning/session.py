@@ -56,11 +56,14 @@ class Session:
         self._library = datafusion = library("datafusion", "planning SQL")
         self._producer = library("datafusion.substrait", "planning SQL").Producer
         config = datafusion.SessionConfig().with_target_partitions(1)
+        config = config.set("datafusion.sql_parser.parse_float_as_decimal", "true")
+        config = config.set("datafusion.sql_parser.default_null_ordering", "nulls_last")
         self._optimizes = optimize
         if not optimize:  # which still adds the casts that SQL implies
             config = config.set("datafusion.optimizer.max_passes", "0")
         self._context = datafusion.SessionContext(config)
         self.aggregates = {*self._context.udafs(), "count_star"}
+        self.functions = {*self._context.udfs()}
         self._types: dict[str, ir.Type] = {}
         for name, schema in schemas.items():
             with refusal("DataFusion", f"read the table '{name}'"):

@@ -19,6 +19,7 @@ _QUOTED = r"""'(?:[^']|'')*'|"(?:[^"]|"")*"|\$(\w*)\$.*?\$\1\$|--[^\n]*|/\*.*?\*
 _NULLS_AFTER_CALL = re.compile(
     rf"{_QUOTED}|\)\s*((?:ignore|respect)\s+nulls)(?=\s+over\b)", re.I | re.S
 )
+_INTERVAL = re.compile(r"to_(years|months|weeks|days|hours|minutes|seconds|milliseconds)")
 _IRRELEVANT = {
     *("query_location", "query_location_length", "qualified_name", "materialized", "is_implicit"),
     *("nearest_count", "nearest_order_type", "has_ignore_nulls", "named_param_map"),
@@ -100,6 +101,20 @@ def constant(text: object, kind: str = "INTEGER") -> Node:
 def integer(node: Node) -> int | None:
     literal = node.get("literal", {})
     return int(literal["text"]) if literal.get("kind") == "INTEGER" else None
+
+
+def interval(node: Node) -> str | None:
+    """The text of a literal one, such as `3 days`."""
+    if node.get("type_expr", {}).get("type_name", "").upper() == "INTERVAL":
+        return node["child"].get("literal", {}).get("text")  # type: ignore[no-any-return]
+    if not (unit := _INTERVAL.fullmatch(node.get("function_name", ""))):
+        return None
+    while node.get("function_name") in (unit[0], "trunc") or "type_expr" in node:
+        node = node.get("child") or next(iter(arguments(node)), {})
+    amount = node.get("literal", {}).get("text", "")
+    if not re.fullmatch(r"-?\d+" + r"(\.\d+)?" * ("seconds" in unit[1]), amount):
+        raise Unsupported("an INTERVAL that is computed")
+    return f"{amount} {unit[1]}"
 
 
 def formula(pattern: str, *operands: Node) -> Node:

@@ -85,6 +85,12 @@ def _median(call: Call) -> Term:
     return Term(f"trunc({median.text})") if call.type in INTEGERS else median
 
 
+def _percentile(call: Call) -> Term:
+    """DataFusion's, whose sort key is the value itself."""
+    value, fraction = call.take(2)
+    return Term(call.over("quantile_cont", converted(value, ir.f64).text, fraction.text), ir.f64)
+
+
 def _any_value(call: Call) -> Term:
     skips_nulls = call.option("ignore_nulls", "TRUE", "FALSE") == "TRUE"
     return _plain("any_value" if skips_nulls else "first", SAME)(call)
@@ -125,6 +131,8 @@ AGGREGATES: dict[str, Function] = {
     **_same_names(types.boolean, "bool_and bool_or"),
     **_same_names(ir.f64, "product stddev_pop stddev_samp var_pop var_samp"),
     **_same_names(ir.f64, "corr covar_pop covar_samp regr_slope regr_intercept regr_r2", 2),
+    **_same_names(ir.f64, "regr_avgx regr_avgy regr_sxx regr_sxy regr_syy", 2),
+    **named("percentile_cont quantile_cont", _percentile),
     **named("std_dev stddev", partial(_spread, "stddev")),
     **named("variance var var_sample", partial(_spread, "var")),
     "median": _median,

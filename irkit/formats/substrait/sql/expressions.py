@@ -166,6 +166,8 @@ class Expressions:
     def _(self, op: ops.Cast) -> Term:
         term, type = self(op.input), self.translation.type(op.result.type)
         values.type_name(type)
+        if isinstance(type, types.IntervalDayType) and term.type in values.INTEGERS:
+            return times.duration(term, type, self.translation.producer)
         cast = values.converted(term, type, or_null=op.failure_behavior == "return_null")
         if values.family(type).startswith("TIME") and values.digits(type) not in (6, 9):
             return values.rounded_down(cast, term)

@@ -117,11 +117,6 @@ def _round(call: Call) -> Term:
     return template(types.unknown, "round({0:!})", "round({0:!}, {1:_}::INTEGER)")(call)
 
 
-def _logarithm(call: Call) -> Term:
-    """The base comes first, in the spec's arguments as in DataFusion's."""
-    return template(ir.f64, "log10({0})", "(ln({1}) / ln({0}))")(call)
-
-
 _REAL = "sqrt cbrt exp sin cos tan cot sinh cosh tanh asin acos atan asinh acosh atanh"
 
 FUNCTIONS: dict[str, Function] = {
@@ -142,7 +137,8 @@ FUNCTIONS: dict[str, Function] = {
     **alike(ir.f64, _REAL + " radians degrees ln log10 log2", "@({0})"),
     **named("power pow", template(ir.f64, "pow({0}, {1})")),
     "atan2": template(ir.f64, "atan2({0}, {1})"),
-    **named("log logb", _logarithm),
+    "log": template(ir.f64, "log10({0})", "(ln({1}) / ln({0}))"),
+    "logb": template(ir.f64, "log10({0})", "(ln({0}) / ln({1}))"),
     "pi": template(ir.f64, "pi()"),
     **named("is_nan isnan", template(types.boolean, "isnan({0})")),
     **named("is_finite isfinite", template(types.boolean, "isfinite({0})")),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from irkit import ir
 from irkit.dialects.substrait import types
 from irkit.formats.substrait.sql.calls import Call, Function, fill, named, template
-from irkit.formats.substrait.sql.terms import Binding, Term
+from irkit.formats.substrait.sql.terms import Binding, Term, Untranslatable
 from irkit.formats.substrait.sql.values import (
     DATE,
     INTEGERS,
@@ -44,6 +44,7 @@ _ORDINALS = {
 _PARTS = {
     **{p: f"{p}({{0}})" for p in ("year", "quarter", "month", "week", "day", "hour", "minute")},
     **{p: f"{p}({{0}})" for p in ("second", "millisecond", "microsecond", "isoyear", "isodow")},
+    **{p: f"{p}({{0}})" for p in ("decade", "century", "millennium")},
     "dow": "dayofweek({0})",
     "doy": "dayofyear({0})",
     "epoch": "epoch({0})",
@@ -66,6 +67,16 @@ def _microseconds(moment: Term) -> Term:
         return moment
     pattern = "make_timestamp((epoch_ns({0}) - (epoch_ns({0}) % 1000 + 1000) % 1000) // 1000)"
     return fill(pattern, [moment], TIMESTAMP, Binding.ATOM)
+
+
+def duration(ticks: Term, type: types.IntervalDayType, producer: str) -> Term:
+    """The spec has no such cast. DataFusion adds days to a date by it."""
+    unit = {0: "seconds", 3: "milliseconds", 6: "microseconds"}.get(
+        6 if type.precision is None else type.precision
+    )
+    if producer != "datafusion" or unit is None:
+        raise Untranslatable("a number is cast to an interval")
+    return Term(f"to_{unit}({ticks.text})", type)
 
 
 def arithmetic(sign: str, call: Call) -> Term:

@@ -177,6 +177,8 @@ def converted(term: Term, type: ir.Type, *, or_null: bool = False) -> Term:
     elif family(type) == "TIMESTAMPTZ" and family(term.type) in ("DATE", "TIMESTAMP"):
         naive = converted(term, types.PrecisionTimestampType(digits(type)))
         term = naive._replace(text=f"timezone('UTC', {naive.text})", binding=Binding.ATOM)
+    elif target == "TIME_NS" and family(term.type) == "TIMESTAMP" and digits(term.type) <= 6:
+        term = converted(term, types.TimeType())
     elif term.cast and family(type) == "VARCHAR":
         term = term.exact
     text = f"TRY_CAST({term.text} AS {target})" if or_null else f"{term.atom}::{target}"
@@ -218,6 +220,8 @@ def _number(value: ir.IntegerAttr | ir.FloatAttr | constants.Decimal, type: ir.T
     cast = type_name(type)
     if isinstance(value, constants.Decimal):
         text = value.text.removesuffix(".0")
+        if isinstance(type, types.DecimalType) and type.precision == type.scale < 38:
+            cast = f"DECIMAL({type.precision + 1}, {type.scale})"  # or 0.5 would print as .5
     elif isinstance(value, ir.IntegerAttr):
         is_unsigned = isinstance(type, ir.IntegerType) and cast.startswith("U")
         text = str(value.value % 2**type.width if is_unsigned else value.value)  # type: ignore[attr-defined]
