@@ -31,13 +31,14 @@ if TYPE_CHECKING:
     from irkit.debug.hunt.reduce.results import ChangesResult
     from irkit.debug.hunt.why_not import Explanation
     from irkit.debug.tools.tool import Command
+    from irkit.debug.trace.protocol import Trace
     from irkit.formats.substrait.engine import Engine, Tables
 
     Predicate = Callable[[ir.Op], object]
 
 
 def blame(
-    module: ir.Op | str,
+    module: ir.Op | str | Trace,
     pipeline: str | None = None,
     entry: str = "main",
     args: Sequence[Any] = (),
@@ -58,7 +59,7 @@ def blame(
     are tried. `lower_with` is a pipeline that takes each step down to IR that irkit can run, and
     `runner(text, entry, args)` gives the results of IR that it cannot. `check` judges a step's
     module in place of running it: true is right, and None not checked. A Substrait plan is judged
-    by its rows on `tables`.
+    by its rows on `tables`. A trace, such as a log's, stands for both module and pipeline.
     """
     options = {"check": check, "tolerance": tolerance, "seed": seed, "max_steps": max_steps}
     if isinstance(entry, Mapping) or isinstance(args, Mapping):
@@ -93,7 +94,7 @@ def _engine(tables: Tables | None) -> Engine | None:
 
 
 def verdict(
-    module: ir.Op | str,
+    module: ir.Op | str | Trace,
     pipeline: str | None,
     entry: str,
     args: Sequence[Any],
@@ -104,9 +105,13 @@ def verdict(
 ) -> Blame:
     """As `blame`, but a clean verdict is one too, with its evidence."""
     from irkit.debug.hunt.blame.examiner import Criteria
-    from irkit.debug.hunt.blame.search import find_blame
+    from irkit.debug.hunt.blame.search import find_blame, judged_input
     from irkit.debug.tools.compilers import Passes, tool_for
+    from irkit.debug.trace.protocol import Trace
 
+    trace = None
+    if isinstance(module, Trace) and pipeline is None:
+        trace, module, pipeline = module, judged_input(module), ""
     module, pipeline = module_and_pipeline(module, pipeline)
     check_arguments(args)
     program = Passes(pipeline, tool_for(tool, timeout)).tool  # a misspelt pass is not to blame
@@ -115,6 +120,8 @@ def verdict(
     if criteria.engine is None and criteria.check is None and _may_be_plan(module):
         criteria = criteria._replace(engine=_engine({}))  # which then names the missing table
     with shown_under_cell("Looking for the step at fault"):
+        if trace is not None:
+            return find_blame(module, trace, criteria)
         if tool is None:
             module = core.verified(module)
             return find_blame(module, core.trace(module, pipeline), criteria)

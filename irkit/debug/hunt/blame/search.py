@@ -28,6 +28,10 @@ if TYPE_CHECKING:
     from irkit.debug.tools.tool import Outcome
 
 _NARROW_INDEX = re.compile(r"index-bitwidth=(16|32)")
+_WHOLE_DUMPS = (
+    "--mlir-print-ir-before-all --mlir-print-ir-after-all "
+    "--mlir-print-ir-module-scope --mlir-disable-threading"
+)
 
 
 def find_blame(original: State, trace: Trace, criteria: Criteria) -> Blame:
@@ -66,6 +70,17 @@ def find_blame(original: State, trace: Trace, criteria: Criteria) -> Blame:
     elif not found.unchecked:
         found.kind = "right"
     return found
+
+
+def judged_input(trace: Trace) -> State:
+    """The input of a trace that is already made. No verdict may rest on IR that is guessed."""
+    for run in trace.passes:
+        if run.inside is None and not (run.has_before and run.has_after and run.is_exact):
+            if not (trace.error and run is trace.passes[-1] and run.has_before):
+                error = ir.Diagnostic(f"the log does not hold all the IR around '{run.name}'")
+                raise ir.Error(error.suggest(f"make it with {_WHOLE_DUMPS}"))
+    is_printed = trace.passes and trace.passes[0].is_printed
+    return trace.passes[0].before_text if is_printed else trace.input
 
 
 def _narrows_index(passes: Sequence[Step]) -> bool:
