@@ -17,6 +17,8 @@ def refresh(path: Path) -> None:
         for output in cell.get("outputs", ()):
             # A stepper's recording is large, and holds times, so it would change with every run.
             output.get("metadata", {}).pop("irkit", None)
+        if copy := cell.metadata.get("saved_as"):  # what the cell prints where its tool is missing
+            (path.parent / copy).write_text(cell.outputs[0].text, encoding="utf-8")
     nbformat.write(notebook, path)
 
 

@@ -22,7 +22,7 @@ def started(monkeypatch, tmp_path):
 
 def test_the_tour_is_copied_and_opened(started, tmp_path):
     assert lab.main([]) == 0
-    for name in lab.TOUR, "checks.py", "data/relu.log":
+    for name in lab.TOUR, "checks.py", "data/classify.log.xz":
         copy = tmp_path / "irkit-tutorials" / name
         assert copy.read_bytes() == (lab.tutorials() / name).read_bytes()
     assert not (tmp_path / "irkit-tutorials/refresh.py").exists()

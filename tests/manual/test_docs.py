@@ -45,7 +45,6 @@ def lay_out_files(page, folder):
     if (own := FILES / page.stem).is_dir():
         shutil.copytree(own, folder, dirs_exist_ok=True)
     shutil.copy(FILES / "kernel.mlir", folder / "program.mlir")
-    shutil.copy(ROOT / "notebooks/data/relu.log", folder / "after-all.log")
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if any(examples_in(p))], ids=lambda p: p.name)

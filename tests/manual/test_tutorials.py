@@ -1,5 +1,6 @@
 """The tutorials as `irkit lab` hands them out. nbval compares their saved outputs."""
 
+import lzma
 import os
 import re
 
@@ -8,9 +9,10 @@ import pytest
 from nbclient import NotebookClient
 
 from irkit.cli import lab
+from wrong_answers import WRONG_ANSWERS
 
 NAMES = sorted(path.name for path in lab.tutorials().glob("*.ipynb"))
-WITH_FALLBACK = "07-your-compiler.ipynb", "09-substrait.ipynb"
+WITH_FALLBACK = "09-substrait.ipynb", "11-real-miscompile.ipynb"
 each_tutorial = pytest.mark.parametrize("name", NAMES)
 
 
@@ -36,6 +38,10 @@ def run_without_extras(notebook, folder):
     client.execute(cwd=folder, env={**os.environ, "PATH": str(folder)})
 
 
+def cell_of(answer, solution):
+    return answer if isinstance(answer, str) else solution.replace(*answer)
+
+
 @each_tutorial
 def test_only_the_solution_passes_the_check(name, tmp_path):
     lab.copy_tutorials(tmp_path)
@@ -43,12 +49,18 @@ def test_only_the_solution_passes_the_check(name, tmp_path):
     own = list(notebook.cells)
     cells = {cell.id: cell for cell in own}
     [solution] = re.findall(r"(?ms)^```\w+\n(.*?)^```", cells["solution"].source)
-    notebook.cells += map(nbformat.v4.new_code_cell, [solution, cells["check"].source])
+    wrong = WRONG_ANSWERS[name.removesuffix(".ipynb")]
+    answers = [solution, *[cell_of(answer, solution) for answer, _ in wrong], solution]
+    sources = [source for answer in answers for source in (answer, cells["check"].source)]
+    notebook.cells += map(nbformat.v4.new_code_cell, sources)
     run_without_extras(notebook, tmp_path)
 
-    unsolved, solved = texts(cells["check"])[-1], texts(notebook.cells[-1])[-1]
+    [unsolved] = texts(cells["check"])
     assert unsolved.startswith("✗ Not yet.") and "raises" not in unsolved
-    assert solved.startswith("✓ Solved.")
+    first, *refusals, last = [texts(cell)[-1] for cell in notebook.cells[len(own) + 1 :: 2]]
+    assert first.startswith("✓ Solved.") and last == first
+    said = zip(refusals, wrong, strict=True)
+    assert [x for x, (_, hint) in said if not (x.startswith("✗ Not yet.") and hint in x)] == []
     if name in WITH_FALLBACK:
         assert compared_outputs(own) == compared_outputs(read(name).cells)
 
@@ -63,3 +75,13 @@ def test_it_reads_well_as_saved(name):
     assert set(re.findall(r"\]\(([\w-]+\.ipynb)\)", saved)) <= set(NAMES)
     following = NAMES[(NAMES.index(name) + 1) % len(NAMES)]
     assert f"({following})" in notebook.cells[-1].source
+
+
+def test_every_data_file_is_copied_and_names_no_machine(tmp_path):
+    lab.copy_tutorials(tmp_path)
+    files = [path for path in (lab.tutorials() / "data").iterdir() if path.is_file()]
+    assert sum(path.stat().st_size for path in files) < 200_000
+    for path in files:
+        data = (tmp_path / "data" / path.name).read_bytes()
+        text = lzma.decompress(data) if path.suffix == ".xz" else data
+        assert not re.search(rb"/(home|root|tmp|usr|work)/", text), path.name

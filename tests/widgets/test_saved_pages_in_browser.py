@@ -87,7 +87,7 @@ TRACES = {
     "loops": lambda folder: irkit.trace(PROGRAM, LOOPS),
     "log": lambda folder: load(folder, long_log(12)),
     "located log": lambda folder: load(folder, located_log()),
-    "tutorial's log": lambda folder: irkit.load_dump(tutorials() / "data/relu.log"),
+    "real log": lambda folder: irkit.load_dump(support.TESTS / "doc_files/after-all.log"),
 }
 ASK = """async ([script, packed, requests]) => {
   const { unpack, SavedKernel } = (await import(URL.createObjectURL(new Blob([script], { type: "text/javascript" })))).default;
