@@ -7,9 +7,10 @@ from collections import Counter
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import zip_longest
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
+from irkit.debug.diffing.diff import Diff
 from irkit.debug.diffing.matching import Matching
 from irkit.debug.diffing.outline import Outline
 from irkit.debug.diffing.steady_names import SteadyNames
@@ -23,31 +24,39 @@ from irkit.text.write.printer import PrintOptions
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
-    from irkit.debug.diffing.diff import Diff
-
     Comparable = ir.Op | str | Trace
-    State = Callable[[], ir.Op | Outline]
+    State = Callable[[], ir.Op | str]
 
 _NAME = re.compile(r"[%^][\w$.#-]+")
 
 
-def _outline(side: ir.Op | Outline, by_origin: bool) -> Outline:
-    if isinstance(side, Outline):
-        return side
-    names = None if side.parent else SteadyNames(side).names
-    listing = lay_out(side, PrintOptions(), names, as_file=True)
-    outline = Outline("\n".join(listing.lines))
-    for node in outline.nodes if by_origin else ():
-        if isinstance(op := listing.owners[outline.line_numbers[node.rows[0]]], ir.Op):
-            node.location = str(op.origin)
-    return outline
+class _Side(NamedTuple):
+    text: str
+    origin: int | None = None
+    owners: Sequence[object] = ()
+    """Of each line, if irkit printed them."""
+
+    @classmethod
+    def of(cls, state: ir.Op | str) -> _Side:
+        if isinstance(state, str):
+            return cls(state)
+        names = None if state.parent else SteadyNames(state).names
+        lines, owners = lay_out(state, PrintOptions(), names, as_file=True)
+        return cls("\n".join(lines), state.origin, owners)
+
+    def outline(self, by_origin: bool) -> Outline:
+        outline = Outline(self.text)
+        for node in outline.nodes if by_origin else ():
+            if isinstance(op := self.owners[outline.line_numbers[node.rows[0]]], ir.Op):
+                node.location = str(op.origin)
+        return outline
 
 
-def diff_modules(a: ir.Op | Outline, b: ir.Op | Outline) -> Diff:
+def _diff(a: _Side, b: _Side) -> Diff:
     """Ops are paired by origin if the two are related, and the rest by structure."""
-    by_origin = isinstance(a, ir.Op) and isinstance(b, ir.Op) and a.origin == b.origin
+    by_origin = a.origin is not None and a.origin == b.origin and a.text != b.text
     with building():
-        return Matching(_outline(a, by_origin), _outline(b, by_origin)).diff()
+        return Matching(a.outline(by_origin), b.outline(by_origin)).diff()
 
 
 def _edits(run: Step) -> Counter[str]:
@@ -64,13 +73,32 @@ class Stage:
         self.title, self._states = title, states
         self.a, self.b = runs
 
-    @cached_property
-    def diff(self) -> Diff:
-        return diff_modules(*(state() for state in self._states))
+    def _sides(self) -> list[_Side]:
+        with building():
+            return [_Side.of(state()) for state in self._states]
 
     @cached_property
+    def diff(self) -> Diff:
+        return _diff(*self._sides())
+
+    @cached_property
+    def _telling_diff(self) -> Diff:
+        """`diff`, unless a glance shows that it marks no line and lacks no contents."""
+        if "diff" not in vars(self):
+            a, b = self._sides()
+            if a.text == b.text and "dense_resource<" not in a.text:
+                return Diff()
+            self.diff = _diff(a, b)
+        return self.diff
+
+    @cached_property
+    def has_marks(self) -> bool:
+        """Whether `diff` marks any line."""
+        return any(row.sign != " " for row in self._telling_diff)
+
+    @property
     def differs(self) -> bool:
-        return self._failures[0] != self._failures[1] or bool(self.diff.hunks())
+        return self._failures[0] != self._failures[1] or self.has_marks
 
     @property
     def _failures(self) -> list[bool]:
@@ -92,6 +120,9 @@ class Stage:
         if changes[0] != changes[1] or not fail_alike or self.rewrite_index is not None:
             return True
         if not (self.a and self.b and changes[0]) or not (self.a.is_printed or self.b.is_printed):
+            return False
+        is_alike = all(x.is_printed and x.has_before and x.has_after for x in (self.a, self.b))
+        if is_alike and (self.a.before_text, self.a.text) == (self.b.before_text, self.b.text):
             return False
         return _edits(self.a) != _edits(self.b)
 
@@ -148,7 +179,7 @@ class Comparison:
     def headline(self) -> str:
         if self.parting is None:
             same = "No differences" if len(self.stages) == 1 else "The same after every pass"
-            if any(stage.diff.lacks_contents for stage in self.stages):
+            if any(stage._telling_diff.lacks_contents for stage in self.stages):
                 return f"{same} in the text, but elided constants cannot be compared"
             return same
         if self.parting == 0:
@@ -177,19 +208,19 @@ def _pairs(a: Sequence[Step], b: Sequence[Step]) -> Iterator[tuple[Step | None, 
 
 
 def _after(run: Step) -> State:
-    return lambda: Outline(run.text) if run.is_printed else run.module
+    return lambda: run.state
 
 
 def _input(trace: Trace) -> State | None:
     """None for a log that starts after its first pass."""
     if not trace.passes or not (first := trace.passes[0]).is_printed:
         return lambda: trace.input
-    return (lambda: Outline(first.before_text)) if first.has_before else None
+    return (lambda: first.before_text) if first.has_before else None
 
 
 def _stages(a: Trace, b: Trace) -> Iterator[Stage]:
     inputs = _input(a), _input(b)
-    states = [state if all(inputs) and state else lambda: Outline("") for state in inputs]
+    states = [state if all(inputs) and state else str for state in inputs]
     yield Stage("input", states)
     for runs in _pairs(a.passes, b.passes):
         states = [

@@ -23,4 +23,4 @@ def test_lineage_names_it(tool):
 
 def test_so_does_the_card_of_an_op():
     op = next(op for op in irkit.parse(TEXT).walk() if op.name == "math.tanh")
-    assert "from net.py:5" in str(hover._card(None, Reference(0, 0, 0, op.name, (op,)), 1))
+    assert "from net.py:5" in str(hover.card(None, Reference(0, 0, 0, op.name, (op,)), 1))

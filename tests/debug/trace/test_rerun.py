@@ -1,6 +1,7 @@
 """Running another pipeline from a trace: it ends where a full run does, and repeats no work."""
 
 import copy
+import itertools
 
 import pytest
 from hypothesis import given, settings
@@ -170,6 +171,71 @@ def test_what_a_cell_has_redefined_runs_again(cell, ran, name, code, first):
     ran.clear()
     trace.rerun("canonicalize,mine,last,lower-affine")
     assert ran == ["canonicalize", "mine", "last", "lower-affine"][first:]
+
+
+KNOBS = {
+    "variable": ("k0 = 0", "k0", "k0 = N"),
+    "function": ("def k1(): return 0", "k1()", "def k1(): return N"),
+    "beside a count": ("k2 = dict(n=0, runs=0)", "k2['n']", "k2['n'] = N"),
+    "namespace": (
+        "k3 = types.SimpleNamespace(a=types.SimpleNamespace(n=0))",
+        "k3.a.n",
+        "k3.a.n = N",
+    ),
+    "array": ("k4 = numpy.zeros(2, int)", "k4[1]", "k4[1] = N"),
+    "slider": ("k5 = ipywidgets.IntSlider()", "k5.value", "k5.value = N"),
+    "base class": ("class B: n = 0\nclass K6(B): pass", "K6.n", "B.n = N"),
+    "slots": ("class K7: __slots__ = 'n',\nk7 = K7(); k7.n = 0", "k7.n", "k7.n = N"),
+    "property": ("n8 = 0\nclass K8: n = property(lambda _: n8)", "K8().n", "n8 = N"),
+    "static": ("n9 = 0\nclass K9: n = staticmethod(lambda: n9)", "K9.n()", "n9 = N"),
+    "own file": (
+        "ka = types.ModuleType('ka'); exec('n=0\\ndef f(): return n', vars(ka))",
+        "ka.f()",
+        "ka.n = N",
+    ),
+    "environment": ("os.environ['KB'] = '0'", "int(os.environ['KB'])", "os.environ['KB'] = 'N'"),
+    "ir": (
+        "kc = arith.Constant(ir.IntegerAttr(ir.i32, 0))",
+        "kc.value.value",
+        "kc.value = ir.IntegerAttr(ir.i32, N)",
+    ),
+    "pattern": (
+        "@simplify.add\ndef kd(op: arith.MulF, rewriter): pass",
+        "0",
+        "@simplify.add\ndef kd(op: arith.MulF, rewriter): return op.operands[N % 2]",
+    ),
+}
+STAMP = """@define_pass('stamp')
+def stamp(module):
+    k2['runs'] += 1
+    module.children()[0].sym_name = 'f' + ''.join(map(str, [{}]))
+"""
+
+
+def test_a_rerun_is_a_fresh_run_whatever_cells_have_changed(cell, monkeypatch):
+    monkeypatch.setenv("KB", "0")
+    cell("imports", "import ipywidgets, numpy, os, types\nfrom irkit import ir")
+    for name, (code, _, _) in KNOBS.items():
+        cell(name, code)
+    cell("stamp", STAMP.format(", ".join(read for _, read, _ in KNOBS.values())))
+    numbers = itertools.count(1)
+
+    @settings(max_examples=3)
+    @given(st.permutations(list(KNOBS)), st.data())
+    def check(names, data):
+        trace = irkit.trace(MATMUL, "stamp,canonicalize")
+        for name in names:
+            cell(
+                name if name == "pattern" else "edit",
+                KNOBS[name][2].replace("N", str(next(numbers))),
+            )
+            trace = trace.rerun(f"stamp,canonicalize,{data.draw(st.sampled_from(PASSES[:4]))}")
+            assert story(trace) == story(irkit.trace(MATMUL, trace.pipeline())), name
+
+    try:
+        check()
+    finally:
+        cell("pattern", "pass")
 
 
 def test_a_conversion_is_finished_even_if_it_has_to_run_again(cell, ran):

@@ -46,7 +46,7 @@ class ComparisonView(View):
     def go_to(self, index: int) -> None:
         """Show one of `comparison.stages`."""
         stage = self.comparison.stages[index]
-        rows = self._diff_rows = DiffRows(stage.diff if stage.diff.hunks() else Diff())
+        rows = self._diff_rows = DiffRows(stage.diff if stage.has_marks else Diff())
         counts = [("removed", f"-{rows.removed:,} in a"), ("added", f"  +{rows.added:,} in b")]
         self._shown = {
             "index": index,

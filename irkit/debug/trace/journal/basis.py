@@ -5,22 +5,35 @@ That is what users have put into irkit's tables, and what their functions can re
 
 from __future__ import annotations
 
-from functools import partial
-from types import CodeType, FunctionType, MethodType, ModuleType
+import hashlib
+import sys
+from collections import deque
+from collections.abc import Collection, Iterator
+from functools import cache, partial
+from types import (
+    CodeType,
+    FunctionType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+    SimpleNamespace,
+)
 from typing import TYPE_CHECKING, Any
 
+from irkit import ir
 from irkit.ir.tables import Table, edited_tables
 from irkit.rewrite.passes import SHIPPED, passes
 from irkit.rewrite.patterns import PatternSet
 from irkit.rewrite.steps import Label
 
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator
-
     from irkit.rewrite.passes import Pass
 
 Reads = dict[tuple[int, object], tuple[object, ...]]
 """By the id of a holder and a name in it, what was there."""
+_Parts = Iterator[tuple[object, Collection[Any]]]
+_Cached: type[Any] = type(cache(len))
+_PLAIN = {type(None), bool, int, float, str, bytes, CodeType}
 
 
 def _codes(code: CodeType) -> list[CodeType]:
@@ -44,27 +57,78 @@ def _named_by(function: FunctionType) -> Iterator[tuple[object, object]]:
     yield from enumerate([function.__code__, function.__defaults__, function.__kwdefaults__], -3)
 
 
-def _parts(holder: Any, homes: Collection[str]) -> Iterator[tuple[object, Collection[object]]]:
-    """Code from outside `homes`, the modules that define passes and patterns, is not entered."""
+@cache
+def _is_users(module: str) -> bool:
+    """Whether it is a notebook, a script or a file of the user's, and no installed library."""
+    if (package := module.partition(".")[0]) == "irkit" or package in sys.stdlib_module_names:
+        return False
+    return "-packages" not in (getattr(sys.modules.get(module), "__file__", None) or "")
+
+
+def _digest(holder: Any) -> str | None:
+    """Of what has no parts to tell by identity. Equal digests are one object."""
+    if isinstance(holder, ir.Op):
+        ops = holder.walk()
+        types = [result.type for op in ops for result in op._results]
+        parts = [*ops, *types, *[x._operands for x in ops], *[x._attributes for x in ops]]
+        return sys.intern(str(hash(tuple(map(id, parts)))))
+    if isinstance(holder, bytearray) or hasattr(type(holder), "tobytes"):
+        data = holder if isinstance(holder, bytearray) else holder.tobytes()
+        return sys.intern(hashlib.sha256(data).hexdigest())
+    return None
+
+
+def _fields(holder: object) -> _Parts:
+    yield from ((name, [x]) for name, x in list(getattr(holder, "__dict__", {}).items()))
+    for base in type(holder).__mro__ if _is_users(type(holder).__module__) else ():
+        slots = [name for name, x in vars(base).items() if isinstance(x, MemberDescriptorType)]
+        yield from ((name, [getattr(holder, name, None)]) for name in slots)
+
+
+def _parts(holder: Any, homes: Collection[str]) -> _Parts:
+    """A library's code is entered only if it is in `homes`, which define passes and patterns."""
     if isinstance(holder, Label):
         yield "", [holder.function]
     elif isinstance(holder, MethodType):
         yield "", [holder.__func__, holder.__self__]
     elif isinstance(holder, partial):
         yield "", [holder.func, holder.args, holder.keywords]
+    elif isinstance(holder, property):
+        yield "", [holder.fget]
+    elif isinstance(holder, staticmethod | classmethod):
+        yield "", [holder.__func__]
     elif isinstance(holder, PatternSet):
         yield "", [holder._own, *holder._included]
     elif isinstance(holder, dict):
         if not (isinstance(holder, Table) and holder.is_irkits):
-            yield "", [*holder, *holder.values()]
-    elif isinstance(holder, list | tuple | set):
+            yield "", list(holder)
+            yield from ((id(key), [x]) for key, x in list(holder.items()))
+    elif isinstance(holder, list | tuple | set | frozenset | deque):
         yield "", holder
     elif isinstance(holder, FunctionType):
-        if holder.__module__ in homes or "__wrapped__" in vars(holder):
+        if (home := holder.__module__ or "") in homes or _is_users(home):
             yield from ((name, [value]) for name, value in _named_by(holder))
-    elif (holder if isinstance(holder, type) else type(holder)).__module__ in homes:
-        yield "__class__", [type(holder)]
-        yield from ((name, [x]) for name, x in list(getattr(holder, "__dict__", {}).items()))
+        yield from _fields(holder)
+    elif isinstance(holder, ModuleType):
+        return
+    elif isinstance(holder, _Cached):
+        yield "", [holder.__wrapped__]
+    elif digest := _digest(holder):
+        yield "", [digest]
+    elif (home := (holder if isinstance(holder, type) else type(holder)).__module__) in homes or (
+        _is_users(home) or isinstance(holder, SimpleNamespace)
+    ):
+        yield "__class__", holder.__bases__ if isinstance(holder, type) else [type(holder)]
+        yield from _fields(holder)
+
+
+def _settings(holder: object) -> _Parts:
+    """What a library's object holds itself, such as a slider's value. It may lead anywhere."""
+    if isinstance(holder, ModuleType | type) or type(holder).__module__.startswith("irkit."):
+        return
+    for name, [value] in _fields(holder):
+        is_container = isinstance(value, dict | list | set)
+        yield name, [*value, *getattr(value, "values", tuple)()] if is_container else [value]
 
 
 def _reads(definition: Pass) -> Reads:
@@ -75,13 +139,14 @@ def _reads(definition: Pass) -> Reads:
     modules = [
         getattr(x.function if isinstance(x, Label) else x, "__module__", "") for x in pending
     ]
-    homes, seen = {"__main__", *[x for x in modules if not x.startswith("irkit.")]}, set[int]()
+    homes, seen = {x for x in modules if not x.startswith("irkit.")}, set[int]()
     while pending:
-        if id(holder := pending.pop()) not in seen:
+        if type(holder := pending.pop()) not in _PLAIN and id(holder) not in seen:
             seen.add(id(holder))
-            for name, values in _parts(holder, homes):
+            parts = list(_parts(holder, homes))
+            for name, values in parts or _settings(holder):
                 reads[id(holder), name] = tuple(values)
-                pending += values
+            pending += [x for _, values in parts for x in values]
     return reads
 
 
