@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cache
-from itertools import accumulate, pairwise
+from functools import cache, lru_cache
+from itertools import accumulate, pairwise, starmap
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.define.codegen import Code
-from irkit.define.kinds import Dense32
+from irkit.define.kinds import Dense32, Kind
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -27,16 +27,15 @@ def is_segmented(fields: Sequence[Field]) -> bool:
     return sum(field.arity != "one" for field in fields) > 1
 
 
+@lru_cache(maxsize=256)
+def _segments(sizes: ir.DenseArrayAttr) -> tuple[slice, ...]:
+    return tuple(starmap(slice, pairwise(accumulate(sizes.values, initial=0))))
+
+
 def bounds_of(fields: Sequence[Field], position: int, slot: str) -> Callable[[ir.Op], slice]:
     """A function that tells which of an op's operands, results, ... belong to a field."""
     if is_segmented(fields):
-
-        def segment(op: ir.Op) -> slice:
-            sizes = op._attributes[SEGMENTS].values  # type: ignore[attr-defined]
-            start = sum(sizes[:position])
-            return slice(start, start + sizes[position])
-
-        return segment
+        return lambda op: _segments(op._attributes[SEGMENTS])[position]
     after = len(fields) - position - 1
     if fields[position].arity != "one":
         return lambda op: slice(position, len(getattr(op, slot)) - after)
@@ -67,8 +66,8 @@ def _getter(fields: Sequence[Field], position: int, slot: str) -> Callable[[ir.O
     if expression := direct_access(fields, position):
         return _reader(expression)
     field, bounds = fields[position], bounds_of(fields, position, slot)
-    if field.arity == "variadic":
-        return lambda op: getattr(op, slot)[bounds(op)]
+    if field.arity == "variadic":  # and one of several, or it would have had direct access
+        return lambda op: op._operands[_segments(op._attributes[SEGMENTS])[position]]
     if field.arity != "groups":
         return lambda op: next(iter(getattr(op, slot)[bounds(op)]), None)
 
@@ -117,10 +116,13 @@ def attribute_accessor(field: Field) -> property:
         attribute = op._attributes.get(key)
         return default if attribute is None else kind.unwrap(attribute)
 
+    def read_as_stored(op: ir.Op) -> Any:
+        return op._attributes.get(key, default)
+
     def write(op: ir.Op, value: Any) -> None:
         op.set_attribute(key, field_attribute(field, value))
 
-    return property(read, write)
+    return property(read_as_stored if type(kind).unwrap is Kind.unwrap else read, write)
 
 
 def field_attribute(field: Field, value: Any) -> ir.Attribute | None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from irkit import ir
 from irkit.define import accessors
 from irkit.define.codegen import Code
+from irkit.define.constraints import AnyType
 from irkit.define.kinds import Dense32
 from irkit.define.signatures import remember
 
@@ -84,8 +85,10 @@ def _check_segments(op: ir.Op) -> None:
 
 def _check_attributes(op: ir.Op) -> None:
     attributes, fields = op._attributes, op.declaration.attributes
-    if missing := [f.key for f in fields if f.is_required and f.key not in attributes]:
-        raise ir.Invalid(f"requires attribute '{min(missing)}'")
+    for field in fields:
+        if field.is_required and field.key not in attributes:
+            missing = [f.key for f in fields if f.is_required and f.key not in attributes]
+            raise ir.Invalid(f"requires attribute '{min(missing)}'")
     for field in fields:
         if field.key in attributes and not field.kind.accepts(attributes[field.key]):
             summary = field.kind.summary
@@ -153,6 +156,8 @@ def _plan(cls: type[ir.Op]) -> list[tuple[Check, bool]]:
         plan.append((_check_attributes, True))
     for fields, slot in (declaration.operands, "_operands"), (declaration.results, "_results"):
         for position, field in enumerate(fields):
+            if field.constraint is AnyType and field.arity in ("one", "variadic"):
+                continue
             bounds = accessors.bounds_of(fields, position, slot)
             plan.append((partial(_check_types, field, slot, bounds), True))
     if declaration.rules:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
@@ -12,6 +11,7 @@ from irkit.define.codegen import own_copy
 from irkit.define.fields import Field, Role
 from irkit.define.rules import Derivation, Rule, SameType
 from irkit.ir.op import Attributes
+from irkit.support.caching import cached_property
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator

@@ -153,11 +153,11 @@ class RegionBranch(RegionFlow):
     def verify_regions(self) -> None:
         for edge in self.edges():
             _, values, _, receivers = edge
-            is_match = len(values) == len(receivers)
-            for value, receiver in zip(values, receivers):  # noqa: B905 - strict= triples the cost
-                is_match &= value._type is receiver._type
-            if not is_match:
+            if len(values) != len(receivers):
                 raise edge_mismatch(self, edge)
+            for position, value in enumerate(values):
+                if value._type is not receivers[position]._type:
+                    raise edge_mismatch(self, edge)
 
 
 def edge_mismatch(op: ir.Op, edge: Edge) -> ir.Invalid:

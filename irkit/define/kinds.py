@@ -24,8 +24,8 @@ class Kind:
     """How the short syntax can start, for a field that opens an optional group."""
 
     fingerprint: Callable[[Any], object] | None = None
-    """Where checks read only part of the attribute, such as a number's type, gives that part.
-    Ops that differ in nothing else then have one signature, and are checked once."""
+    """Where the op's parser and checks read only part of the attribute, such as a number's type,
+    gives that part. Ops that differ in nothing else then have one signature, and one line shape."""
 
     def __init__(self, summary: str, storage: type | tuple[type, ...] = ir.Attribute) -> None:
         self.summary = summary
@@ -38,7 +38,8 @@ class Kind:
         return isinstance(attribute, self.storage)
 
     def accepts(self, attribute: ir.Attribute) -> bool:
-        return self.stores(attribute) and all(test(attribute) for test in self._tests)
+        tests = self._tests
+        return self.stores(attribute) and (not tests or all(test(attribute) for test in tests))
 
     @property
     def is_decided_by_class(self) -> bool:
@@ -184,7 +185,7 @@ class DenseArray(Kind):
         return attribute.values
 
     def parse(self, parser: Parser) -> ir.Attribute:
-        return self.wrap(parser.bracketed("[", parser.integer, "]"))
+        return self.wrap(parser.integers())
 
     def format(self, attribute: ir.DenseArrayAttr) -> str:
         return f"[{', '.join(map(str, attribute.values))}]"
@@ -212,6 +213,15 @@ class TypeOf(Kind):
 
     def parse(self, parser: Parser) -> ir.Attribute:
         return self._checked(parser, parser.pos, parser.type())
+
+
+class _FunctionSignature(TypeOf):
+    def accepts(self, attribute: ir.Attribute) -> bool:
+        return isinstance(attribute, ir.FunctionType) and super().accepts(attribute)
+
+    @property
+    def is_decided_by_class(self) -> bool:
+        return not self._tests
 
 
 class _ConstantValue(Kind):
@@ -247,9 +257,7 @@ Elements = Kind("constant vector/tensor attribute", ir.ElementsAttr)
 Dictionary = Kind("dictionary of named attribute values", ir.DictionaryAttr)
 Map = Kind("AffineMap attribute", ir.AffineMap)
 AnyTypeAttribute = TypeOf("any type attribute", ir.Type)
-FunctionSignature = TypeOf("type attribute of function type", ir.Type).requiring(
-    "type attribute of function type", lambda type: isinstance(type, ir.FunctionType)
-)
+FunctionSignature = _FunctionSignature("type attribute of function type", ir.Type)
 Unit = _Unit("unit attribute", ir.UnitAttr)
 Bool = _Bool(ir.i1, "bool attribute")
 Int32, Int64 = Integer(ir.i32), Integer(ir.i64)

@@ -49,12 +49,12 @@ class Symbol(ir.Op):
     def verify(self) -> None:
         if symbol_name(self) is None:
             return
-        if self.visibility not in VISIBILITIES:
+        if (visibility := self.visibility) not in VISIBILITIES:
             raise ir.Invalid(
                 'visibility expected to be one of ["public", "private", "nested"], '
                 f"but got {self._attributes['sym_visibility']}"
             )
-        if self.is_declaration and self.visibility == "public":
+        if visibility == "public" and self.is_declaration:
             raise ir.Invalid("symbol declaration cannot have public visibility")
         parent = self.parent
         if parent is not None and parent.is_registered and not parent.is_symbol_table:
@@ -80,7 +80,7 @@ class Function(Symbol, IsolatedFromAbove, AllocationScope):
         self._verify_attributes("arg_attrs", "argument", len(signature.inputs))
         self._verify_attributes("res_attrs", "result", len(signature.results))
         body = self._regions[0]
-        if body.is_empty:
+        if body.is_empty or ir.types_of(body.arguments) == signature.inputs:
             return
         if len(body.arguments) != len(signature.inputs):
             count = len(signature.inputs)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from irkit.ir.interned import Interned
+from irkit.support.caching import cached_property
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -38,9 +38,7 @@ class AffineExpr(Interned):
 
     def spell(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
         """The assembly, with the given names in place of `d0` and `s0`."""
-        from irkit.text.write.affine import format_expr
-
-        return format_expr(self, dims, symbols)
+        raise NotImplementedError
 
     def __repr__(self) -> str:
         return self.spell()
@@ -85,6 +83,9 @@ class AffineDim(AffineExpr):
     def substitute(self, dims: Sequence[AffineExpr], symbols: Sequence[AffineExpr]) -> AffineExpr:
         return dims[self.position] if self.position < len(dims) else self
 
+    def spell(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
+        return dims[self.position] if dims else f"d{self.position}"
+
 
 class AffineSymbol(AffineExpr):
     position: int
@@ -92,6 +93,9 @@ class AffineSymbol(AffineExpr):
 
     def substitute(self, dims: Sequence[AffineExpr], symbols: Sequence[AffineExpr]) -> AffineExpr:
         return symbols[self.position] if self.position < len(symbols) else self
+
+    def spell(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
+        return symbols[self.position] if symbols else f"s{self.position}"
 
 
 class AffineConstant(AffineExpr):
@@ -101,6 +105,9 @@ class AffineConstant(AffineExpr):
     @property
     def known_divisor(self) -> int:
         return abs(self.value)
+
+    def spell(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
+        return str(self.value)
 
 
 class AffineBinary(AffineExpr):
@@ -132,7 +139,34 @@ class AffineBinary(AffineExpr):
         lhs, rhs = self.lhs.substitute(dims, symbols), self.rhs.substitute(dims, symbols)
         return self if lhs is self.lhs and rhs is self.rhs else combine(self.operator, lhs, rhs)
 
+    def spell(self, dims: Sequence[str] = (), symbols: Sequence[str] = ()) -> str:
+        if self.operator == "+":
+            return f"{self.lhs.spell(dims, symbols)} {_spell_addend(self.rhs, dims, symbols)}"
+        lhs = _spell_factor(self.lhs, dims, symbols)
+        if self.operator == "*" and constant_value(self.rhs) == -1:
+            return "-" + lhs
+        return f"{lhs} {self.operator} {_spell_factor(self.rhs, dims, symbols)}"
 
+
+def _spell_factor(expr: AffineExpr, dims: Sequence[str], symbols: Sequence[str]) -> str:
+    text = expr.spell(dims, symbols)
+    return f"({text})" if type(expr) is AffineBinary else text
+
+
+def _spell_addend(expr: AffineExpr, dims: Sequence[str], symbols: Sequence[str]) -> str:
+    """With its sign."""
+    if type(expr) is AffineConstant and expr.value < 0:
+        return f"- {-expr.value}"
+    term, factor = with_constant(expr, "*") or (expr, 1)
+    if factor >= 0:
+        return "+ " + expr.spell(dims, symbols)
+    if factor < -1:
+        return f"- {_spell_factor(term, dims, symbols)} * {-factor}"
+    text = term.spell(dims, symbols)
+    return f"- ({text})" if type(term) is AffineBinary and term.operator == "+" else f"- {text}"
+
+
+_INPUTS = AffineDim, AffineSymbol
 _OPERATORS = {
     "+": AffineExpr.__add__,
     "*": AffineExpr.__mul__,
@@ -151,13 +185,13 @@ def as_expr(value: AffineExpr | int) -> AffineExpr:
 
 
 def constant_value(expr: AffineExpr) -> int | None:
-    return expr.value if isinstance(expr, AffineConstant) else None
+    return expr.value if type(expr) is AffineConstant else None
 
 
 def with_constant(expr: AffineExpr, operator: Operator) -> tuple[AffineExpr, int] | None:
     """(x, c) if the expression is `x operator c`."""
-    if isinstance(expr, AffineBinary) and expr.operator == operator:
-        if isinstance(expr.rhs, AffineConstant):
+    if type(expr) is AffineBinary and expr.operator == operator:
+        if type(expr.rhs) is AffineConstant:
             return expr.lhs, expr.rhs.value
     return None
 
@@ -167,7 +201,7 @@ def _unless_overflow(value: int) -> AffineExpr | None:
 
 
 def _ordered(a: AffineExpr, b: AffineExpr) -> tuple[AffineExpr, AffineExpr]:
-    if isinstance(a, AffineDim | AffineSymbol) and isinstance(b, AffineDim | AffineSymbol):
+    if isinstance(a, _INPUTS) and isinstance(b, _INPUTS):
         if (a.is_symbolic, a.position) > (b.is_symbolic, b.position):
             return b, a
     return a, b

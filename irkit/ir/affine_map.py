@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from irkit.ir.affine_expr import AffineConstant, AffineDim, AffineExpr, AffineSymbol, constant_value
 from irkit.ir.interned import Attribute
+from irkit.support.caching import cached_property
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
 
+@lru_cache(maxsize=64)
 def _spell_inputs(dims: int, symbols: int) -> str:
     text = f"({', '.join(f'd{i}' for i in range(dims))})"
     return f"{text}[{', '.join(f's{i}' for i in range(symbols))}]" if symbols else text
@@ -64,8 +67,12 @@ class AffineMap(Attribute):
         results = ", ".join([result.spell() for result in self.results])
         return f"{_spell_inputs(self.dims, self.symbols)} -> ({results})"
 
-    def spell(self) -> str:
+    @cached_property
+    def _in_full(self) -> str:
         return f"affine_map<{self.spell_body()}>"
+
+    def spell(self) -> str:
+        return self._in_full
 
 
 class IntegerSet(Attribute):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from _thread import RLock
-from functools import cached_property
 from operator import index
 from typing import TYPE_CHECKING, Any, ClassVar, Self, cast, dataclass_transform
 from weakref import WeakValueDictionary
 
 from irkit.ir import registry
+from irkit.support.caching import cached_property
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection
@@ -29,20 +29,21 @@ def _frozen(value: object) -> object:
 
 
 _lock = RLock()
+_MISSING = object()
 
 
 def _is_small(values: Collection[Any]) -> bool:
     for value in values:
-        if isinstance(value, Interned):
-            if value.is_weak:
-                return False
-        elif isinstance(value, str | bytes):
-            if len(value) > 200:
+        if type(value) is int:
+            if value.bit_length() > 1000:
                 return False
         elif type(value) is tuple:
             if len(value) > 64 or not _is_small(value):
                 return False
-        elif type(value) is int and value.bit_length() > 1000:
+        elif isinstance(value, Interned):
+            if value.is_weak:
+                return False
+        elif isinstance(value, (str, bytes)) and len(value) > 200:
             return False
     return True
 
@@ -93,12 +94,11 @@ class Interned:
     def _intern(cls, given: tuple[Any, ...], named: dict[str, Any]) -> Self:
         fields, values = cls._fields, given
         if named or len(given) != len(fields):
-            missing = [n for n in fields[len(given) :] if n not in named and not hasattr(cls, n)]
-            if missing or len(given) > len(fields) or named.keys() - fields[len(given) :]:
+            left = fields[len(given) :]
+            rest = [_frozen(named[n]) if n in named else getattr(cls, n, _MISSING) for n in left]
+            if _MISSING in rest or len(given) > len(fields) or (named and named.keys() - left):
                 raise TypeError(f"{cls.__name__} takes ({', '.join(fields)})")
-            values += tuple(
-                _frozen(named[n]) if n in named else getattr(cls, n) for n in fields[len(given) :]
-            )
+            values += tuple(rest)
         for at, coerce in cls._coercions:
             if type(values[at]) is not int:
                 values = (*values[:at], coerce(values[at]), *values[at + 1 :])

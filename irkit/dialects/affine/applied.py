@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irkit import ir
+from irkit.define import kinds
 from irkit.text.read.affine import AffineReader
 
 if TYPE_CHECKING:
@@ -51,19 +53,29 @@ class AppliedMap(NamedTuple):
         assert isinstance(input, ir.AffineDim | ir.AffineSymbol)
         return self.inputs[input.position + self.map.dims * input.is_symbolic]
 
-    def format_inline(self, printer: Printer) -> str:
-        """`%i + symbol(%n), %j`"""
-        verify_input_count(self.map, self.inputs)
-        dims = [printer.value(value) for value in self.dims]
-        symbols = [f"symbol({printer.value(value)})" for value in self.symbols]
-        return ", ".join([result.spell(dims, symbols) for result in self.map.results])
-
 
 SYMBOL_IDENTITY = ir.AffineMap(0, 1, (ir.AffineSymbol(0),))
 
 
+class _CountedMap(kinds.Kind):
+    @staticmethod
+    def fingerprint(map: Any) -> object:
+        return (map.dims, map.symbols, len(map.results)) if type(map) is ir.AffineMap else map
+
+
+class _Subscripts(_CountedMap):
+    def parse(self, parser: Parser) -> ir.Attribute:
+        return parse_inline(parser)[0]
+
+
+CountedMap = _CountedMap(kinds.Map.summary, ir.AffineMap)
+"""A map whose op only counts its dimensions, symbols and results."""
+Subscripts = _Subscripts(kinds.Map.summary, ir.AffineMap)
+"""A `CountedMap` that is written inline."""
+
+
 def verify_input_count(function: ir.AffineMap | ir.IntegerSet, inputs: Sequence[ir.Value]) -> None:
-    if len(inputs) != function.inputs:
+    if len(inputs) != function.dims + function.symbols:
         what = "affine map" if isinstance(function, ir.AffineMap) else "condition integer set"
         raise ir.Invalid(f"operand count and {what} dimension and symbol count must match")
 
@@ -74,6 +86,19 @@ def parse_inline(parser: Parser, brackets: str = "[]") -> tuple[ir.AffineMap, li
     results = parser.bracketed(brackets[0], reader.expr, brackets[1], "in affine map")
     map = ir.AffineMap(len(reader.dims), len(reader.symbols), tuple(results))
     return map, reader.dims + reader.symbols
+
+
+@lru_cache(maxsize=1024)
+def _inline_template(map: ir.AffineMap) -> str:
+    dims = [f"{{{i}}}" for i in range(map.dims)]
+    symbols = [f"symbol({{{i}}})" for i in range(map.dims, map.inputs)]
+    return ", ".join([result.spell(dims, symbols) for result in map.results])
+
+
+def format_inline(printer: Printer, map: ir.AffineMap, inputs: Sequence[ir.Value]) -> str:
+    """`%i + symbol(%n), %j`"""
+    verify_input_count(map, inputs)
+    return _inline_template(map).format(*[printer.names[value] for value in inputs])
 
 
 def parse_inputs(parser: Parser) -> tuple[list[Use], list[Use]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Self
+from typing import Any, Self
 
 from irkit import ir
 from irkit.define import (
@@ -31,6 +31,7 @@ from irkit.define.interfaces import verify_carried
 from irkit.dialects.affine.applied import (
     SYMBOL_IDENTITY,
     AppliedMap,
+    CountedMap,
     format_call,
     parse_checked_inputs,
     verify_input_count,
@@ -39,7 +40,14 @@ from irkit.dialects.affine.validity import verify_inputs
 from irkit.text import Argument, Parser, Printer
 from irkit.text.syntax.loops import bind_assignments, format_assignments, parse_assignments
 
-_Set = kinds.Kind("IntegerSet attribute", ir.IntegerSet)
+
+class _CountedSet(kinds.Kind):
+    @staticmethod
+    def fingerprint(set: Any) -> object:
+        return (set.dims, set.symbols) if type(set) is ir.IntegerSet else set
+
+
+_Set = _CountedSet("IntegerSet attribute", ir.IntegerSet)
 _UNPAIRED_RESULTS = "mismatch between the number of loop-carried values and results"
 _NEGATIVE_STEP = "expected step to be representable as a positive signed integer"
 _NEEDS_COUNTER = "expected body to have a single index argument for the induction variable"
@@ -70,10 +78,11 @@ class Yield(Pure, ReturnLike, name="affine.yield"):
     def verify(self) -> None:
         if not isinstance(parent := self.parent, Structured):
             raise Invalid("only terminates affine.if/for/parallel regions")
-        if len(parent.results) != len(self.operands):
+        results, values = parent._results, self._operands
+        if len(results) != len(values):
             raise Invalid("parent of yield must have same number of results as the yield operands")
-        for result, value in zip(parent.results, self.operands, strict=True):
-            if result.type is not value.type:
+        for position, value in enumerate(values):
+            if value._type is not results[position]._type:
                 raise Invalid("types mismatch between yield op and its parent", culprit=value)
 
 
@@ -96,13 +105,15 @@ def _parse_bound(parser: Parser, side: str, combiner: str) -> AppliedMap:
     return AppliedMap(bound, inputs)
 
 
-def _format_bound(printer: Printer, bound: AppliedMap, combiner: str) -> str:
-    if not bound.map.inputs and not bound.inputs and bound.constant is not None:
-        return str(bound.constant)
-    if bound.map is SYMBOL_IDENTITY and len(bound.inputs) == 1:
-        return printer.value(bound.inputs[0])
-    call = format_call(printer, *bound)
-    return call if len(bound.map.results) == 1 else f"{combiner} {call}"
+def _format_bound(
+    printer: Printer, map: ir.AffineMap, inputs: Sequence[Value], combiner: str
+) -> str:
+    if not inputs and not map.inputs and (constant := map.single_constant) is not None:
+        return str(constant)
+    if map is SYMBOL_IDENTITY and len(inputs) == 1:
+        return printer.names[inputs[0]]
+    call = format_call(printer, map, inputs)
+    return call if len(map.results) == 1 else f"{combiner} {call}"
 
 
 def _parse_step(parser: Parser) -> int:
@@ -120,9 +131,10 @@ class _CarriesValues(Loop):
 
     def verify_regions(self) -> None:
         assert isinstance(self, For)
-        if not self.body.arguments:
+        if not (arguments := self.body.arguments):
             raise Invalid(_NEEDS_COUNTER)
-        verify_carried(self.inits, self.carried, self.body.entry.terminator.operands, self.carried)
+        carried = arguments[1:]
+        verify_carried(self.inits, carried, self.body.entry.terminator._operands, carried)
 
 
 class For(Structured, AllocationScope, _CarriesValues, RegionBranch, name="affine.for"):
@@ -137,8 +149,8 @@ class For(Structured, AllocationScope, _CarriesValues, RegionBranch, name="affin
     lower_inputs: Sequence[Value] = variadic(Index, key="lowerBoundOperands")
     upper_inputs: Sequence[Value] = variadic(Index, key="upperBoundOperands")
     inits: Sequence[Value] = variadic()
-    lower_map: ir.AffineMap = attribute(kinds.Map, key="lowerBoundMap")
-    upper_map: ir.AffineMap = attribute(kinds.Map, key="upperBoundMap")
+    lower_map: ir.AffineMap = attribute(CountedMap, key="lowerBoundMap")
+    upper_map: ir.AffineMap = attribute(CountedMap, key="upperBoundMap")
     step: int = attribute(kinds.IndexValue)
     body: ir.Region = region("one", key="region")
     rules = (Derived("outputs", "inits", tuple),)
@@ -196,32 +208,34 @@ class For(Structured, AllocationScope, _CarriesValues, RegionBranch, name="affin
         return self.step == 1 and contents_are_speculatable(self)
 
     def edges(self) -> Iterator[Edge]:
-        end, trips = self.body.entry.terminator, self.trip_count
+        body, inits, outputs, trips = self.body, self.inits, self._results, self.trip_count
+        end, carried = body.entry.terminator, self.carried
         if trips != 0:
-            yield Edge(None, self.inits, self.body, self.carried)
+            yield Edge(None, inits, body, carried)
         if not trips:
-            yield Edge(None, self.inits, None, self.outputs)
+            yield Edge(None, inits, None, outputs)
         if trips not in (0, 1):
-            yield Edge(end, end.operands, self.body, self.carried)
-        yield Edge(end, end.operands, None, self.outputs)
+            yield Edge(end, end._operands, body, carried)
+        yield Edge(end, end._operands, None, outputs)
 
     def verify_regions(self) -> None:
-        if self.counter.type is not ir.index:
+        if self.counter._type is not ir.index:
             raise Invalid(_NEEDS_COUNTER)
         if self.step < 0:
             raise Invalid(_NEGATIVE_STEP)
-        bounds = {"lower": self.lower, "upper": self.upper}
-        for map, inputs in bounds.values():
-            if map.inputs:
+        lower, upper = self.lower_map, self.upper_map
+        bounds = (lower, self.lower_inputs), (upper, self.upper_inputs)
+        for map, inputs in bounds:
+            if inputs and map.inputs:
                 verify_inputs(self, inputs, map.dims)
-        for side, bound in bounds.items():
-            if not bound.map.results:
-                raise Invalid(f"expected {side} bound map to have at least one result")
-        spare_operands = len(self.operands) - self.lower_map.inputs - self.upper_map.inputs
-        if self.outputs and spare_operands != len(self.outputs):
+        if not (lower.results and upper.results):
+            side = "upper" if lower.results else "lower"
+            raise Invalid(f"expected {side} bound map to have at least one result")
+        results = self._results
+        if results and len(self._operands) - lower.inputs - upper.inputs != len(results):
             raise Invalid(_UNPAIRED_RESULTS)
-        for bound in bounds.values():
-            verify_input_count(*bound)
+        for map, inputs in bounds:
+            verify_input_count(map, inputs)
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
@@ -243,17 +257,18 @@ class For(Structured, AllocationScope, _CarriesValues, RegionBranch, name="affin
         return cls.build(lower, upper, step, inits, body).with_attributes(extras)
 
     def format(self, printer: Printer) -> str:
+        (counter, *carried), inits, outputs = self.body.arguments, self.inits, self._results
         text = (
-            f" {printer.argument(self.counter, typed=False)} = "
-            f"{_format_bound(printer, self.lower, 'max')} to "
-            f"{_format_bound(printer, self.upper, 'min')}"
+            f" {printer.argument(counter, typed=False)} = "
+            f"{_format_bound(printer, self.lower_map, self.lower_inputs, 'max')} to "
+            f"{_format_bound(printer, self.upper_map, self.upper_inputs, 'min')}"
         )
-        if self.step != 1:
-            text += f" step {self.step}"
-        if self.inits or self.carried or self.outputs:
-            assignments = format_assignments(printer, self.carried, self.inits)
-            text += f" iter_args{assignments} -> ({printer.types(self.outputs)})"
-        body = printer.region(self.body, entry_arguments=False, implicit_terminator=not self.inits)
+        if (step := self.step) != 1:
+            text += f" step {step}"
+        if inits or carried or outputs:
+            assignments = format_assignments(printer, carried, inits)
+            text += f" iter_args{assignments} -> ({printer.types(outputs)})"
+        body = printer.region(self.body, entry_arguments=False, implicit_terminator=not inits)
         return f"{text} {body}{self._format_extras(printer)}"
 
 

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Self
 
 from irkit import ir
 from irkit.define import Invalid, Value, variadic
-from irkit.dialects.affine.applied import AppliedMap, parse_inline
+from irkit.dialects.affine.applied import AppliedMap, format_inline, parse_inline
 from irkit.dialects.affine.validity import verify_subscripts
 from irkit.text import Parser, Printer, Use
 
@@ -85,7 +85,7 @@ class Dma(ir.Op):
 
     def format(self, printer: Printer) -> str:
         places, counts = self._split()
-        elements = [f"{printer.value(m)}[{at.format_inline(printer)}], " for m, at in places]
+        elements = [f"{printer.value(m)}[{format_inline(printer, *at)}], " for m, at in places]
         types = printer.types(place.memref for place in places)
         return f" {''.join(elements)}{printer.values(counts)} : {types}"
 

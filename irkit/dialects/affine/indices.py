@@ -21,7 +21,13 @@ from irkit.define import (
     variadic,
     variadic_returns,
 )
-from irkit.dialects.affine.applied import AppliedMap, format_call, parse_inputs, verify_input_count
+from irkit.dialects.affine.applied import (
+    AppliedMap,
+    CountedMap,
+    format_call,
+    parse_inputs,
+    verify_input_count,
+)
 from irkit.dialects.affine.validity import Role, Roles
 from irkit.text import Directive, Parser, Printer
 from irkit.text.syntax.index_lists import merge_indices, split_indices
@@ -30,7 +36,7 @@ from irkit.text.syntax.index_lists import merge_indices, split_indices
 class MapEvaluation(Pure):
     """Evaluates `map` at `inputs`, which are its dimensions and then its symbols."""
 
-    map: ir.AffineMap = attribute(kinds.Map)
+    map: ir.AffineMap = attribute(CountedMap)
     inputs: Sequence[Value] = variadic(Index)
     result: Value = returns(Index)
 
@@ -48,7 +54,7 @@ class MapEvaluation(Pure):
 
 
 def _parse_map(parser: Parser) -> ir.AffineMap:
-    map = kinds.Map.parse(parser)
+    map = CountedMap.parse(parser)
     assert isinstance(map, ir.AffineMap)
     return map
 

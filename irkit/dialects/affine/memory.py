@@ -20,7 +20,7 @@ from irkit.define import (
     signature_only,
     variadic,
 )
-from irkit.dialects.affine.applied import AppliedMap, parse_inline
+from irkit.dialects.affine.applied import AppliedMap, Subscripts, format_inline, parse_inline
 from irkit.dialects.affine.validity import verify_inputs, verify_subscripts
 from irkit.dialects.memref.access import Locality, PrefetchHints
 from irkit.text import Parser, Printer, Use
@@ -46,14 +46,14 @@ class Subscripted(ir.Op):
 
     memref: Value[ir.MemRefType] = operand(AnyMemRef)
     indices: Sequence[Value] = variadic(Index)
-    map: ir.AffineMap = attribute(kinds.Map)
+    map: ir.AffineMap = attribute(Subscripts)
 
     @property
     def subscripts(self) -> AppliedMap:
         return AppliedMap(self.map, self.indices)
 
     def _format_element(self, printer: Printer) -> str:
-        return f"{printer.value(self.memref)}[{self.subscripts.format_inline(printer)}]"
+        return f"{printer.names[self.memref]}[{format_inline(printer, self.map, self.indices)}]"
 
 
 class _FitsMemRef(Subscripted):
@@ -95,11 +95,11 @@ class Access(_FitsMemRef):
         return cls.create([parser.resolve(stored, type), *operands], (), attributes)
 
     def format(self, printer: Printer) -> str:
-        stored = "" if self.results else f" {printer.value(self.transferred)},"
+        stored = "" if self._results else f" {printer.names[self._operands[0]]},"
         vector = f", {self.transferred.type.asm}" if self.is_vector else ""
         return (
             f"{stored} {self._format_element(printer)}{printer.attr_dict(self, ['map'])}"
-            f" : {self.memref.type.asm}{vector}"
+            f" : {self.memref._type.asm}{vector}"
         )
 
 

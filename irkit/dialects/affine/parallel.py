@@ -18,7 +18,12 @@ from irkit.define import (
     region,
     variadic,
 )
-from irkit.dialects.affine.applied import AppliedMap, parse_inline, verify_input_count
+from irkit.dialects.affine.applied import (
+    AppliedMap,
+    format_inline,
+    parse_inline,
+    verify_input_count,
+)
 from irkit.dialects.affine.control import Structured
 from irkit.dialects.affine.validity import verify_inputs
 from irkit.dialects.arith.attributes import AtomicKind
@@ -86,7 +91,7 @@ def _parse_bounds(parser: Parser, combiner: str) -> list[AppliedMap]:
 
 
 def _format_bounds(printer: Printer, bounds: Iterable[AppliedMap], combiner: str) -> str:
-    texts = [(bound.format_inline(printer), len(bound.map.results)) for bound in bounds]
+    texts = [(format_inline(printer, *bound), len(bound.map.results)) for bound in bounds]
     return ", ".join([text if count == 1 else f"{combiner}({text})" for text, count in texts])
 
 

@@ -91,14 +91,15 @@ class Roles:
         if (memo := run_memo.get()) is None:
             return cls(scope_of(op))
         by_place: dict[ir.Block | ir.Region | None, Roles] = memo.setdefault(cls, {})
-        if op.block not in by_place:
+        if (roles := by_place.get(op._parent)) is None:
             outer = op.parent
-            if outer is not None and outer.block in by_place and not _is_scope(outer):
-                by_place[op.block] = by_place[outer.block]  # spares each level of a nest the climb
+            if outer is not None and outer._parent in by_place and not _is_scope(outer):
+                roles = by_place[outer._parent]  # spares each level of a nest the climb
             else:
                 scope = scope_of(op)
-                by_place[op.block] = by_place[scope] = by_place.get(scope) or cls(scope)
-        return by_place[op.block]
+                roles = by_place[scope] = by_place.get(scope) or cls(scope)
+            by_place[op._parent] = roles
+        return roles
 
     def of(self, value: ir.Value) -> Role:
         known = self._known

@@ -103,6 +103,8 @@ class Return(Pure, HasParent, ReturnLike, name="func.return"):
         function = self.parent
         assert isinstance(function, Func)
         expected = function.function_type.results
+        if ir.types_of(self._operands) == expected:
+            return
         if len(self.values) != len(expected):
             raise Invalid(
                 f"has {len(self.values)} operands, but enclosing function "

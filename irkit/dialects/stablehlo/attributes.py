@@ -88,7 +88,7 @@ def spell(value: Any) -> str:
 
 
 def read_axes(parser: Parser) -> Axes:
-    return tuple(parser.bracketed("[", parser.integer, "]"))
+    return tuple(parser.integers())
 
 
 def read_flag(parser: Parser) -> bool:

@@ -36,9 +36,7 @@ class SubstraitAggregation(Directive):
         sets: Sets | None = None
         while True:
             if sets is None and parser.accept("grouping_sets"):
-                sets = parser.bracketed(
-                    "[", lambda: parser.bracketed("[", parser.integer, "]"), "]"
-                )
+                sets = parser.bracketed("[", parser.integers, "]")
             elif (word := parser.peek_keyword() or "") in {"groupings", "measures"} - set(regions):
                 parser.keyword()
                 regions[word] = Aggregate.terminate(parser.region())

@@ -45,7 +45,7 @@ class SubstraitProjection(Directive):
         schema = parse_relation_type(parser)
         if not parser.accept("select"):
             return None, None, schema
-        projection = parser.bracketed("[", parser.integer, "]")
+        projection = parser.integers()
         parser.expect("->")
         return schema, projection, parse_relation_type(parser)
 

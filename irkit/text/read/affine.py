@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import re
+from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.ir.affine_expr import combine
 from irkit.text.read.scanner import NAME, SUFFIX, token
 
 if TYPE_CHECKING:
+    from collections.abc import Hashable
+
     from irkit.text.read.parser import Parser, Use
 
 _ATOM = token(rf"(?:({NAME})|(0x[0-9A-Fa-f]+|[0-9]++(?!\.))|([(-])|(?=%{SUFFIX}))")
 _PRODUCT_OPERATOR = token(r"(\*|(?:floordiv|ceildiv|mod)(?![\w$.]))")
 _SUM_OPERATOR = token(r"(\+|-(?!>))")
+
+_FLAT = r"[A-Za-z0-9_$.% +*-]++"
+_NESTED = rf"(?:{_FLAT}|\((?:{_FLAT}|\((?:{_FLAT}|\({_FLAT}\))++\))++\))++"
+_spelling = re.compile(rf"{_NESTED}(?=[,)\]<>=])").match
+_split_at_values = re.compile(f"(%{SUFFIX})").split
+_INPUTS = token(r"(\([\w, ]*+\)(?:\[[\w, ]*+\])?+)(?= ?[-:])")
+_LONGEST_KEPT = 200
 
 
 class AffineReader:
@@ -29,8 +39,35 @@ class AffineReader:
         self.known: dict[str, ir.AffineExpr] = {}
         self.dims: list[Use] = []
         self.symbols: list[Use] = []
+        self._inputs: Hashable = None
+        """Tells what the names in an expression mean."""
 
     def expr(self) -> ir.AffineExpr:
+        """One that was spelled alike before, but for its values' names, is not read again."""
+        parser = self.parser
+        found = _spelling(parser.text, parser.pos)
+        if not found or len(written := found[0]) > _LONGEST_KEPT or "symbol" in written:
+            return self._sum()
+        key = self._without_names(written) if self.over_values else (written, self._inputs)
+        if (expr := parser.affine_spellings.find(key)) is not None:
+            parser.pos = found.end()
+            return expr  # type: ignore[no-any-return]
+        expr = self._sum()
+        if parser.pos == found.end():
+            parser.affine_spellings.keep(key, expr, lasts=True)
+        return expr
+
+    def _without_names(self, written: str) -> Hashable:
+        """The text that comes next, with each value replaced by what it stands for."""
+        items: list[Any] = _split_at_values(written)
+        offset = self.parser.pos
+        for i in range(1, len(items), 2):
+            name, offset = items[i], offset + len(items[i - 1])
+            items[i] = self.known.get(name) or self._declare((name, offset), is_symbol=False)
+            offset += len(name)
+        return tuple(items)
+
+    def _sum(self) -> ir.AffineExpr:
         parser, depth = self.parser, self.parser.depth
         total = self._product()
         while operator := parser.match(_SUM_OPERATOR):
@@ -97,16 +134,24 @@ class AffineReader:
             raise self.parser.error("unexpected ssa identifier")
         if not self.parser.peek("%"):
             raise self.parser.unexpected("expected ssa identifier")
-        self.parser.merges_repeated_names = True
         use = self.parser.operand()
-        if use[0] not in self.known:
-            uses = self.symbols if is_symbol else self.dims
-            self.known[use[0]] = (ir.AffineSymbol if is_symbol else ir.AffineDim)(len(uses))
-            uses.append(use)
-        return self.known[use[0]]
+        return self.known.get(use[0]) or self._declare(use, is_symbol)
+
+    def _declare(self, use: Use, is_symbol: bool) -> ir.AffineExpr:
+        self.parser.merges_repeated_names = True
+        uses = self.symbols if is_symbol else self.dims
+        self.known[use[0]] = input = (ir.AffineSymbol if is_symbol else ir.AffineDim)(len(uses))
+        uses.append(use)
+        return input
 
     def inputs(self) -> tuple[int, int]:
         """Read `(d0, d1)[s0]`, and return how many there are of each."""
+        parser = self.parser
+        self.known, dims = parser.recall(_INPUTS, parser.affine_spellings, self._declare_inputs)
+        self._inputs = dims, *self.known
+        return dims, len(self.known) - dims
+
+    def _declare_inputs(self) -> tuple[dict[str, ir.AffineExpr], int]:
         parser = self.parser
 
         def declare(expr: ir.AffineExpr) -> None:
@@ -124,7 +169,7 @@ class AffineReader:
             parser.bracketed(
                 "[", lambda: declare(ir.AffineSymbol(len(self.known) - dims)), "]", "in symbol list"
             )
-        return dims, len(self.known) - dims
+        return self.known, dims
 
     def constraint(self) -> tuple[ir.AffineExpr, bool]:
         parser, lhs = self.parser, self.expr()

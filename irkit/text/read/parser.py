@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from irkit import ir
 from irkit.text.read.attributes import read_attribute, read_entries, read_location
-from irkit.text.read.memory import Memory, holds_in_any_text
+from irkit.text.read.memory import Meaning, Memory, holds_in_any_text
 from irkit.text.read.scanner import SUFFIX, Scanner, token
 from irkit.text.read.scopes import Scopes, Use
 from irkit.text.read.tolerance import Tolerance
@@ -14,7 +14,8 @@ from irkit.text.read.types import read_type
 
 if TYPE_CHECKING:
     import builtins
-    from collections.abc import Sequence
+    import re
+    from collections.abc import Callable, Sequence
 
     from irkit.ir.elements import Resource
     from irkit.text.read.signatures import Claim
@@ -26,6 +27,7 @@ TypeT = TypeVar("TypeT", bound=ir.Type)
 _MAX_LIKE_WARNINGS = 10
 """More are no slips, but the spelling of another version."""
 
+_new_tuple = tuple.__new__
 _OPERAND = token(rf"(%{SUFFIX})(#[0-9]+)?")
 _BLOCK = token(rf"(\^{SUFFIX})")
 _ALIAS = token(r"(#[\w$-]++)(?![.<])")
@@ -47,6 +49,12 @@ class Argument(NamedTuple):
 
 
 class Parser(Scanner):
+    __slots__ = (
+        *("tolerance", "is_lenient", "warnings", "times_warned", "op_offset", "scopes"),
+        *("aliases", "distinct", "resources", "dialect_state", "late_locations", "claims"),
+        *("merges_repeated_names", "_is_in_type", "_types", "_attributes", "affine_spellings"),
+    )
+
     def __init__(self, source: ir.Source, tolerance: Tolerance = Tolerance.STRICT) -> None:
         super().__init__(source)
         self.tolerance = tolerance
@@ -55,6 +63,8 @@ class Parser(Scanner):
         self.warnings: dict[str, dict[int, ir.Diagnostic]] = {}
         """By message and offset."""
         self.times_warned = 0
+        self.op_offset = 0
+        """Where the name of the op that is being read stands."""
         self.scopes = Scopes(self)
         self.aliases: dict[str, ir.Attribute] = {}
         self.distinct: dict[int, ir.DistinctAttr] = {}
@@ -68,6 +78,20 @@ class Parser(Scanner):
         self._is_in_type = False
         self._types: Memory[ir.Type] = Memory("types", tolerance)
         self._attributes: Memory[ir.Attribute] = Memory("attributes", tolerance)
+        self.affine_spellings: Memory[Any] = Memory("affine")
+
+    def recall(
+        self, spelling: re.Pattern[str], memory: Memory[Meaning], read: Callable[[], Meaning]
+    ) -> Meaning:
+        """What `read` gives, unless it has read the same `spelling` before."""
+        found = spelling.match(self.text, self.pos)
+        if found and (meaning := memory.find(found[1])):
+            self.pos = found.end()
+            return meaning
+        meaning = read()
+        if found and found.end() == self.pos:
+            memory.keep(found[1], meaning, self.holds_in_any_text(found[1]))
+        return meaning
 
     def holds_in_any_text(self, written: str) -> bool:
         return not self.dialect_state and holds_in_any_text(written)
@@ -169,19 +193,18 @@ class Parser(Scanner):
 
     def attribute(self, type: ir.Type | None = None) -> ir.Attribute:
         """Any attribute. If `type` is given, no `: type` follows."""
+        if type is None:
+            return self.recall(_ATTRIBUTE_SPELLING, self._attributes, self._attribute)
+        return self._attribute(type)
+
+    def _attribute(self, type: ir.Type | None = None) -> ir.Attribute:
         start = self.pos
-        spelling = None if type else _ATTRIBUTE_SPELLING.match(self.text, start)
-        if spelling and (attribute := self._attributes.find(spelling[1])):
-            self.pos = spelling.end()
-            return attribute
         self.descend()
         try:
             attribute = read_attribute(self, type)
         except ir.Invalid as fault:
             raise self.error(fault.message, start) from None
         self.depth -= 1
-        if spelling and spelling.end() == self.pos:
-            self._attributes.keep(spelling[1], attribute, self.holds_in_any_text(spelling[1]))
         return attribute
 
     def attr_dict(self, into: dict[str, ir.Attribute] | None = None) -> dict[str, ir.Attribute]:
@@ -231,7 +254,7 @@ class Parser(Scanner):
         if type is None:
             self.expect(":", "and type for SSA operand")
             type = self.type()
-        return Argument(name, offset, type, self.trailing_location())
+        return _new_tuple(Argument, (name, offset, type, self.trailing_location()))
 
     def block_name(self) -> Use:
         if not (found := self.match(_BLOCK)):
@@ -244,6 +267,3 @@ class Parser(Scanner):
     def region(self, arguments: Sequence[Argument] = ()) -> ir.Region:
         """`{ ... }`. The `arguments` become those of its entry block."""
         raise NotImplementedError
-
-    op_offset = 0
-    """Where the name of the op that is being read stands."""

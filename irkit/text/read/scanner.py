@@ -31,15 +31,21 @@ def token(pattern: str) -> re.Pattern[str]:
 
 
 _skip = re.compile(SPACE).match
+_comma = token(",").match
 _KEYWORD = token(f"({NAME})")
 _INTEGER = token(rf"(-?){SPACE}(0x[0-9A-Fa-f]+|[0-9]++(?!\.))")
+_SMALL_INTEGERS = token(r"\[(-?[0-9]{1,18}+(?:, ?-?[0-9]{1,18}+)*+)\]")
 _STRING = token(f"({STRING})")
 _SYMBOL = token(f"@(?:({NAME})|({STRING}))")
 _ANY_TOKEN = re.compile(rf"{STRING}|[%^#!@]?[\w$.]+|->|.", re.ASCII)
+_SPACE_STARTS = frozenset(" \t\r\n/")
 _WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.")
 
 
 class Scanner:
+    # A reader has more attributes than Python looks up quickly without slots.
+    __slots__ = ("custom_op", "depth", "pos", "source", "text")
+
     def __init__(self, source: ir.Source) -> None:
         self.source = source
         self.text = source.text
@@ -74,12 +80,15 @@ class Scanner:
 
     def accept(self, literal: str) -> bool:
         """Take a keyword or a piece of punctuation if it comes next."""
-        if not self.text.startswith(literal, self.pos):
+        text, start = self.text, self.pos
+        if not text.startswith(literal, start):
             return False
-        text, end = self.text, self.pos + len(literal)
-        if literal[0] in _WORD_CHARACTERS and text[end : end + 1] in _WORD_CHARACTERS:
+        end = start + len(literal)
+        if (following := text[end : end + 1]) in _SPACE_STARTS:
+            end = _skip(text, end).end()  # type: ignore[union-attr]
+        elif following in _WORD_CHARACTERS and literal[0] in _WORD_CHARACTERS:
             return False
-        self.pos = _skip(text, end).end()  # type: ignore[union-attr]
+        self.pos = end
         return True
 
     def expect(self, literal: str, context: str = "") -> None:
@@ -92,8 +101,10 @@ class Scanner:
         return found and found[1]
 
     def optional_keyword(self) -> str | None:
-        found = self.match(_KEYWORD)
-        return found and found[1]
+        if not (found := _KEYWORD.match(self.text, self.pos)):
+            return None
+        self.pos = found.end()
+        return found[1]
 
     def keyword(self) -> str:
         if (word := self.optional_keyword()) is None:
@@ -124,6 +135,12 @@ class Scanner:
             raise self.op_error("integer value too large", start)
         return value
 
+    def integers(self) -> list[int]:
+        """`[1, -2]`"""
+        if plain := self.match(_SMALL_INTEGERS):
+            return list(map(int, plain[1].split(",")))
+        return self.bracketed("[", self.integer, "]")
+
     def string(self) -> str:
         if found := self.match(_STRING):
             return unquote(found[1])
@@ -146,7 +163,8 @@ class Scanner:
     def separated(self, item: Callable[[], Item]) -> list[Item]:
         """One or more items, with commas between them."""
         items = [item()]
-        while self.accept(","):
+        while comma := _comma(self.text, self.pos):
+            self.pos = comma.end()
             items.append(item())
         return items
 

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 _INTEGER_TYPE = re.compile(r"([su]?)i([0-9]+)")
 _SIZE = token(r"([0-9]+|\?)")
+_PLAIN_SHAPE = re.compile(r"((?:[0-9]{1,18}+|\?)(?:x(?:[0-9]{1,18}+|\?)){0,99}+)x(?=[a-z!])")
 _TIMES = token("x")
+_VECTOR_SIZE_STARTS = tuple("[0123456789")
 _SIMPLE: dict[str, ir.Type] = {
     "index": ir.index,
     "none": ir.none,
@@ -35,24 +37,26 @@ def starts_type(parser: Parser) -> bool:
 
 
 def read_type(parser: Parser) -> ir.Type:
-    if parser.peek("("):
-        return ir.FunctionType(*read_signature(parser))
-    if parser.peek("!"):
-        return read_dialect_type(parser)
-    if not starts_type(parser):
-        error = parser.unexpected("expected non-function type")
-        known = [*_SIMPLE, *_COMPOUND, "i1", "i8", "i16", "i32", "i64"]
-        error.diagnostics[0].suggest(did_you_mean(parser.peek_keyword() or "", known))
-        raise error
-    start, word = parser.pos, parser.keyword()
-    if word in _SIMPLE:
+    start = parser.pos
+    if (word := parser.optional_keyword()) is None:
+        if parser.peek("("):
+            return ir.FunctionType(*read_signature(parser))
+        if parser.peek("!"):
+            return read_dialect_type(parser)
+    elif word in _COMPOUND:
+        parser.expect("<", f"in {word} type")
+        type = _COMPOUND[word](parser)
+        parser.expect(">", f"in {word} type")
+        return type
+    elif word in _SIMPLE:
         return _SIMPLE[word]
-    if integer := _INTEGER_TYPE.fullmatch(word):
+    elif integer := _INTEGER_TYPE.fullmatch(word):
         return ir.IntegerType(parser.to_integer(integer[2], start), integer[1])  # type: ignore[arg-type]
-    parser.expect("<", f"in {word} type")
-    type = _COMPOUND[word](parser)
-    parser.expect(">", f"in {word} type")
-    return type
+    parser.pos = start
+    error = parser.unexpected("expected non-function type")
+    known = [*_SIMPLE, *_COMPOUND, "i1", "i8", "i16", "i32", "i64"]
+    error.diagnostics[0].suggest(did_you_mean(word or "", known))
+    raise error
 
 
 def read_signature(parser: Parser) -> tuple[tuple[ir.Type, ...], tuple[ir.Type, ...]]:
@@ -80,6 +84,8 @@ def read_shape(parser: Parser) -> tuple[int, ...] | None:
     if parser.accept("*"):
         _times(parser)
         return None
+    if plain := parser.match(_PLAIN_SHAPE):
+        return tuple([ir.DYNAMIC if size == "?" else int(size) for size in plain[1].split("x")])
     shape = []
     while found := parser.match(_SIZE):
         shape.append(_size(parser, found))
@@ -89,7 +95,7 @@ def read_shape(parser: Parser) -> tuple[int, ...] | None:
 
 def _vector(parser: Parser) -> ir.Type:
     shape, scalable = [], []
-    while parser.peek(tuple("[0123456789")):
+    while parser.peek(_VECTOR_SIZE_STARTS):
         scalable.append(parser.accept("["))
         if parser.peek("?") or not (found := parser.match(_SIZE)):
             raise parser.error("invalid dimension")

@@ -24,9 +24,13 @@ class FunctionHeader(NamedTuple):
     is_variadic: bool
 
 
-def _keep(attributes: dict[str, ir.Attribute], key: str, each: Sequence[ir.DictionaryAttr]) -> None:
-    if any(dictionary.entries for dictionary in each):
-        attributes[key] = ir.ArrayAttr(tuple(each))
+def _parse_attributes(parser: Parser, each: dict[int, ir.DictionaryAttr], position: int) -> None:
+    if entries := parser.attr_dict():
+        each[position] = ir.DictionaryAttr.of(entries)
+
+
+def _as_array(each: dict[int, ir.DictionaryAttr], count: int) -> ir.ArrayAttr:
+    return ir.ArrayAttr(tuple([each.get(position, _EMPTY) for position in range(count)]))
 
 
 def parse_header(
@@ -34,11 +38,11 @@ def parse_header(
 ) -> FunctionHeader:
     """Read `(inputs) -> results`, and put `arg_attrs` and `res_attrs` into `attributes`."""
     arguments: list[Argument] = []
+    inputs: list[ir.Type] = []
+    results: list[ir.Type] = []
+    of_inputs: dict[int, ir.DictionaryAttr] = {}
+    of_results: dict[int, ir.DictionaryAttr] = {}
     is_variadic = False
-
-    def typed() -> tuple[ir.Type, ir.DictionaryAttr]:
-        type = parser.type()
-        return type, ir.DictionaryAttr.of(parser.attr_dict()) if parser.peek("{") else _EMPTY
 
     def parameter() -> None:
         nonlocal is_variadic
@@ -52,25 +56,32 @@ def parse_header(
             raise parser.op_error(
                 "expected type instead of SSA identifier" if is_named else "expected SSA identifier"
             )
-        use = parser.operand() if is_named else None
         if is_named:
+            name, offset = parser.operand()
             parser.expect(":")
-        inputs.append(typed())
-        location = parser.trailing_location()
-        if use:
-            arguments.append(Argument(*use, inputs[-1][0], location))
+        type, location = parser.type(), None
+        if not parser.peek((",", ")")):
+            _parse_attributes(parser, of_inputs, len(inputs))
+            location = parser.trailing_location()
+        inputs.append(type)
+        if is_named:
+            arguments.append(Argument(name, offset, type, location))
 
-    inputs: list[tuple[ir.Type, ir.DictionaryAttr]] = []
+    def result() -> None:
+        results.append(parser.type())
+        _parse_attributes(parser, of_results, len(results) - 1)
+
     parser.bracketed("(", parameter, ")")
-    results = []
     if parser.accept("->"):
-        results = (
-            parser.bracketed("(", typed, ")") if parser.peek("(") else [(parser.type(), _EMPTY)]
-        )
-    _keep(attributes, "arg_attrs", [dictionary for _, dictionary in inputs])
-    _keep(attributes, "res_attrs", [dictionary for _, dictionary in results])
-    input_types, result_types = (tuple([type for type, _ in pairs]) for pairs in (inputs, results))
-    return FunctionHeader(arguments, input_types, result_types, is_variadic)
+        if parser.peek("("):
+            parser.bracketed("(", result, ")")
+        else:
+            results.append(parser.type())
+    if of_inputs:
+        attributes["arg_attrs"] = _as_array(of_inputs, len(inputs))
+    if of_results:
+        attributes["res_attrs"] = _as_array(of_results, len(results))
+    return FunctionHeader(arguments, tuple(inputs), tuple(results), is_variadic)
 
 
 def parse_body(parser: Parser, header: FunctionHeader) -> ir.Region:
@@ -84,9 +95,9 @@ def parse_body(parser: Parser, header: FunctionHeader) -> ir.Region:
 
 
 def _suffixes(op: ir.Op, key: str, count: int) -> list[str]:
-    array = op.attributes.get(key)
-    each = array.items if isinstance(array, ir.ArrayAttr) else (_EMPTY,) * count
-    return ["" if dictionary is _EMPTY else " " + dictionary.asm for dictionary in each]
+    if not isinstance(array := op._attributes.get(key), ir.ArrayAttr):
+        return [""] * count
+    return ["" if dictionary is _EMPTY else " " + dictionary.asm for dictionary in array.items]
 
 
 def format_header(

@@ -29,7 +29,7 @@ def _escape(unfit: re.Match[str]) -> str:
 
 
 def sanitize(hint: str) -> str:
-    if hint.isascii() and hint.replace("-", "_").isidentifier():
+    if hint.isascii() and (hint.isidentifier() or hint.replace("-", "_").isidentifier()):
         return hint
     hint = _UNFIT.sub(_escape, hint)
     return "_" + hint if hint[0].isdigit() else hint
@@ -54,6 +54,8 @@ def result_hints(op: ir.Op, taken: Container[str] = ()) -> Sequence[str | None]:
 
 def _argument_hints(op: ir.Op) -> list[str]:
     """From last to first."""
+    if type(op).argument_names is ir.Op.argument_names:
+        return []
     try:
         return [sanitize(hint) for hint in reversed(op.argument_names())]
     except Exception:  # an invalid op must still print

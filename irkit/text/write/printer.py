@@ -75,7 +75,10 @@ class Printer:
 
     def attr_dict(self, op: ir.Op, elide: Collection[str] = (), keyword: bool = False) -> str:
         """` {a = 1}`, or nothing. It leaves out `elide`, segment sizes and default values."""
-        if not op._attributes:
+        for key in op._attributes:
+            if key not in elide:
+                break
+        else:
             return ""
         defaults, sizes = op.declaration.default_values, op.declaration.size_keys
         entries = [
@@ -88,7 +91,7 @@ class Printer:
     def argument(self, argument: ir.BlockArgument, attributes: str = "", typed: bool = True) -> str:
         """`%arg0: i32`, then `attributes`, then the location if debug info is on."""
         text = f"{self.names[argument]}: {argument._type.asm}" if typed else self.names[argument]
-        attributes = attributes.replace("\x01", QUIET + "\x01")
+        attributes = attributes and attributes.replace("\x01", QUIET + "\x01")
         if not self.options.debug_info:
             return text + attributes
         self.pending_locations.append(argument.location)

@@ -17,6 +17,7 @@ from irkit.text.read.tolerance import Tolerance
 
 if TYPE_CHECKING:
     import re
+    from collections.abc import Hashable
 
 _new = object.__new__
 _set_item = dict.__setitem__
@@ -96,21 +97,33 @@ class LineReader(AheadReader):
         if shape := memory.own.get(key):
             return shape
         holes = find_holes(key)
-        if (shape := memory.find(holes.rest) or memory.find((holes.rest, repeats(items)))) is None:
-            return None
+        this: Hashable = key
+        alike: Hashable = holes.rest
+        if (shape := memory.find(alike)) is None:
+            this, alike = (key, pattern := repeats(items)), (alike, pattern)
+            if shape := memory.find(this):
+                return shape
+            if (shape := memory.find(alike)) is None:
+                return None
+        if this == alike:
+            return shape
+        depth = self.depth
         try:
             shape = self._fill(shape, holes, line)
         except ir.Error:  # the op's own parser will say where
+            self.depth = depth
             return None
-        if holes.number and not holes.location:
-            memory.own[key] = shape  # equal constants then share their attributes
+        if (holes.number or holes.literal) and not holes.location:
+            # Lines that are equal then share their attributes.
+            memory.keep(this, shape, alike in memory.lasting and memory.has_met(key))
         return shape
 
     def _fill(self, shape: Shape, holes: Holes, line: re.Match[str]) -> Shape:
         attributes = shape.attributes
         if varying := shape.varying:
             attributes = Attributes(attributes)
-            _set_item(attributes, varying, vary(self, attributes[varying], holes))
+            varied = vary(self, shape.cls, attributes[varying], holes, line.start())
+            _set_item(attributes, varying, varied)
         location = holes.location and self._location(line.end(1) - holes.location, line.end())
         successors: tuple[ir.Block, ...] = ()
         if shape.successor_places:
@@ -145,9 +158,9 @@ class LineReader(AheadReader):
         op, holes = self._in_full(block), find_holes(key)
         if warned != self.times_warned:
             return  # a line that is read by its shape would get no warning of its own
-        if op is not None and (holes.number or holes.symbol):
+        if op is not None and (holes.number or holes.symbol or holes.literal):
             if not varying_attribute(op, holes):
-                holes = Holes(key, 0, None, None, False)
+                holes = Holes(key, 0, None, None, None, False)
         # Most lines that occur once never occur again, so learning waits for a second.
         if op is None or not memory.has_met(holes.rest):
             return

@@ -67,7 +67,7 @@ class Shape:
     successor_places: tuple[int, ...] = ()
     """Of each successor, among the blocks that the line names."""
     varying: str | None = None
-    """The key of the attribute that the line's number or symbol goes into."""
+    """The key of the attribute that the line's number, symbol or literal goes into."""
     claimed: Sequence[ir.Type] = ()
     """The types that the text of an unknown op gives."""
     successors: tuple[ir.Block, ...] = ()
