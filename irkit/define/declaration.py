@@ -14,7 +14,7 @@ from irkit.ir.op import Attributes
 from irkit.support.caching import cached_property
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Callable, Iterable
 
 HOOKS = ("verify", "verify_regions", "verify_symbols")
 
@@ -28,11 +28,13 @@ GENERATORS = {
 """The module and the function that write each method."""
 
 
-def _lineage(cls: type) -> Iterator[type]:
+def _lineage(cls: type, found: dict[type, None]) -> dict[type, None]:
     """A class's bases, in the order they are written and each after its own, then the class."""
     for base in cls.__bases__:
-        yield from _lineage(base)
-    yield cls
+        if base not in found:
+            _lineage(base, found)
+    found[cls] = None
+    return found
 
 
 class Declaration:
@@ -48,7 +50,7 @@ class Declaration:
 
     @cached_property
     def _ancestry(self) -> list[Declaration]:
-        classes = dict.fromkeys(_lineage(self.cls))
+        classes = _lineage(self.cls, {})
         return [vars(base)["declaration"] for base in classes if "declaration" in vars(base)]
 
     @cached_property

@@ -32,15 +32,15 @@ class AffineMap(Attribute):
     def constant(cls, value: int) -> AffineMap:
         return cls(0, 0, (AffineConstant(value),))
 
-    @property
+    @cached_property
     def inputs(self) -> int:
         return self.dims + self.symbols
 
-    @property
+    @cached_property
     def is_identity(self) -> bool:
         return self.results == AffineMap.identity(self.dims).results
 
-    @property
+    @cached_property
     def single_constant(self) -> int | None:
         return constant_value(self.results[0]) if len(self.results) == 1 else None
 

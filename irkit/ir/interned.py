@@ -103,29 +103,30 @@ class Interned:
             if type(values[at]) is not int:
                 values = (*values[:at], coerce(values[at]), *values[at + 1 :])
         values = cls.normalize(*values)
-        self: Self | None = cls._instances.get(values) if values is not given else None
+        self: Self | None = None
+        if named or values != given:  # `__new__` has looked for what was given
+            self = cls._instances.get(values)
+            if self is None:
+                self = cls._weak_instances.get(values)
         if self is None:
-            self = cls._find_or_make(values)
+            self = cls._make(values)
         if values != given and not named:
             is_kept = not self.is_weak and len(cls._instances) < cls._most_kept and _is_small(given)
             (cls._instances if is_kept else cls._weak_instances)[given] = self
         return self
 
     @classmethod
-    def _find_or_make(cls, values: tuple[Any, ...]) -> Self:
-        self: Self | None = cls._weak_instances.get(values) if cls._weak_instances else None
-        if self is None:
-            self = object.__new__(cls)
-            vars(self).update(zip(cls._fields, values))  # noqa: B905 - strict= triples the cost
-            self.verify()
-            with _lock:  # another thread may have been first
-                if (first := cls._instances.get(values)) is not None:
-                    self = cast("Self", first)
-                elif cls.is_weak or len(cls._instances) >= cls._most_kept or not _is_small(values):
-                    vars(self)["is_weak"] = True
-                    self = cast("Self", cls._weak_instances.setdefault(values, self))
-                else:
-                    cls._instances[values] = self
+    def _make(cls, values: tuple[Any, ...]) -> Self:
+        self = object.__new__(cls)
+        vars(self).update(zip(cls._fields, values))  # noqa: B905 - strict= triples the cost
+        self.verify()
+        with _lock:  # another thread may have been first
+            if (first := cls._instances.get(values)) is not None:
+                return cast("Self", first)
+            if cls.is_weak or len(cls._instances) >= cls._most_kept or not _is_small(values):
+                vars(self)["is_weak"] = True
+                return cast("Self", cls._weak_instances.setdefault(values, self))
+            cls._instances[values] = self
         return self
 
     @classmethod

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
@@ -24,6 +25,11 @@ _spelling = re.compile(rf"{_NESTED}(?=[,)\]<>=])").match
 _split_at_values = re.compile(f"(%{SUFFIX})").split
 _INPUTS = token(r"(\([\w, ]*+\)(?:\[[\w, ]*+\])?+)(?= ?[-:])")
 _LONGEST_KEPT = 200
+
+
+@lru_cache(maxsize=4096)
+def _combine(operator: str, lhs: ir.AffineExpr, rhs: ir.AffineExpr) -> ir.AffineExpr:
+    return lhs - rhs if operator == "-" else combine(operator, lhs, rhs)
 
 
 class AffineReader:
@@ -73,7 +79,7 @@ class AffineReader:
         while operator := parser.match(_SUM_OPERATOR):
             parser.descend()
             term = self._product(after_operator=True, is_negated=operator[1] == "-")
-            total = total + term if operator[1] == "+" else total - term
+            total = _combine(operator[1], total, term)
         parser.depth = depth
         return total
 
@@ -89,7 +95,7 @@ class AffineReader:
                     which = f"right operand of {operator[1]}"
                 message = f"non-affine expression: {which} has to be either a constant or symbolic"
                 raise parser.error(message, operator.start())
-            product = combine(operator[1], product, factor)
+            product = _combine(operator[1], product, factor)
         return product
 
     def _atom(self, after_operator: bool, is_negated: bool) -> ir.AffineExpr:

@@ -28,7 +28,7 @@ def holds_in_any_text(written: str) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _lasting(*context: Hashable) -> tuple[dict[Hashable, Any], set[str]]:
+def _lasting(version: int, context: Hashable) -> tuple[dict[Hashable, Any], set[str]]:
     return {}, set()
 
 
@@ -36,7 +36,7 @@ class Memory(Generic[Meaning]):
     def __init__(self, *context: Hashable) -> None:
         """`context` is all else that decides what text means, such as the default dialect."""
         self.lasting: dict[Hashable, Meaning]
-        self.lasting, self._met = _lasting(registry.syntax_version(), *context)
+        self.lasting, self._met = _lasting(registry.syntax_version(), context)
         self.own: dict[Hashable, Meaning] = {}
         """What holds only in this text."""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from irkit import ir
@@ -14,7 +15,6 @@ from irkit.text.read.types import read_type
 
 if TYPE_CHECKING:
     import builtins
-    import re
     from collections.abc import Callable, Sequence
 
     from irkit.ir.elements import Resource
@@ -32,7 +32,9 @@ _OPERAND = token(rf"(%{SUFFIX})(#[0-9]+)?")
 _BLOCK = token(rf"(\^{SUFFIX})")
 _ALIAS = token(r"(#[\w$-]++)(?![.<])")
 _BRACKETS = r"<(?:[^<>\n]++|<[^<>\n]*+>)*+>"
-_TYPE_SPELLING = token(rf"(!?[A-Za-z_][\w$.]*+(?:{_BRACKETS})?+)(?!<)")
+_TYPE = rf"(!?[A-Za-z_][\w$.]*+(?:{_BRACKETS})?+)"
+_TYPE_SPELLING = token(rf"{_TYPE}(?!<)")
+_plain_argument = re.compile(rf"(%{SUFFIX}) ?: {_TYPE}(?=[,)])", re.ASCII).match
 _ATTRIBUTE_SPELLING = token(r"((?:affine_map|array|#[\w$.]++)<(?:->|[^<>\n])*+>)(?! *:)")
 
 
@@ -248,6 +250,8 @@ class Parser(Scanner):
 
     def argument(self, type: ir.Type | None = None) -> Argument:
         """`%name: type`, or `%name` alone if the syntax gives the `type` elsewhere."""
+        if type is None and (argument := self.plain_argument()):
+            return argument
         name, offset = self.operand()
         if "#" in name:
             raise self.error("result number not allowed in argument list", offset)
@@ -255,6 +259,14 @@ class Parser(Scanner):
             self.expect(":", "and type for SSA operand")
             type = self.type()
         return _new_tuple(Argument, (name, offset, type, self.trailing_location()))
+
+    def plain_argument(self) -> Argument | None:
+        """Takes `%name: type` at one go, if a list goes on after it and the type was met before."""
+        found = _plain_argument(self.text, start := self.pos)
+        if not (found and (type := self._types.find(found[2]))):
+            return None
+        self.pos = found.end()
+        return _new_tuple(Argument, (found[1], start, type, None))
 
     def block_name(self) -> Use:
         if not (found := self.match(_BLOCK)):

@@ -56,13 +56,16 @@ def parse_header(
             raise parser.op_error(
                 "expected type instead of SSA identifier" if is_named else "expected SSA identifier"
             )
+        if plain := parser.plain_argument():
+            arguments.append(plain)
+            inputs.append(plain.type)
+            return
         if is_named:
             name, offset = parser.operand()
             parser.expect(":")
-        type, location = parser.type(), None
-        if not parser.peek((",", ")")):
-            _parse_attributes(parser, of_inputs, len(inputs))
-            location = parser.trailing_location()
+        type = parser.type()
+        _parse_attributes(parser, of_inputs, len(inputs))
+        location = parser.trailing_location()
         inputs.append(type)
         if is_named:
             arguments.append(Argument(name, offset, type, location))

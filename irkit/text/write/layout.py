@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
+from irkit.define.codegen import own_copy
 from irkit.define.signatures import forget_provisional
 from irkit.define.verifier import find_faults
 from irkit.ir.attributes import spell_entries
@@ -21,8 +23,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     _Form = tuple[Callable[..., None], Callable[..., str] | None, str, str, str]
-    """An op class's `_check`, `format`, name, dialect, and name without that. Looking these up
-    on ops of many classes would take a tenth of printing."""
+    """An op class's `_check`, `format`, name, dialect, and name without that."""
 
 _OP_LOCATION = "\x04"
 
@@ -37,7 +38,7 @@ class Layout(Printer):
     def __init__(self, names: naming.Names, options: PrintOptions) -> None:
         super().__init__(names, options)
         self.has_locations = options.debug_info
-        self._forms: dict[type[ir.Op], _Form] = {}
+        self._forms: dict[type[ir.Op], tuple[Callable[..., None], _Form]] = {}
         self.lines: list[str] = []
         self.owners: list[ir.Op | ir.Block | None] = []
         self.mentions: list[str | ir.Location] = []
@@ -74,17 +75,21 @@ class Layout(Printer):
         sizes = [(name, len(list(members))) for name, members in groups]
         return ", ".join([f"{name}:{size}" if size > 1 else name for name, size in sizes])
 
-    def _form_of(self, cls: type[ir.Op]) -> _Form:
+    def _form_of(self, cls: type[ir.Op]) -> tuple[Callable[..., None], _Form]:
         is_custom = cls.is_registered and cls.declaration.has_custom_form
         format = cls.format if is_custom and not self.options.generic else None
         dialect, _, short_name = cls.name.rpartition(".")
-        self._forms[cls] = form = cls._check, format, cls.name, dialect, short_name
-        return form
+        form = cls._check, format, cls.name, dialect, short_name
+        self._forms[cls] = _writer(cls.name), form
+        return self._forms[cls]
 
     def op(self, op: ir.Op, indent: str, dialect: str) -> None:
+        write, form = self._forms.get(type(op)) or self._form_of(type(op))
+        write(self, op, indent, dialect, form)
+
+    def _write(self, op: ir.Op, indent: str, dialect: str, form: _Form) -> None:
         """An op that breaks its declaration is printed in generic form, which hides nothing."""
-        cls = type(op)
-        check, format, name, own_dialect, short_name = self._forms.get(cls) or self._form_of(cls)
+        check, format, name, own_dialect, short_name = form
         text = mentioned = None
         if format is not None:
             try:
@@ -175,6 +180,11 @@ class Layout(Printer):
         arguments = ", ".join([self.argument(argument) for argument in block._arguments])
         text = f"{self.names[block]}({arguments}):" if arguments else f"{self.names[block]}:"
         self._spread(block, indent + text + comment, indent, mention=True)
+
+
+@lru_cache(maxsize=1024)
+def _writer(op_name: str) -> Callable[..., None]:
+    return own_copy(Layout._write)
 
 
 def finish_lines(layout: Layout, late: LateSpelling) -> list[str]:

@@ -120,11 +120,11 @@ def repeats(items: list[str]) -> tuple[int, ...]:
     return tuple(map(names.index, names))
 
 
-def _accounts_for(names: list[str], op: ir.Op, reads: Sequence[RegionRead]) -> bool:
-    """Whether each name is a value's. One that is not may be inside a string."""
+def _accounts_for(names: list[str], op: ir.Op, reads: Sequence[RegionRead], line: str) -> bool:
+    """Whether each name is a value's. One that is not may be inside a string or a comment."""
     values = [operand.name or "" for operand in op._operands]
     values += [argument.name for read in reads for argument in read.arguments]
-    if len(set(names)) == len(names):
+    if len(set(names)) == len(names) or (op.is_registered and '"' not in line and "//" not in line):
         return set(values) == set(names)
     return sorted(values) == sorted(names)
 
@@ -147,7 +147,7 @@ def learn(
     """The shape of the line that `op` has just been read from, if others can be read by it."""
     names = items[1::2]
     has_result = len(op._results) == 1 and not items[0] and items[2].lstrip().startswith("=")
-    if len(op._results) != has_result or not _accounts_for(names[has_result:], op, reads):
+    if len(op._results) != has_result or not _accounts_for(names[has_result:], op, reads, line[1]):
         return None
     if template_of(op) and (op._regions or op.is_used):
         return None  # its arguments depend on what is in scope, and its type on earlier uses
