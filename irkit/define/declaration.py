@@ -176,6 +176,7 @@ def _check_declaration(cls: type[ir.Op], name: str) -> None:
     missing = {
         f"`{method}`, which {base.__name__} requires"
         for base in cls.__mro__
+        if base not in ir.Op.__mro__
         for method, member in vars(base).items()
         if getattr(member, "__isabstractmethod__", False) and getattr(cls, method) is member
     }

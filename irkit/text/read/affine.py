@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.ir.affine_expr import combine
-from irkit.text.read.scanner import NAME, SUFFIX, token
+from irkit.text.read.scanner import NAME, SUFFIX, Token, token
 
 if TYPE_CHECKING:
     from collections.abc import Hashable
@@ -21,7 +21,7 @@ _SUM_OPERATOR = token(r"(\+|-(?!>))")
 
 _FLAT = r"[A-Za-z0-9_$.% +*-]++"
 _NESTED = rf"(?:{_FLAT}|\((?:{_FLAT}|\((?:{_FLAT}|\({_FLAT}\))++\))++\))++"
-_spelling = re.compile(rf"{_NESTED}(?=[,)\]<>=])").match
+_SPELLING = Token(rf"{_NESTED}(?=[,)\]<>=])")
 _split_at_values = re.compile(f"(%{SUFFIX})").split
 _INPUTS = token(r"(\([\w, ]*+\)(?:\[[\w, ]*+\])?+)(?= ?[-:])")
 _LONGEST_KEPT = 200
@@ -51,7 +51,7 @@ class AffineReader:
     def expr(self) -> ir.AffineExpr:
         """One that was spelled alike before, but for its values' names, is not read again."""
         parser = self.parser
-        found = _spelling(parser.text, parser.pos)
+        found = _SPELLING.match(parser.text, parser.pos)
         if not found or len(written := found[0]) > _LONGEST_KEPT or "symbol" in written:
             return self._sum()
         key = self._without_names(written) if self.over_values else (written, self._inputs)

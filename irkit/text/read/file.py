@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.define.verifier import find_faults
@@ -14,15 +15,11 @@ from irkit.text.read.ops import OpReader
 from irkit.text.read.resources import read_resources
 from irkit.text.read.shapes.lines import LineReader
 from irkit.text.read.signatures import settle
-from irkit.text.read.statements import (
-    LostBrace,
-    code_end,
-    lost_braces,
-    starts_statement,
-    with_braces,
-)
 from irkit.text.read.suggestions import identify_other_format
 from irkit.text.read.tolerance import Tolerance
+
+if TYPE_CHECKING:
+    from irkit.text.read.statements import LostBrace
 
 
 class _LenientLineReader(LenientReader, LineReader): ...
@@ -85,11 +82,13 @@ def _read(reader: OpReader) -> tuple[ir.Op | None, list[ir.Diagnostic]]:
     return module, undefined
 
 
-def _read_with(
-    lost: list[LostBrace], reader: OpReader
-) -> tuple[ir.Op | None, list[ir.Diagnostic]] | None:
-    """As if these braces were there. None if one is out of place, and the indentation just odd."""
+def _read_with_lost_braces(reader: OpReader) -> tuple[ir.Op | None, list[ir.Diagnostic]] | None:
+    """None if no brace is lost, or if one is out of place and the indentation just odd."""
+    from irkit.text.read.statements import lost_braces, with_braces
+
     source = reader.source
+    if not (lost := lost_braces(source.text)):
+        return None
     reader.text = text = with_braces(source.text, lost)
     outcome = _read(reader)
     for error in reader.errors:
@@ -103,6 +102,8 @@ def _read_with(
 
 def _describe(lost: LostBrace, source: ir.Source) -> ir.Diagnostic:
     """A `}` that belongs before more of its op, such as `else`, is marked there."""
+    from irkit.text.read.statements import code_end, starts_statement
+
     text, at = source.text, lost.before
     if lost.brace == "{" or text.startswith("}", at) or starts_statement(text, at, 0):
         at = code_end(text, at)
@@ -136,16 +137,16 @@ def read_module(
             fault = ir.Diagnostic(said, source)
             fault.source = None  # so that no binary is quoted
             return None, [fault]
-        if reader.errors and not (strict or lenient) and (lost := lost_braces(source.text)):
+        if reader.errors and not (strict or lenient):
             again = make_reader(source, allow_unregistered, tolerance)
-            if mended := _read_with(lost, again):
+            if mended := _read_with_lost_braces(again):
                 reader, (module, undefined) = again, mended
         # MLIR stops at the first syntax error, but does list every undefined value.
         for later in reader.errors[1:] + (undefined if reader.errors else []):
             later.beyond_mlir = True
         errors = reader.errors + undefined
         unread = [*reader.recovery.unread, reader.scopes.stand_in] if errors else []
-        doubted = reader.recovery.in_doubt()
+        doubted = reader.recovery.in_doubt() if errors else ()
         faults = find_faults(module, unread, doubted) if module is not None and verify else []
     if warnings is not None:
         slips = [slip for like in reader.warnings.values() for slip in like.values()]

@@ -14,9 +14,8 @@ from irkit.ir.strings import unquote
 from irkit.text.read.generic import read_generic
 from irkit.text.read.ops import OP_NAME, OP_START, OpReader
 from irkit.text.read.parser import Argument
-from irkit.text.read.recovery import GiveUp
+from irkit.text.read.scanner import GiveUp
 from irkit.text.read.scopes import Conflict
-from irkit.text.read.statements import DEFINES_BY_OP
 from irkit.text.read.suggestions import is_mistaken_op, lacks_punctuation
 from irkit.text.read.tolerance import Tolerance
 
@@ -127,5 +126,8 @@ class LenientReader(OpReader):
             is_over = OP_START.match(self.text, self.pos) or self.peek(("{-#", '"'))
             name = self.full_name(word) if word else ""
             is_over = is_over or bool(name and (registry.find_op(name) or is_mistaken_op(name)))
-            is_over = is_over or bool(ends_line and DEFINES_BY_OP(self.text, self.pos))
+            if ends_line and not is_over:
+                from irkit.text.read.statements import DEFINES_BY_OP
+
+                is_over = DEFINES_BY_OP(self.text, self.pos)
         return None if is_over else self.error("expected the end of the op")

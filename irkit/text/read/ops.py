@@ -10,21 +10,22 @@ from irkit.ir import links, registry
 from irkit.ir.bulk import MAX_NESTING
 from irkit.ir.op import unknown_op_class
 from irkit.ir.strings import unquote
+from irkit.support.caching import cached_property
 from irkit.text.read.generic import read_generic
 from irkit.text.read.parser import Argument, Parser
-from irkit.text.read.recovery import GiveUp, Recovery
-from irkit.text.read.scanner import NAME, SPACE, STRING, SUFFIX, token
+from irkit.text.read.scanner import NAME, SPACE, STRING, SUFFIX, GiveUp, token
 from irkit.text.read.suggestions import (
     advise_on_op,
     is_mistaken_dialect,
     is_mistaken_op,
     resembles_open_dialect,
 )
-from irkit.text.read.template import read_template
 from irkit.text.read.tolerance import Tolerance
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+
+    from irkit.text.read.recovery import Recovery
 
 MAX_ERRORS = 100
 """After this many syntax errors the rest of the text is not read."""
@@ -58,6 +59,11 @@ def place_implied_terminators(op: ir.Op) -> None:
 
 
 class OpReader(Parser):
+    __slots__ = (
+        *("allow_unregistered", "default_dialect", "op_end", "errors", "failures", "misfits"),
+        "__dict__",
+    )
+
     def __init__(self, source: ir.Source, allow_unregistered: bool, tolerance: Tolerance) -> None:
         super().__init__(source, tolerance)
         self.allow_unregistered = allow_unregistered
@@ -65,9 +71,17 @@ class OpReader(Parser):
         self.op_end = 0
         """Where the last op that was read in full ends, without its location."""
         self.errors: list[ir.Diagnostic] = []
-        self.recovery = Recovery(self)
+        self.failures: dict[tuple[int, str], ir.Error] = {}
+        """Of ops with regions, by offset and default dialect. To try one again each time that an
+        op around it fails would take exponential time."""
         self.misfits: dict[int, ir.Error] = {}
         """Where and why ops failed, so that one inside another that fails is not tried again."""
+
+    @cached_property
+    def recovery(self) -> Recovery:
+        from irkit.text.read.recovery import Recovery
+
+        return Recovery(self)
 
     def region(self, arguments: Sequence[Argument] = ()) -> ir.Region:
         self.expect("{", "to begin a region")
@@ -148,8 +162,8 @@ class OpReader(Parser):
         start, depth, dialect = self.pos, self.depth, self.default_dialect
         groups: list[ResultGroup] = []
         try:
-            if self.recovery.failures and (start, dialect) in self.recovery.failures:
-                raise self.recovery.failures[start, dialect]
+            if self.failures and (start, dialect) in self.failures:
+                raise self.failures[start, dialect]
             self._results(groups)
             op = self._op(sum([group[1] for group in groups]))
             self._bind(op, groups)
@@ -215,6 +229,8 @@ class OpReader(Parser):
 
     def _kept(self, name: str, written: str, result_count: int) -> ir.Op:
         """An op whose syntax is not known. Those inside it may leave out the same prefix."""
+        from irkit.text.read.template import read_template
+
         if result_count > MAX_UNTYPED_RESULTS:
             raise self.error(f"more than {MAX_UNTYPED_RESULTS} results", self.op_offset)
         outer = self.default_dialect

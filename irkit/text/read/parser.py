@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from irkit import ir
 from irkit.text.read.attributes import read_attribute, read_entries, read_location
 from irkit.text.read.memory import Meaning, Memory, holds_in_any_text
-from irkit.text.read.scanner import SUFFIX, Scanner, token
+from irkit.text.read.scanner import SUFFIX, Scanner, Token, token
 from irkit.text.read.scopes import Scopes, Use
 from irkit.text.read.tolerance import Tolerance
 from irkit.text.read.types import read_type
@@ -83,7 +83,7 @@ class Parser(Scanner):
         self.affine_spellings: Memory[Any] = Memory("affine")
 
     def recall(
-        self, spelling: re.Pattern[str], memory: Memory[Meaning], read: Callable[[], Meaning]
+        self, spelling: Token, memory: Memory[Meaning], read: Callable[[], Meaning]
     ) -> Meaning:
         """What `read` gives, unless it has read the same `spelling` before."""
         found = spelling.match(self.text, self.pos)

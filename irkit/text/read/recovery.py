@@ -13,7 +13,7 @@ from irkit import ir
 from irkit.ir import links, registry
 from irkit.ir.op import unknown_op_class
 from irkit.ir.strings import unquote
-from irkit.text.read.scanner import NAME, SPACE, STRING, SUFFIX
+from irkit.text.read.scanner import NAME, SPACE, STRING, SUFFIX, GiveUp
 from irkit.text.read.statements import ENTRY, code_end, opens_region, starts_statement
 from irkit.text.read.tolerance import Tolerance
 
@@ -31,10 +31,6 @@ _WANTS_END = re.compile(r"expected '[,)\[\]}>]'")
 _skip = re.compile(SPACE).match
 
 
-class GiveUp(ir.Error):
-    """An error after which reading cannot go on."""
-
-
 def _is_left_open(text: str, start: int, brace: int) -> bool:
     """Whether a `)` is missing before a region. The generic form has its regions in brackets."""
     header = re.sub(STRING, "", text[start:brace]).rstrip()
@@ -46,9 +42,6 @@ class Recovery:
         self.reader = reader
         self.unread: list[ir.Op] = []
         """Stand-ins for the ops that did not parse, and ops that were read only in part."""
-        self.failures: dict[tuple[int, str], ir.Error] = {}
-        """Of ops with regions, by offset and default dialect. To try one again each time that an
-        op around it fails would take exponential time."""
         self._unlabelled: list[ir.Block] = []
 
     def note(self, *diagnostics: ir.Diagnostic) -> None:
@@ -71,7 +64,7 @@ class Recovery:
         noted = reader.errors[first : first + 1]
         stand_in = self._stand_in(start, block)
         if (brace := self._read_past(stand_in, header, name)) is not None:
-            self.failures[start, reader.default_dialect] = error
+            reader.failures[start, reader.default_dialect] = error
         if noted:
             reader.errors[first] = self.placed(noted[0], start, reader.pos, brace)
         self._declare(stand_in, start, head.end(1))

@@ -25,21 +25,39 @@ MAX_DIGITS = 4000
 """Of a decimal integer; Python converts longer ones in quadratic time. Hex has no limit."""
 
 
-def token(pattern: str) -> re.Pattern[str]:
+class Token:
+    """A pattern that is compiled on first use, since most files need few of them."""
+
+    __slots__ = ("_pattern", "match")
+
+    def __init__(self, pattern: str) -> None:
+        self._pattern = pattern
+        self.match: Callable[[str, int], re.Match[str] | None] = self._compile_and_match
+
+    def _compile_and_match(self, text: str, at: int) -> re.Match[str] | None:
+        self.match = re.compile(self._pattern, re.ASCII).match
+        return self.match(text, at)
+
+
+def token(pattern: str) -> Token:
     """A pattern for `Scanner.match`, which also takes the space after the token."""
-    return re.compile(pattern + SPACE, re.ASCII)
+    return Token(pattern + SPACE)
 
 
 _skip = re.compile(SPACE).match
-_comma = token(",").match
+_comma = re.compile("," + SPACE).match
 _KEYWORD = token(f"({NAME})")
 _INTEGER = token(rf"(-?){SPACE}(0x[0-9A-Fa-f]+|[0-9]++(?!\.))")
 _SMALL_INTEGERS = token(r"\[(-?[0-9]{1,18}+(?:, ?-?[0-9]{1,18}+)*+)\]")
 _STRING = token(f"({STRING})")
 _SYMBOL = token(f"@(?:({NAME})|({STRING}))")
-_ANY_TOKEN = re.compile(rf"{STRING}|[%^#!@]?[\w$.]+|->|.", re.ASCII)
+_ANY_TOKEN = Token(rf"{STRING}|[%^#!@]?[\w$.]+|->|.")
 _SPACE_STARTS = frozenset(" \t\r\n/")
 _WORD_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.")
+
+
+class GiveUp(ir.Error):
+    """An error after which reading cannot go on."""
 
 
 class Scanner:
@@ -67,7 +85,7 @@ class Scanner:
         near = self.text[max(at - 4000, 0) : at].rpartition("\n")[2]
         return len(near) - len(near.lstrip())
 
-    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    def match(self, pattern: Token) -> re.Match[str] | None:
         """Take what a `token(...)` pattern matches here, if it does."""
         if found := pattern.match(self.text, self.pos):
             self.pos = found.end()

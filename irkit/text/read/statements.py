@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from irkit.text.read.scanner import NAME, SPACE, STRING, SUFFIX
@@ -64,13 +63,13 @@ class LostBrace(NamedTuple):
     partner: int
 
 
-@dataclass
 class _Open:
-    indent: int
-    """Of the op, which is not that of the brace's line if the op has several."""
-    column: int
-    brace: int
-    is_indented: bool = False
+    def __init__(self, indent: int, column: int, brace: int) -> None:
+        self.indent = indent
+        """Of the op, which is not that of the brace's line if the op has several."""
+        self.column = column
+        self.brace = brace
+        self.is_indented = False
 
 
 def _ends_region(line: str) -> bool:

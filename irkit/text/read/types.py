@@ -9,7 +9,7 @@ from irkit import ir
 from irkit.ir.bulk import MAX_NESTING
 from irkit.ir.floats import FORMATS
 from irkit.text.read.dialect import read_dialect_type
-from irkit.text.read.scanner import token
+from irkit.text.read.scanner import Token, token
 from irkit.text.read.suggestions import did_you_mean
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _INTEGER_TYPE = re.compile(r"([su]?)i([0-9]+)")
 _SIZE = token(r"([0-9]+|\?)")
-_PLAIN_SHAPE = re.compile(r"((?:[0-9]{1,18}+|\?)(?:x(?:[0-9]{1,18}+|\?)){0,99}+)x(?=[a-z!])")
+_PLAIN_SHAPE = Token(r"((?:[0-9]{1,18}+|\?)(?:x(?:[0-9]{1,18}+|\?)){0,99}+)x(?=[a-z!])")
 _TIMES = token("x")
 _VECTOR_SIZE_STARTS = tuple("[0123456789")
 _SIMPLE: dict[str, ir.Type] = {

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from irkit import ir
 from irkit.text.read.ops import OpReader
 from irkit.text.read.parser import Argument
-from irkit.text.read.recovery import GiveUp
+from irkit.text.read.scanner import GiveUp
 from irkit.text.read.shapes.shape import Body, RegionRead, next_op
 from irkit.text.read.tolerance import Tolerance
 
@@ -40,7 +40,8 @@ class AheadReader(OpReader):
         if start in self._read_ahead:
             region, self.pos = self._read_ahead.pop(start)
             errors, undefined = self._held_back.pop(start, ([], []))
-            self.recovery.note(*errors)
+            if errors:
+                self.recovery.note(*errors)
             self.scopes.undefined.update(undefined)
             if isinstance(region, ir.Error):
                 raise region

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
 from irkit.text.read.numbers import DIGITS, number_of_type
-from irkit.text.read.scanner import NAME, SUFFIX
+from irkit.text.read.scanner import NAME, SUFFIX, Token
 
 if TYPE_CHECKING:
     from irkit.text.read.parser import Parser
@@ -19,9 +19,9 @@ BLOCK = re.compile(rf"\^{SUFFIX}", re.ASCII)
 _around_number = re.compile(rf"({VALUE}[^-0-9%/\n]*+)(?<=[ (])(-?)({DIGITS})( : [^%]*+)").fullmatch
 _around_symbol = re.compile(rf'([^@"/]*+)@({NAME})([^@"]*+)', re.ASCII).fullmatch
 _LITERAL = r'(?:dense|affine_map|affine_set)<(?:[^<>"/\n]++|(?<=-)>|[<>]=)*+>'
-_around_literal = re.compile(rf"((?:{VALUE} = )?{NAME} )({_LITERAL})((?s:.*))").fullmatch
+_AROUND_LITERAL = Token(rf"((?:{VALUE} = )?{NAME} )({_LITERAL})((?s:.*))")
 _SUBSCRIPTS = rf"\[(?=[^\]0-9]*+[0-9])(?:{VALUE}|[-+*(), 0-9]++|mod|floordiv|ceildiv)++\]"
-_around_subscripts = re.compile(rf'([^\["/]*+)(?<={VALUE})({_SUBSCRIPTS})((?s:.*))').fullmatch
+_AROUND_SUBSCRIPTS = Token(rf'([^\["/]*+)(?<={VALUE})({_SUBSCRIPTS})((?s:.*))')
 _new_tuple = tuple.__new__
 
 
@@ -46,9 +46,9 @@ def find_holes(line: str) -> Holes:
         line, location = line[:cut] + "\nloc", len(line) - cut - 1
     if has_blocks := "^" in line:
         line = BLOCK.sub("\n^", line)
-    elif "<" in line and (found := _around_literal(line)):
+    elif "<" in line and (found := _AROUND_LITERAL.match(line, 0)):
         line, literal = f"{found[1]}\n<{found[3]}", found[2].partition("<")[0] + "<"
-    elif VALUE + "[" in line and (found := _around_subscripts(line)):
+    elif VALUE + "[" in line and (found := _AROUND_SUBSCRIPTS.match(line, 0)):
         line, literal = f"{found[1]}\n[{VALUE * found[2].count(VALUE)}]{found[3]}", "["
     elif number := _around_number(line):
         line = f"{number[1]}\n0{number[4]}"

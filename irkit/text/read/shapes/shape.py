@@ -8,7 +8,6 @@ that a `parse` depends on nothing but the text and the operands' types.
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irkit import ir
@@ -55,24 +54,33 @@ class Body(NamedTuple):
     """How many more the op has, which the text leaves out."""
 
 
-@dataclass(slots=True)
 class Shape:
-    cls: type[ir.Op]
-    operands: Picks
-    result_types: tuple[ir.Type, ...]
-    attributes: Attributes
-    name_offset: int
-    """The distance from the result's name to the op's."""
-    body: Body | None
-    successor_places: tuple[int, ...] = ()
-    """Of each successor, among the blocks that the line names."""
-    varying: str | None = None
-    """The key of the attribute that the line's number, symbol or literal goes into."""
-    claimed: Sequence[ir.Type] = ()
-    """The types that the text of an unknown op gives."""
-    successors: tuple[ir.Block, ...] = ()
-    location: Any = None
-    """This and `successors` are those of one line, once its holes are filled."""
+    def __init__(
+        self,
+        cls: type[ir.Op],
+        operands: Picks,
+        result_types: tuple[ir.Type, ...],
+        attributes: Attributes,
+        name_offset: int,
+        body: Body | None,
+        successor_places: tuple[int, ...] = (),
+        varying: str | None = None,
+        claimed: Sequence[ir.Type] = (),
+        successors: tuple[ir.Block, ...] = (),
+        location: Any = None,
+    ) -> None:
+        self.cls, self.operands, self.result_types = cls, operands, result_types
+        self.attributes, self.body = attributes, body
+        self.name_offset = name_offset
+        """The distance from the result's name to the op's."""
+        self.successor_places = successor_places
+        """Of each successor, among the blocks that the line names."""
+        self.varying = varying
+        """The key of the attribute that the line's number, symbol or literal goes into."""
+        self.claimed = claimed
+        """The types that the text of an unknown op gives."""
+        self.successors, self.location = successors, location
+        """Those of one line, once its holes are filled."""
 
 
 class RegionRead(NamedTuple):
