@@ -10,6 +10,7 @@ import irkit
 from irkit import define, ir
 from irkit.text.read import memory
 from irkit.text.read.file import read_module
+from irkit.text.read.ops import OpReader
 
 LINES = [
     "{r} = arith.addi {a}, {b} : i32",
@@ -113,6 +114,72 @@ def assert_memory_changes_nothing(text, lenient):
 @given(programs(), st.booleans())
 def test_shapes_change_nothing(text, lenient):
     assert_memory_changes_nothing(text, lenient)
+
+
+AFFINE_LINES = [
+    "{r} = affine.load %m[{i} + {n}, ({j} - {n}) mod 4] : memref<4x4xi32>",
+    "affine.store %a, %m[{e}, {j} * {n}] : memref<4x4xi32>",
+    "affine.store %a, %m[{n}, {e}] : memref<4x4xi32> // {i}",
+    "{r} = affine.load %m[{i} + {n}{more}] : memref<4x4xi32>",
+    "{r} = affine.load %m[{i} + {n}, symbol({j})] : memref<4x4xi32>",
+    "affine.prefetch %m[{i} + {n}, {j}], read, locality<3>, data : memref<4x4xi32>",
+    "{r} = memref.subview %m[{n}, {i}] [1, 1] [1, 1] : memref<4x4xi32> to memref<1x1xi32, strided<[4, 1], offset: ?>>",
+    "{r} = affine.apply affine_map<{inputs} -> ((d0 + {n}) floordiv 2 - d1)>({i}, {j})",
+    "{r} = affine.min affine_map<{inputs} -> (d0 * {n}{results})>({i}, {j})",
+    "{r} = affine.max affine_map<{inputs} -> (d1 - {n})>({i})[{j}] {{tag = affine_map<(d0) -> ({n})>}}",
+    "affine.if affine_set<{inputs} : (d0 - {n} >= d1, d1 <= 4)>({i}, {j}) {{\n}}",
+    "{r} = arith.constant dense<[{n}, 2{elements}]> : vector<2xi8>",
+    "{r} = arith.constant dense<{n}> : vector<[2]xi8>",
+    "{r} = arith.constant dense<[{n}, 1]> : vector<[2]xi8>",
+]
+
+
+@st.composite
+def affine_programs(draw):
+    forms = draw(st.lists(st.sampled_from(AFFINE_LINES), min_size=1, max_size=3))
+    slips = draw(st.booleans())
+
+    def pick(*usual, slip=()):
+        return draw(st.sampled_from([*usual * 4, *(slip if slips else ())]))
+
+    lines = [
+        pick(*forms).format(
+            r=f"%v{number}",
+            n=pick(0, 1, 3, slip=[300, 1 << 64, "1.5"]),
+            i=pick("%i", "%j", slip=["%a", "%i#0", "%missing"]),
+            j=pick("%i", "%j", "%k"),
+            e=pick("%i", "2", "-%k floordiv 2", "%j - %j", slip=["%i * %j", "%i %j", "(%i"]),
+            more=pick(", 0", ", %k", slip=["", ", 0, 1"]),
+            inputs=pick("(d0, d1)", "(d1, d0)", slip=["(d0)[d1]", "(d0)", "(d0, d0)"]),
+            results=pick("", ", d1", slip=[", d2"]),
+            elements=pick("", slip=[", 3"]),
+        )
+        for number in range(draw(st.integers(4, 16)))
+    ]
+    return "\n".join([HEADER, *lines, "return", "}"])
+
+
+@settings(max_examples=100)
+@given(affine_programs(), st.booleans())
+def test_holes_for_maps_and_constants_change_nothing(text, lenient):
+    assert_memory_changes_nothing(text, lenient)
+
+
+def test_lines_with_new_maps_and_constants_are_read_by_shape():
+    def function(numbers):
+        lines = [
+            f"%x{n} = affine.load %m[%i + {n}, %i mod {n}] : memref<4x4xi32>\n"
+            f"%y{n} = affine.apply affine_map<(d0) -> (d0 * {n})>(%j)\n"
+            f"%z{n} = arith.constant dense<[{n}, 0]> : vector<2xi8>\n"
+            for n in numbers
+        ]
+        return f"{HEADER}\n{''.join(lines)}return\n}}"
+
+    irkit.parse(function(range(2, 6)))
+    read_in_full = OpReader.op_into
+    with mock.patch.object(OpReader, "op_into", autospec=True, side_effect=read_in_full) as spy:
+        irkit.parse(function(range(10, 40)))
+    assert spy.call_count <= 2  # the function and its return
 
 
 LOOP = "scf.for %n = %i to %j step %k {\n  %t = arith.addi %a, %b : i32\n}\n"
