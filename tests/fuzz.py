@@ -10,9 +10,11 @@ import resource
 import signal
 import sys
 import tempfile
+import time
 import traceback
+import warnings
 from collections import Counter
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from pathlib import Path
 
 from fuzzing.readers import READERS
@@ -50,10 +52,11 @@ def _kind(fault):
     return f"{type(fault).__name__} in {Path(frame.filename).name}:{frame.lineno} {frame.name}"
 
 
-def fuzz(name, cases, kept):
+def fuzz(name, cases, kept, seconds):
+    deadline = time.process_time() + seconds
     outcomes, faults = Counter(), {}
     with tempfile.TemporaryDirectory() as folder:
-        for suffix, data in cases:
+        for suffix, data in takewhile(lambda _: time.process_time() < deadline, cases):
             signal.setitimer(signal.ITIMER_PROF, MAX_SECONDS)
             try:
                 outcomes[
@@ -80,17 +83,20 @@ def main():
     parser.add_argument("samples", nargs="*", type=Path, help="files, or folders of them")
     parser.add_argument("--reader", action="append", choices=READERS, help="all by default")
     parser.add_argument("--count", type=int, default=100_000, help="inputs for each reader")
+    parser.add_argument("--seconds", type=float, default=180, help="at most, for each reader")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, default=Path("fuzz-faults"), help="where faults go")
     arguments = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_AS, (MAX_BYTES, MAX_BYTES))
+    warnings.simplefilter("ignore", UserWarning)  # of ops that are kept as text
     signal.signal(signal.SIGPROF, _give_up)
     files = sorted(file for path in arguments.samples for file in (path, *path.rglob("*")))
     faults = 0
     for name in arguments.reader or READERS:
         reader = READERS[name]
         more = [reader.sample_of(file) for file in files if file.suffix in reader.suffixes]
-        faults += fuzz(name, inputs(reader, arguments.seed, arguments.count, more), arguments.keep)
+        cases = inputs(reader, arguments.seed, arguments.count, more)
+        faults += fuzz(name, cases, arguments.keep, arguments.seconds)
     return bool(faults)
 
 

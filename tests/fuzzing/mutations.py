@@ -3,7 +3,7 @@
 import re
 import struct
 
-_TOKEN = re.compile(r'\s+|"[^"\n]*"|[%^#!@]?[A-Za-z_][\w$.]*|%\d+|\d+(?:\.\d+)?|->|.', re.DOTALL)
+_TOKEN = re.compile(r'\s+|"[^"\n]*"|[%^#!@]?[A-Za-z_][\w$.]*|%\d+|\d+x\w*|\d+(?:\.\d+)?|->|.', re.DOTALL)
 _NUMBERS = [0, 1, 2, 3, 7, 64, 65, 255, 1 << 16, 1 << 24, (1 << 31) - 1, (1 << 32) - 1]
 _WIDE_NUMBERS = [*_NUMBERS, -1, -2, -(1 << 31), (1 << 63) - 1, -(1 << 63), 1 << 64]
 _STRAYS = [*'<>(){}[],:=?*-"\\\n\r\0\xa0\u201c\ufeff\udcff\u0663', "", "->", '""', "1.0e999", "0x"]
@@ -47,6 +47,8 @@ def mutate_bytes(random, data, other):
 def _kind(token):
     if re.fullmatch(r"[su]?i\d+|b?f\d+|index", token):
         return "type"
+    if re.match(r"\d+x", token):
+        return "shape"
     if token[0].isalpha():
         return token.partition(".")[0] if "." in token else "word"
     return "number" if token[0].isdigit() else token[0]
@@ -58,7 +60,12 @@ def _replace_token(random, tokens, others):
     if not (places := [at for at in places if not tokens[at].isspace()]):
         return
     kind = _kind(old := tokens[random.choice(places)])
-    if kind == "number":
+    if kind == "shape":
+        sizes = re.split(r"(\d+)(?=x)", old)
+        at = random.randrange(len(sizes) // 2) * 2 + 1
+        sizes[at] = random.choice(["?", "?", "0", "1", "2", "2x3", str(random.choice(_NUMBERS))])
+        new = "".join(sizes).replace("xf32", random.choice(["xf32", "xf32", "xi1", "xindex"]))
+    elif kind == "number":
         new = str(random.choice(_WIDE_NUMBERS))
     elif kind == "type" and random.random() < 0.5:
         new = random.choice(_ODD_TYPES)
@@ -95,6 +102,13 @@ def mutate_log(random, data, other):
     dumps, borrowed = (re.split(rb"(?m)^(?=// -----//)", each) for each in (data, other))
     shuffle(random, dumps, borrowed, longest=2)
     return b"".join(dumps)
+
+
+def mutate_reproducer(random, data, other):
+    """Mostly in the resource, and there in the pipeline."""
+    mark = random.choice([b"", b"{-#", b'pipeline: "', b'pipeline: "'])
+    start, borrowed = (max(each.find(mark), 0) for each in (data, other))
+    return data[:start] + mutate_text(random, data[start:], other[borrowed:])
 
 
 def _instructions(data):
@@ -171,12 +185,13 @@ def mutate_message(random, root, other):
 
 
 def mutate_json(random, root):
-    """Give a field a value of another JSON type, which no message could hold."""
+    """Give a field a value that no message could hold, or add a field from a later spec."""
     holders = [root]
     for holder in holders:
         items = holder.values() if isinstance(holder, dict) else holder
         holders += [item for item in items if item and isinstance(item, dict | list)]
     holder = random.choice(holders)
-    key = random.choice([*holder, "@type"] if isinstance(holder, dict) else range(len(holder)))
+    key = random.choice([*holder, "@type", "newer", "unknownJson"] if isinstance(holder, dict) else range(len(holder)))
     scalars = [None, True, "", "x", "\ud800", 1.5, 10**400, float("inf"), float("nan"), -1, 1 << 40]
+    scalars += [f"{holder[key]}_NEWER"] * 4 if key in holder and isinstance(holder, dict) else []
     holder[key] = random.choice([*scalars, [], {}, [None], [[]], {"@type": "a/b"}, {"@type": 1}])

@@ -1,21 +1,13 @@
-"""For each reader: its samples, how to change one, and what must hold for any input.
+"""For each reader: its samples, how to change one, and its check."""
 
-A check returns whether the input was accepted. What was read must print, and that text must parse.
-A writer for another format may refuse it, but only with an `irkit.Error`.
-"""
-
-import contextlib
 import json
 from collections.abc import Callable
 from typing import NamedTuple
 
 from google.protobuf import json_format, text_format
 
-import irkit
-from fuzzing import mutations, samples
-from irkit.formats.llvm_ir import to_llvm_ir
-from irkit.formats.spirv import serialize
-from irkit.formats.substrait import encodings, export_plan
+from fuzzing import checks, mutations, samples
+from irkit.formats.substrait import encodings
 from irkit.formats.substrait.descriptors import message_class
 
 
@@ -27,38 +19,6 @@ class Reader(NamedTuple):
     suffixes: tuple
     """Of the files that can be further samples."""
     sample_of: Callable = lambda path: path.read_bytes()
-
-
-def _loaded(load, *arguments):
-    try:
-        return load(*arguments)
-    except irkit.Error as error:
-        assert str(error)
-        return None
-
-
-def _check_module(path):
-    if (module := _loaded(irkit.load, path)) is None:
-        return False
-    irkit.parse(text := str(module))
-    if "llvm." in text:
-        _loaded(to_llvm_ir, module)
-    if "spirv.module" in text:
-        _loaded(serialize, module)
-    if "substrait.plan" in text:
-        _loaded(export_plan, module, "binary" if path.suffix == ".pb" else "json")
-    return True
-
-
-def _check_log(path):
-    if (trace := _loaded(irkit.load_dump, path)) is None:
-        return False
-    assert repr(trace)
-    for run in trace.passes[-3:]:
-        list(run.diff)
-    with contextlib.suppress(irkit.Error):  # a dump is parsed only now
-        str(trace.passes[-1].module)
-    return True
 
 
 def _repeated(mutate, suffix):
@@ -75,11 +35,11 @@ def _mutate_plan(random, data, other):
     for _ in range(random.choice([1, 1, 2, 3, 6])):
         mutations.mutate_message(random, plan, donor)
     roll = random.random()
-    if roll < 0.6:
+    if roll < 0.5:
         return ".pb", plan.SerializeToString()
-    if roll < 0.75:
+    if roll < 0.62:
         return ".pb", mutations.mutate_bytes(random, plan.SerializeToString(), other)
-    if roll < 0.82:
+    if roll < 0.68:
         text = text_format.MessageToString(plan).encode()
         return ".textpb", mutations.mutate_text(random, text, text)
     fields = json_format.MessageToDict(plan)
@@ -95,13 +55,18 @@ def _plan_of(path):
     return encodings.decode(path.read_bytes(), encoding, "Plan", path.name).SerializeToString()
 
 
+def _reader(samples, mutate, check, suffix):
+    return Reader(samples, _repeated(mutate, suffix), check, (suffix,))
+
+
 READERS = {
-    "text": Reader(
-        samples.texts, _repeated(mutations.mutate_text, ".mlir"), _check_module, (".mlir",)
+    "text": _reader(samples.texts, mutations.mutate_text, checks.module, ".mlir"),
+    "tensors": _reader(samples.tensor_texts, mutations.mutate_text, checks.tensor_text, ".mlir"),
+    "log": _reader(samples.logs, mutations.mutate_log, checks.log, ".log"),
+    "reproducer": Reader(
+        samples.reproducers, _repeated(mutations.mutate_reproducer, ".mlir"), checks.reproducer, ()
     ),
-    "log": Reader(samples.logs, _repeated(mutations.mutate_log, ".log"), _check_log, (".log",)),
-    "spirv": Reader(
-        samples.binaries, _repeated(mutations.mutate_spirv, ".spv"), _check_module, (".spv",)
-    ),
-    "substrait": Reader(samples.plans, _mutate_plan, _check_module, (".pb", ".json"), _plan_of),
+    "spirv": _reader(samples.binaries, mutations.mutate_spirv, checks.module, ".spv"),
+    "substrait": Reader(samples.plans, _mutate_plan, checks.module, (".pb", ".json"), _plan_of),
+    "extension": _reader(samples.extensions, mutations.mutate_text, checks.extension, ".yaml"),
 }

@@ -7,6 +7,7 @@ from fuzz import check, inputs
 from fuzzing.readers import READERS
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("name", READERS)
 def test_every_input_gives_a_result_or_an_error(name, tmp_path):
     reader = READERS[name]
