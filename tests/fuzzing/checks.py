@@ -77,7 +77,7 @@ def log(path):
                 _asked(getattr, run, name)
         _asked(getattr, trace, "input")
         if last := _asked(getattr, trace.passes[-1], "module"):  # a dump is parsed only now
-            assert str(last) and repr(trace.lineage(last.walk()[-1]))
+            assert str(last) and repr(_asked(trace.lineage, last.walk()[-1]))
     return True
 
 

@@ -3,7 +3,9 @@
 import re
 import struct
 
-_TOKEN = re.compile(r'\s+|"[^"\n]*"|[%^#!@]?[A-Za-z_][\w$.]*|%\d+|\d+x\w*|\d+(?:\.\d+)?|->|.', re.DOTALL)
+_TOKEN = re.compile(
+    r'\s+|"[^"\n]*"|[%^#!@]?[A-Za-z_][\w$.]*|%\d+|\d+x\w*|\d+(?:\.\d+)?|->|.', re.DOTALL
+)
 _NUMBERS = [0, 1, 2, 3, 7, 64, 65, 255, 1 << 16, 1 << 24, (1 << 31) - 1, (1 << 32) - 1]
 _WIDE_NUMBERS = [*_NUMBERS, -1, -2, -(1 << 31), (1 << 63) - 1, -(1 << 63), 1 << 64]
 _STRAYS = [*'<>(){}[],:=?*-"\\\n\r\0\xa0\u201c\ufeff\udcff\u0663', "", "->", '""', "1.0e999", "0x"]
@@ -191,7 +193,11 @@ def mutate_json(random, root):
         items = holder.values() if isinstance(holder, dict) else holder
         holders += [item for item in items if item and isinstance(item, dict | list)]
     holder = random.choice(holders)
-    key = random.choice([*holder, "@type", "newer", "unknownJson"] if isinstance(holder, dict) else range(len(holder)))
+    key = random.choice(
+        [*holder, "@type", "newer", "unknownJson"]
+        if isinstance(holder, dict)
+        else range(len(holder))
+    )
     scalars = [None, True, "", "x", "\ud800", 1.5, 10**400, float("inf"), float("nan"), -1, 1 << 40]
     scalars += [f"{holder[key]}_NEWER"] * 4 if key in holder and isinstance(holder, dict) else []
     holder[key] = random.choice([*scalars, [], {}, [None], [[]], {"@type": "a/b"}, {"@type": 1}])

@@ -30,7 +30,16 @@ _ON_TENSORS = _FUNCTION.replace(
     %pred: tensor<i1>, %size: tensor<1xi32>, %after: !stablehlo.token, %z_1: complex<f32>,
     %z_2: complex<f32>""",
 )
-_TENSOR_DIALECTS = "tensor", "linalg", "bufferization", "index", "complex", "tosa", "stablehlo", "chlo"
+_TENSOR_DIALECTS = (
+    "tensor",
+    "linalg",
+    "bufferization",
+    "index",
+    "complex",
+    "tosa",
+    "stablehlo",
+    "chlo",
+)
 _REPRODUCER = """{{-#
   external_resources: {{
     mlir_reproducer: {{
@@ -139,7 +148,9 @@ def extensions():
     """Each function of the standard files that is short, in a file of its own."""
     found = []
     for path in sorted(Path(next(iter(substrait_extensions.extensions.__path__))).glob("func*")):
-        for kind, listed in re.findall(r"(?ms)^(\w+_functions:\n)(.*?)(?=^\w|\Z)", path.read_text("utf-8")):
+        for kind, listed in re.findall(
+            r"(?ms)^(\w+_functions:\n)(.*?)(?=^\w|\Z)", path.read_text("utf-8")
+        ):
             functions = re.findall(r"(?ms)^  -\s.*?(?=^  -\s|\Z)", listed)
             found += [f"urn: extension:a:b\n{kind}{each}" for each in functions if len(each) < 1500]
     return [text.encode() for text in found]

@@ -230,4 +230,5 @@ def encode(tree: Tree, encoding: str, kind: str, join_names: str) -> bytes:
         else:
             newer_json.put_back(inner)
     layout: Any = {"separators": (",", ":")} if encoding == "json" else {"indent": 2}
-    return (json.dumps(fields, ensure_ascii=False, **layout) + "\n").encode()
+    text = json.dumps(fields, ensure_ascii=False, **layout) + "\n"
+    return text.encode(errors="backslashreplace")  # a newer field may hold half a surrogate pair

@@ -20,12 +20,20 @@ from irkit.text.read.suggestions import is_mistaken_op, lacks_punctuation
 from irkit.text.read.tolerance import Tolerance
 
 _ENDS_LINE = re.compile(r"\n[ \t]*\Z").search
+_UNREAD_END = "its terminator is not understood"
 
 
 @cache
 def _open_prefixes() -> tuple[str, ...]:
     opened = filter(registry.is_open, registry.shipped_dialects())
     return tuple([f"{quote}{dialect}." for dialect in opened for quote in ("", '"')])
+
+
+def _ends_unread(op: ir.Op) -> bool:
+    """With an unknown terminator of its own dialect, there is no telling what an op gives."""
+    ends = [block._last for region in op._regions for block in region]
+    is_unread = any(end and not end.is_registered and end.dialect == op.dialect for end in ends)
+    return is_unread and op.name.startswith(_open_prefixes())
 
 
 class LenientReader(OpReader):
@@ -85,8 +93,8 @@ class LenientReader(OpReader):
             del self.errors[errors:]
             raise fault from None
         message = f"'{name}' is kept as an unknown op, since MLIR 22 does not spell it so"
-        if self.would_warn(message):
-            cause = fault.diagnostics[0]
+        cause = fault.diagnostics[0]
+        if cause.message != _UNREAD_END and self.would_warn(message):  # that has its own warning
             self.warn(message, self.recovery.placed_in_op(cause, start), cause.message)
         return self._placed(op, start)
 
@@ -116,6 +124,8 @@ class LenientReader(OpReader):
         if is_generic and self.text.startswith(_open_prefixes(), op._offset):
             if fault := attribute_fault(op):
                 return self.error(fault, op._offset)
+        if op._regions and op.is_registered and _ends_unread(op):
+            return self.error(_UNREAD_END, op._offset)
         if isinstance(op, Tightened) and (fault := op.version_fault()):
             return self.error(fault, op._offset)
         if self.is_lenient:

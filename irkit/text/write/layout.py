@@ -95,8 +95,8 @@ class Layout(Printer):
             try:
                 check(op, False)
                 text = format(op, self)
-            except Exception:
-                if not find_faults(op):
+            except Exception as error:
+                if not isinstance(error, ir.Invalid) and not find_faults(op):
                     raise  # the fault is in `format`, not in the op
                 self.pending_regions.clear()
                 self.pending_locations.clear()

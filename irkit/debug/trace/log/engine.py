@@ -316,7 +316,7 @@ class TextTrace(Trace):
             if snapshot and op._source and vars(snapshot).get("source") is op._source:
                 if snapshot is not self._stage(stage) and not self.precedes(stage):
                     return None
-                return stage, snapshot.node_of(op).id
+                return (stage, snapshot.node_of(op).id) if snapshot.outline.owners else None
         return None
 
     def _find_row(self, index: int, owner: int) -> tuple[int, int] | None:
