@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.define import constant_of, integer_of
-from irkit.define.accessors import field_attribute
 from irkit.dialects import arith, llvm
 from irkit.dialects.arith import expand
 from irkit.dialects.llvm import intrinsics
@@ -115,7 +114,9 @@ def lower_remsi_by_minus_one(op: arith.RemSI, rewriter: LLVMRewriter) -> Rewrite
 
 @cache
 def _predicate(name: str) -> Attributes:
-    return Attributes(predicate=field_attribute(llvm.ICmp.declaration.fields["predicate"], name))
+    stored = llvm.ICmp.declaration.fields["predicate"].kind.store(name)
+    assert stored is not None
+    return Attributes(predicate=stored)
 
 
 @patterns.add

@@ -133,11 +133,11 @@ class LenientReader(OpReader):
         else:
             # A bare word on a new line may be an op of the enclosing dialect.
             word = ends_line and self.peek_keyword()
-            is_over = OP_START.match(self.text, self.pos) or self.peek(("{-#", '"'))
+            is_over = bool(OP_START.match(self.text, self.pos)) or self.peek(("{-#", '"'))
             name = self.full_name(word) if word else ""
             is_over = is_over or bool(name and (registry.find_op(name) or is_mistaken_op(name)))
             if ends_line and not is_over:
                 from irkit.text.read.statements import DEFINES_BY_OP
 
-                is_over = DEFINES_BY_OP(self.text, self.pos)
+                is_over = bool(DEFINES_BY_OP(self.text, self.pos))
         return None if is_over else self.error("expected the end of the op")

@@ -22,7 +22,7 @@ _MOMENT = 0.03
 
 def cells_run() -> int:
     """Any of them may have edited the IR that a view is halfway through."""
-    return getattr(get_ipython(), "execution_count", 0)  # type: ignore[no-untyped-call]
+    return getattr(get_ipython(), "execution_count", 0)
 
 
 class WorkingAhead(View):

@@ -100,7 +100,8 @@ class Translation:
         self._newer = dict[ir.Op | None, ir.Op]()
         for op in plan.walk():
             if may_mean_more(op):
-                self._newer[op if isinstance(op, ops.Relation) else op.enclosing(ops.Relation)] = op
+                around = (x for x in (op, *op.ancestors()) if isinstance(x, ops.Relation))
+                self._newer[next(around, None)] = op
             taken += op.field_names if isinstance(op, ops.Read) else ()
             taken += (op.table.root, *op.table.nested) if isinstance(op, ops.NamedTable) else ()
         self.names = Names(taken)
