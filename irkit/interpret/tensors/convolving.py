@@ -14,7 +14,7 @@ import numpy as np
 from irkit.interpret.tensors.arranging import concatenate, pad, windows
 from irkit.interpret.tensors.numbers import dtype_for
 from irkit.interpret.tensors.products import add_in_order, arithmetic, keeps_order
-from irkit.interpret.tensors.reductions import contract
+from irkit.interpret.tensors.reductions import matrix_product
 from irkit.interpret.tensors.values import Tensor, make_room, spread
 
 if TYPE_CHECKING:
@@ -41,14 +41,13 @@ def transpose(tensor: Tensor, order: Numbers) -> Tensor:
 
 def matmul(machine: Machine, lhs: Tensor, rhs: Tensor, start: Tensor | None = None) -> Tensor:
     """Of shapes (batch, m, k) and (batch, k, n). `start` broadcasts to the result."""
-    (batch, m, k), n = lhs.shape, rhs.shape[2]
+    (batch, m, _), n = lhs.shape, rhs.shape[2]
     shape = make_room(machine, (batch, m, n), lhs.element)
     if not (lhs.size and rhs.size):
         return (start or zeros(lhs.element)).broadcast(shape)
     if start and keeps_order(lhs.element, lhs.size * n):
         return add_in_order(machine, start.broadcast(shape), lhs, rhs)
-    sums = contract(machine, lhs.reshaped((batch, m, k, 1)), rhs.reshaped((batch, 1, k, n)), [2])
-    return _plus(machine, sums.reshaped(shape), start)
+    return _plus(machine, matrix_product(machine, lhs, rhs), start)
 
 
 def _plus(machine: Machine, sums: Tensor, start: Tensor | None) -> Tensor:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _LONG_ROW = 256
 """From this length on, a call of NumPy for each row costs little."""
 _PRODUCTS_PER_STEP = 4096
+_PRODUCT = "bmk,bkn->bmn"
 
 
 def is_reorderable(kernel: ArrayKernel) -> bool:
@@ -79,33 +80,47 @@ def contract(machine: Machine, lhs: Tensor, rhs: Tensor, axes: Collection[int]) 
     The axes stay, with size 1. Integers are exact, and floats are summed in the order of BLAS.
     """
     shape = np.broadcast_shapes(lhs.shape, rhs.shape)
-    machine.charge_array(math.prod(shape), _PRODUCTS_PER_STEP)
     summed, kept = sorted(axes), [axis for axis in range(len(shape)) if axis not in axes]
     left = [axis for axis in kept if rhs.shape[axis] == 1]
     right = [axis for axis in kept if lhs.shape[axis] == 1 and axis not in left]
     batch = [axis for axis in kept if axis not in left + right]
 
-    def matrices(tensor: Tensor, rows: list[int], columns: list[int], absent: list[int]) -> Array:
-        whole = spread(tensor.data, tuple(1 if i in absent else n for i, n in enumerate(shape)))
+    def matrices(tensor: Tensor, rows: list[int], columns: list[int], absent: list[int]) -> Tensor:
+        whole = tensor.broadcast([1 if axis in absent else n for axis, n in enumerate(shape)])
         counts = [math.prod([shape[axis] for axis in group]) for group in (batch, rows, columns)]
-        return whole.transpose(batch + rows + columns + absent).reshape(counts)
+        return whole.moved(lambda x: x.transpose(batch + rows + columns + absent).reshape(counts))
 
     a, b = matrices(lhs, left, summed, right), matrices(rhs, summed, right, left)
     order = batch + left + right + summed
     sizes = [1 if axis in axes else shape[axis] for axis in order]
-    data = _product(machine, a, b, lhs.element).reshape(sizes).transpose(np.argsort(order))
-    marks = [x.poison.max(tuple(axes), keepdims=True) for x in (lhs, rhs) if x.poison is not None]
+    sums = matrix_product(machine, a, b)
+    return sums.moved(lambda x: x.reshape(sizes).transpose(np.argsort(order)))
+
+
+def matrix_product(machine: Machine, lhs: Tensor, rhs: Tensor) -> Tensor:
+    """Of shapes (batch, m, k) and (batch, k, n), with sums as `contract` takes them."""
+    machine.charge_array(lhs.size * rhs.shape[2], _PRODUCTS_PER_STEP)
+    data, summed = _product(machine, lhs.data, rhs.data, lhs.element), ((lhs, 2), (rhs, 1))
+    marks = [x.poison.max(axis, keepdims=True) for x, axis in summed if x.poison is not None]
     return Tensor(data, lhs.element, any_poison(marks))
 
 
 def _product(machine: Machine, a: Array, b: Array, element: ir.Type) -> Array:
     if a.dtype.kind != "i":
         with np.errstate(all="ignore"):
-            found: Array = np.ascontiguousarray(a) @ np.ascontiguousarray(b)
+            is_outer = a.shape[-1] == 1  # which `@` does not give to BLAS
+            found: Array = np.einsum(_PRODUCT, a, b) if is_outer else _for_blas(a) @ _for_blas(b)
         return np.where(is_nan, np.nan, found) if (is_nan := np.isnan(found)).any() else found
     bound = a.shape[-1] * math.prod([max(int(x.max()), -int(x.min())) for x in (a, b)])
     if bound < 1 << 53:  # so every partial sum is exact as a float
         dtype = np.float32 if bound < 1 << 24 else np.float64
         return wrap((a.astype(dtype) @ b.astype(dtype)).astype(np.int64), element)
     machine.charge_array(a.size * b.shape[-1])
-    return wrap(np.einsum("bmk,bkn->bmn", a, b), element)
+    return wrap(np.einsum(_PRODUCT, a, b), element)
+
+
+def _for_blas(matrices: Array) -> Array:
+    """It reads a transposed matrix where it lies."""
+    return (
+        matrices if matrices.swapaxes(1, 2).flags.c_contiguous else np.ascontiguousarray(matrices)
+    )

@@ -166,7 +166,7 @@ def test_a_double_near_a_tie_of_f32_is_never_passed_as_sure():
     for tie in ties:
         for ulps, is_near in (0, True), (40, True), (-40, True), (4000, False):
             near = (np.array([tie]).view(np.int64) + ulps).view(np.float64)
-            assert _rounded_surely(np.copy, (near,), ir.f32).where.any() == is_near
+            assert _rounded_surely(np.positive, (near,), ir.f32).where.any() == is_near
 
 
 def test_redoing_elements_leaves_the_operands_alone():

@@ -40,7 +40,8 @@ def _start(machine: Machine, factor: Tensor) -> Tensor | None:
 def _grouped(tensor: Tensor, *groups: Sequence[int]) -> Tensor:
     """With one dimension for each group of its own."""
     sizes = [math.prod([tensor.shape[axis] for axis in group]) for group in groups]
-    return transpose(tensor, [axis for group in groups for axis in group]).reshaped(sizes)
+    order = [axis for group in groups for axis in group]
+    return tensor.moved(lambda array: array.transpose(order).reshape(sizes))
 
 
 @runs(hlo.DotGeneral, hlo.Dot)
