@@ -116,3 +116,21 @@ def test_a_plain_query_stays_optimized():
 def test_a_refusal_names_the_construct(query, message):
     with pytest.raises(irkit.Error, match=message):
         substrait.from_sql(query, TABLES)
+
+
+def test_a_long_chain_of_conditions():
+    query = "select a from t where " + " or ".join(f"a + b = {n}" for n in range(4, 104))
+    plan = substrait.from_sql(query, TABLES)
+    assert substrait.to_bytes(plan)
+    assert TRIAL.outcome(query) == "same"
+
+
+def doublings(count):
+    steps = [f"c{n + 1} as (select a from c{n} union select a from c{n})" for n in range(count)]
+    return f"with c0 as (select a from t), {', '.join(steps)} select a from c{count}"
+
+
+def test_with_queries_that_double():
+    assert TRIAL.outcome(doublings(7)) == "same"
+    with pytest.raises(irkit.Error, match="read too often"):
+        substrait.from_sql(doublings(30), TABLES)

@@ -37,6 +37,8 @@ _MOST_STORED = 1_000_000
 _DEPTH, _GREATEST_DEPTH = 24, 120
 """DuckDB's time to plan a query grows faster than its steps. So a chain is cut by storing a step,
 if it has few enough rows; and at the greatest depth, whatever it has."""
+_MOST_STEPS = 250
+"""A bushy tree is cut too, since DuckDB takes fewer than 1,000 steps in a query."""
 _UNITS = {0: "s", 3: "ms", 6: "us", 9: "ns"}
 
 
@@ -151,14 +153,15 @@ class Run:
             self._stored[step] = table
 
     def _shorten(self, last: Sequence[Step]) -> None:
-        depths = dict[Step, int]()
+        depths, sizes = dict[Step, int](), dict[Step, int]()
         for step in self._pending(last):
             if failure := self._failures.get(step):
                 raise failure
             depth = 1 + max([depths.get(need, 0) for need in step.needs], default=0)
-            if depth % _DEPTH == 0:
+            size = 1 + sum([sizes.get(need, 0) for need in step.needs])
+            if depth % _DEPTH == 0 or size > _MOST_STEPS:
                 self._store(step, _MOST_STORED if depth < _GREATEST_DEPTH else None)
-            depths[step] = 0 if step in self._stored else depth
+            depths[step], sizes[step] = (0, 0) if step in self._stored else (depth, size)
 
     def _rows(self, last: Sequence[Step], query: str) -> Any:
         self._shorten(last)

@@ -19,6 +19,8 @@ from irkit.formats.substrait.planning.queries import plan_as_written
 from irkit.formats.substrait.planning.session import Session, decoded
 from irkit.ir.bulk import deep_recursion
 
+_MOST_REPEATED = 100_000
+
 
 class Planner:
     def __init__(self, tables: Tables, database: Any) -> None:
@@ -35,6 +37,8 @@ class Planner:
                 if words := losses.suspect_words(query) or ("" if losses.repair(plan) else "CASE"):
                     raise syntax.Unsupported(f"{words} in a syntax that only DataFusion reads")
                 return plan
+            if syntax.repeated_size(tree) > _MOST_REPEATED:
+                raise syntax.invalid("its WITH queries are read too often, and each read is a copy")
             if not (are_read_alike(query, tree) and losses.is_kept(tree, optimize=optimize)):
                 return self._as_written(query, tree, optimize)
             try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from irkit.formats.substrait.planning.formulas import LIKES, LONGEST_CHAIN
 from irkit.formats.substrait.planning.syntax import (
     Node,
     arguments,
@@ -16,11 +17,10 @@ from irkit.formats.substrait.planning.syntax import (
 
 _WORDS = re.compile(r"\b(?:isnull|notnull)\b|\b0[xb]", re.I)
 _CLASSES = {
-    *("COLUMN_REF", "STAR", "COMPARISON", "CONJUNCTION", "BETWEEN", "CASE", "OPERATOR"),
+    *("COLUMN_REF", "STAR", "COMPARISON", "BETWEEN", "CASE", "OPERATOR"),
     *("SUBQUERY", "WINDOW"),
 }
 _SOURCES = "BASE_TABLE", "JOIN", "SUBQUERY", "EXPRESSION_LIST", "EMPTY"
-_LIKES = "~~", "!~~", "~~*", "!~~*"
 _UNFOLDED = {
     *("+", "-", "*", "%", "count", "count_star", "sum", "avg", "min", "max"),
     *("bool_and", "bool_or", "array_agg", "string_agg", "stddev", "stddev_samp", "stddev_pop"),
@@ -43,7 +43,7 @@ def _is_test(node: Node) -> bool:
     return (
         node.get("class") in ("COMPARISON", "BETWEEN")
         or node.get("type", "").startswith(("COMPARE_", "OPERATOR_IS_"))
-        or node.get("function_name") in _LIKES
+        or node.get("function_name") in LIKES
         or node.get("subquery_type") == "ANY"
     )
 
@@ -54,7 +54,7 @@ def _operands(node: Node) -> list[Node]:
 
 def _is_alike_call(call: Node) -> bool:
     name, given = call["function_name"].lower(), arguments(call)
-    if name in _LIKES:  # in DataFusion, a backslash escapes
+    if name in LIKES:  # in DataFusion, a backslash escapes
         return (pattern := _text(given[1])) is not None and "\\" not in pattern
     if name == "||":  # which binds tighter there
         return all(each["function_name"] == name for each in given if "is_operator" in each)
@@ -91,6 +91,8 @@ def _is_alike(node: Node) -> bool:
             name = node["type_expr"].get("type_name", "").upper()
             is_day = re.fullmatch(r"\d{4}-\d\d-\d\d", _text(node["child"]) or "")
             return _is_test(node["child"]) if name == "BOOLEAN" else name == "DATE" and bool(is_day)
+        case "CONJUNCTION":
+            return len(node["children"]) <= LONGEST_CHAIN
         case "FUNCTION":
             return _is_alike_call(node)
     return node["class"] in _CLASSES

@@ -90,6 +90,7 @@ class Builder:
         self.block = ir.Block()
         self.declarations: dict[str, ops.ExtensionFunction] = {}
         self._rows: list[_Row] = []
+        self._essences: dict[int, tuple[Node, Hashable]] = {}
 
     def add(self, op: _Op) -> _Op:
         return self.block.insert(op)
@@ -136,7 +137,7 @@ class Builder:
     def ready(self, node: Node, scope: Scope) -> Typed | None:
         """A column, or else a subquery."""
         if node["class"] != "CONSTANT":
-            key = essence(node)
+            key = essence(node, self._essences)
             for row in self._rows[::-1] if "field" in node else self._rows[-1:]:
                 if key in row.positions:
                     return self.column(row.positions[key], row)

@@ -25,7 +25,8 @@ COMPARISONS = {
     "COMPARE_NOT_DISTINCT_FROM": ("IS NOT DISTINCT FROM", ""),
 }
 """In SQL, and in a `set_comparison`."""
-_LIKES = {"~~": "LIKE", "!~~": "NOT LIKE", "~~*": "ILIKE", "!~~*": "NOT ILIKE"}
+LONGEST_CHAIN = 32
+LIKES = {"~~": "LIKE", "!~~": "NOT LIKE", "~~*": "ILIKE", "!~~*": "NOT ILIKE"}
 _PARTS = {
     **{part: part for part in ("year", "quarter", "month", "week", "day", "hour", "minute")},
     "second": "second",
@@ -44,7 +45,7 @@ _PATTERNS = {
     **{sign: f"{{0}} {sign} {{1}}" for sign in ("+", "-", "*", "%", "||", "&", "|", "<<", ">>")},
     **{
         f"{word.lower().replace(' ', '_')}_escape": f"{{0}} {word} {{1}} ESCAPE {{2}}"
-        for word in _LIKES.values()
+        for word in LIKES.values()
     },
     **{name: f"date_part('{part}', {{0}})" for name, part in _PARTS.items()},
 }
@@ -131,6 +132,14 @@ def _unified(nodes: Iterable[Node], write: Operands) -> list[str]:
     return [o.cast(type) if type and kinds.is_decimal(o.arrow) else o.text for o in operands]
 
 
+def _connected(word: str, terms: list[str]) -> str:
+    """DataFusion nests a chain as deep as it is long, so a long one is halved."""
+    if len(terms) > LONGEST_CHAIN:
+        middle = len(terms) // 2
+        terms = [_connected(word, half) for half in (terms[:middle], terms[middle:])]
+    return f"({f' {word} '.join(terms)})"
+
+
 def _cast(node: Node, write: Operands) -> str:
     expect(node, "child type_expr try_cast")
     name, parameters = node["type_expr"].get("type_name", ""), node["type_expr"].get("children", ())
@@ -165,7 +174,7 @@ def _like(name: str, value: Operand, pattern: Operand) -> str:
     text = (
         pattern.text.replace("\\", r"\\") if is_literal else rf"replace({pattern.text}, '\', '\\')"
     )
-    return f"({value.text} {_LIKES[name]} {text})"
+    return f"({value.text} {LIKES[name]} {text})"
 
 
 def _round(name: str, value: Operand, *digits: Operand) -> str:
@@ -190,7 +199,7 @@ def _length(_: str, value: Operand) -> str:
 _BY_TYPE: dict[tuple[str, int], Callable[..., str]] = {
     **{(name, 2): _divide for name in ("/", "//")},
     **{(name, 2): _shift for name in "+-"},
-    **{(name, 2): _like for name in _LIKES},
+    **{(name, 2): _like for name in LIKES},
     **{(name, 1): _round for name in ("ceil", "floor", "round")},
     **{(name, 1): _length for name in ("len", "length")},
     ("round", 2): _round,
@@ -262,8 +271,7 @@ def spell(node: Node, write: Operands) -> str:
             left, right = _unified([node["left"], node["right"]], write)
             return f"({left} {COMPARISONS[kind][0]} {right})"
         case "CONJUNCTION":
-            word = " AND " if kind.endswith("AND") else " OR "
-            return f"({word.join(map(write.text, node['children']))})"
+            return _connected(kind.rpartition("_")[2], list(map(write.text, node["children"])))
         case "BETWEEN":
             value, low, high = _unified([node[key] for key in ("input", "lower", "upper")], write)
             return f"({value} {'NOT ' * ('NOT' in kind)}BETWEEN {low} AND {high})"

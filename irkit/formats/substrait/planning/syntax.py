@@ -74,16 +74,32 @@ def expect(node: Node, keys: str) -> None:
         raise Unsupported(f"this query's {key.replace('_', ' ')}")
 
 
-def essence(node: Any) -> Hashable:
-    """Equal for expressions that are written alike. That of a column is the column."""
+def essence(node: Any, known: dict[int, tuple[Node, Hashable]] | None = None) -> Hashable:
+    """Equal for expressions that are written alike. That of a column is the column.
+    `known` keeps those of the parts, for a caller that will ask for them too."""
     if isinstance(node, list):
-        return tuple(map(essence, node))
+        return tuple([essence(each, known) for each in node])
     if not isinstance(node, dict):
         return node  # type: ignore[no-any-return]
     if "field" in node:
         return node["field"]  # type: ignore[no-any-return]
-    skipped = "alias" if "class" in node else None
-    return frozenset([(key, essence(value)) for key, value in node.items() if key != skipped])
+    if id(node) not in (known := {} if known is None else known):
+        skipped = "alias" if "class" in node else None
+        parts = [(key, essence(value, known)) for key, value in node.items() if key != skipped]
+        known[id(node)] = node, frozenset(parts)
+    return known[id(node)][1]
+
+
+def repeated_size(query: Node) -> int:
+    """How many more nodes it has when each WITH query is written out wherever it is read."""
+
+    def size(node: Node, named: dict[str, int]) -> int:
+        for entry in node.get("cte_map", {}).get("map", ()):
+            named = {**named, entry["key"].lower(): size(entry["value"], named)}
+        inner = [size(c, named) for c in children(node) if c is not node.get("cte_map")]
+        return named.get(node.get("table_name", "").lower(), 1) + sum(inner)
+
+    return size(query, {}) - sum(1 for _ in walk(query))
 
 
 def arguments(call: Node) -> list[Node]:
