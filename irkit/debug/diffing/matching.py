@@ -140,8 +140,8 @@ class Matching:
                         taken.add(b)
         return values
 
-    def diff(self) -> Diff:
-        """In the names of `after`. A removed op's `owner` is `~id`, to tell it from the others."""
+    def namer(self) -> Callable[[Value], str]:
+        """What `diff` calls each value of `before`."""
         values = self._successors()
 
         def scope(node: Node) -> Node | None:
@@ -167,9 +167,13 @@ class Matching:
                 return values[value][1]
             return value[1] + "_old" * ((scope(value[0]), value[1]) in taken)
 
+        return name_of
+
+    def diff(self) -> Diff:
+        """In the names of `after`. A removed op's `owner` is `~id`, to tell it from the others."""
         owners = [self.later[n].id if n in self.later else ~n.id for n in self.before.owners]
         diff = align(
-            Lines(self.before.renamed(name_of)[: len(owners)], owners),
+            Lines(self.before.renamed(self.namer())[: len(owners)], owners),
             Lines(self.after.rows[: len(self.after.owners)], [x.id for x in self.after.owners]),
         )
         diff.lacks_contents = self.before.lacks_contents or self.after.lacks_contents

@@ -16,7 +16,7 @@ from irkit.support import hooks
 
 if TYPE_CHECKING:
     import os
-    from collections.abc import Callable, Collection, Iterator, Sequence
+    from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
     from contextlib import AbstractContextManager
 
     from irkit.debug.diffing.diff import Diff
@@ -127,6 +127,10 @@ class Step:
     def peek(self, is_after: bool) -> AbstractContextManager[Peek]:
         """The ops of one side by their `owner` in `diff`, outermost first, and the diff's names."""
         raise NotImplementedError
+
+    def earlier_names(self, ops: Iterable[ir.Op]) -> dict[ir.Value, str]:
+        """Where `peek` has no names: what `diff` calls the results of ops from before the step."""
+        return {}
 
     @property
     def concerned(self) -> dict[str, ir.Op]:

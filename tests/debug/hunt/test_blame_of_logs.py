@@ -33,6 +33,14 @@ def test_a_log_names_the_pass_and_the_first_wrong_value(tmp_path):
     assert found.first_difference.after.name == "arith.shrsi"
 
 
+def test_the_first_difference_has_the_names_of_the_diff(tmp_path):
+    renamed = SHIFT.replace("%r", "%shifted")
+    found = irkit.blame(log_of(tmp_path, *around("shift", QUARTER, renamed)), args=(-1,))
+    removed, added = found.first_difference.lines
+    assert removed.startswith("%shifted = arith.divsi") and added.startswith("%shifted = arith.shr")
+    assert removed in str(found.diff)
+
+
 def test_a_right_log_and_a_right_trace_are_clean(tmp_path):
     assert irkit.blame(log_of(tmp_path, *around("tidy", QUARTER, QUARTER))) is None
     assert irkit.blame(irkit.trace(QUARTER, "convert-to-llvm")) is None

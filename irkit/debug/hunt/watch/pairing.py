@@ -41,7 +41,7 @@ class Side:
                     for old, new in zip(defined_by(op), defined_by(copy), strict=True)
                 }
                 if names
-                else {}
+                else step.earlier_names([] if is_after else originals)
             )
 
     def name(self, value: ir.Value) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, NoReturn, Self, cast
@@ -164,6 +164,16 @@ class TextPass(Step):
             kept = node if side is self.later else self.matching and self.matching.later.get(node)
             ops.setdefault(kept.id if isinstance(kept, Node) else ~node.id, op)
         yield ops, None
+
+    def earlier_names(self, ops: Iterable[ir.Op]) -> dict[ir.Value, str]:
+        if self.earlier is None or self.matching is None:
+            return {}
+        name_of, names = self.matching.namer(), {}
+        for value in [value for op in ops for value in op.results]:
+            if value.op and value.name:
+                group, mark, number = value.name.partition("#")
+                names[value] = name_of((self.earlier.node_of(value.op), group)) + mark + number
+        return names
 
     @cached_property
     def alone(self) -> Tool | None:  # type: ignore[override]
