@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, Self, TypeVa
 from irkit.ir import journal, links
 from irkit.ir.bulk import building
 from irkit.ir.op_class import OpClass
+from irkit.ir.operands import replaced_at
 from irkit.ir.storage import Storage
 from irkit.ir.users import add_user, drop_user
 from irkit.ir.value import Value
@@ -218,7 +219,12 @@ class Op(_Declared):
         self._retarget("_operands", tuple(operands))
 
     def set_operand(self, position: int, value: Value) -> None:
-        self.set_operands((*self._operands[:position], value, *self._operands[position + 1 :]))
+        position = range(len(self._operands))[position]
+        if (old := self._operands[position]) is not value:
+            add_user(value, self)
+            journal.assign(self, "_operands", replaced_at(self._operands, position, value))
+            if old not in self._operands:
+                drop_user(old, self)
 
     def set_successors(self, successors: Iterable[Block]) -> None:
         self._retarget("_successors", tuple(successors))

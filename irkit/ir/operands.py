@@ -24,6 +24,12 @@ def replaced(operands: tuple[Value, ...], old: Value, new: Value) -> tuple[Value
     return ManyOperands.of(operands).replaced(old, new)  # type: ignore[return-value]
 
 
+def replaced_at(operands: tuple[Value, ...], position: int, new: Value) -> tuple[Value, ...]:
+    if len(operands) < MANY:
+        return (*operands[:position], new, *operands[position + 1 :])
+    return ManyOperands.of(operands).replaced_at(position, new)  # type: ignore[return-value]
+
+
 class ManyOperands(Sequence["Value"]):
     """Stands in for a long tuple, whose versions the journal would otherwise each keep in full.
 
@@ -59,11 +65,18 @@ class ManyOperands(Sequence["Value"]):
         self._rows_with.setdefault(new, set()).update(self._rows_with[old])
         return ManyOperands(rows, self._count, self._rows_with)
 
+    def replaced_at(self, position: int, new: Value) -> ManyOperands:
+        rows = self._rows.copy()
+        number, column = divmod(position, len(rows[0]))
+        rows[number] = (*rows[number][:column], new, *rows[number][column + 1 :])
+        self._rows_with.setdefault(new, set()).add(number)
+        return ManyOperands(rows, self._count, self._rows_with)
+
     def count(self, value: Any) -> int:
         return sum([self._rows[number].count(value) for number in self._rows_with.get(value, ())])
 
     def __contains__(self, value: object) -> bool:
-        return self.count(value) > 0
+        return any(value in self._rows[number] for number in self._rows_with.get(value, ()))  # type: ignore[call-overload]
 
     def __len__(self) -> int:
         return self._count

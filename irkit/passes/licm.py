@@ -43,16 +43,25 @@ def _explain_unsafe(op: ir.Op) -> None:
         leave(op, f"{{obstacle}}, inside it, {sentence}", obstacle=cause)
 
 
-def _varying_operand(op: ir.Op, loop: ir.Op) -> ir.Value | None:
-    # All that the op can see of the loop is defined directly in the loop's blocks.
-    pending = [op]
-    while pending:
-        for value in (nested := pending.pop())._operands:
-            if (block := value.block) is not None and block.parent is loop:
-                return value
-        if nested._regions:
-            pending += nested.children()
-    return None
+class _Nest:
+    """Loops that are each directly in the one before. An op leaves all that it can in one move."""
+
+    def __init__(self) -> None:
+        self.loops: list[ir.Op] = []
+        self.depths: dict[ir.Op | None, int] = {}
+        """How many of the loops are around what is directly in each."""
+
+    def innermost_input(self, op: ir.Op) -> tuple[int, ir.Value | None]:
+        """Of the values that the op and those in it take from the nest, with its depth."""
+        deepest, found, pending = 0, None, [op]
+        while pending and deepest < len(self.loops):
+            for value in (nested := pending.pop())._operands:
+                depth = self.depths.get(value.block and value.block.parent, 0)
+                if depth > deepest:
+                    deepest, found = depth, value
+            if nested._regions:
+                pending += nested.children()
+        return deepest, found
 
 
 def _explain_varying(op: ir.Op, value: ir.Value, loop: ir.Op) -> None:
@@ -62,20 +71,34 @@ def _explain_varying(op: ir.Op, value: ir.Value, loop: ir.Op) -> None:
         leave(op, "it uses {value}, and {source} stays in the loop", value=value, source=value.op)
 
 
-def _hoist_from(loop: ir.Op, unsafe: set[ir.Op]) -> None:
-    wanted = asked()
-    for op in loop.children():
-        if op.is_terminator:
-            leave(op, "it ends its block")
-        elif op in wanted and not _is_safe(op):
-            _explain_unsafe(op)  # ahead of its operands, since mending those would not help
-        elif op in unsafe:
-            continue
-        elif (value := _varying_operand(op, loop)) is not None:
-            if op in wanted:
-                _explain_varying(op, value, loop)
-        elif _is_safe(op):
-            hoist_invariant(op, loop)
+def _hoist(op: ir.Op, nest: _Nest, unsafe: set[ir.Op]) -> None:
+    if op.is_terminator:
+        leave(op, "it ends its block")
+    elif op in asked() and not _is_safe(op):
+        _explain_unsafe(op)  # ahead of its operands, since mending those would not help
+    elif op not in unsafe:
+        depth, value = nest.innermost_input(op)
+        if depth < len(nest.loops) and _is_safe(op):
+            hoist_invariant(op, nest.loops[depth])
+        if value is not None and op in asked():
+            _explain_varying(op, value, nest.loops[depth - 1])
+
+
+def _visit(holder: ir.Op, nest: _Nest, unsafe: set[ir.Op]) -> None:
+    """In post-order, so that an op's operands and contents have gone as far as they can."""
+    for op in holder.children():
+        if op._regions:
+            if isinstance(op, Loop):
+                nest.loops.append(op)
+                nest.depths[op] = len(nest.loops)
+                _visit(op, nest, unsafe)
+                del nest.depths[nest.loops.pop()]
+            else:
+                _visit(op, _Nest(), unsafe)
+            if _holds_unsafe(op, unsafe):
+                unsafe.add(op)
+        if nest.loops:
+            _hoist(op, nest, unsafe)
 
 
 def _is_in_a_loop(op: ir.Op) -> bool:
@@ -84,17 +107,12 @@ def _is_in_a_loop(op: ir.Op) -> bool:
 
 @define_pass("loop-invariant-code-motion")
 def hoist_loop_invariants(op: ir.Op) -> None:
-    """Move what does not vary out of loops, innermost first."""
+    """Move what does not vary out of loops."""
     wanted = asked()
     for each in wanted:
         if not _is_in_a_loop(each):
             leave(each, "it is outside every loop")
-    unsafe: set[ir.Op] = set()
-    for holder in op.walk("post")[:-1]:
-        if holder._regions and _holds_unsafe(holder, unsafe):
-            unsafe.add(holder)
-        if holder._regions and isinstance(holder, Loop):
-            _hoist_from(holder, unsafe)
+    _visit(op, _Nest(), set())
     for each in filter(_is_in_a_loop, wanted):
         if not isinstance(each.parent, Loop):
             sentence = "it is in {holder}, and only what is directly in a loop moves"

@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import irkit
+from irkit.dialects import func
 from irkit.dialects.linalg.fusion import producers
 
 T = "tensor<4xi32>"
@@ -45,6 +46,13 @@ def nest_around_a_store(n):
     return f"func.func @f(%x: index, %y: index, %m: memref<index>) {{ {body} return }}"
 
 
+def invariants_in_a_nest(n):
+    level = "scf.for %i{0} = %x to %y step %y {{ %v{0} = arith.addi %x, %y : index\n"
+    level += "memref.store %v{0}, %m[] : memref<index>\n"
+    body = "".join(map(level.format, range(n))) + "}" * n
+    return f"func.func @f(%x: index, %y: index, %m: memref<index>) {{ {body} return }}"
+
+
 def empty_blocks(n):
     """Each can be entered from two places, and only passes its argument on."""
     lines = [f"^t{i}: %c{i} = func.call @g() : () -> i1 " for i in range(n)]
@@ -69,6 +77,7 @@ def calls(text, pipeline):
         (long_sum, FUSE),
         (ladder, FUSE),
         (nest_around_a_store, "canonicalize"),
+        (invariants_in_a_nest, "loop-invariant-code-motion"),
         (empty_blocks, "canonicalize"),
     ],
 )
@@ -97,6 +106,17 @@ def test_any_graph_fused_in_parts_computes_the_same(seed):
         fused = irkit.apply(text, FUSE)
     assert str(fused).count("generic") == str(irkit.apply(text, FUSE)).count("generic")
     assert np.array_equal(*[irkit.run(each, "f", *arguments).values for each in (fused, text)])
+
+
+@pytest.mark.parametrize("count", [3, 700])
+def test_one_operand_of_many_is_set(count):
+    old, new = irkit.ir.Block([irkit.ir.i32] * 2).arguments
+    op = func.Return([old] * count)
+    for position in random.Random(0).sample(range(count), count):
+        assert old.users == [op]
+        op.set_operand(position, new)
+        assert op.operands[position] is new
+    assert (old.users, new.users, list(op.operands)) == ([], [op], [new] * count)
 
 
 def test_a_long_run_of_empty_blocks_goes():
