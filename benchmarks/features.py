@@ -12,6 +12,8 @@ TO_LLVM = (
     "lower-affine,convert-scf-to-cf,arith-expand,convert-vector-to-llvm,convert-to-llvm,"
     "reconcile-unrealized-casts"
 )
+TO_LINALG = "stablehlo-legalize-to-linalg,convert-elementwise-to-linalg"
+TO_BUFFERS = "one-shot-bufferize{bufferize-function-boundaries}"
 TRACED = "canonicalize,cse,convert-scf-to-cf"
 ARGUMENTS = 3, 5
 
@@ -34,8 +36,8 @@ def clone(text):
     return irkit.parse(text).clone
 
 
-def passes(pipeline):
-    return lambda text: partial(irkit.apply, irkit.parse(text), pipeline)
+def passes(pipeline, after=""):
+    return lambda text: partial(irkit.apply, irkit.apply(text, after), pipeline)
 
 
 def trace(text):
@@ -114,6 +116,14 @@ FEATURES = {
         "affine-loop-tile{tile-size=2},affine-loop-normalize,affine-loop-unroll,"
         "loop-invariant-code-motion"
     ),
+    "`loop-invariant-code-motion`": passes("loop-invariant-code-motion"),
+    "`canonicalize` on branches": passes("canonicalize", after="convert-scf-to-cf"),
+    "Lower to linalg": passes(TO_LINALG),
+    "Fuse": passes("linalg-fuse-elementwise-ops", after=TO_LINALG),
+    "Tile": passes("linalg-tile{tile-sizes=4,4}", after=TO_LINALG),
+    "Bufferize": passes(TO_BUFFERS, after=TO_LINALG),
+    "Lower to loops": passes("convert-linalg-to-loops", after=f"{TO_LINALG},{TO_BUFFERS}"),
+    "Lower complex numbers": passes("convert-complex-to-standard"),
     "Lower to LLVM": passes(TO_LLVM),
     "Lower to SPIR-V": passes(TO_VULKAN),
     "Trace, with a pass's diff": trace,

@@ -1,19 +1,23 @@
 """How time and memory grow with ten times the input: `python benchmarks/scaling.py [WORD...]`.
 
-Only the rows that have all the words are measured, as with `scaling.py llvm blocks`.
+It lists the rows that grow too much. With words, as in `scaling.py llvm blocks`, it measures only
+the rows that have them all, and lists each.
 """
 
 import gc
+import statistics
 import sys
 import time
 import tracemalloc
+from typing import NamedTuple
 
 import shapes
+import tensor_shapes
 from features import FEATURES
 from timing import table
 
-LIMIT = 13
-LONG_ENOUGH = 0.5
+LIMIT = 15
+LONG_ENOUGH = 0.3
 """Seconds after which a piece of work is not repeated."""
 
 ROWS = [
@@ -35,11 +39,56 @@ ROWS = [
     ("`canonicalize`", shapes.vector_inserts, 500),
     ("`canonicalize`", shapes.lane_never_written, 1000),
     ("`canonicalize`", shapes.dense_constant, 10_000),
+    ("`canonicalize`", shapes.nest_around_a_store, 90),
+    ("`canonicalize`", shapes.nested_loops, 90),
+    ("`canonicalize`", shapes.carried_values, 200),
+    ("`canonicalize`", shapes.cases_of_a_switch, 100),
+    ("`canonicalize`", tensor_shapes.tosa_chain, 1000),
+    ("`canonicalize`", tensor_shapes.stablehlo_chain, 300),
+    ("`canonicalize` on branches", shapes.nested_conditionals, 60),
     ("`cse`", shapes.one_huge_block, 3000),
     ("`cse`", shapes.global_buffers, 500),
     ("`inline`", shapes.functions, 100),
+    ("`inline`", shapes.private_calls, 80),
+    ("`inline`", shapes.public_calls, 900),
+    ("`inline`", shapes.calls_between_blocks, 60),
+    ("`inline`", shapes.calls_in_conditionals, 60),
     ("`symbol-dce`", shapes.global_buffers, 500),
     ("Loop passes", shapes.affine_loops, 30),
+    ("`loop-invariant-code-motion`", shapes.nested_loops, 90),
+    ("`loop-invariant-code-motion`", shapes.invariants_in_a_nest, 90),
+    ("Lower to linalg", tensor_shapes.stablehlo_chain, 30),
+    ("Lower to linalg", tensor_shapes.stablehlo_fan, 100),
+    ("Lower to linalg", tensor_shapes.stablehlo_functions, 50),
+    ("Lower to linalg", tensor_shapes.stablehlo_concatenation, 100),
+    ("Fuse", tensor_shapes.elementwise_chain, 80),
+    ("Fuse", tensor_shapes.elementwise_sum, 80),
+    ("Fuse", tensor_shapes.elementwise_ladder, 80),
+    ("Fuse", tensor_shapes.elementwise_fan, 100),
+    ("Fuse", tensor_shapes.reshaped_chain, 30),
+    ("Fuse", tensor_shapes.stablehlo_chain, 30),
+    ("Fuse", tensor_shapes.tensor_functions, 40),
+    ("Tile", tensor_shapes.matmul_chain, 40),
+    ("Tile", tensor_shapes.dynamic_chain, 40),
+    ("Tile", tensor_shapes.elementwise_fan, 40),
+    ("Tile", tensor_shapes.tensor_functions, 20),
+    ("Bufferize", tensor_shapes.elementwise_chain, 60),
+    ("Bufferize", tensor_shapes.elementwise_fan, 60),
+    ("Bufferize", tensor_shapes.matmul_chain, 60),
+    ("Bufferize", tensor_shapes.updates_in_place, 60),
+    ("Bufferize", tensor_shapes.updated_slices, 30),
+    ("Bufferize", tensor_shapes.updated_elements, 60),
+    ("Bufferize", tensor_shapes.loops_in_turn, 30),
+    ("Bufferize", tensor_shapes.loops_in_a_nest, 60),
+    ("Bufferize", tensor_shapes.carried_tensors, 40),
+    ("Bufferize", tensor_shapes.conditional_updates, 40),
+    ("Bufferize", tensor_shapes.tensor_functions, 30),
+    ("Bufferize", tensor_shapes.tensor_call_chain, 30),
+    ("Lower to loops", tensor_shapes.stablehlo_chain, 20),
+    ("Lower to loops", tensor_shapes.dynamic_chain, 50),
+    ("Lower to loops", tensor_shapes.elementwise_fan, 50),
+    ("Lower to loops", tensor_shapes.tensor_functions, 30),
+    ("Lower complex numbers", shapes.complex_chain, 200),
     ("Lower to LLVM", shapes.one_huge_block, 1000),
     ("Lower to LLVM", shapes.uses_of_one_value, 5000),
     ("Lower to LLVM", shapes.operands_of_one_op, 2000),
@@ -108,16 +157,36 @@ def peak_bytes(work):
         tracemalloc.stop()
 
 
-def growth(small, large):
-    return f"**{large / small:.1f}**" if large > LIMIT * small else f"{large / small:.1f}"
+class Growth(NamedTuple):
+    feature: str
+    shape: str
+    size: int
+    seconds: float
+    peak: int
+    in_time: float
+    in_memory: float
+
+    @property
+    def is_too_much(self):
+        return max(self.in_time, self.in_memory) > LIMIT
+
+    def cells(self):
+        time = f"{self.seconds * 1e3:,.0f}", f"{self.in_time:.1f}"
+        memory = f"{self.peak / 1e6:.1f}", f"{self.in_memory:.1f}"
+        return self.feature, self.shape.replace("_", " "), f"{self.size:,}", *time, *memory
 
 
 def measure(feature, shape, size):
     FEATURES[feature](shape(size // 10))()  # for imports and generated code
     works = (FEATURES[feature](shape(n)) for n in (size, 10 * size))
-    peaks, times = zip(*[(peak_bytes(w), processor_seconds(w)) for w in works], strict=True)
-    cost = f"{times[1] * 1e3:,.0f}", growth(*times), f"{peaks[1] / 1e6:.1f}", growth(*peaks)
-    return feature, shape.__name__.replace("_", " "), f"{10 * size:,}", *cost
+    (small_peak, small), (peak, large) = [(peak_bytes(w), processor_seconds(w)) for w in works]
+    return Growth(feature, shape.__name__, 10 * size, large, peak, large / small, peak / small_peak)
+
+
+def summary(name, factors):
+    spread = statistics.median(factors), max(factors)
+    within = sum(factor <= LIMIT for factor in factors)
+    return name, f"{within} of {len(factors)}", *(f"{factor:.1f}" for factor in spread)
 
 
 def main(words):
@@ -128,8 +197,16 @@ def main(words):
     ]
     if not chosen:
         sys.exit(f"no row has the words: {' '.join(words)}")
+    rows = [measure(*row) for row in chosen]
+    table(
+        ["Ten times the input", f"Rows within {LIMIT} times", "Median", "Most"],
+        [
+            summary("Processor time", [row.in_time for row in rows]),
+            summary("Peak memory", [row.in_memory for row in rows]),
+        ],
+    )
     header = ["Work", "Input", "Size", "ms", "Times a tenth", "Peak MB", "Times a tenth"]
-    table(header, (measure(*row) for row in chosen))
+    table(header, [row.cells() for row in rows if words or row.is_too_much])
 
 
 if __name__ == "__main__":

@@ -73,7 +73,7 @@ def nested_conditionals(n):
     return _function(lines, "%r0")
 
 
-def nested_loops(n):
+def nested_loops(n, factor=None):
     """Each level has an op that could leave its own loop, and none further out."""
     lines = [START]
     for i in range(n):
@@ -81,7 +81,7 @@ def nested_loops(n):
             f"%r{i} = scf.for %i{i} = %x to %y step %y iter_args(%a{i} = %v{i}) -> i32 : i32 {{"
         ]
         lines += [
-            f"%h{i} = arith.muli %v{i}, %y : i32",
+            f"%h{i} = arith.muli {factor or f'%v{i}'}, %y : i32",
             f"%v{i + 1} = arith.xori %a{i}, %h{i} : i32",
         ]
     lines += [f"scf.yield {f'%r{i}' if i < n else f'%v{n}'} : i32 }}" for i in range(n, 0, -1)]
@@ -262,3 +262,26 @@ def union_of_tables(n):
     lines += _filter("%f", "%u", 4, (0, 1))
     lines += [f"%e = emit [2] from %f : rel<{_types(4)}> -> rel<si32>"]
     return _plan(lines, "%e", 1)
+
+
+def carried_values(n):
+    """A loop with `n` of them, of which every other one never changes."""
+    starts, types = commas(f"%a{i} = %x" for i in range(n)), commas(["i32"] * n)
+    lines = [f"%r:{n} = scf.for %i = %x to %y step %y iter_args({starts}) -> ({types}) : i32 {{"]
+    lines += [f"%b{i} = arith.addi %a{i}, %a{(i + 1) % n} : i32" for i in range(0, n, 2)]
+    yielded = commas(f"%a{i}" if i % 2 else f"%b{i}" for i in range(n))
+    lines += [f"scf.yield {yielded} : {types} }}", START]
+    return _function(lines + [_step(i, f"%r#{i}") for i in range(n)], f"%v{n}")
+
+
+def cases_of_a_switch(n):
+    lines = ["%i = arith.index_cast %x : i32 to index", "%r = scf.index_switch %i -> i32"]
+    for i in range(n):
+        lines += [f"case {i} {{ %c = arith.constant {i} : i32", "%s = arith.addi %c, %y : i32"]
+        lines += ["scf.yield %s : i32 }"]
+    return _function([*lines, "default { scf.yield %y : i32 }"], "%r")
+
+
+def invariants_in_a_nest(n):
+    """Each level has an op that can leave all the loops."""
+    return nested_loops(n, factor="%x")

@@ -101,6 +101,32 @@ def loops_in_a_nest(n):
     return _function(lines + [f"scf.yield %r{i} : {T} }}" for i in range(n, 0, -1)], "%r0")
 
 
+def carried_tensors(n):
+    """One loop updates `n` tensors, which all start as the same one."""
+    starts, types = commas(f"%a{i} = %v0" for i in range(n)), commas([T] * n)
+    header = f"%r:{n} = scf.for %i = %c0 to %c8 step %c1 iter_args({starts}) -> ({types}) {{"
+    lines = [*BOUNDS, header, *[_matmul(f"%m{i}", "%y", f"%a{i}") for i in range(n)]]
+    lines += [f"scf.yield {commas(f'%m{i}' for i in range(n))} : {types} }}"]
+    return _function(lines, *[f"%r#{i}" for i in range(n)])
+
+
+def reshaped_chain(n):
+    flat, lines = "tensor<64xf32>", []
+    for i in range(n):
+        lines += [
+            f"%f{i} = tensor.collapse_shape %v{i} [[0, 1]] : {T} into {flat}",
+            f"%s{i} = arith.mulf %f{i}, %f{i} : {flat}",
+            f"%e{i} = tensor.expand_shape %s{i} [[0, 1]] output_shape [8, 8] : {flat} into {T}",
+            f"%v{i + 1} = arith.addf %e{i}, %y : {T}",
+        ]
+    return _function(lines, f"%v{n}")
+
+
+def dynamic_chain(n):
+    """The size of each result is that of the one before."""
+    return elementwise_chain(n).replace("8x8", "?x8")
+
+
 def conditional_updates(n):
     lines = []
     for i in range(n):
