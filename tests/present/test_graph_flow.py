@@ -129,7 +129,7 @@ def test_cases_are_signed(switch, kind):
     view = irkit.graph(f'{switch}\n^a: "t.end"() : () -> ()\n^b: "t.end"() : () -> ()\n}}')
     view.kind, view.query = kind, "-5"
     assert "-5: ^bb2" in view._marks["spoken"]
-    assert ["-5"] in view._drawing.graph.edges.values()
+    assert sorted(filter(None, view._drawing.graph.edges.values())) == [["-5"], ["default"]]
 
 
 @seed(20)

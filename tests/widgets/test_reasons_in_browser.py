@@ -27,6 +27,15 @@ LOADS = """func.func @f(%m: memref<4xi32>, %i: index, %x: i32) -> (i32, i32) {
   }
   return %a, %b : i32, i32
 }"""
+SKEWED = """func.func @f(%a: memref<8x8xf32>) {
+  affine.for %i = 1 to 7 {
+    affine.for %j = 1 to 7 {
+      %up = affine.load %a[%i - 1, %j + 1] : memref<8x8xf32>
+      affine.store %up, %a[%i, %j] : memref<8x8xf32>
+    }
+  }
+  return
+}"""
 PIPELINE = "one-shot-bufferize{bufferize-function-boundaries}"
 
 
@@ -49,6 +58,10 @@ def check_the_copy(stepper):
 @pytest.fixture(scope="module")
 def steppers(lab):
     runs = (PROGRAM, PIPELINE), (LOADS, "cse"), (LOADS, "loop-invariant-code-motion")
+    runs += (
+        (SKEWED, "affine-loop-tile{tile-size=2}"),
+        (SKEWED, "affine-loop-unroll{unroll-factor=8}"),
+    )
     traces = ", ".join(f"irkit.trace({text!r}, {pipeline!r})" for text, pipeline in runs)
     lab.write("reasons.ipynb", f"import irkit\ndisplay({traces})")
     page = lab.open("reasons.ipynb")
@@ -66,8 +79,10 @@ def test_the_stepper_marks_the_write_and_the_read(lab, steppers):
     [
         (1, "%b =", "memref.store on line 3 writes", ["twin", "write"], ["%a =", "store %x"]),
         (2, "%sum =", "memref.load on line 7 stays in the loop", ["source"], ["%read ="]),
+        (3, "for %i", "tiling could swap them", ["write", "read"], ["affine.load", "affine.store"]),
+        (4, "for %i", "only innermost loops are unrolled", ["inner"], ["for %j", "}"]),
     ],
-    ids=["cse", "licm"],
+    ids=["cse", "licm", "tile", "unroll"],
 )
 def test_why_not_marks_what_is_in_the_way(lab, steppers, number, clicked, words, parts, marked):
     stepper = steppers.nth(number)
@@ -78,7 +93,7 @@ def test_why_not_marks_what_is_in_the_way(lab, steppers, number, clicked, words,
     expect(panel.locator(".ir-part")).to_have_text(parts)
     expect(diff.locator(".ir-concerned")).to_contain_text(marked)
     expect(diff.locator(".ir-concerned")).to_have_count(len(marked))
-    diff.locator(".ir-row", has_text="scf.for").click()
+    diff.locator(".ir-row", has_text="return").click()
     expect(diff.locator(".ir-concerned")).to_have_count(0)
     assert lab.errors == []
 

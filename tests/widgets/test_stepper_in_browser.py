@@ -67,9 +67,9 @@ def test_the_kernel_works_ahead_while_the_reader_is_idle(stepper):
 def test_the_passes_and_their_chart(stepper):
     lowering = stepper.locator(".ir-pass", has_text="lower-affine")
     expect(lowering).to_contain_text(re.compile(r"\+3 ops.*\d m?s"))
-    expect(stepper.locator(".ir-pass:visible")).to_have_count(3)
-    stepper.get_by_text("2 passes with no change").click()
     expect(stepper.locator(".ir-pass:visible")).to_have_count(5)
+    stepper.get_by_text("2 passes with no change").click()
+    expect(stepper.locator(".ir-pass:visible")).to_have_count(3)
     expect(stepper.locator(".ir-dialects")).to_contain_text("scf 2")
     stepper.locator(".ir-column").last.click()
     expect(stepper.locator(".ir-title")).to_contain_text("convert-scf-to-cf")

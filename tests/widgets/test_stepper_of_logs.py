@@ -10,6 +10,7 @@ from irkit.debug.trace.lineage import Generation, Lineage, Relative
 from irkit_widgets.display import bundle
 from irkit_widgets.stepper import Stepper, page
 from widgets.long_log import long_log
+from widgets.test_recording import unpacked
 
 MARKUP = "<img src=x onerror=alert(1)>"
 HEADER = "// -----// IR Dump After {0} ({0}) //----- //\n".format
@@ -106,8 +107,9 @@ def test_choosing_a_compilation(load, monkeypatch):
     assert (stepper.compilation, stepper._overview["compilations"]) == (0, [])
     stepper._back()
     assert stepper.compilation == 1
-    monkeypatch.setattr(page, "MAX_STEPS", 30)
-    assert list(page._record(stepper.trace, True)["traces"]) == [1]
+    monkeypatch.setattr(page, "LIMITS", page.LIMITS._replace(steps=30))
+    saved = unpacked({"stepper": page._record(stepper.trace, True)})
+    assert [trace["compilation"] for trace in saved["traces"]] == [1]
 
 
 def lineage_of(stepper, text):

@@ -200,6 +200,25 @@ def test_counts_follow_the_function(show):
     expect(stepper.locator(".ir-growth")).to_have_text(["", re.compile("^.2 ops")])
 
 
+def test_what_is_left_for_llvm_names_no_spirv_pass(lab):
+    lab.command("notebook:clear-all-cell-outputs")
+    run_cell(
+        lab, 2, "irkit.trace(program, 'lower-affine, convert-func-to-llvm').passes[1].why_not()"
+    )
+    report = lab.page.locator(".irkit")
+    expect(report).to_contain_text("convert-arith-to-llvm")
+    expect(report).not_to_contain_text("spirv")
+
+
+@pytest.mark.parametrize("view", ["listing", "graph"])
+def test_a_large_view_works_ahead_too(lab, view):
+    lab.command("notebook:clear-all-cell-outputs")
+    run_cell(lab, 2, f"irkit.{view}(''.join(sums.replace('@f', f'@f{{n}}') for n in range(600)))")
+    expect(shown := lab.page.locator(f".ir-{view}")).to_have_attribute("data-ready", "true")
+    shown.get_by_text({"listing": "Generic", "graph": "Listing"}[view], exact=True).click()
+    expect(shown).to_contain_text({"listing": '"arith.addi"', "graph": "4,202 lines"}[view])
+
+
 def test_a_tools_names_and_its_reproducer_after_a_run(show, lab):
     tool = support.tool("mlir-opt-22")
     stepper = show(f"irkit.trace(sums, 'canonicalize', tool={tool!r})")

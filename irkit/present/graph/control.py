@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.define.interfaces import Branch, Edge, Loop
-from irkit.present.graph.nesting import NestedDiagram, headline
+from irkit.define.interfaces import Edge, Loop
+from irkit.present.graph.nesting import NestedDiagram, branch_label, headline
 from irkit.present.graph.region_flow import region_edges, region_title
 from irkit.support.wording import count
 
@@ -106,7 +106,7 @@ class ControlFlow(NestedDiagram):
             if ops[-1].next is not None:
                 continue
             for position, target in enumerate(block.successors):
-                label = _branch_label(ops[-1], position)
+                label = branch_label(ops[-1], position)
                 if target in places:
                     is_back = order[target] <= order[block]
                     self._link(places[ops[-1]], places[target], _direction(is_back), label)
@@ -157,15 +157,3 @@ def _ways(op: ir.Op, edges: list[Edge]) -> list[tuple[ir.Op | None, int | None, 
 
 def _direction(is_back: bool) -> EdgeKind:
     return "back" if is_back else "control"
-
-
-def _branch_label(op: ir.Op, position: int) -> str:
-    """`true`, `default` or `unwind` from the successor's field, or the value of a case."""
-    if len(op.successors) == 1:
-        return ""
-    if isinstance(op, Branch) and (number := op.case_number(position)) is not None:
-        return str(number)
-    fields = op.declaration.with_role("successor")
-    if position < len(fields) and fields[position].arity == "one":
-        return fields[position].name.partition("_")[0]
-    return f"#{position}"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.define.interfaces import Branch
 from irkit.present.graph.links import ValueLinks
-from irkit.present.graph.nesting import NestedDiagram, headline
+from irkit.present.graph.nesting import NestedDiagram, branch_label, headline
 from irkit.present.graph.region_flow import region_edges
 from irkit.support.wording import count
 
@@ -118,8 +118,7 @@ class Graph(NestedDiagram):
             for position, successor in enumerate(block.successors):
                 kind: EdgeKind = "back" if successor in passed else "control"
                 end = block.terminator
-                number = end.case_number(position) if isinstance(end, Branch) else None
-                label = "" if number is None else str(number)
+                label = branch_label(end, position) if _has_cases(end) else ""
                 self._link(places.get(end), places.get(successor), kind, label)
             if not (block.parent and block.parent.is_symbol_table):
                 self._keep_in_order(block, ops)
@@ -142,6 +141,10 @@ class Graph(NestedDiagram):
             users = (user for result in op.results for user in result.users)
             if op is not ops[-1] and not any(user.block is block for user in users):
                 self._link(self._bottoms.get(op) or places.get(op), below, "order")
+
+
+def _has_cases(op: ir.Op) -> bool:
+    return isinstance(op, Branch) and op.case_number(len(op.successors) - 1) is not None
 
 
 def _are_siblings(a: ir.Block | None, b: ir.Block | None) -> bool:

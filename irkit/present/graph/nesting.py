@@ -58,6 +58,18 @@ def with_signed_cases(op: ir.Op, text: str) -> str:
     return _CASE.sub(lambda found: str(next(cases, found[0])), text)
 
 
+def branch_label(op: ir.Op, position: int) -> str:
+    """`true`, `default` or `unwind` from the successor's field, or the value of a case."""
+    if len(op.successors) == 1:
+        return ""
+    if isinstance(op, Branch) and (number := op.case_number(position)) is not None:
+        return str(number)
+    fields = op.declaration.with_role("successor")
+    if position < len(fields) and fields[position].arity == "one":
+        return fields[position].name.partition("_")[0]
+    return f"#{position}"
+
+
 def headline(op: ir.Op, names: naming.Names) -> str:
     """An op on one line, without its regions."""
     if op.regions and (name := symbol_name(op)) is not None:

@@ -16,6 +16,8 @@ import { Scroller } from "./scroller.js";
  */
 
 const [TALL, SHORT] = [39, 24];
+/** So many fit, and an idle one is what a reader wants to ask "why not?" of. */
+const FEW_PASSES = 10;
 const NOT_EXACT = "Not exact: the log leaves part of the IR to be guessed";
 
 /** @param {string} text */
@@ -128,7 +130,7 @@ export class PassList {
   /** @param {number[]} run @param {number} depth */
   linesOfIdle(run, depth) {
     const key = `idle ${run[0]}`;
-    const isOpen = this.isOpen(key, run.includes(this.current), false);
+    const isOpen = this.isOpen(key, run.includes(this.current), this.overview.passes.length <= FEW_PASSES);
     const isGuessed = run.some((index) => !this.overview.passes[index].isExact);
     const text = `${withCommas(run.length)} passes with no change`;
     const draw = () => element("button", "muted toggle", text, isGuessed ? drawDoubt(" ≈") : "");

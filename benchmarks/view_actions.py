@@ -1,0 +1,197 @@
+"""What a reader does in each view, as the requests that the browser sends for it."""
+
+import json
+import time
+from collections import defaultdict
+from itertools import product
+
+from irkit_widgets.comparison import ComparisonView
+from irkit_widgets.graph import GraphView
+from irkit_widgets.listing import ListingView
+from irkit_widgets.stepper import Stepper
+from irkit_widgets.watch import WatchView
+
+PLACES = [0.9, 0.1, 0.7, 0.3, 0.5]
+WORDS = ["addi", "scf.for", "%", "nowhere"]
+
+
+class Reader:
+    """Notes the processor time of each action, with that of encoding its answer."""
+
+    def __init__(self):
+        self.times = defaultdict(list)
+
+    def timed(self, row, action):
+        start = time.process_time()
+        result = action()
+        self.times[row].append(1000 * (time.process_time() - start))
+        return result
+
+    def open(self, view, *arguments):
+        self.view = self.timed("Open", lambda: view(*arguments))
+        self.view._send = self._hear
+        return self.view
+
+    def _hear(self, message, buffers=None):
+        json.dumps(message)
+        self._reply = message.get("content", {})
+
+    def do(self, row, method, *arguments):
+        request = {"id": 0, "method": method, "arguments": arguments}
+        self._reply = {}
+        self.timed(row, lambda: self.view._answer(None, request, None))
+        if "result" not in self._reply:
+            raise RuntimeError(f"{method}: {self._reply.get('error', 'no such request')}")
+        return self._reply["result"]
+
+    def pause(self):
+        while self.do("Wait for work ahead", "_work_ahead"):
+            pass
+
+    def pane(self, name):
+        return self.view._panes[name]
+
+    def scroll(self, name):
+        version, rows = self.pane(name)
+        for place in PLACES:
+            self.do("Scroll", "_read_page", name, version, int(place * len(rows)) // 40)
+        self.do("Copy a line", "_read_text", name, version, 2, 3)
+
+    def rows_in(self, name, is_fold):
+        rows = self.pane(name)[1]
+        return [x for x in range(min(len(rows), 300)) if (rows.hidden(x) is not None) == is_fold]
+
+
+def _read_listing(reader):
+    do, view = reader.do, reader.view
+    reader.scroll("listing")
+    for place in PLACES:
+        row = int(place * len(view._rows))
+        line = view._lines.lines[view._rows.line_at(row)]
+        for column in line.find("%"), line.rfind("%"), line.find("arith"):
+            do("Hover", "_explain", row, column)
+        do("Click, or move by key", "_click", row, line.rfind("%"))
+        do("Click, or move by key", "_back")
+        do("Click, or move by key", "_move", 1, row)
+        do("Hover", "_step_name", 0, 1)
+        for _ in range(2):
+            do("Fold", "_fold", row)
+    for _ in range(2):
+        do("Fold all", "_fold_all")
+    for word in [*WORDS, ""]:
+        do("Search", "_set", "query", word, 0)
+        do("Next match", "_next_match", -1)
+
+
+def listing(reader, module):
+    view = reader.open(ListingView, module)
+    reader.pause()
+    _read_listing(reader)
+    for trait, value in product(["generic", "locations"], [True, False]):
+        reader.do("Generic form, or locations", "_set", trait, value, len(view._rows) // 2)
+    reader.open(ListingView, module)
+    reader.do("Generic form, with no pause before", "_set", "generic", True, 0)
+
+
+def watch(reader, watched):
+    """The entry ends with a loop that has too many trips to keep."""
+    view = reader.open(WatchView, watched)
+    _read_listing(reader)
+    loops = [op for op in watched.module.walk() if op.name == "scf.for"]
+    view.selected = loops[-1].id
+    for _ in range(3):
+        reader.do("Next trip", "_pick", -1, 1, True)
+    reader.do("A trip that was not kept", "_pick", -1, 10**9, False)
+    reader.do("Next trip", "_pick", -1, -1, True)
+    reader.do("Next NaN or poison", "_next_oddity", 1)
+
+
+def _step_around(reader, suffix=""):
+    view = reader.view
+
+    def do(row, *request):
+        return reader.do(suffix or row, *request)
+
+    for place in PLACES:
+        index = int(place * len(view.trace.passes))
+        entry = view._overview["passes"][index]
+        do("Open a pass", "_go", index, entry["opening"])
+        for part in PLACES if entry["rewrites"] > 3 else ():
+            do("Jump with the slider", "_go", index, position := int(part * entry["rewrites"]))
+            do("Next rewrite", "_go", index, position + 1)
+        for row in reader.rows_in("diff", False)[3:4]:
+            found = do("Lineage", "_lineage", "diff", reader.pane("diff")[0], row)
+            if found and found["hasPatterns"] and not suffix:
+                do("Why not?", "_why_not", found["owner"])
+        for row in reader.rows_in("diff", True)[:1]:
+            do("Unfold", "_unfold", "diff", reader.pane("diff")[0], row)
+        do("Diff of a whole pass", "_go", index, 0)
+
+
+def stepper(reader, trace, last_pass=None):
+    view, do = reader.open(Stepper, trace), reader.do
+    do("Last pass, with no pause before", "_go", len(trace.passes) - 1, 0)
+    reader.pause()
+    _step_around(reader)
+    reader.scroll("diff")
+    do("Pattern's source", "_read_source")
+    for mode in "split", "graph", "unified":
+        do("As a graph" if mode == "graph" else "Side by side", "_set", "mode", mode)
+    for word in WORDS:
+        do("Search all passes", "_set", "query", word)
+        if view._search.passes:
+            do("Next pass that matches", "_next_match", 1)
+    do("All IR", "_set", "whole", True)
+    view.query = "%"
+    for _ in range(3):
+        do("Next line that matches", "_next_line", 1)
+    view.query = "nowhere"
+    do("Search a step in vain", "_next_line", 1)
+    view.query = ""
+    _step_around(reader, "Any move in all IR")
+    view.whole = False
+    do("Choose a function", "_set", "function", list(view._navigation.survey.functions)[-1])
+    reader.pause()
+    _step_around(reader, "Any move in a function")
+    if last_pass:
+        do(
+            "Run with another last pass",
+            "_run",
+            ",".join([*trace.spellings[:-1], last_pass]),
+            False,
+        )
+        do("Back from that run", "_back")
+
+
+def graph(reader, module):
+    view, do = reader.open(GraphView, module), reader.do
+
+    def nodes(kind):
+        return [node.id for node in view._drawing.graph.nodes if node.kind == kind]
+
+    reader.pause()
+    for _ in range(3):
+        do("Open a region", "_click", nodes("closed")[0])
+    for name in nodes("op")[:5]:
+        do("Select", "_click", name)
+        do("Select", "_move", 1)
+    for side in "backward", "forward", "backward", "forward":
+        do("Slice", "_slice", side)
+    for _ in range(2):
+        do("Turn the page", "_click", nodes("more")[-1])
+    for word in [*WORDS, ""]:
+        do("Search", "_set", "query", word)
+        do("Next match", "_next_match", -1)
+    for kind in "control", "calls", "data":
+        do("Another kind", "_set", "kind", kind)
+    do("Save SVG", "_save")
+    do("Show the listing", "_set", "listing", True)
+
+
+def comparison(reader, compared):
+    reader.open(ComparisonView, compared)
+    for place in PLACES:
+        reader.do("Open a stage", "go_to", int(place * len(compared.stages)))
+        reader.scroll("diff")
+        for row in reader.rows_in("diff", True)[:1]:
+            reader.do("Unfold", "_unfold", reader.pane("diff")[0], row)
