@@ -1,5 +1,7 @@
 """`from_sql` and `execute`, against DuckDB running the original SQL."""
 
+import datetime
+
 import pyarrow as pa
 import pytest
 
@@ -70,11 +72,32 @@ def test_what_datafusion_loses(query, optimize):
         "select a isnull, k = a in (1, 2) from t",
         "select a, b, count(*) from t group by a, t.a, b",
         "select percentile_cont(0.3) within group (order by a desc) from t",
+        "select case when k then a else '3' end, if(k, m, '1.5'), case when k then 1 else '3' end from t",
+        "select round(m, 1) || '' from t",
+        "select exp(f::float) * 1e5, sign(f / 0 * 0), b::utinyint, 'a'::blob from t",
+        "select array_agg(a) from (select a from t order by a desc)",
+        "with c as (select a from t order by a desc) select * from c limit 2",
     ],
 )
 @pytest.mark.parametrize("optimize", [True, False])
 def test_sql_means_what_it_does_in_duckdb(query, optimize):
     assert TRIAL.outcome(query, optimize=optimize) == "same"
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "zoned < '2020-03-01'",
+        "zoned > timestamptz '2020-03-01 00:00:00+09'",
+        "plain < '2020-03-01 00:00:00+09'",
+    ],
+)
+def test_times_are_read_in_utc(condition):
+    evening = [datetime.datetime(2020, 2, 29, 23)]
+    zoned = pa.array(evening, pa.timestamp("us", "Asia/Tokyo"))
+    tables = {"t": pa.table({"plain": evening, "zoned": zoned})}
+    plan = substrait.from_sql(f"select plain from t where {condition}", tables)
+    assert substrait.execute(plan, tables).num_rows == 1
 
 
 def test_a_query_that_irkit_plans_is_optimized_by_its_passes():
@@ -107,6 +130,10 @@ def test_a_plain_query_stays_optimized():
         ("with c as (select random() r) select * from c x, c y", "random and is read twice"),
         ("select * from range(3)", "TABLE FUNCTION"),
         ("select * from t tablesample 50 percent", "sample"),
+        ("select count(*) from t positional join u", "POSITIONAL JOIN"),
+        ("select concat([a], [b]) from t", "concat of lists"),
+        ("select a from t prewhere a > 1", "PREWHERE"),
+        ("select k, count(*) from t group by k with rollup", "WITH ROLLUP"),
         ("select arg_max(a, b) from t", "the function arg_max"),
         ("select (select sum(t.a) from u) from t", "outer query's columns"),
         ("select a from t where a not in (select z from u)", "no column 'z'"),

@@ -33,7 +33,7 @@ class Planner:
             with refusal("DuckDB", "read the query"):
                 tree = syntax.parse(query, self._database)
             if tree is None:
-                plan = self._session(optimize).plan(query)
+                plan = self._session(optimize and not losses.may_nest(query)).plan(query)
                 if words := losses.suspect_words(query) or ("" if losses.repair(plan) else "CASE"):
                     raise syntax.Unsupported(f"{words} in a syntax that only DataFusion reads")
                 return plan

@@ -17,7 +17,7 @@ from irkit.formats.substrait.planning.syntax import (
 
 _WORDS = re.compile(r"\b(?:isnull|notnull)\b|\b0[xb]", re.I)
 _CLASSES = {
-    *("COLUMN_REF", "STAR", "COMPARISON", "BETWEEN", "CASE", "OPERATOR"),
+    *("COLUMN_REF", "STAR", "COMPARISON", "BETWEEN", "OPERATOR"),
     *("SUBQUERY", "WINDOW"),
 }
 _SOURCES = "BASE_TABLE", "JOIN", "SUBQUERY", "EXPRESSION_LIST", "EMPTY"
@@ -29,7 +29,7 @@ _UNFOLDED = {
 """These agree whatever they are given."""
 _ON_COLUMNS = {
     *("abs", "round", "sqrt", "nullif", "greatest", "least", "date_part"),
-    *("upper", "lower", "length", "concat", "trim", "replace", "substring", "substr"),
+    *("upper", "lower", "length", "trim", "replace", "substring", "substr"),
 }
 """These agree unless DataFusion computes them while it plans, which it does for constants."""
 
@@ -81,16 +81,23 @@ def _is_alike(node: Node) -> bool:
             sources = [node[key] for key in ("from_table", "left", "right") if key in node]
             return (
                 "sample" not in node
+                and node.get("ref_type") in (None, "REGULAR", "CROSS", "NATURAL")
                 and all(each["type"] in _SOURCES for each in sources)
                 and not ("select_list" in node and _sorts_by_an_alias(node))
             )
         case "CONSTANT":
+            if re.search(r"\d:\d", _text(node) or ""):  # it reads a time by rules of its own
+                return False
             is_number = node["literal"]["kind"] in ("INTEGER", "NUMERIC")
             return not is_number or bool(re.fullmatch(r"[-\d.]{1,18}", node["literal"]["text"]))
         case "CAST":  # it folds and drops casts by rules of its own
             name = node["type_expr"].get("type_name", "").upper()
             is_day = re.fullmatch(r"\d{4}-\d\d-\d\d", _text(node["child"]) or "")
             return _is_test(node["child"]) if name == "BOOLEAN" else name == "DATE" and bool(is_day)
+        case "CASE":  # a literal text makes texts of its other results
+            results = [node["else_expr"], *[each["then_expr"] for each in node["case_checks"]]]
+            kinds = {each.get("literal", {}).get("kind") for each in results}
+            return "STRING" not in kinds or kinds <= {"STRING", "NULL_LITERAL"}
         case "CONJUNCTION":
             return len(node["children"]) <= LONGEST_CHAIN
         case "FUNCTION":

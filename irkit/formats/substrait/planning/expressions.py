@@ -65,6 +65,9 @@ class _Operands:
         self.values: list[Typed] = []
         self.functions = build.session.functions
 
+    def common_type(self, arrows: Sequence[Any]) -> Any:
+        return self._build.common_type(arrows)
+
     def _named(self, value: Typed) -> formulas.Operand:
         self.values.append(value)
         return formulas.Operand(f"c{len(self.values) - 1}", value.arrow)

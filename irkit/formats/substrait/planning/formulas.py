@@ -12,7 +12,7 @@ from irkit.formats.substrait.planning.session import quoted
 from irkit.formats.substrait.planning.syntax import Node, Unsupported, arguments, expect, interval
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Sequence
 
 COMPARISONS = {
     "COMPARE_EQUAL": ("=", "eq"),
@@ -40,7 +40,6 @@ _PATTERNS = {
     "OPERATOR_IS_NOT_NULL": "{0} IS NOT NULL",
     "STRUCT_EXTRACT": "get_field({0}, {1})",
     "ARRAY_EXTRACT": "{0}[{1}]",
-    "sign": "CAST(signum({0}) AS TINYINT)",
     "if": "CASE WHEN {0} THEN {1} ELSE {2} END",
     **{sign: f"{{0}} {sign} {{1}}" for sign in ("+", "-", "*", "%", "||", "&", "|", "<<", ">>")},
     **{
@@ -70,7 +69,19 @@ _RENAMED = {
 }
 """DataFusion's names for what DuckDB's parser calls otherwise."""
 _CHOOSERS = "coalesce", "nullif", "greatest", "least", "make_array"
-_BARE_TYPES = {"DECIMAL": "DECIMAL(18, 3)", "TIMESTAMP": "TIMESTAMP(6)", "DATETIME": "TIMESTAMP(6)"}
+_REAL = (
+    *("sqrt", "cbrt", "exp", "ln", "log", "log2", "log10", "pow", "power", "radians", "degrees"),
+    *[name for f in ("sin", "cos", "tan") for name in (f, f"a{f}", f"{f}h", f"a{f}h")],
+    *("cot", "atan2"),
+)
+_BARE_TYPES = {
+    **dict.fromkeys(["DECIMAL", "NUMERIC"], "DECIMAL(18, 3)"),
+    **dict.fromkeys(["TIMESTAMP", "DATETIME"], "TIMESTAMP(6)"),
+    **{f"TIMESTAMP_{unit}": f"TIMESTAMP({n})" for unit, n in [("S", 0), ("MS", 3), ("NS", 9)]},
+    **{f"U{name}": f"{name} UNSIGNED" for name in ("TINYINT", "SMALLINT", "INTEGER", "BIGINT")},
+    "INT1": "TINYINT",
+    "BLOB": "BYTEA",
+}
 
 
 class Operand(NamedTuple):
@@ -84,6 +95,10 @@ class Operand(NamedTuple):
     def is_exact(self) -> bool:
         return bool(kinds.is_integer(self.arrow) or kinds.is_decimal(self.arrow))
 
+    @property
+    def is_literal_text(self) -> bool:
+        return self.text.startswith("'")
+
 
 class Operands(Protocol):
     functions: set[str]
@@ -91,6 +106,7 @@ class Operands(Protocol):
 
     def text(self, node: Node) -> str: ...
     def typed(self, node: Node) -> Operand: ...
+    def common_type(self, arrows: Sequence[Any]) -> Any: ...
 
 
 def function_name(name: str) -> str:
@@ -123,10 +139,22 @@ def _float_type(operands: Iterable[Operand]) -> str:
     return "DOUBLE" if 64 in widths else "FLOAT" * bool(widths)
 
 
+def _type_name(arrow: Any) -> str:
+    """That of a number or a truth value."""
+    if kinds.is_decimal(arrow):
+        return f"DECIMAL({arrow.precision}, {arrow.scale})"
+    names = {"bool": "BOOLEAN", "float": "FLOAT", "double": "DOUBLE"}
+    return "BIGINT" if kinds.is_integer(arrow) else names.get(str(arrow), "")
+
+
 def _unified(nodes: Iterable[Node], write: Operands) -> list[str]:
-    """DataFusion would make a decimal of a float that meets one, and count in nanoseconds, which
-    end in 2262, where a date meets a timestamp."""
+    """DataFusion would make a decimal of a float that meets one, a text of a number that meets
+    a literal one, and count in nanoseconds, which end in 2262, where a date meets a timestamp."""
     type = _float_type(operands := list(map(write.typed, nodes)))
+    if any(o.is_literal_text for o in operands):
+        if arrows := [o.arrow for o in operands if _type_name(o.arrow)]:
+            name = _type_name(common := write.common_type(arrows))
+            operands = [Operand(o.cast(name), common) if o.is_literal_text else o for o in operands]
     if any(kinds.is_timestamp(o.arrow) and o.arrow.unit != "ns" for o in operands):
         return [o.cast("TIMESTAMP(6)") if kinds.is_date(o.arrow) else o.text for o in operands]
     return [o.cast(type) if type and kinds.is_decimal(o.arrow) else o.text for o in operands]
@@ -170,7 +198,7 @@ def _shift(name: str, *operands: Operand) -> str:
 
 def _like(name: str, value: Operand, pattern: Operand) -> str:
     """In DataFusion, a backslash escapes."""
-    is_literal = pattern.text.startswith("'")
+    is_literal = pattern.is_literal_text
     text = (
         pattern.text.replace("\\", r"\\") if is_literal else rf"replace({pattern.text}, '\', '\\')"
     )
@@ -192,6 +220,23 @@ def _join(name: str, *operands: Operand) -> str:
     return _applied(name, texts)
 
 
+def _concat(name: str, *operands: Operand) -> str:
+    if any(kinds.is_nested(o.arrow) or "binary" in str(o.arrow) for o in operands):
+        raise Unsupported(f"{name} of lists, structs or bytes")
+    return _applied(name, [o.text for o in operands])
+
+
+def _real(name: str, *operands: Operand) -> str:
+    """DataFusion would compute in the operands' own type."""
+    return _applied(
+        name, [o.text if str(o.arrow) == "double" else o.cast("DOUBLE") for o in operands]
+    )
+
+
+def _sign(_: str, value: Operand) -> str:
+    return f"CAST(nanvl(signum({value.cast('DOUBLE')}), 0e0::DOUBLE) AS TINYINT)"
+
+
 def _length(_: str, value: Operand) -> str:
     return f"{'array_length' if kinds.is_nested(value.arrow) else 'length'}({value.text})"
 
@@ -202,7 +247,9 @@ _BY_TYPE: dict[tuple[str, int], Callable[..., str]] = {
     **{(name, 2): _like for name in LIKES},
     **{(name, 1): _round for name in ("ceil", "floor", "round")},
     **{(name, 1): _length for name in ("len", "length")},
+    **{(name, count): _real for name in _REAL for count in (1, 2)},
     ("round", 2): _round,
+    ("sign", 1): _sign,
     ("||", 2): _join,
 }
 """By name and number of arguments, the functions whose spelling depends on their types."""
@@ -220,6 +267,8 @@ def _function(node: Node, write: Operands) -> str:
         raise Unsupported("named arguments")
     if rule := _BY_TYPE.get((name, len(given))):
         return rule(name, *map(write.typed, given))
+    if name in ("concat", "concat_ws"):
+        return _concat(name, *map(write.typed, given))
     if name in ("+", "-"):
         return f"({name} {write.text(given[0])})"
     if name == "regexp_full_match":
@@ -230,8 +279,8 @@ def _function(node: Node, write: Operands) -> str:
 
 
 def _call(name: str, given: list[Node], write: Operands) -> str:
-    is_chooser = name in _CHOOSERS or name == "if"
-    return _applied(name, _unified(given, write) if is_chooser else list(map(write.text, given)))
+    first = {"if": 1}.get(name, 0 if name in _CHOOSERS else len(given))
+    return _applied(name, [*map(write.text, given[:first]), *_unified(given[first:], write)])
 
 
 def _applied(name: str, operands: list[str]) -> str:

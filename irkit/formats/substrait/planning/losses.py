@@ -16,10 +16,20 @@ from irkit.rewrite import Rewriter
 if TYPE_CHECKING:
     from collections.abc import Hashable, Iterator
 
-_LOSSY_CASTS = {("FLOAT", "DECIMAL"), ("DOUBLE", "DECIMAL"), ("DATE", "TIMESTAMP")}
+_LOSSY_CASTS = {
+    ("FLOAT", "DECIMAL"),
+    ("DOUBLE", "DECIMAL"),
+    ("DECIMAL", "VARCHAR"),
+    ("DATE", "TIMESTAMP"),
+}
+_LOSSY_CALLS = {"DECIMAL": ("avg", "mean", "median"), "FLOAT": ("sqrt",)}
 _SUSPECT_WORDS = re.compile(
     r"\b(?:ignore\s+nulls|(?:except|intersect|minus)\s+all|(?:any|some|all)(?=\s*\()|over"
-    r"|(?:not\s+)?(?:in|exists)(?=[\s(]*\b(?:select|with|from|values)\b)|distinct\s+from)\b",
+    r"|(?:not\s+)?(?:in|exists)(?=[\s(]*\b(?:select|with|from|values)\b)|distinct\s+from"
+    # It reads these clauses of other dialects, and then ignores them.
+    r"|prewhere|connect\s+by|with\s+(?:rollup|cube|totals|ordinality)|partition(?=\s*\()"
+    r"|(?:table)?sample(?=\s*\w*\s*[(\d])|(?:positional|asof)\s+join|settings(?=\s+\w+\s*=)"
+    r"|for\s+(?:xml|json)|select\s+as\s+(?:struct|value))\b",
     re.I,
 )
 
@@ -28,6 +38,10 @@ def suspect_words(query: str) -> str | None:
     """For a query that there is no syntax tree of."""
     found = _SUSPECT_WORDS.search(without_quotes(query))
     return found and " ".join(found[0].upper().split())
+
+
+def may_nest(query: str) -> bool:
+    return bool(re.search(r"\(\s*(?:select|with|from)\b", without_quotes(query), re.I))
 
 
 def _conjuncts(condition: Node) -> Iterator[Node]:
@@ -102,9 +116,16 @@ def _is_lost(node: Node) -> bool:
     return False
 
 
+def _only_sorts(query: Node) -> bool:
+    """It drops the ORDER BY of an inner query without a LIMIT."""
+    kinds = {each["type"] for each in query.get("modifiers", ())}
+    return "ORDER_MODIFIER" in kinds and "LIMIT_MODIFIER" not in kinds
+
+
 def is_kept(query: Node, *, optimize: bool) -> bool:
     """Whether DataFusion is known to keep the meaning of everything in a query."""
-    nodes = list(walk(query))
+    if any(map(_only_sorts, (nodes := list(walk(query)))[1:])):
+        return False
     safe = {id(each) for node in nodes for each in _decorrelated(node) if _is_plain(each)}
     subqueries = [node for node in nodes if node.get("class") == "SUBQUERY"] if optimize else []
     return not any(map(_is_lost, nodes)) and all(id(each) in safe for each in subqueries)
@@ -112,13 +133,14 @@ def is_kept(query: Node, *, optimize: bool) -> bool:
 
 def _rounds(op: ir.Op, symbols: ir.SymbolTables) -> bool:
     """DataFusion makes decimals of the floats that meet one and of an average of decimals, and
-    nanoseconds of a date that meets a timestamp."""
+    nanoseconds of a date that meets a timestamp. It takes a root in its operand's own type, and
+    gives a computed decimal another scale, which shows in its text."""
     if isinstance(op, ops.Cast):
         return (family(op.input.type), family(op.result.type)) in _LOSSY_CASTS
-    return (
-        isinstance(op, ops.FunctionCall)
-        and any(family(each.type) == "DECIMAL" for each in op.arguments)
-        and function_name(op, op.callee, symbols) in ("avg", "mean", "median")
+    return isinstance(op, ops.FunctionCall) and any(
+        function_name(op, op.callee, symbols) in _LOSSY_CALLS[kind]
+        for each in op.arguments
+        if (kind := family(each.type)) in _LOSSY_CALLS
     )
 
 

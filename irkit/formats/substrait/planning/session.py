@@ -26,13 +26,16 @@ def quoted(name: str) -> str:
 
 
 def decoded(schema: Any) -> Any:
-    """DataFusion would write a column of categories as a map."""
+    """DataFusion would write a column of categories as a map, and read literals in a column's
+    own time zone."""
     import pyarrow
 
-    is_encoded = pyarrow.types.is_dictionary
-    return pyarrow.schema(
-        [f.with_type(f.type.value_type) if is_encoded(f.type) else f for f in schema]
-    )
+    def plain(type: Any) -> Any:
+        if pyarrow.types.is_dictionary(type):
+            return plain(type.value_type)
+        return pyarrow.timestamp(type.unit, "UTC") if getattr(type, "tz", None) else type
+
+    return pyarrow.schema([field.with_type(plain(field.type)) for field in schema])
 
 
 def _outline(plan: ir.Op) -> list[tuple[str, tuple[ir.Type, ...]]]:
@@ -58,6 +61,7 @@ class Session:
         config = datafusion.SessionConfig().with_target_partitions(1)
         config = config.set("datafusion.sql_parser.parse_float_as_decimal", "true")
         config = config.set("datafusion.sql_parser.default_null_ordering", "nulls_last")
+        config = config.set("datafusion.execution.time_zone", "UTC")
         self._optimizes = optimize
         if not optimize:  # which still adds the casts that SQL implies
             config = config.set("datafusion.optimizer.max_passes", "0")
