@@ -132,14 +132,6 @@ def many_blocks(ops, seed):
     return "\n".join([*lines, f"^bb{blocks}(%last: i32):", "  return %last : i32", "}", ""])
 
 
-def many_uses(ops, seed):
-    """Every op uses one and the same value."""
-    rng, lines = random.Random(seed), ["func.func @f(%0: i32, %hot: i32) -> i32 {"]
-    for n in range(1, ops):
-        lines.append(f"  %{n} = arith.{rng.choice(INTEGER_OPS)} %{n - 1}, %hot : i32")
-    return "\n".join([*lines, f"  return %{ops - 1} : i32", "}", ""])
-
-
 def deep_nests(ops, seed, depth=50):
     """Functions of `depth` loops inside one another, with two more ops at each level."""
     rng, lines = random.Random(seed), []

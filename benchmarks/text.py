@@ -3,15 +3,14 @@
 import gc
 import statistics
 import tracemalloc
-from itertools import product
+from itertools import islice
 
 import inputs
 import reference
-from peers import command, compile_irkit, is_beyond_xdsl, xdsl_parse, xdsl_print
-from timing import SIZES, fresh_inputs, ratio, seconds, side_by_side, table
+from peers import command, compile_irkit, xdsl_parse, xdsl_print
+from timing import fresh_inputs, ratio, seconds, side_by_side, table
 
 import irkit
-from irkit.define.declaration import GENERATORS
 from irkit.ir import registry
 
 
@@ -19,15 +18,15 @@ def generic(shape):
     return lambda ops, seed: irkit.parse(shape(ops, seed)).to_text(generic=True)
 
 
-SHAPES = {
-    "Functions of `arith` and `scf`": inputs.arith_and_scf,
-    "The same, generic form": generic(inputs.arith_and_scf),
-    "One huge block": inputs.one_block,
-    "Blocks of five ops": inputs.many_blocks,
-    "One value that every op uses": inputs.many_uses,
-    "Loops 50 deep": inputs.deep_nests,
-    "Dense constants, per element": inputs.dense_constants,
-}
+SHAPES = [
+    ("Functions of `arith` and `scf`, 100 ops", inputs.arith_and_scf, 100),
+    ("The same, 10,000 ops", inputs.arith_and_scf, 10_000),
+    ("The same, 100,000 ops", inputs.arith_and_scf, 100_000),
+    ("The same, 10,000 ops in generic form", generic(inputs.arith_and_scf), 10_000),
+    ("One block of 10,000 ops", inputs.one_block, 10_000),
+    ("10,000 ops in blocks of five", inputs.many_blocks, 10_000),
+    ("10,000 ops in loops 50 deep", inputs.deep_nests, 10_000),
+]
 
 
 def read_and_print(text):
@@ -37,21 +36,16 @@ def read_and_print(text):
     return *reading, *map(seconds, (str, xdsl_print), modules)
 
 
-def shape_rows():
-    for name, shape in SHAPES.items():
-        parsing, printing = [name], [name]
-        for ops in SIZES:
-            if is_beyond_xdsl(shape, ops):
-                parsing, printing = [*parsing, ""], [*printing, ""]
-                continue
-            texts = fresh_inputs(shape, ops)
-            times = [read_and_print(text) for text in texts][1:]
-            counted = (len(irkit.parse(text).walk()) for text in texts[1:])
-            size = ops if shape is inputs.dense_constants else statistics.median(counted)
-            medians = [statistics.median(column) for column in zip(*times, strict=True)]
-            parsing.append(ratio(*medians[:2], size))
-            printing.append(ratio(*medians[2:], size))
-        yield parsing, printing
+def row(name, texts, summarize=statistics.median, units=None):
+    times = [read_and_print(text) for text in texts]
+    ops = units or summarize([len(irkit.parse(text).walk()) for text in texts])
+    summaries = [summarize(column) for column in zip(*times, strict=True)]
+    return name, ratio(*summaries[:2], ops), ratio(*summaries[2:], ops)
+
+
+def warm_row(name, texts, units=None):
+    read_and_print(texts[0])
+    return row(name, texts[1:], units=units)
 
 
 def xdsl_reads(text):
@@ -62,20 +56,25 @@ def xdsl_reads(text):
     return True
 
 
-def small_case_rows():
-    """The first half only warms both up."""
-    texts = [text for text in reference.llvm_tests()[::3] if xdsl_reads(text)]
-    registry.load_all()
-    for cls, method in product(registry.ops.values(), GENERATORS):
-        if cls.declaration.has_custom_form:  # xDSL has done the like when importing its dialects
-            getattr(cls, method)
-    for text in texts[::2]:
-        str(irkit.parse(text))
-    if times := [read_and_print(text) for text in texts[1::2]]:
-        ops = sum(len(irkit.parse(text).walk()) for text in texts[1::2])
-        totals = [sum(column) for column in zip(*times, strict=True)]
-        cases = f"{len(times)} of LLVM's tests, of {ops / len(times):.0f} ops on average"
-        yield cases, ratio(*totals[:2], ops), ratio(*totals[2:], ops)
+def small_file_rows():
+    """Both have imported their dialects. irkit has read nothing, so it generates its code here."""
+    if texts := list(filter(xdsl_reads, reference.llvm_tests())):
+        registry.load_all()
+        gc.freeze()  # so that collecting before each file is quick
+        yield row(f"{len(texts):,} of LLVM's tests, each read once", texts, sum)
+        gc.unfreeze()
+
+
+def speed_rows():
+    yield from small_file_rows()
+    functions = filter(xdsl_reads, reference.mixed_functions())
+    if all(texts := ["".join(islice(functions, 140)) for _ in range(4)]):
+        yield warm_row("Mixed functions, 10,000 ops", texts)
+    for name, shape, ops in SHAPES:
+        yield warm_row(name, fresh_inputs(shape, ops))
+    yield warm_row(
+        "Dense constants, per element", fresh_inputs(inputs.dense_constants, 10_000), 10_000
+    )
 
 
 def bytes_kept(parse, text):
@@ -90,7 +89,7 @@ def bytes_kept(parse, text):
 
 
 def memory_rows():
-    for name, shape in list(SHAPES.items())[:-1]:
+    for name, shape in ("Functions", inputs.arith_and_scf), ("One block", inputs.one_block):
         text = fresh_inputs(shape, 10_000)[1]
         ours, theirs = (bytes_kept(parse, text) for parse in (irkit.parse, xdsl_parse))
         ops = len(irkit.parse(text).walk())
@@ -105,11 +104,6 @@ def start_up_row():
 
 
 if __name__ == "__main__":
-    table(["Small files", "Parse and verify", "Print"], small_case_rows())
-    sizes = [f"{ops:,} ops" for ops in SIZES]
-    for work, rows in zip(
-        ["Parse and verify", "Print"], zip(*shape_rows(), strict=True), strict=True
-    ):
-        table([work, *sizes], rows)
+    table(["Text", "Parse and verify", "Print"], speed_rows())
     table(["Memory", "irkit, bytes/op", "xDSL, bytes/op", "Share"], memory_rows())
     table(["Start-up", "`irkit-opt`, ms", "`xdsl-opt`, ms", "Times faster"], [start_up_row()])
