@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: lab test lint bench docs
 
-lab: .venv/has-core
+lab: .venv/has-all
 	$(BIN)/irkit lab
 
 test: .venv/has-test
@@ -15,8 +15,10 @@ lint: .venv/has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Each script replaces its tables in the page. `make bench ONLY=text` runs one.
+ONLY ?= text passes interpreter tensors models tasks blame plans scaling saving views
 bench: .venv/has-bench
-	cd benchmarks && for script in text passes plans interpreter scaling; do ../$(BIN)/python $$script.py || exit 1; done
+	cd benchmarks && for script in $(ONLY); do PAGE=../docs/performance.md ../$(BIN)/python $$script.py || exit 1; done
 
 docs: .venv/has-test
 	$(BIN)/python -m irkit.reference docs/reference
@@ -25,10 +27,6 @@ docs: .venv/has-test
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "irkit needs Python 3.11 or newer: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
-
-.venv/has-core: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable .
-	touch $@
 
 .venv/has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[$*]'

@@ -1,15 +1,18 @@
 """Runs the manual's `python` and `sh` blocks. Those of one page share variables and files.
 
 A page starts with the files of `doc_files`, and those of the folder there that is named after it.
-A command must succeed, unless its comment says `exits with N`.
+A `text` block after one that ends in `print` is its output. A command must succeed,
+unless its comment says `exits with N`.
 """
 
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 
 import pytest
 
@@ -64,6 +67,8 @@ def test_examples_run(page, tmp_path):
         text=True,
     )
     assert done.returncode == 0, done.stderr
+    for output in re.findall(r"(?ms)^print[^\n]*\n```\n\n```text\n(.*?)^```", text_of(page)):
+        assert output in done.stdout
     if runnable != examples:
         support.tool("mlir-opt-22")  # says why the rest is skipped
 
@@ -88,6 +93,19 @@ def test_the_readme_lists_every_page_and_tutorial():
     readme = text_of(ROOT / "README.md")
     files = [*PAGES[1:], *ROOT.glob("notebooks/*.ipynb")]
     assert [file for file in files if f"({file.relative_to(ROOT).as_posix()})" not in readme] == []
+
+
+def test_the_index_leads_to_every_page():
+    index = text_of(ROOT / "docs/README.md")
+    assert [
+        page for page in PAGES[1:] if page.stem != "README" and f"({page.name}" not in index
+    ] == []
+
+
+def test_the_changelog_and_the_extension_have_this_version():
+    version = tomllib.loads(text_of(ROOT / "pyproject.toml"))["project"]["version"]
+    assert f"\n## {version}\n" in text_of(ROOT / "CHANGELOG.md")
+    assert json.loads(text_of(ROOT / "widgets/irkit_widgets/package.json"))["version"] == version
 
 
 def test_the_api_page_names_every_public_function():
