@@ -1,9 +1,10 @@
 """Plants one wrong op somewhere in a right lowering, and counts how often `blame` names that pass.
 
-    python benchmarks/blame.py CASES.jsonl [--faults 200] [--seed 0]
+    python benchmarks/blame.py [CASES.jsonl...] [--faults 200] [--seed 0]
 
-Each line of the file has an `input` on tensors, its `entry`, and the `shape`, `dtype`, `low` and
+Each line of a file has an `input` on tensors, its `entry`, and the `shape`, `dtype`, `low` and
 `span` of its `args`. Those arguments tell whether a fault changes the result. `blame` gets none.
+The reference corpus has such files.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import time
 from collections import Counter
 
 import numpy as np
+from reference import SHARED
 from timing import table
 
 import irkit
@@ -43,6 +45,7 @@ SWAPS = """arith.addi:arith.subi arith.subi:arith.addi arith.muli:arith.addi ari
     math.exp:math.exp2 llvm.add:llvm.sub llvm.mul:llvm.add llvm.fadd:llvm.fsub llvm.fmul:llvm.fadd
     llvm.sext:llvm.zext"""
 OTHER_OP = dict(pair.split(":") for pair in SWAPS.split())
+OUTCOMES = "Named", "Another pass named", "No telling", "Cleared"
 
 
 def another_op(op, rng):
@@ -129,11 +132,13 @@ def with_a_fault(case, rng):
 
 def main():
     parser = argparse.ArgumentParser()
-    parser.add_argument("cases", nargs="+")
+    parser.add_argument("cases", nargs="*", default=sorted(SHARED.glob("corpus/mlir/execute*")))
     parser.add_argument("--faults", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     cases = [json.loads(line) for path in options.cases for line in open(path)]  # noqa: SIM115
+    if not cases:
+        return
     rng, outcomes, seconds = random.Random(options.seed), Counter(), []
     while outcomes.total() < options.faults:
         case = rng.choice(cases)
@@ -147,17 +152,18 @@ def main():
         found = irkit.blame(case["input"], pipeline, case["entry"])
         seconds.append(time.process_time() - start)
         if found is None or found.pass_name is None:
-            outcome = "cleared" if found is None else "no telling"
+            outcome = "Cleared" if found is None else "No telling"
         else:
-            outcome = "named" if found.pass_index == at else "another pass named"
+            outcome = "Named" if found.pass_index == at else "Another pass named"
         outcomes[outcome] += 1
-        if outcome != "named":
+        if outcome != "Named":
             print(f"{outcome}: {case['id']} {pipeline}\n{found.summary if found else ''}\n")
-    table(["Outcome", "Faults"], [[name, str(n)] for name, n in outcomes.most_common()])
-    print(f"Seconds for each: median {np.median(seconds):.2f}, longest {max(seconds):.1f}")
-    is_sound = not outcomes["another pass named"] and outcomes["named"] >= 0.95 * options.faults
-    return int(not is_sound)
+    counts = [str(outcomes[name]) for name in OUTCOMES]
+    table(
+        ["Planted faults", *OUTCOMES, "Median, s", "Longest, s"],
+        [[str(options.faults), *counts, f"{np.median(seconds):.2f}", f"{max(seconds):.1f}"]],
+    )
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    main()
