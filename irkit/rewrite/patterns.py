@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar, overload
 
 from irkit import ir
@@ -47,11 +46,6 @@ def _annotated_roots(function: Callable[..., Any]) -> tuple[type[ir.Op], ...]:
     return roots
 
 
-@lru_cache(maxsize=1)  # for the sets that one set includes
-def _identities(cls: type[ir.Op], version: int) -> frozenset[object]:
-    return frozenset(map(identity, cls.__mro__ if cls.is_registered else [ir.Op]))
-
-
 class Pattern(Label):
     def __init__(
         self,
@@ -62,7 +56,6 @@ class Pattern(Label):
     ) -> None:
         super().__init__(function, name)
         self.roots = tuple(roots)
-        self.identities = frozenset(map(identity, roots))
         self.benefit = benefit
 
 
@@ -104,7 +97,7 @@ class PatternSet:
             return lambda decorated: self.add(decorated, root=root, benefit=benefit, name=name)  # type: ignore[call-overload]
         roots: Any = (root,) if isinstance(root, type) else root or _annotated_roots(function)
         pattern = Pattern(function, roots, benefit, name)
-        key = function.__module__, pattern.name, root and pattern.identities
+        key = function.__module__, pattern.name, root and frozenset(map(identity, roots))
         self._own.define(key, pattern, about=[cls.name for cls in roots])
         return function
 
@@ -125,9 +118,12 @@ class PatternSet:
             return self._index[cls]
         if self._part:
             registry.load_part(registry.dialect_of(cls.name), self._part)
-        identities = _identities(cls, Table.version)
+        # Not kept with the patterns, since a cell gets its name only after it has run.
+        identities = set(map(identity, cls.__mro__ if cls.is_registered else [ir.Op]))
         found = [pattern for included in self._included for pattern in included.matching(cls)]
-        found += [p for p in self._own.values() if not identities.isdisjoint(p.identities)]
+        found += [
+            p for p in self._own.values() if not identities.isdisjoint(map(identity, p.roots))
+        ]
         if self._indexed_at != Table.version:
             self._index, self._indexed_at = {}, Table.version
         self._index[cls] = tuple(sorted(dict.fromkeys(found), key=lambda p: -p.benefit))

@@ -5,7 +5,7 @@ import pytest
 import irkit
 from debug.trace.test_rerun import TENSORS
 from debug.trace.test_trace import MATMUL
-from irkit.debug.trace.journal.setting import LOCAL_PASSES
+from irkit.debug.trace.journal import setting
 from irkit.rewrite import define_pass
 
 TABLE = """
@@ -28,8 +28,9 @@ def settings(step):
     return [(step.setting_of(x), x, op) for x, op in zip(owners, step.module.walk(), strict=True)]
 
 
-@pytest.mark.parametrize("name", [*sorted(LOCAL_PASSES), "affine-loop-unroll"])
-def test_a_function_alone_gets_the_answer_of_the_whole_module(name):
+@pytest.mark.parametrize("name", [*sorted(setting.LOCAL_PASSES), "affine-loop-unroll"])
+def test_a_function_alone_gets_the_answer_of_the_whole_module(name, monkeypatch):
+    monkeypatch.setattr(setting, "edited_tables", list)  # other tests declare ops of their own
     run = irkit.trace(TEXT, name).passes[0]
     found = settings(step := (run.rewrites or [run])[0])
     assert min(len(copies) for copies, _, _ in found) < len(found) / 2
