@@ -52,7 +52,7 @@ def zeta(s: Array, q: Array) -> Array:
     weight = far**-s
     found = sum((q + k) ** -s for k in range(count)) + np.where(weight == 0, 0, weight * tail)
     found = np.where(_is_pole(q), np.where(s % 2 == 0, np.inf, np.nan), found)
-    is_outside = (s < 1) | ((q <= 0) & (s != np.floor(s)))
+    is_outside = (s < 1) | ((q <= 0) & (s % 1 != 0))
     return np.where(s == 1, np.inf, np.where(is_outside, np.nan, found))
 
 

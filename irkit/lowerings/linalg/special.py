@@ -28,6 +28,11 @@ def _is_whole(x: Scalar) -> Scalar:
     return x.equals(x.apply("floor"))
 
 
+def _is_even(x: Scalar) -> Scalar:
+    """An infinity is not."""
+    return (x - (x * 0.5).apply("floor") * 2).equals(0)
+
+
 def _angle(x: Scalar) -> Scalar:
     """pi * x, less the nearest multiple of pi, which would drown it."""
     return (x - x.apply("roundeven")) * math.pi
@@ -94,7 +99,7 @@ def _tail(x: Scalar, q: Scalar) -> Scalar:
 
 def zeta(x: Scalar, q: Scalar) -> Scalar:
     """Of a negative q, the terms below 0 are the difference of two sums that start above it."""
-    is_even, is_positive, fraction = _is_whole(x * 0.5), q > 0, q - q.apply("floor")
+    is_even, is_positive, fraction = _is_even(x), q > 0, q - q.apply("floor")
     result = _tail(x, is_positive.choose(q, fraction))
     below = _tail(x, 1 - fraction) - _tail(x, 1 - q)
     at_pole = is_even.choose(math.inf, x.like(math.nan))
@@ -106,7 +111,7 @@ def zeta(x: Scalar, q: Scalar) -> Scalar:
 def polygamma(n: Scalar, x: Scalar) -> Scalar:
     """(-1) ** (n + 1) * n! * zeta(n + 1, x)"""
     size = lgamma(n + 1).apply("exp") * zeta(n + 1, x)
-    result = n.equals(0).choose(digamma(x), _is_whole(n * 0.5).choose(-size, size))
+    result = n.equals(0).choose(digamma(x), _is_even(n).choose(-size, size))
     return (_is_whole(n) & (n >= 0)).choose(result, math.nan)
 
 

@@ -231,6 +231,26 @@ def test_what_the_ir_allows_is_no_fault(text, pipeline):
     assert blame(text, pipeline) is None
 
 
+@pytest.mark.parametrize(
+    ("op", "element"),
+    [
+        ("stablehlo.logistic %a", "f32"),
+        ("chlo.zeta %a, %b", "f32"),
+        ("chlo.polygamma %a, %b", "f32"),
+        ("chlo.square %a", "complex<f32>"),
+        *[(f"stablehlo.{name} %a", "complex<f64>") for name in ("logistic", "rsqrt", "sign")],
+        *[(f"stablehlo.{x} %a, %b", "complex<f32>") for x in ("divide", "maximum", "multiply")],
+    ],
+)
+def test_extreme_values_accuse_no_right_lowering_of_a_model(op, element):
+    (name, operands), t = op.split(" ", 1), f"tensor<4x{element}>"
+    types = ", ".join([t] * operands.count("%"))
+    body = f'%r = "{name}"({operands}) : ({types}) -> {t}', f"return %r : {t}"
+    text = function(f"(%a: {t}, %b: {t}) -> {t}", *body)
+    for seed in range(3):
+        assert blame(text, "stablehlo-legalize-to-linalg", seed=seed) is None
+
+
 def test_a_fourier_transform_may_round_its_twiddles():
     t = "tensor<1x4x8xf32>"
     text = function(
@@ -274,6 +294,14 @@ def scaled_by(factor, name):
 )
 def test_only_a_math_function_may_be_off_in_its_last_bits(op, error, kind):
     found = blame(unary(f"%r = {op} : f32"), fault=scaled_by(1 + error, op.split()[0]))
+    assert (found and found.kind) == kind
+
+
+@pytest.mark.parametrize(("op", "kind"), [("chlo.erf_inv", None), ("chlo.square", "result")])
+def test_an_exact_op_of_chlo_may_not(op, kind):
+    t = "tensor<4xf32>"
+    text = function(f"(%x: {t}) -> {t}", f"%r = {op} %x : {t} -> {t}", f"return %r : {t}")
+    found = blame(text, fault=scaled_by(1 + 2**-23, op))
     assert (found and found.kind) == kind
 
 

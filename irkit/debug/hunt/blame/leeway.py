@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from irkit.debug.hunt.blame.behavior import Subject
     from irkit.debug.hunt.blame.cases import Case
 
-Freedom = Literal["order", "last digits", "zero", "either operand", "infinities"]
+Freedom = Literal["order", "last digits", "zero", "either operand", "infinities", "subnormals"]
 
 _TRIALS = 8
 _SLOWDOWN = 20
@@ -36,6 +36,9 @@ _FREEDOMS: dict[Freedom, dict[str, str]] = {
         "math": _APPROXIMATE,
         "complex": """abs angle atan2 cos div exp expm1 log log1p mul pow powi rsqrt sign sin sqrt
             tan tanh""",
+        "chlo": """acos acosh asin asinh atan atanh bessel_i1e broadcast_atan2 broadcast_polygamma
+            broadcast_power broadcast_zeta cosh digamma erf erf_inv erfc lgamma polygamma sinh tan
+            zeta""",
         "stablehlo": "fft logistic",
         "tosa": "fft2d reciprocal rfft2d sigmoid",
     },
@@ -55,10 +58,15 @@ _FREEDOMS: dict[Freedom, dict[str, str]] = {
     },
     "either operand": {"arith": "maxnumf minnumf"},
     "infinities": {"stablehlo": "fft", "tosa": "fft2d rfft2d"},
+    "subnormals": {"stablehlo": "logistic", "tosa": "sigmoid"},
 }
 """By dialect. An op of any other dialect that has the same scalar function is as free."""
-_ON_COMPLEX = {f"stablehlo.{name}" for name in ("abs", "divide", "multiply", "sign", "sqrt")}
+_ON_COMPLEX = {
+    *(f"stablehlo.{name}" for name in ("abs", "divide", "multiply", "sign", "sqrt")),
+    *(f"chlo.{name}" for name in ("broadcast_divide", "broadcast_multiply", "square")),
+}
 """Their last digits are free only on complex numbers."""
+_LEXICAL = "stablehlo.maximum", "stablehlo.minimum"
 _BY_FLAG: dict[str, Freedom] = {
     **dict.fromkeys(("reassoc", "contract"), "order"),
     **dict.fromkeys(("arcp", "afn"), "last digits"),
@@ -98,20 +106,23 @@ def freedoms_of(op: ir.Op) -> set[Freedom]:
     meaning = _meaning(op)
     if named := {freedom for freedom, names in _BY_NAME.items() if meaning in names}:
         found |= named
-    elif op.dialect == "chlo" or (op.name in _ON_COMPLEX and _is_complex(op.operands[0])):
+    elif op.name in _ON_COMPLEX and _is_complex(op.operands[0]):
         found.add("last digits")
     elif op.dialect == "linalg" and op.is_registered:
         from irkit.dialects.linalg.structured import Structured
 
         if isinstance(op, Structured) and "reduction" in op.iterator_types:
             found.add("order")
+    if op.dialect in ("stablehlo", "chlo") and op.operands and _is_complex(op.operands[0]):
+        if "last digits" in found or op.name in _LEXICAL:  # unlike `complex`, they do not follow C
+            found.add("infinities")
     return found
 
 
 def _made(name: str, value: ir.Value, others: Sequence[ir.Value] = ()) -> ir.Op | None:
     if not _is_float(value) or isinstance(value.type, ir.BaseMemRefType):
         return None
-    if _is_complex(value) and name != "if_finite":
+    if _is_complex(value) and name not in ("if_moderate", "may_flush"):
         name, others = "nudge_complex", ()
     return unknown_op_class(f"irkit.{name}").create([value, *others], [value.type])
 
@@ -137,7 +148,10 @@ def _loosen(op: ir.Op, is_exact: bool, is_wide: bool) -> bool:
     if "either operand" in freedoms:
         _after(op.results, "either_operand", operands)
     if "infinities" in freedoms:
-        _before(op, "if_finite")
+        _before(op, "if_moderate")
+        _after(op.results, "if_moderate")
+    if "subnormals" in freedoms:
+        _after(op.results, "may_flush")
     if "zero" in freedoms:
         _before(op, "either_zero")
     if freedoms & {"zero", "order"}:

@@ -65,10 +65,26 @@ def either_zeros(x: Any) -> Any:
     return np.where(x == 0, np.copysign(0, signs.get()(x.shape)).astype(x.dtype), x)
 
 
-@scalar("irkit.if_finite")
-def if_finite(x: Any) -> Any:
-    """Which outputs of a Fourier transform an infinity reaches depends on the algorithm."""
-    return x if np.isfinite(x).all() else None
+def _size_and_bias(x: Any, type: Any) -> tuple[float, int]:
+    """Of a float, or of the larger part of a complex number."""
+    part: Any = type.element if isinstance(type, ir.ComplexType) else type
+    return np.abs(np.array(x, float)).max(), part.format.bias  # poison reads as NaN
+
+
+@scalar("irkit.if_moderate")
+def if_moderate(x: Any, *, source: ir.Type) -> Any:
+    """Where an infinity ends up, or a product that overflows, depends on the algorithm."""
+    size, bias = _size_and_bias(x, source)
+    return x if size < 2.0 ** (bias / 2) else None
+
+
+@scalar("irkit.may_flush")
+def may_flush(x: Any, *, source: ir.Type) -> Any:
+    """`1 / (1 + exp(-x))` overflows about where its result turns subnormal."""
+    size, bias = _size_and_bias(x, source)
+    if size < 2.0 ** (1 - bias) and signs.get()(()) < 0:
+        return (0.0, 0.0) if isinstance(source, ir.ComplexType) else 0.0
+    return x
 
 
 @scalar("irkit.either_operand")

@@ -129,7 +129,11 @@ def join(real: Any, imaginary: Any) -> Array:
 
 
 def _sign(x: Array) -> Array:
-    return np.where(x == 0, x, np.sign(x) if x.dtype.kind != "c" else x / abs(x))
+    if x.dtype.kind != "c":
+        return np.where(x == 0, x, np.sign(x))
+    larger = np.maximum(abs(x.real), abs(x.imag))
+    scaled = join(x.real / larger, x.imag / larger)
+    return np.where(x == 0, x, scaled / abs(scaled))
 
 
 def _log1p(z: Array) -> Array:
