@@ -23,7 +23,7 @@ from support import TESTS
 ROOT = TESTS.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FILES = ROOT / "tests/doc_files"
-INSTALLS_OR_SERVES = re.compile(r"(make|git|cd|pip|python3?|source|irkit lab)\b")
+INSTALLS_OR_SERVES = re.compile(r"(make|git|cd|pip|python3?|source|irkit lab|jupyter)\b")
 
 
 def text_of(page):
