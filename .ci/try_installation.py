@@ -1,12 +1,9 @@
 """Does what a new user does first, with the irkit on PATH, in the current folder."""
 
-import json
 import re
 import subprocess
 import sys
 import sysconfig
-import time
-import urllib.request
 from importlib.metadata import version
 from pathlib import Path
 
@@ -16,49 +13,12 @@ from pygments.lexers import get_lexer_by_name
 
 import irkit
 
-TOUR = Path("irkit-tutorials/01-tour.ipynb")
+TOUR = Path("work/01-tour.ipynb")
+"""`irkit lab` has put it there, in `try_in_browser.py`."""
 PLAN = """substrait.plan version 0 : 85 : 0 { relation as ["a"] {
   %0 = named_table @t as ["a"] : rel<si64>
   yield %0 : rel<si64>
 } }"""
-OFFLINE = [
-    "--no-browser",
-    "--ip=127.0.0.1",
-    "--port=0",
-    "--LabApp.news_url=None",
-    "--LabApp.extension_manager=readonly",
-]
-
-
-def server_of(lab):
-    deadline = time.monotonic() + 90
-    while lab.poll() is None and time.monotonic() < deadline:
-        if "is running at" in Path("lab.log").read_text():
-            return json.loads(next(Path.home().rglob("jpserver-*.json")).read_text())
-        time.sleep(0.2)
-    raise SystemExit(f"irkit lab did not start:\n{Path('lab.log').read_text()}")
-
-
-def try_lab():
-    with open("lab.log", "w") as log:
-        lab = subprocess.Popen(["irkit", "lab", *OFFLINE], stdout=log, stderr=log)
-    try:
-        server = server_of(lab)
-        for page, wanted in [
-            ("lab", "anywidget"),
-            ("lab", "lab/entry.js"),
-            ("lab/extensions/irkit_widgets/lab/plugins.js", "export const plugins"),
-            (f"api/contents/{TOUR.name}", "import irkit"),
-        ]:
-            with urllib.request.urlopen(f"{server['url']}{page}?token={server['token']}") as reply:
-                assert wanted in reply.read().decode(), f"/{page} lacks '{wanted}'"
-        question = {"method": "check", "text": "arith.adi", "arguments": []}
-        address = f"{server['url']}irkit/language?token={server['token']}"
-        with urllib.request.urlopen(address, json.dumps(question).encode()) as reply:
-            assert json.load(reply)["result"]["squiggles"]
-    finally:
-        lab.terminate()
-        lab.wait(30)
 
 
 def try_extension():
@@ -91,6 +51,5 @@ def try_the_rest():
 
 assert Path(irkit.__file__).is_relative_to(Path.cwd()), f"this is not the venv's: {irkit.__file__}"
 try_extension()
-try_lab()
 try_tour()
 try_the_rest()

@@ -30,12 +30,19 @@ SETTINGS = {
 
 
 class Lab:
-    def __init__(self, browser, server, folder):
-        self.browser, self.server, self.folder = browser, server, folder
+    def __init__(self, browser, server, home, extension):
+        self.browser, self.server, self.folder = browser, server, home / "work"
+        self.page_config = home / "jupyter_config_dir/labconfig/page_config.json"
+        self.page_config.parent.mkdir(exist_ok=True)
+        self.extension = extension
+        """Whether the pages that are opened from now on have irkit's."""
         self.page, self.errors, self.opened = None, [], 0
 
     def open(self, name, width=1280, height=1000):
         """Show a notebook or a file in a new page, whose console errors gather in `errors`."""
+        # The debugger logs an error if its kernel stops while it waits for an answer.
+        disabled = {"irkit_widgets": not self.extension, "@jupyterlab/debugger-extension": True}
+        self.page_config.write_text(json.dumps({"disabledExtensions": disabled}))
         if self.page:
             self.page.close()
         self.opened += 1
@@ -50,6 +57,16 @@ class Lab:
         page.wait_for_selector("#jupyterlab-splash", state="detached")
         page.evaluate("jupyterapp.shell.collapseLeft()")
         return page
+
+    def switch_to(self, name):
+        """Like `open`, but in the page that is there, which takes a third of the time."""
+        if not self.page:
+            return self.open(name)
+        self.page.evaluate("[...jupyterapp.shell.widgets('main')].forEach((tab) => tab.dispose())")
+        self.command("docmanager:open", path=name)
+        self.page.wait_for_function(f"jupyterapp.shell.currentWidget?.context?.path === {name!r}")
+        self.page.wait_for_function(IS_IDLE if name.endswith(".ipynb") else IS_OPEN)
+        return self.page
 
     def write(self, name, *cells):
         notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
@@ -77,24 +94,23 @@ def _wait_for_server(process, runtime, log):
 
 
 @contextlib.contextmanager
-def running_lab(home, chromium, extension=True):
-    """All that the server writes is under `home`. irkit's extension comes from this tree."""
+def running_lab(home, chromium, extension=True, venv=None):
+    """All that the server writes is under `home`. irkit is that of this tree, or of a `venv`."""
     names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     folders = {name: home / name.lower() for name in names}
     for plugin, settings in SETTINGS.items():
         file = folders["JUPYTER_CONFIG_DIR"] / "lab/user-settings/@jupyterlab" / plugin
         file.parent.mkdir(parents=True, exist_ok=True)
         file.with_suffix(".jupyterlab-settings").write_text(json.dumps(settings))
-    (file := folders["JUPYTER_CONFIG_DIR"] / "labconfig/page_config.json").parent.mkdir(
-        exist_ok=True
-    )
-    file.write_text(json.dumps({"disabledExtensions": {"irkit_widgets": not extension}}))
     start = "import sys; from irkit.cli.lab import main; sys.exit(main(sys.argv[1:]))"
+    command, environment = [sys.executable, "-c", start], os.environ
+    if venv:
+        command, environment = [venv / "bin/irkit", "lab"], {"HOME": home, "PATH": venv / "bin"}
     log = home / "lab.log"
     with log.open("w") as output:
         process = subprocess.Popen(
-            [sys.executable, "-c", start, str(home / "work"), *QUIET],
-            env={**os.environ, **{name: str(path) for name, path in folders.items()}},
+            [*command, str(home / "work"), *QUIET],
+            env={**environment, **{name: str(path) for name, path in folders.items()}},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -103,7 +119,7 @@ def running_lab(home, chromium, extension=True):
         server = _wait_for_server(process, folders["JUPYTER_RUNTIME_DIR"], log)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=chromium, args=["--no-sandbox"])
-            yield Lab(browser, server, home / "work")
+            yield Lab(browser, server, home, extension)
     finally:
         process.terminate()
         try:

@@ -27,7 +27,7 @@ def lab(server):
 
 def run(lab, name, *cells):
     lab.write(name, "import irkit\n%load_ext irkit", *cells)
-    page = lab.open(name)
+    page = lab.switch_to(name)
     lab.run_all()
     return page
 

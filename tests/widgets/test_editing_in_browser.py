@@ -229,7 +229,7 @@ def rewrite(lab, index, code):
 def test_typed_text_follows_its_editor_through_the_notebook(lab):
     a, b, c = (f"display(irkit.edit('// {name}', 'cse'))" for name in "abc")
     lab.write("moving.ipynb", f"{a}\n{b}", c, "import irkit\ne = irkit.edit('// e')", "e")
-    keys, offers = lab.open("moving.ipynb").keyboard, lab.page.locator(".ir-offer:visible")
+    keys, offers = lab.switch_to("moving.ipynb").keyboard, lab.page.locator(".ir-offer:visible")
     run(lab, 2, 3, 0, 1)
     append(editors(lab, 0, "// a", "// b").first, "1")
     append(editors(lab, 0, "// a1", "// b").last, "2")
@@ -292,7 +292,7 @@ def test_typed_text_follows_its_editor_through_the_notebook(lab):
 
 def test_a_file_needs_no_kernel(lab):
     (file := lab.folder / "sum.MLIR").write_text(SUM.replace("subi", "sub"))
-    page = lab.open(file.name)
+    page = lab.switch_to(file.name)
     view, keys = page.locator(".jp-FileEditor"), page.keyboard
     expect(view.locator(".ir-under-error")).to_have_text("arith.sub")
     expect(view.locator(".ir-type").first).to_have_text("i32")
@@ -309,10 +309,37 @@ def test_a_file_needs_no_kernel(lab):
     )
 
 
+def ask_server(lab, text, **headers):
+    question = json.dumps({"method": "check", "text": text, "arguments": []}).encode()
+    request = urllib.request.Request(f"{lab.server['url']}irkit/language", question, headers)
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+        return reply.read().decode()
+
+
 def test_the_server_answers_only_its_user(lab):
-    question = json.dumps({"method": "check", "text": "", "arguments": []}).encode()
-    with pytest.raises(urllib.error.HTTPError, match="403"):
-        urllib.request.urlopen(f"{lab.server['url']}irkit/language", question)
+    no_forgery = {"Cookie": "_xsrf=same", "X-XSRFToken": "same"}
+    for headers in {}, no_forgery, {**no_forgery, "Authorization": "token wrong"}:
+        with pytest.raises(urllib.error.HTTPError, match="403"):
+            ask_server(lab, "", **headers)
+
+
+def test_the_server_runs_and_reads_nothing_that_a_text_names(lab):
+    ran, private = lab.folder / "ran", lab.folder / "private.txt"
+    private.write_text("a private line")
+    (lab.folder / "beside.py").write_text(f"open({str(ran)!r}, 'w')")
+    text = f"""// RUN: touch {ran}
+    "beside.op"() {{a = #beside.attribute}} : () -> !beside.type
+    func.func @main() {{
+      cf.br ^forever
+    ^forever:
+      cf.br ^forever
+    }}
+    """
+    wrong = f'func.func @f() -> i1 {{ return loc("{private}":1:1) }}'
+    token = {"Authorization": f"token {lab.server['token']}"}
+    assert "error" not in ask_server(lab, text, **token)
+    answer = ask_server(lab, text + wrong, **token)
+    assert "1 error" in answer and "a private line" not in answer and not ran.exists()
 
 
 def test_jupyterlab_starts_however_late_the_scripts_come(lab):

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import irkit
 import support
 import watched
+from editing import restart
 from jupyter_lab import IS_IDLE, KERNEL, running_lab
 from support import TESTS
 
@@ -62,17 +63,22 @@ CELLS = {
 NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 
 
+def open_notebook(lab, name):
+    page = lab.open(name)
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    lab.run_all()
+    page.evaluate("""() => {
+        window.board = navigator.clipboard;
+        jupyterapp.commands.commandExecuted.connect((_, {id}) => window.ran?.push(id));
+    }""")
+    return page
+
+
 @pytest.fixture(scope="module")
 def notebook(tmp_path_factory):
-    with running_lab(tmp_path_factory.mktemp("lab"), support.tool("chromium"), False) as lab:
+    with running_lab(tmp_path_factory.mktemp("lab"), support.tool("chromium")) as lab:
         lab.write("keys.ipynb", *CELLS.values())
-        page = lab.open("keys.ipynb")
-        page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-        lab.run_all()
-        page.evaluate("""() => {
-            window.board = navigator.clipboard;
-            jupyterapp.commands.commandExecuted.connect((_, {id}) => window.ran?.push(id));
-        }""")
+        open_notebook(lab, "keys.ipynb")
         yield lab
 
 
@@ -337,9 +343,25 @@ def test_the_notebook_scrolls_to_a_cursor_below_the_window(page):
     expect(view.locator(".ir-cursor")).to_be_in_viewport()
 
 
-def test_after_a_restart(notebook, page):
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    page.wait_for_function(IS_IDLE)
+def test_a_saved_stepper_takes_over_the_keys_at_a_restart(notebook, page):
+    view_of(page, "stepper").click(position={"x": 3, "y": 3})
+    restart(notebook)
+    view = cell(page, "stepper").locator("[data-irkit=saved] .ir-stepper")
+    expect(view).to_be_focused()
+    press(page, *"ddx", "Control+s")
+    page.wait_for_function("ran.includes('docmanager:save')")
+    assert page.locator(".jp-CodeCell").count() == len(CELLS)
+    assert "arith.select" in copied(page, copy_button(view))
+    press(page, "Escape")
+    expect(cell(page, "stepper")).to_be_focused()
+
+
+def test_after_a_restart_without_the_extension(notebook):
+    notebook.extension = False
+    notebook.write("plain.ipynb", SETUP, VIEWS["listing"], "")
+    page = open_notebook(notebook, "plain.ipynb")
+    expect(row(view_of(page, "listing"), 3)).to_be_visible()
+    restart(notebook)
     view = view_of(page, "listing")
     page.mouse.click(*point(row(view, 1), 600))
     row(view, 3).click(position={"x": 600, "y": 10}, modifiers=["Shift"])

@@ -83,6 +83,21 @@ def test_places_count_as_in_a_browser():
     assert [between(text, *place) for place in found["mentions"]] == ["%a"] * 3
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong", "marked"),
+    [
+        ("%zero: f32", "%zero: float", "float"),
+        ("step", "stp", "stp"),
+        ("%inner : f32", "%inner :  half", "half"),
+        ("%acc, %acc", "%acc %acc", " "),
+    ],
+)
+def test_a_wrong_word_is_marked_and_so_is_the_gap_where_a_comma_is_missing(right, wrong, marked):
+    text = LOOP.replace(right, wrong)
+    [(start, end, *_)] = ask("check", text)["result"]["squiggles"]
+    assert text[start:end] == marked
+
+
 def test_text_that_does_not_parse_is_still_explained():
     text = LOOP.replace("cf.br", "cf.bra")
     for word, wanted in ("arith.addf", "rounded sum"), ("%acc,", "line 6"):

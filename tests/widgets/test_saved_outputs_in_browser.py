@@ -144,7 +144,7 @@ def test_every_view_is_live_with_its_kernel_and_saved_without(lab):
     page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
     put(lab, "untrusted.ipynb", notebook, is_trusted=False)
     for name in "views.ipynb", "untrusted.ipynb":
-        assert is_trusted(lab.open(name)) == (name == "views.ipynb")
+        assert is_trusted(lab.switch_to(name)) == (name == "views.ipynb")
         check_all_are_saved(lab)
 
 
@@ -162,7 +162,7 @@ def test_notebooks_of_earlier_releases_and_later_ones(lab):
         cell.outputs[0].metadata.irkit = saved
     notebook.cells += old.cells
     put(lab, "samples.ipynb", notebook, is_trusted=True)
-    assert is_trusted(lab.open("samples.ipynb"))
+    assert is_trusted(lab.switch_to("samples.ipynb"))
     expect(outputs(lab.page, "saved")).to_have_count(8)
     stepper, blame, newer, *damaged, old_stepper, old_graph = outputs(lab.page, "saved").all()
 
@@ -185,7 +185,7 @@ def test_drafts_of_version_1_open_and_newer_ones_are_left_as_they_are(lab):
     newer.outputs = notebook.cells[0].outputs
     newer.metadata.irkit_drafts = stored = {"version": 2, "drafts": [{"typed": "?"}]}
     put(lab, "drafts.ipynb", notebook, is_trusted=False)
-    page = lab.open("drafts.ipynb")
+    page = lab.switch_to("drafts.ipynb")
     first, second = (page.locator(".ir-editor").nth(index) for index in (0, 1))
     expect(first.locator(".cm-line")).to_have_text(["// given, and typed"])
     expect(first.get_by_label("Pipeline", exact=True)).to_have_value("canonicalize")
@@ -210,7 +210,7 @@ def test_an_untrusted_notebook_runs_nothing(lab):
     stepper.data["text/html"] += MARKUP
     stepper.data[WIDGET] = {"model_id": "planted", "version_major": 2, "version_minor": 1}
     put(lab, "planted.ipynb", notebook, is_trusted=False)
-    page = lab.open("planted.ipynb")
+    page = lab.switch_to("planted.ipynb")
     expect(page.locator(".ir-title")).to_have_text(MARKUP)
     expect(outputs(page, "saved")).to_have_count(2)
     assert not page.locator(".irkit-output :is(script, [onerror], [onload])").count()
@@ -219,11 +219,9 @@ def test_an_untrusted_notebook_runs_nothing(lab):
 
 def test_without_the_extension_a_view_is_live_and_a_saved_one_is_its_html(lab):
     put(lab, "plain.ipynb", sample("version-1"), is_trusted=False)
-    config = lab.folder.parent / "jupyter_config_dir/labconfig/page_config.json"
-    before = config.read_text()
-    config.write_text(json.dumps({"disabledExtensions": {"irkit_widgets": True}}))
+    lab.extension = False
     page = lab.open("plain.ipynb")
-    config.write_text(before)
+    lab.extension = True
     expect(page.locator(".jp-RenderedHTML").first).to_contain_text("scf.for")
     lab.run_all()
     check_steps(page.locator(".ir-stepper").first)

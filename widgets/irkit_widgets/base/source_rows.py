@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from irkit import ir
     from irkit_widgets.base.rows import Mark
 
+_SPACE_BEFORE_WORD = re.compile(r"\s+(?=\w)")
+_MISSING = re.compile(r"expected '\W")
 _TOKEN = re.compile(r'"[^"]*"|[%^@#!]?[\w$.#-]+|.?')
 _MAX_MESSAGE = 2000
 _RANGE_LINES = 20
@@ -36,12 +38,15 @@ def underlines(diagnostic: ir.Diagnostic) -> dict[int, Mark]:
         line = source.line(number)
         left = first - 1 if number == first_line else len(line) - len(line.lstrip())
         right = min(last - 1, len(line)) if number == last_line else len(line)
-        if left < right:
+        if left < right and not line[left:right].isspace():
             marks[number] = left, right, style
     if marks:
         return marks
     line = source.line(diagnostic.line)
     column = min(start[1] - 1, max(len(line) - 1, 0))
+    # MLIR points just past the token before a wrong word, as it does where punctuation is missing.
+    if (word := _SPACE_BEFORE_WORD.match(line, column)) and not _MISSING.search(diagnostic.message):
+        column = word.end()
     token = _TOKEN.match(line, column)
     return {diagnostic.line: (column, token.end() if token else column + 1, style)}
 

@@ -16,7 +16,7 @@ import { keepUndo, plainArea } from "./plain_area.js";
  */
 
 const PREVIEW_CHARACTERS = 1500;
-const NO_KERNEL = "No kernel: run the cell to go on";
+const NO_KERNEL = "No kernel: run the cell";
 
 /** The text and the pipeline, and what keeps them: the drafts, and the kernel if there is one. */
 class Editor {
@@ -231,7 +231,7 @@ class Editor {
   say(title) {
     // The server can find mistakes, but cannot vouch for dialects that only the kernel had.
     const errors = title.filter(([styles]) => styles.includes("error"));
-    this.title.replaceChildren(...styled(this.hasKernel ? title : [...errors, ["warning", `${" · ".repeat(errors.length)}${NO_KERNEL}`]]));
+    this.title.replaceChildren(...styled(this.hasKernel ? title : [...errors, ["warning", errors.length ? " · No kernel" : NO_KERNEL]]));
   }
 
   /** @param {import("../language/checker.js").Verdict} verdict */

@@ -65,6 +65,7 @@ function defineRenderer({ Panel, Widget }) {
       // An editor goes on without its kernel, and so keeps its caret and what can be undone.
       const isClosed = news?.header?.msg_type === "comm_close" && news.content.comm_id === this.shownId;
       if (this.liveId || isClosed || !this.node.querySelector(".ir-editor")) this.draw();
+      else this.node.dataset.irkit = "saved";
     }
 
     /** @param {any} output */
