@@ -3,6 +3,7 @@
 import json
 import urllib.error
 import urllib.request
+from functools import reduce
 
 import pytest
 from playwright.sync_api import expect
@@ -307,6 +308,34 @@ def test_a_file_needs_no_kernel(lab):
     assert not page.evaluate(
         "[...jupyterapp.serviceManager.sessions.running()].some((s) => /MLIR/.test(s.path))"
     )
+
+
+LOOP = """func.func @f(%n: i32, %last: index) {
+  %one = arith.constant 1 : i32
+  scf.for %i = %last to %last step %last {
+    %x = arith.addi %n, %one : i32
+    scf.yield
+  }
+  return
+}"""
+SLIPS = [
+    ({"1 : i32": "1.0 : i32"}, ["1.0"]),
+    ({"1 : i32": "1 : int", "return": "retrun"}, ["int", "retrun"]),
+    ({"%n: i32": "%n i32", "addi": "adi"}, [" ", "arith.adi"]),
+    ({"step": "stp", ", %one": ", %on"}, ["stp", "%on"]),
+    ({"yield": "yeild"}, ["scf.yeild"]),
+]
+
+
+def test_each_slip_is_marked_where_it_is_and_hides_no_other(lab):
+    (lab.folder / "slips.mlir").write_text("")
+    code = lab.switch_to("slips.mlir").locator(".jp-FileEditor .cm-content")
+    code.click()
+    for slips, marked in SLIPS:
+        text = reduce(lambda text, slip: text.replace(*slip), slips.items(), LOOP)
+        lab.page.keyboard.press("Control+a")
+        lab.page.keyboard.insert_text(text)
+        expect(code.locator(".ir-under-error")).to_have_text(marked)
 
 
 def ask_server(lab, text, **headers):

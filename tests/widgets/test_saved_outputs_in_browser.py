@@ -50,7 +50,7 @@ VIEWS = {
     "irkit.disassemble(shader)": "OpCapability",
     "irkit.leftovers(MATMUL)": "lower-affine",
     "irkit.edit(MATMUL, 'lower-affine')": "scf.for",
-    "irkit.parse('arith.adi')": "did you mean",
+    "irkit.parse('arith.adi' + '\\n//' * 300 + '\\narith.muil')": "'arith.muil' is unknown",
 }
 
 
@@ -78,6 +78,14 @@ def is_trusted(page):
 
 def outputs(page, state):
     return page.locator(f".irkit-output[data-irkit={state}]")
+
+
+def save(page):
+    with page.expect_response(
+        lambda reply: reply.request.method == "PUT" and "contents" in reply.url
+    ):
+        page.locator(".jp-InputPrompt").first.click()
+        page.keyboard.press("Control+s")
 
 
 def check_steps(stepper):
@@ -127,11 +135,7 @@ def test_every_view_is_live_with_its_kernel_and_saved_without(lab):
     page = lab.open("views.ipynb")
     lab.run_all()
     check_all_are_live(lab)
-    with page.expect_response(
-        lambda reply: reply.request.method == "PUT" and "contents" in reply.url
-    ):
-        page.locator(".jp-InputPrompt").first.click()
-        page.keyboard.press("Control+s")
+    save(page)
     notebook = nbformat.read(lab.folder / "views.ipynb", as_version=4)
 
     page = lab.open("views.ipynb")
@@ -146,6 +150,23 @@ def test_every_view_is_live_with_its_kernel_and_saved_without(lab):
     for name in "views.ipynb", "untrusted.ipynb":
         assert is_trusted(lab.switch_to(name)) == (name == "views.ipynb")
         check_all_are_saved(lab)
+
+
+def test_a_tutorial_is_run_saved_shut_down_and_reopened(lab):
+    page = lab.switch_to("01-tour.ipynb")
+    lab.run_all()
+    expect(outputs(page, "live").locator(".ir-stepper")).to_be_visible()
+    views = page.locator(".irkit-output").count()
+    save(page)
+    lab.command("notebook:shutdown-kernel")
+    expect(outputs(page, "saved")).to_have_count(views)
+    lab.switch_to("01-tour.ipynb")
+    expect(outputs(page, "saved")).to_have_count(views)
+    stepper = page.locator(".ir-stepper").first
+    stepper.get_by_text("Next").click()
+    expect(stepper.locator(".ir-title")).to_contain_text("on affine.")
+    expect(page.get_by_text("model not found")).to_have_count(0)
+    assert lab.errors == []
 
 
 def test_notebooks_of_earlier_releases_and_later_ones(lab):
