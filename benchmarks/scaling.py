@@ -1,7 +1,7 @@
-"""How time and memory grow with ten times the input: `python benchmarks/scaling.py [WORD...]`.
+"""How time grows with ten times the input: `python benchmarks/scaling.py [WORD...]`.
 
-It lists the rows that grow too much. With words, as in `scaling.py llvm blocks`, it measures only
-the rows that have them all, and lists each.
+It lists the rows that grow most. With words, as in `scaling.py llvm blocks`, it measures only the
+rows that have them all, and their peak memory too, which takes several times as long.
 """
 
 import gc
@@ -9,15 +9,15 @@ import statistics
 import sys
 import time
 import tracemalloc
-from typing import NamedTuple
 
 import shapes
 import tensor_shapes
 from features import FEATURES
 from timing import table
 
-LIMIT = 15
-LONG_ENOUGH = 0.3
+LIMIT = 13
+WORST = 8
+LONG_ENOUGH = 0.2
 """Seconds after which a piece of work is not repeated."""
 
 ROWS = [
@@ -157,56 +157,45 @@ def peak_bytes(work):
         tracemalloc.stop()
 
 
-class Growth(NamedTuple):
-    feature: str
-    shape: str
-    size: int
-    seconds: float
-    peak: int
-    in_time: float
-    in_memory: float
-
-    @property
-    def is_too_much(self):
-        return max(self.in_time, self.in_memory) > LIMIT
-
-    def cells(self):
-        time = f"{self.seconds * 1e3:,.0f}", f"{self.in_time:.1f}"
-        memory = f"{self.peak / 1e6:.1f}", f"{self.in_memory:.1f}"
-        return self.feature, self.shape.replace("_", " "), f"{self.size:,}", *time, *memory
-
-
-def measure(feature, shape, size):
+def growth(measure, feature, shape, size):
+    """How many times as much the larger input takes, and how much that is."""
     FEATURES[feature](shape(size // 10))()  # for imports and generated code
-    works = (FEATURES[feature](shape(n)) for n in (size, 10 * size))
-    (small_peak, small), (peak, large) = [(peak_bytes(w), processor_seconds(w)) for w in works]
-    return Growth(feature, shape.__name__, 10 * size, large, peak, large / small, peak / small_peak)
+    small, large = (measure(FEATURES[feature](shape(n))) for n in (size, 10 * size))
+    return large / small, large
 
 
-def summary(name, factors):
-    spread = statistics.median(factors), max(factors)
-    within = sum(factor <= LIMIT for factor in factors)
-    return name, f"{within} of {len(factors)}", *(f"{factor:.1f}" for factor in spread)
+def time_cells(row, factor, seconds):
+    feature, shape, size = row
+    about = feature, shape.__name__.replace("_", " "), f"{10 * size:,}"
+    return *about, f"{seconds * 1e3:,.0f}", f"{factor:.1f}"
+
+
+def all_cells(row):
+    factor, peak = growth(peak_bytes, *row)
+    return *time_cells(row, *growth(processor_seconds, *row)), f"{peak / 1e6:.1f}", f"{factor:.1f}"
 
 
 def main(words):
-    chosen = [
-        (feature, shape, size)
-        for feature, shape, size in ROWS
-        if all(word.lower() in f"{feature} {shape.__name__}".lower() for word in words)
-    ]
-    if not chosen:
-        sys.exit(f"no row has the words: {' '.join(words)}")
-    rows = [measure(*row) for row in chosen]
+    header = ["Work", "Input", "Size", "ms", "Times a tenth"]
+    if words:
+        chosen = [
+            (feature, shape, size)
+            for feature, shape, size in ROWS
+            if all(word.lower() in f"{feature} {shape.__name__}".lower() for word in words)
+        ]
+        if not chosen:
+            sys.exit(f"no row has the words: {' '.join(words)}")
+        table([*header, "Peak MB", "Times a tenth"], map(all_cells, chosen))
+        return
+    measured = {row: growth(processor_seconds, *row) for row in ROWS}
+    factors = [factor for factor, _ in measured.values()]
+    counts = len(ROWS), sum(factor <= LIMIT for factor in factors)
     table(
-        ["Ten times the input", f"Rows within {LIMIT} times", "Median", "Most"],
-        [
-            summary("Processor time", [row.in_time for row in rows]),
-            summary("Peak memory", [row.in_memory for row in rows]),
-        ],
+        ["Pairs of work and input", f"Within {LIMIT} times", "Median growth"],
+        [(*map(str, counts), f"{statistics.median(factors):.1f}")],
     )
-    header = ["Work", "Input", "Size", "ms", "Times a tenth", "Peak MB", "Times a tenth"]
-    table(header, [row.cells() for row in rows if words or row.is_too_much])
+    worst = sorted(ROWS, key=measured.get, reverse=True)[:WORST]
+    table(header, [time_cells(row, *measured[row]) for row in worst])
 
 
 if __name__ == "__main__":
