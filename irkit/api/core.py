@@ -101,7 +101,7 @@ def trace(
 
     invocations = parse_pipeline(pipeline)
     with progress.shown_under_cell("Tracing"):
-        return JournalTrace(verified(module), invocations)
+        return JournalTrace(module if isinstance(module, str) else verified(module), invocations)
 
 
 def load_dump(path: str | os.PathLike[str]) -> Trace:

@@ -1,6 +1,6 @@
 """The record of changes. Every mutation of IR passes through here or through `links`.
 
-A change is a tuple `(kind, subject, a, b)`:
+A change reads as a tuple `(kind, subject, a, b)`:
 
     INSERT, DETACH, ERASE   an op or block, its container, and the sibling that follows it
     ASSIGN                  any IR object, the name of a slot, and (old, new)
@@ -22,9 +22,14 @@ if TYPE_CHECKING:
 INSERT, DETACH, ERASE, ASSIGN, REPLACE = range(5)
 MOVES = INSERT, DETACH, ERASE
 Change = tuple[int, Any, Any, Any]
+Journal = list[Any]
+"""The fields of its changes end to end, since the collector would scan a tuple for each. A position
+is a length that it once had."""
+WIDTH = 4
+"""How many positions a change takes."""
 
-active: ContextVar[list[Change] | None] = ContextVar("journal", default=None)
-unread: ContextVar[list[Change] | None] = ContextVar("unread journal", default=None)
+active: ContextVar[Journal | None] = ContextVar("journal", default=None)
+unread: ContextVar[Journal | None] = ContextVar("unread journal", default=None)
 """A journal of which the owner asks only whether it is empty, so a driver may cut it short."""
 next_id = count().__next__
 """Ops and blocks draw their ids from one sequence, so ids also tell which is older."""
@@ -32,17 +37,28 @@ next_id = count().__next__
 
 def record(kind: int, subject: object, a: object, b: object) -> None:
     if (changes := active.get()) is not None:
-        changes.append((kind, subject, a, b))
+        changes += kind, subject, a, b
 
 
 def assign(subject: object, slot: str, value: object) -> None:
     if (changes := active.get()) is not None:
-        changes.append((ASSIGN, subject, slot, (getattr(subject, slot), value)))
+        changes += ASSIGN, subject, slot, (getattr(subject, slot), value)
     setattr(subject, slot, value)
 
 
+def read(changes: Journal, start: int = 0, end: int | None = None) -> Iterator[Change]:
+    fields = iter(changes[start:end])
+    return zip(fields, fields, fields, fields)  # noqa: B905 - `strict` doubles the cost of a call
+
+
+def read_back(changes: Journal, start: int = 0, end: int | None = None) -> Iterator[Change]:
+    """The latest first."""
+    fields = changes[start:end]
+    return zip(*[fields[field - WIDTH :: -WIDTH] for field in range(WIDTH)], strict=True)
+
+
 @contextmanager
-def recording(changes: list[Change] | None, is_read: bool = True) -> Iterator[None]:
+def recording(changes: Journal | None, is_read: bool = True) -> Iterator[None]:
     """Append the changes made inside the block to `changes`; None keeps them off the record."""
     tokens = active.set(changes), unread.set(None if is_read else changes)
     try:

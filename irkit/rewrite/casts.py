@@ -10,7 +10,7 @@ from irkit.ir import registry
 from irkit.ir.journal import ASSIGN, ERASE, REPLACE, Change
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
 Key = tuple[ir.Value, ir.Type]
 Rank = int
@@ -130,7 +130,7 @@ class Casts:
         is_first = first._prev in self.keys and self.keys[first._prev] not in self.requests
         return first if is_first and first._parent is block else None
 
-    def tidy(self, changes: Sequence[Change]) -> None:
+    def tidy(self, changes: Iterable[Change]) -> None:
         """Erase the casts that some changes left unused, and redo those of replaced values."""
         keys = self.keys
         suspects: list[ir.Op] = []

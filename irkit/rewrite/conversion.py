@@ -41,7 +41,7 @@ class _Driver:
         rewriter: ConversionRewriter,
         patterns: PatternSet,
         target: Target,
-        changes: list[journal.Change],
+        changes: journal.Journal,
     ) -> None:
         self.rewriter = rewriter
         self.patterns = patterns
@@ -77,10 +77,10 @@ class _Driver:
     def forget_changes(self) -> None:
         """What is freed at once costs the collector nothing. An op and its results are a cycle."""
         if self.rewriter.frees_erased_ops:
-            for kind, subject, _, _ in self.changes:
+            for kind, subject, _, _ in journal.read(self.changes):
                 if kind == ERASE and type(subject) is not ir.Block:
                     subject._results = ()
-        del self.changes[1:]
+        del self.changes[journal.WIDTH :]
 
     def fold(self, op: ir.Op) -> Fold | None:
         if op.is_constant or not (own_folds := folds.matching(type(op))):
@@ -159,7 +159,7 @@ class _Driver:
         newest, self.newest = self.newest, journal.next_id()
         erased, is_legal, casts = self.erased, self.target.is_legal, self.rewriter.casts.keys
         made: list[ir.Op] = []
-        for kind, subject, _, _ in self.changes[start:]:
+        for kind, subject, _, _ in journal.read(self.changes, start):
             if kind == INSERT:
                 if subject.id < newest or type(subject) is ir.Block or subject in casts:
                     continue

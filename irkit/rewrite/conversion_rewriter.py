@@ -163,6 +163,6 @@ class ConversionRewriter(Rewriter):
         self.go_to(head)
         return block
 
-    def _finish_step(self, changes: list[journal.Change], start: int) -> None:
+    def _finish_step(self, changes: journal.Journal, start: int) -> None:
         if self.casts.keys:
-            self.casts.tidy(changes[start:])
+            self.casts.tidy(journal.read(changes, start))

@@ -59,9 +59,7 @@ def _as_results(folded: Folded) -> tuple[ir.Value | ir.Attribute, ...]:
     return tuple(folded)
 
 
-def first_fold(
-    patterns: Sequence[Pattern], op: ir.Op, changes: list[journal.Change]
-) -> Fold | None:
+def first_fold(patterns: Sequence[Pattern], op: ir.Op, changes: journal.Journal) -> Fold | None:
     start = len(changes)
     for pattern in patterns:
         try:

@@ -44,7 +44,7 @@ would climb it all, so the rest of the sweep goes top-down and shortens the chai
 
 class _Driver:
     def __init__(
-        self, root: ir.Op, patterns: PatternSet, changes: list[journal.Change], may_loop: bool
+        self, root: ir.Op, patterns: PatternSet, changes: journal.Journal, may_loop: bool
     ) -> None:
         self.root = root
         self.patterns = patterns
@@ -70,7 +70,7 @@ class _Driver:
         tops, touched = self.root.children(), set[Any]()
         for node in {
             container if kind in MOVES else subject
-            for kind, subject, container, _ in self.changes[start:]
+            for kind, subject, container, _ in journal.read(self.changes, start)
         }:
             node = node.owner if isinstance(node, ir.Value) else node
             if tops and tops[0]._parent in (node, node._parent):
@@ -162,7 +162,7 @@ class _Driver:
 
     def requeue(self, start: int) -> None:
         """Read from the journal which ops may have something new to offer."""
-        worklist, changes = self.worklist, self.changes[start:]
+        worklist, changes = self.worklist, [*journal.read(self.changes, start)]
         for kind, subject, _, _ in _newest_use_first(changes) if len(changes) > 2 else changes:
             if kind == ERASE:
                 is_leaf = type(subject) is not ir.Block and not subject._regions
@@ -246,7 +246,7 @@ def apply_greedily(
             if clean_regions:
                 simplify_regions(root, driver.unsettled)
             # As in MLIR, dropping block arguments does not by itself earn another sweep.
-            changed |= any(change[0] == ERASE for change in changes[start:])
+            changed |= any(change[0] == ERASE for change in journal.read(changes, start))
             start = len(changes)
             for region in branching_regions(root.walk()) if share_blocks else ():
                 merge_blocks(region)

@@ -26,7 +26,7 @@ def run_pass(
     module: ir.Op,
     invocation: Invocation,
     verify: bool = True,
-    changes: list[journal.Change] | None = None,
+    changes: journal.Journal | None = None,
 ) -> bool:
     """Change `module` in place, appending what changed to `changes`. False if nothing did.
 

@@ -140,13 +140,13 @@ class Rewriter:
         for block in region:
             before.region.insert(block, before)
 
-    def apply(self, pattern: Pattern, op: ir.Op, changes: list[journal.Change]) -> Declined | None:
+    def apply(self, pattern: Pattern, op: ir.Op, changes: journal.Journal) -> Declined | None:
         """Try a pattern as one step. None means that it applied."""
         is_changed = self.apply_first((pattern,), op, changes)
         return self.outcome if type(self.outcome) is Declined else None if is_changed else NO_MATCH
 
     def apply_first(
-        self, patterns: Sequence[Pattern], op: ir.Op, changes: list[journal.Change]
+        self, patterns: Sequence[Pattern], op: ir.Op, changes: journal.Journal
     ) -> Pattern | None:
         """Try patterns until one changes something, which is one step."""
         start, self.step_id = len(changes), journal.next_id()
@@ -174,7 +174,7 @@ class Rewriter:
         return None
 
     def apply_fold(
-        self, pattern: Pattern, op: ir.Op, values: Sequence[ir.Value], changes: list[journal.Change]
+        self, pattern: Pattern, op: ir.Op, values: Sequence[ir.Value], changes: journal.Journal
     ) -> None:
         start = len(changes)
         self.start_at(op)
@@ -182,7 +182,7 @@ class Rewriter:
         self._finish_step(changes, start)
         mark(start, pattern, op)
 
-    def _finish_step(self, changes: list[journal.Change], start: int) -> None:
+    def _finish_step(self, changes: journal.Journal, start: int) -> None:
         """For a driver that has tidying to do within the step."""
 
 

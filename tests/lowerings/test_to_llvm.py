@@ -96,7 +96,7 @@ def test_splitting_a_block_many_times_moves_each_op_only_a_few_times():
         asserts = 'cf.assert %c, "no"\n' * count
         module, made = irkit.parse(f"func.func @f(%c: i1) {{ {asserts} return }}"), []
         run_pass(module, *parse_pipeline("convert-cf-to-llvm"), changes=made)
-        return sum(kind == journal.INSERT for kind, *_ in made)
+        return sum(kind == journal.INSERT for kind, *_ in journal.read(made))
 
     assert changes(200) < 2.2 * changes(100)
 

@@ -72,7 +72,7 @@ def _is_generic(label: steps.Label, op: ir.Op) -> bool:
 
 def _taken(module: ir.Op, invocation: Invocation) -> dict[ir.Op, list[ir.Op]]:
     """The ops that a pass's own patterns replace, and with what, found by running it on a copy."""
-    scratch, marks, changes = module.clone(), list[steps.Mark](), list[journal.Change]()
+    scratch, marks, changes = module.clone(), list[steps.Mark](), journal.Journal()
     originals, newest = dict(zip(scratch.walk(), module.walk(), strict=True)), journal.next_id()
     token = steps.marks.set(marks)
     try:
@@ -86,7 +86,9 @@ def _taken(module: ir.Op, invocation: Invocation) -> dict[ir.Op, list[ir.Op]]:
     taken: dict[ir.Op, list[ir.Op]] = {}
     for start, end, label, root, _ in marks:
         if root and root in gone and isinstance(label, Pattern) and not _is_generic(label, root):
-            made = (new for kind, new, _, _ in changes[start:end] if kind == journal.INSERT)
+            made = (
+                x for kind, x, _, _ in journal.read(changes, start, end) if kind == journal.INSERT
+            )
             ops = [new for new in made if isinstance(new, ir.Op) and new.id > newest]
             taken.setdefault(originals[root], []).extend(ops)
     return taken

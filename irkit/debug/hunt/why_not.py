@@ -107,7 +107,7 @@ class _Rehearsal:
         self._originals = dict(zip(scratch.walk(), self._root.walk(), strict=True))
         self._op = next(op for op, old in self._originals.items() if old is self._original)
         self._words = dict[ir.Op, steps.Reason | None].fromkeys([self._op, *self._op.ancestors()])
-        self._marks, self._changes = list[steps.Mark](), list[journal.Change]()
+        self._marks, self._changes = list[steps.Mark](), journal.Journal()
         tokens = stand_in.set(drive), steps.marks.set(self._marks), questions.set(self._words)
         try:
             run_pass(scratch, self._invocation, verify=False, changes=self._changes)
@@ -137,7 +137,8 @@ class _Rehearsal:
         return [
             mark.label
             for mark in self._marks
-            if mark.root is op or any(map(alters, self._changes[mark.start : mark.end]))
+            if mark.root is op
+            or any(map(alters, journal.read(self._changes, mark.start, mark.end)))
         ]
 
     def _note(
@@ -168,7 +169,7 @@ class _Rehearsal:
         """A fold has no `drive`."""
         if _key(pattern) in self.attempts:
             return
-        op, changes = self._op, list[journal.Change]()
+        op, changes = self._op, journal.Journal()
         try:
             with journal.recording(changes), following(pattern.function.__code__) as path:
                 if drive is not None:

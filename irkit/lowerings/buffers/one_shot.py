@@ -26,7 +26,7 @@ from irkit.rewrite.rehearsal import Drive, stand_in
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-    from irkit.ir.journal import Change
+    from irkit.ir.journal import Journal
 
 
 def _function_groups(root: ir.Op, program: Program) -> list[list[Function]]:
@@ -77,7 +77,7 @@ def annotate_decisions(op: ir.Op, decisions: Decisions) -> None:
 
 
 def _rewrite(
-    decisions: Decisions, program: Program, units: Collection[ir.Op], changes: list[Change]
+    decisions: Decisions, program: Program, units: Collection[ir.Op], changes: Journal
 ) -> dict[ir.Op, str]:
     """The ops that are left on tensors, each with the reason if a pattern gave one."""
     flow, root = decisions.flow, decisions.flow.order.root
@@ -101,7 +101,7 @@ def _rewrite(
             is_declined = patterns and isinstance(rewriter.outcome, Declined)
             left[op] = rewriter.outcome.reason if is_declined else ""
             continue
-        inserted = (subject for kind, subject, _, _ in changes[start:] if kind == journal.INSERT)
+        inserted = (x for kind, x, _, _ in journal.read(changes, start) if kind == journal.INSERT)
         made = [new for new in inserted if isinstance(new, ir.Op) and new.id > newest]
         made = [new for new in made if not isinstance(new, bufferization.Border)]
         pending += filter(touches_tensors, made)

@@ -104,7 +104,7 @@ class BufferRewriter(Rewriter):
                     values[position] = self.as_tensor(value, result.type)
         op.replace_with(values)
 
-    def _finish_step(self, changes: list[journal.Change], start: int) -> None:
+    def _finish_step(self, changes: journal.Journal, start: int) -> None:
         borders = (value.op for value in self.root.operands)
         self._passed_borders += [op for op in borders if isinstance(op, bufferization.ToTensor)]
         self.tidy()

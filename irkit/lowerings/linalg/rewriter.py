@@ -16,7 +16,7 @@ from irkit.rewrite import ConversionRewriter, Declined, PatternSet, TypeConverte
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
-    from irkit.ir.journal import Change
+    from irkit.ir.journal import Journal
     from irkit.rewrite.patterns import Pattern
 
 any_shape = PatternSet()
@@ -54,7 +54,7 @@ class LinalgRewriter(ConversionRewriter):
     def __init__(self, root: ir.Op) -> None:
         super().__init__(root, TypeConverter(_without_signs))
 
-    def apply(self, pattern: Pattern, op: ir.Op, changes: list[Change]) -> Declined | None:
+    def apply(self, pattern: Pattern, op: ir.Op, changes: Journal) -> Declined | None:
         """A pattern sees only ops whose types it can convert, so it need not check them."""
         assert self.types is not None
         for value in *op.operands, *op.results:

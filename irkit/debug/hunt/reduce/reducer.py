@@ -199,7 +199,7 @@ class Reducer:
     def _changed(self, change: Change) -> Trial | None:
         """A changed copy of the best trial, if it is valid."""
         with deep_recursion():
-            draft, changes = Draft(self._best), list[journal.Change]()
+            draft, changes = Draft(self._best), journal.Journal()
             before = list(draft.values.values())
             try:
                 with journal.recording(changes):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import defaultdict
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -106,7 +107,7 @@ class JournalAncestry:
         self._under_way.pop(stage, None)
 
     def _follow(self, mark: Mark, parents: Parents, originals: dict[int, int]) -> None:
-        changes = self._history.changes[mark.start : mark.end]
+        changes = self._history.between(mark.start, mark.end)
         if all(change[0] in (journal.ERASE, journal.ASSIGN) for change in changes):
             return
         self._history.seek(mark.end)
@@ -141,7 +142,8 @@ class JournalAncestry:
         made: dict[int, int | None] = {}
         erased: dict[int, int] = {}
         start = self.positions[0]
-        for number, (kind, node, _, _) in enumerate(self._history.changes[start:], start):
+        changes = journal.read(self._history.changes, start)
+        for number, (kind, node, _, _) in zip(count(start, journal.WIDTH), changes):
             if kind in journal.MOVES:
                 made.setdefault(node.id, number if kind == journal.INSERT else None)
                 if kind == journal.ERASE:

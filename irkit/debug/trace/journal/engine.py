@@ -42,7 +42,9 @@ def _describe(error: Exception) -> list[ir.Diagnostic]:
 class JournalTrace(Trace):
     """A pass that raises, or leaves invalid IR, ends the trace and is its last entry."""
 
-    def __init__(self, start: ir.Op | Recording, pipeline: Pipeline, skipped: int = 0) -> None:
+    def __init__(
+        self, start: ir.Op | str | Recording, pipeline: Pipeline, skipped: int = 0
+    ) -> None:
         """A recording has the first passes already. The input is `skipped` rewrites into them."""
         self._recording = recording = start if isinstance(start, Recording) else Recording(start)
         self._history, self._skipped, records = recording.history, skipped, recording.records

@@ -25,9 +25,9 @@ if TYPE_CHECKING:
 
 _MANY_NODES = 1000
 """Of more ops and blocks than this, a diff prints only those near a change."""
-_MANY_CHANGES = 2000
+_MANY_CHANGES = 2000 * journal.WIDTH
 """Of so many, a diff that may be cut prints only the lines from the first change on."""
-_MOST_NEIGHBOURS = 200_000
+_MOST_NEIGHBOURS = 200_000 * journal.WIDTH
 """Changes times context. With more, most ops are near one, so it does not pay to find out which."""
 
 
@@ -37,7 +37,7 @@ def _op_of(node: Node | ir.Value) -> ir.Op | None:
 
 
 class History(Timeline):
-    def __init__(self, module: ir.Op) -> None:
+    def __init__(self, module: ir.Op | str) -> None:
         super().__init__(module)
         self.boundaries = [0]
         """The positions between steps, rising."""
@@ -67,7 +67,7 @@ class History(Timeline):
         while self._named_until < position:
             end = self.boundaries[following]
             self.seek(end)
-            self._names.follow(self.changes[self._named_until : end], end)
+            self._names.follow(self.between(self._named_until, end), end)
             self._named_until, following = end, following + 1
             progress.report("Naming values", end, position)
         return self._names
@@ -95,7 +95,7 @@ class History(Timeline):
 
     def holders(self, start: int, end: int) -> set[ir.Op]:
         """The ops that a step changed, or changed something in."""
-        changes = self.changes[start:end]
+        changes = self.between(start, end)
         nodes = {x for kind, x, _, _ in changes if kind != journal.REPLACE}
         found: set[ir.Op] = set()
         for _ in self._visit(start, end):
@@ -133,7 +133,7 @@ class History(Timeline):
             yield position
 
     def _changed_tops(self, start: int, end: int, also: Collection[ir.Op]) -> set[ir.Op] | None:
-        touched = {change[1] for change in self.changes[start:end] if change[0] != journal.REPLACE}
+        touched = {change[1] for change in self.between(start, end) if change[0] != journal.REPLACE}
         sides = [self._tops([*touched, *also]) for _ in self._visit(start, end)]
         one, other = sides[0], sides[-1]
         if one is None or other is None or not all(op.is_isolated for op in one | other):
@@ -144,7 +144,7 @@ class History(Timeline):
         self, start: int, end: int, lens: Lens, has_gaps: bool, also: Collection[ir.Op]
     ) -> Diff:
         tops = None if lens.is_whole else self._changed_tops(start, end, also)
-        names, changes = self.names_at(end).names, self.changes[start:end]
+        names, changes = self.names_at(end).names, self.between(start, end)
         shown: set[Node] | None = None
         nodes = islice(descend(self._roots(tops, lens.function)), _MANY_NODES)
         if has_gaps and len(list(nodes)) == _MANY_NODES:
@@ -162,7 +162,7 @@ class History(Timeline):
         return _compare(sides[start], sides[end], changes).within(lens.function)
 
     def _start_of_diff(self, start: int, end: int, lens: Lens) -> Diff:
-        names, changes = self.names_at(end).names, self.changes[start:end]
+        names, changes = self.names_at(end).names, self.between(start, end)
         changed, shown = {change[1] for change in changes}, None
         sides: dict[int, tuple[Listing, bool]] = {}
         while len(sides) < 2:

@@ -58,7 +58,7 @@ def _without_gaps(marks: list[Mark], start: int, end: int, label: Label) -> list
 
 
 class Recording:
-    def __init__(self, module: ir.Op) -> None:
+    def __init__(self, module: ir.Op | str) -> None:
         self.history = History(module)
         self.records: list[Record] = []
         self._settled = 0

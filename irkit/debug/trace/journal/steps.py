@@ -98,7 +98,7 @@ class _Stretch(Step):
 
     def replacements(self) -> dict[tuple[int, int], tuple[int, int]]:
         found: dict[tuple[int, int], tuple[int, int]] = {}
-        for kind, old, new, _ in reversed(self._history.changes[self._start : self.end]):
+        for kind, old, new, _ in journal.read_back(self._history.changes, self._start, self.end):
             if kind == journal.REPLACE and old.op and new.op:
                 heir = new.op.id, new.index
                 found[old.op.id, old.index] = found.get(heir, heir)

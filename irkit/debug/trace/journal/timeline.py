@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import signal
 import threading
-from bisect import bisect_left
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -13,9 +12,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from irkit import ir
 from irkit.ir import journal, links
 from irkit.ir.users import FEW
+from irkit.rewrite.apply import as_module
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
+
+_STRIDE = 10_000 * journal.WIDTH
 
 
 class Uses(NamedTuple):
@@ -63,25 +65,28 @@ def _uninterrupted() -> Iterator[None]:
 class _Stand:
     """Which changes have been applied to a module."""
 
-    def __init__(self, changes: list[journal.Change]) -> None:
-        self.changes: list[journal.Change] | None = changes
+    def __init__(self, changes: journal.Journal, passes: list[range]) -> None:
+        self.changes: journal.Journal | None = changes
         """None while a pass is at work on it."""
+        self.passes = passes
         self.position = 0
 
 
 class Timeline:
-    """A position is a number of changes applied.
+    """It stands at a position of its journal.
 
     Replay restores structure, operands and attributes, but not use lists. That is all that
     printing and cloning read, so the module itself must never be handed out: see `snapshot`.
     Forks share the module, and each moves it back to where they part before it goes its own way.
     """
 
-    def __init__(self, module: ir.Op) -> None:
+    def __init__(self, module: ir.Op | str) -> None:
         self._first_id = journal.next_id()
-        self.module = module.clone()
-        self.changes: list[journal.Change] = []
-        self._stand = _Stand(self.changes)
+        self.module = as_module(module) if isinstance(module, str) else module.clone()
+        self.changes: journal.Journal = []
+        self._passes: list[range] = []
+        """The positions that each wrote. A fork has the very same objects for those it shares."""
+        self._stand = _Stand(self.changes, self._passes)
         self._is_fork = False
         self.lock = threading.RLock()
         """To hold from a `seek` until the module has been read."""
@@ -94,31 +99,35 @@ class Timeline:
         if (theirs := stand.changes) is not ours:
             if theirs is None:
                 raise ir.Error("a pass cannot read the trace that it is being run from")
-            both = range(min(stand.position, len(ours)))
-            shared = bisect_left(both, True, key=lambda i: ours[i] is not theirs[i])
+            both = zip(self._passes, stand.passes, strict=False)
+            shared = min(sum([len(x) for x, y in both if x is y]), stand.position)
             with _uninterrupted():
-                self._replay(reversed(theirs[shared : stand.position]), forward=False)
-                stand.changes, stand.position = ours, shared
+                self._replay(journal.read_back(theirs, shared, stand.position), forward=False)
+                stand.changes, stand.passes, stand.position = ours, self._passes, shared
         return stand.position
 
     def seek(self, position: int) -> ir.Op:
         if position != (now := self.position):
             with _uninterrupted():
                 if position > now:
-                    self._replay(self.changes[now:position], forward=True)
+                    self._replay(journal.read(self.changes, now, position), forward=True)
                 else:
-                    self._replay(reversed(self.changes[position:now]), forward=False)
+                    self._replay(journal.read_back(self.changes, position, now), forward=False)
                 self._stand.position = position
         return self.module
 
+    def between(self, start: int, end: int) -> list[journal.Change]:
+        return list(journal.read(self.changes, start, end))
+
     def approach(self, end: int) -> Iterator[object]:
         while distance := end - (position := self.position):
-            yield self.seek(position + max(-10_000, min(distance, 10_000)))
+            yield self.seek(position + max(-_STRIDE, min(distance, _STRIDE)))
 
     def fork(self, position: int) -> Self:
-        """One with the same ops, and the same changes up to a position."""
+        """One with the same ops, and the same changes up to a position between passes."""
         fork = copy.copy(self)
         fork.changes, fork._copies, fork._is_fork = self.changes[:position], [], True
+        fork._passes = [written for written in self._passes if written.stop <= position]
         return fork
 
     @contextmanager
@@ -141,11 +150,13 @@ class Timeline:
                     self._take_back(start, layout)
                 raise
             finally:
+                self._passes.append(range(start, len(self.changes)))
                 self._stand.changes, self._stand.position = self.changes, len(self.changes)
 
     def _take_back(self, start: int, layout: list[tuple[Any, list[Any]]]) -> None:
         """Ctrl-C may come in the middle of a move, so the journal's moves cannot be trusted."""
-        self._replay([x for x in self.changes[start:][::-1] if x[0] == journal.ASSIGN], False)
+        changes = journal.read_back(self.changes, start)
+        self._replay([change for change in changes if change[0] == journal.ASSIGN], False)
         del self.changes[start:]
         for container, nodes in layout:
             container._first = container._last = None
