@@ -290,6 +290,13 @@ def test_a_tall_stack_of_filters_merges_a_hundred_at_a_time():
     assert below_filters(irkit.apply(plan, PUSH)) == "t filter"
 
 
+def test_a_term_stops_growing_in_a_tall_stack_of_projections():
+    query = "select a from t"
+    for _ in range(20):
+        query = f"select a + 1 as a from ({query})"
+    assert below_filters(after(f"select a from ({query}) where a > 21", PUSH)) == "project"
+
+
 def test_upgrade_gives_each_uri_one_urn():
     uris = [{"extensionUriAnchor": n, "uri": f"http://a.b/{n % 2}"} for n in (1, 2, 3)]
     functions = [

@@ -152,6 +152,13 @@ def test_a_long_chain_of_conditions():
     assert TRIAL.outcome(query) == "same"
 
 
+def test_a_long_chain_of_with_queries():
+    steps = [f"c{n + 1} as (select a + 1 as a from c{n} where a >= {n})" for n in range(40)]
+    query = f"with c0 as (select a from t), {', '.join(steps)} select a from c40"
+    assert 'producer "irkit' in str(substrait.from_sql(query, TABLES))
+    assert TRIAL.outcome(query) == "same"
+
+
 def doublings(count):
     steps = [f"c{n + 1} as (select a from c{n} union select a from c{n})" for n in range(count)]
     return f"with c0 as (select a from t), {', '.join(steps)} select a from c{count}"

@@ -42,7 +42,7 @@ patterns = PatternSet()
 _MOST_MERGED = 100
 """Each merge writes the whole conjunction again, so a tall stack would take quadratic time."""
 
-_LARGEST_INLINED = 200
+_LARGEST_INLINED, _HIGHEST_INLINED = 200, 12
 """In ops. Each move copies the whole term, which a tall stack of projections would keep growing."""
 
 
@@ -127,8 +127,8 @@ def _cannot_inline(term: Term, region: ir.Region, first: int) -> str | None:
         is_free = isinstance(value.op, ops.FieldReference | ops.Literal)
         if not is_free and uses > 1:
             return "it would repeat a computation, and such repeats multiply"
-        if not is_free and term.size > _LARGEST_INLINED:
-            return f"it has grown to over {_LARGEST_INLINED} ops"
+        if not is_free and (term.size > _LARGEST_INLINED or term.height > _HIGHEST_INLINED):
+            return f"it has grown to over {_LARGEST_INLINED} ops or {_HIGHEST_INLINED} levels"
     return None
 
 

@@ -32,6 +32,8 @@ class Term(NamedTuple):
     """Why it has to stay where it is."""
     size: int
     """In ops."""
+    height: int
+    """How deep those are nested."""
 
 
 def _compare_places(left: ir.Op, right: ir.Op) -> int:
@@ -69,7 +71,9 @@ def examine(value: ir.Value, region: ir.Region) -> Term:
     """Of an expression in a region that takes one row."""
     behind, row = _ops_behind(value), region.arguments[0]
     varying, may_fail, obstacle = set[ir.Value]([row]), False, None
+    heights = dict[ir.Op | None, int]()
     for op in behind:
+        heights[op] = 1 + max([heights.get(each.op, 0) for each in op.operands], default=0)
         is_risky = isinstance(op, ops.Cast) and _cast_may_fail(op)
         if isinstance(op, ops.Subquery):
             obstacle = "it has a subquery"
@@ -93,7 +97,7 @@ def examine(value: ir.Value, region: ir.Region) -> Term:
         obstacle = "it refers to an outer query"
     references = [each.op for each in used if isinstance(each.op, ops.FieldReference)]
     columns = [reference.position[0] for reference in references if reference.container is row]
-    return Term(value, columns, may_fail, obstacle, len(behind))
+    return Term(value, columns, may_fail, obstacle, len(behind), heights.get(value.op, 0))
 
 
 def plain_column(value: ir.Value, op: ops.Relation) -> int | None:

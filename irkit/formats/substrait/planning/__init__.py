@@ -20,6 +20,13 @@ from irkit.formats.substrait.planning.session import Session, decoded
 from irkit.ir.bulk import deep_recursion
 
 _MOST_REPEATED = 100_000
+_MOST_STEPS = 32
+"""The time of DataFusion's optimizer grows with the cube of a chain of inner queries, or faster."""
+
+
+def _has_many_steps(tree: syntax.Node) -> bool:
+    inner = [n for n in syntax.walk(tree) if "query_node" in n or n.get("type") == "SUBQUERY"]
+    return len(inner) > _MOST_STEPS
 
 
 class Planner:
@@ -39,7 +46,8 @@ class Planner:
                 return plan
             if syntax.repeated_size(tree) > _MOST_REPEATED:
                 raise syntax.invalid("its WITH queries are read too often, and each read is a copy")
-            if not (are_read_alike(query, tree) and losses.is_kept(tree, optimize=optimize)):
+            is_kept = are_read_alike(query, tree) and losses.is_kept(tree, optimize=optimize)
+            if not is_kept or (optimize and _has_many_steps(tree)):
                 return self._as_written(query, tree, optimize)
             try:
                 plan = self._session(optimize).plan(query)
