@@ -4,13 +4,14 @@ import json
 import struct
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 
 import irkit
 from irkit.formats import files
 
-pytest.importorskip("resource", reason="the caps need POSIX")
+huge_shapes = pytest.importorskip("huge_shapes", reason="the caps need POSIX")
 
 CAPPED = """
 import resource, sys, irkit
@@ -117,6 +118,64 @@ def test_an_endless_stream_is_refused(monkeypatch):
     monkeypatch.setattr(files, "MAX_FILE_BYTES", 1000)
     with pytest.raises(irkit.Error, match="more than 1,000 bytes"):
         irkit.load("/dev/zero")
+
+
+@pytest.mark.parametrize(
+    ("size", "actions"),
+    [
+        (10**9, [name for name in huge_shapes.ACTIONS if name != "run natively"]),
+        (2**62, ["fold", "tile", "translate", "run", "run lowered", "run natively"]),
+    ],
+    ids=["a billion", "2^62"],
+)
+def test_a_huge_shape_costs_nothing_or_is_refused_at_its_op(size, actions):
+    command = [sys.executable, huge_shapes.__file__, str(size), *actions]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    assert [line for line in lines if "FAULT" in line] == []
+    outcomes = dict(line.split(": ", 1) for line in lines)
+    assert len(outcomes) == len(actions) * len(dict(huge_shapes.programs(size)))
+    assert outcomes["splat, fold"] == outcomes["matmul, tile"] == outcomes["fill, fold"] == "done"
+    assert "memory budget" in outcomes["hlo.iota, run"]
+    assert "too large to write out" in outcomes["sparse, translate"]
+    assert "a list of more than 65,536 numbers" in outcomes["hlo.axes, fold"]
+
+
+@pytest.mark.parametrize(
+    "name", ["splat", "sparse", "global", "insert", "softmax", "hlo.iota", "hlo.pad", "tosa.add"]
+)
+def test_a_run_takes_little_more_memory_than_its_tensor(name):
+    irkit.run(dict(huge_shapes.programs(4))[name])  # for what it imports
+    text = dict(huge_shapes.programs(2048))[name]
+    tracemalloc.start()
+    try:
+        irkit.run(text)
+        assert tracemalloc.get_traced_memory()[1] < 3.5 * 2048 * 2048 * 4
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("constant", "expected"),
+    [
+        ("sparse<[[1, 0], [0, 1], [1, 0]], [3, 4, 5]>", [[0, 4], [3, 0]]),
+        ("sparse<[[1, 1], [1, 1]], [3, 4]>", [[0, 0], [0, 3]]),
+        ("sparse<[[0, 0], [1, 1]], 7>", [[7, 0], [0, 7]]),
+        ("sparse<>", [[0, 0], [0, 0]]),
+    ],
+)
+@pytest.mark.parametrize("engine", ["checked", "native"])
+def test_the_first_value_for_an_index_counts(constant, expected, engine):
+    text = f"""memref.global @g : memref<2x2xi32> = {constant}
+    func.func @main() -> (tensor<2x2xi32>, memref<2x2xi32>) {{
+      %t = arith.constant {constant} : tensor<2x2xi32>
+      %m = memref.get_global @g : memref<2x2xi32>
+      return %t, %m : tensor<2x2xi32>, memref<2x2xi32> }}"""
+    assert [x.tolist() for x in irkit.run(text, engine=engine).values] == [expected] * 2
+
+
+def test_blame_makes_up_no_empty_tensor_with_a_huge_side():
+    text = f"func.func @main(%t: tensor<{2**62}x0xi64>) {{ return }}"
+    assert "too large to make up" in repr(irkit.blame(text, "cse"))
 
 
 def test_200_nested_regions_work_throughout(tmp_path):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.interpret.errors import Unsupported
-from irkit.interpret.layouts import dense_strides, dot, filled, layout_of
+from irkit.interpret.layouts import filled, layout_of
 from irkit.interpret.numbers import from_bits
 from irkit.ir.elements import NUMBER_TYPES, unpack
 from irkit.ir.packed import Packed
@@ -34,10 +34,8 @@ def elements_of(constant: ir.Attribute | None) -> list[Any] | None:
 def _numbers(constant: ir.Attribute) -> list[Any] | None:
     if isinstance(constant, ir.SparseElementsAttr) and (values := _numbers(constant.values)):
         lanes = [filled(constant.type.element, poison=False)] * constant.type.size
-        flat, rank = constant.indices.expanded(), constant.type.rank
-        strides = dense_strides(constant.type.shape)
-        for i in reversed(range(constant.values.type.size)):
-            lanes[dot(flat[i * rank : (i + 1) * rank], strides)] = values[i % len(values)]
+        for position, number in constant.entries().items():
+            lanes[position] = values[number]
         return lanes
     if isinstance(constant, ir.SparseElementsAttr) and not constant.values.type.size:
         return [filled(constant.type.element, poison=False)]
@@ -90,6 +88,12 @@ def store_elements(memory: Memory, address: int, constant: ir.ElementsAttr) -> N
     size, data = layout_of(element).size, raw_elements(constant)
     if isinstance(data, Packed) and isinstance(element, NUMBER_TYPES) and element.width == 8 * size:
         memory.write(address, data.raw)
+        return
+    if isinstance(constant, ir.SparseElementsAttr) and (entries := constant.entries()):
+        values = densified(constant.values)
+        memory.write(address, bytes(size * count))
+        for position, number in entries.items():
+            memory.store(address + position * size, element, values[number])
         return
     numbers = densified(constant)[:count]
     for position, number in enumerate(numbers):

@@ -23,6 +23,7 @@ UNTYPED = "\x06"
 """Follows the marker of a constant whose type the printer is to leave out."""
 
 NUMBER_TYPES = (IntegerType, IndexType, FloatType)
+_MOST_EXPANDED = 1 << 16
 
 
 class ElementsAttr(TypedAttribute):
@@ -87,7 +88,9 @@ class DenseElementsAttr(ElementsAttr, weak=True):
         return len(self.data) == 1
 
     def expanded(self) -> tuple[Any, ...]:
-        """`data` with a splat written out. Test `is_splat` first where shapes can be huge."""
+        """`data` with a splat written out, for a constant that serves as a list."""
+        if self.is_splat and self.type.size > _MOST_EXPANDED:
+            raise Invalid(f"has a list of more than {_MOST_EXPANDED:,} numbers: {self}")
         return tuple(self.data) * self.type.size if self.is_splat else tuple(self.data)
 
     def item(self, position: int = 0) -> IntegerAttr | FloatAttr:
@@ -178,6 +181,23 @@ class SparseElementsAttr(ElementsAttr, weak=True):
     indices: DenseElementsAttr
     values: DenseElementsAttr
 
+    def points(self) -> Sequence[Sequence[int]]:
+        """The index of each value. If all are the same, only the first, which is what counts."""
+        flat, rank, count = self.indices.data, self.type.rank, self.values.type.size
+        if self.indices.is_splat:
+            return [tuple(flat) * rank][:count]
+        return [flat[number * rank : (number + 1) * rank] for number in range(count)]
+
+    def entries(self) -> dict[int, int]:
+        """For each row-major position that has a value, where in `values.data` that is."""
+        found: dict[int, int] = {}
+        for number, point in enumerate(self.points()):
+            position = 0
+            for at, size in zip(point, self.type.shape, strict=True):
+                position = position * size + at
+            found.setdefault(position, number % len(self.values.data))  # the first one counts
+        return found
+
     def verify(self) -> None:
         shape, indices, values = self.type.shape, self.indices.type.shape, self.values.type.shape
         if len(values) != 1:
@@ -188,9 +208,7 @@ class SparseElementsAttr(ElementsAttr, weak=True):
                 "expected shape ([{}]); inferred shape of indices literal ([{}]); "
                 "inferred shape of values literal ([{}])".format(*found)
             )
-        flat = self.indices.expanded()
-        for number in range(values[0]):
-            point = flat[number * len(shape) : (number + 1) * len(shape)]
+        for number, point in enumerate(self.points()):
             if any(not 0 <= at < size for at, size in zip(point, shape, strict=True)):
                 unsigned = ", ".join([str(at % (1 << 64)) for at in point])
                 raise Invalid(

@@ -4,12 +4,15 @@ What was read must print, and that text must parse. Whatever else is asked of it
 but only with an `irkit.Error`.
 """
 
+from functools import cache
+
 import irkit
 from irkit import substrait
 from irkit.formats.files import read_source
 from irkit.formats.llvm_ir import to_llvm_ir
 from irkit.formats.spirv import serialize
 from irkit.formats.substrait import export_plan
+from sql_queries import make_tables
 
 TO_LOOPS = [
     "canonicalize",
@@ -90,6 +93,20 @@ def reproducer(path):
             raise trace.error
         assert repr(trace) and bool(trace.reproducer) == trace.has_reproducer
     return any(traces)
+
+
+@cache
+def _engine():
+    return substrait.engine(make_tables(1))
+
+
+def query(path):
+    text = read_source(str(path)).text
+    if (plan := _asked(_engine().plan, text, optimize=len(text) % 2 == 0)) is None:
+        return False
+    irkit.parse(str(plan))
+    _asked(substrait.to_sql, plan)
+    return True
 
 
 def _calling(urn, name, types):

@@ -68,5 +68,6 @@ READERS = {
     ),
     "spirv": _reader(samples.binaries, mutations.mutate_spirv, checks.module, ".spv"),
     "substrait": Reader(samples.plans, _mutate_plan, checks.module, (".pb", ".json"), _plan_of),
+    "sql": _reader(samples.queries, mutations.mutate_text, checks.query, ".sql"),
     "extension": _reader(samples.extensions, mutations.mutate_text, checks.extension, ".yaml"),
 }

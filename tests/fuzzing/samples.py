@@ -17,6 +17,7 @@ from irkit.formats.spirv import serialize
 from irkit.formats.substrait import export_plan
 from irkit.ir import registry
 from irkit.reference import summary_and_example
+from sql_queries import make_query
 from widgets.long_log import long_log
 
 TESTS = Path(__file__).parents[1]
@@ -154,6 +155,10 @@ def extensions():
             functions = re.findall(r"(?ms)^  -\s.*?(?=^  -\s|\Z)", listed)
             found += [f"urn: extension:a:b\n{kind}{each}" for each in functions if len(each) < 1500]
     return [text.encode() for text in found]
+
+
+def queries():
+    return [query.encode() for query, _ in map(make_query, range(300))]
 
 
 def logs():

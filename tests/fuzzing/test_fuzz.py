@@ -1,6 +1,7 @@
 """A short run of the fuzzer, and one input for each kind of fault that long runs have found."""
 
 import json
+import textwrap
 
 import pytest
 
@@ -111,3 +112,48 @@ def test_a_newer_field_may_hold_half_a_surrogate_pair(tmp_path):
     plan = {"version": {"minorNumber": 200}, "newer": "\ud800"}
     irkit.save(irkit.substrait.from_plan(plan), tmp_path / "a.json")
     assert json.loads((tmp_path / "a.json").read_bytes()) == plan
+
+
+def test_lineage_through_a_dump_whose_lines_were_wrapped(tmp_path):
+    header = "// -----// IR Dump After P (p) //----- //\n"
+    function = "func.func @f(%a: i32) {\n  return\n}\n"
+    whole = f"{header}module {{\n{textwrap.indent(function, '  ')}}}\n"
+    changed = function.replace("return", "%b = arith.addi %a, %a : i32\n  return")
+    last = whole.replace("return", "%b = arith.addi %a, %a : i32\n    return")
+    (path := tmp_path / "a.log").write_text(
+        whole + header + changed + last.replace("%a:", "%a\n  :")
+    )
+    trace = irkit.load_dump(path)
+    assert repr(trace.lineage(trace.result.walk()[-1])).startswith("p  return\np  return\n")
+
+
+def test_an_op_on_the_line_of_an_alias_has_no_lineage(tmp_path):
+    dump = '// -----// IR Dump After P (p) //----- //\nmodule {\n}\n#loc = loc("a":1:1) t.a\n'
+    (path := tmp_path / "a.log").write_text(dump)
+    trace = irkit.load_dump(path)
+    with pytest.raises(irkit.Error, match="no line of its own"):
+        trace.lineage(trace.result.walk()[-1])
+
+
+def test_a_variables_first_value_has_its_shape():
+    [error] = irkit.diagnose(""""tosa.variable"() <{initial_value = dense<0> : tensor<2x3xi32>,
+        sym_name = "a", type = i32, var_shape = dense<1> : tensor<1xindex>}> : () -> ()""")
+    assert error.message.endswith("of type 'tensor<2x3xi32>', not 'tensor<1xi32>'")
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "cause"),
+    [
+        (irkit.substrait.from_plan, '```json\n{"relations": []}\n```', "at '```json'"),
+        (irkit.substrait.from_plan, '// a plan\n{"relations": []}', "at '// a plan'"),
+        (
+            irkit.substrait.add_extension,
+            "urn:\xa0a\nscalar_functions:\n",
+            "line 1 .*NO-BREAK SPACE",
+        ),
+        (irkit.parse, "# a plan\nrelations {\n}", "a Substrait plan in protobuf's text format"),
+    ],
+)
+def test_a_message_names_the_cause(read, text, cause):
+    with pytest.raises(irkit.Error, match=cause):
+        read(text)

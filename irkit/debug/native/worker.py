@@ -20,6 +20,8 @@ import llvmlite.binding as llvm
 
 _ROOM = 1 << 28
 """For Python and LLVM, beyond the program's own budget."""
+_ROOM_TO_COMPILE = 4 << 30
+"""LLVM takes memory for each lane of a vector, which a short text can ask for."""
 _LONGEST_OPTIMISED = 15_000
 """Lines of one function. LLVM's passes take time with the square of that."""
 _OF_ONE = """exp exp2 exp10 expm1 log log2 log10 log1p cbrt erf erfc
@@ -117,11 +119,16 @@ class Worker:
 
     def compile(self, text: str) -> str | None:
         """Gives LLVM's complaint."""
+        limits = resource.getrlimit(resource.RLIMIT_DATA)
+        if not 0 <= limits[0] <= _ROOM_TO_COMPILE:
+            resource.setrlimit(resource.RLIMIT_DATA, (_ROOM_TO_COMPILE, limits[1]))
         try:
             if text != self._compiled[0]:
                 self._compiled = text, _engine(text, 1)
         except RuntimeError as error:
             return str(error)
+        finally:
+            resource.setrlimit(resource.RLIMIT_DATA, limits)
         return None
 
     def _serve(self, call: int | None) -> None:

@@ -11,6 +11,7 @@ from irkit.dialects.tosa.attributes import Indices
 from irkit.dialects.tosa.checks import same_types
 from irkit.dialects.tosa.types import Tensor
 from irkit.ir.attributes import spell_symbol
+from irkit.ir.shaped import compatible_sizes
 from irkit.text import Parser, Printer
 
 
@@ -29,6 +30,14 @@ class Variable(Symbol, Evolving, name="tosa.variable"):
     def tensor_type(self) -> ir.TensorType:
         sizes = [ir.DYNAMIC if size < 0 else size for size in self.var_shape.expanded()]
         return ir.TensorType(tuple(sizes), self.element)
+
+    def verify(self) -> None:
+        """The custom syntax has one type for both."""
+        value, type = self.initial_value, self.tensor_type
+        if isinstance(value, ir.ElementsAttr) and not (
+            compatible_sizes(value.type.shape, type.shape) and value.type.element is type.element
+        ):
+            raise Invalid(f"has a first value of type '{value.type}', not '{type}'")
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:

@@ -10,7 +10,6 @@ from irkit import ir
 from irkit.dialects import llvm
 from irkit.formats.llvm_ir.errors import unsupported
 from irkit.formats.llvm_ir.spelling import Types, enclose, spell_float, spell_integer
-from irkit.interpret.layouts import dense_strides, dot
 from irkit.ir.elements import NUMBER_TYPES, unpack
 from irkit.ir.strings import quote, to_bytes
 
@@ -76,9 +75,8 @@ def _dense(constant: ir.ElementsAttr) -> ir.DenseElementsAttr:
     if type.size > _MOST_MEMBERS:
         raise _too_large(type)
     filled: list[Any] = [(0, 0) if isinstance(type.element, ir.ComplexType) else 0] * type.size
-    points, strides = constant.indices.expanded(), dense_strides(type.shape)
-    for i, raw in reversed(list(enumerate(constant.values.expanded()))):  # the first one counts
-        filled[dot(points[i * type.rank : (i + 1) * type.rank], strides)] = raw
+    for position, number in constant.entries().items():
+        filled[position] = constant.values.data[number]
     return ir.DenseElementsAttr(type, tuple(filled))
 
 

@@ -68,7 +68,9 @@ def _read_json(data: bytes, message: Any, name: str) -> None:
     except json.JSONDecodeError as error:
         ends_early = not error.doc[error.pos :].strip() or error.msg.startswith("Unterminated")
         cause = "the file is truncated" if ends_early else "the file is not valid JSON"
-        fault = file_error(name, f"{cause}: {error.msg}", error.lineno, error.colno)
+        rest = error.doc[error.pos : error.pos + 20].partition("\n")[0].strip()
+        detail = error.msg if ends_early else f"{error.msg.removesuffix(' at')}, at {rest!r}"
+        fault = file_error(name, f"{cause}: {detail}", error.lineno, error.colno)
         if not " " <= (found := error.doc[error.pos : error.pos + 1] or " ") <= "~":
             fault.diagnostics[0].suggest(describe_character(found))
         raise fault from None

@@ -9,7 +9,7 @@ import numpy as np
 
 from irkit import ir
 from irkit.interpret.constants import densified, raw_elements
-from irkit.interpret.layouts import MemRef, extent, layout_of, placement
+from irkit.interpret.layouts import MemRef, extent, filled, layout_of, placement
 from irkit.interpret.numbers import width_of
 from irkit.interpret.numpy_values import dtype_of, number, split_vector, to_array
 from irkit.interpret.tensors import numbers
@@ -31,6 +31,13 @@ def constant_tensor(machine: Machine, constant: ir.ElementsAttr) -> Tensor:
     if isinstance(data, Packed) and numbers.dtype_for(type.element).kind != "O":
         words = np.frombuffer(data.raw, word_code(type.element))
         return Tensor(numbers.from_bits(words, type.element).reshape(type.shape), type.element)
+    if isinstance(constant, ir.SparseElementsAttr) and (entries := constant.entries()):
+        given = Tensor.of(values := densified(constant.values), type.element, [len(values)])
+        array = Tensor.full(
+            filled(type.element, poison=False), type.element, type.shape
+        ).data.copy()
+        array.put(list(entries), given.data[list(entries.values())])
+        return Tensor(array, type.element)
     scalars = densified(constant)
     if len(scalars) == 1:
         return Tensor.full(scalars[0], type.element, type.shape)

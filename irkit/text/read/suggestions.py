@@ -75,6 +75,10 @@ _NOT_MLIR = {
         "this is JSON: if it is a Substrait plan, load it from a .json file, or use "
         "`irkit.substrait.from_plan` or `irkit-translate --protobuf-to-substrait`"
     ),
+    r"(?:# .*\n|\s)*+(?:extensions|extension_ur[in]s|relations|version) \{": (
+        "this is a Substrait plan in protobuf's text format: load it from a .textpb file, or use "
+        "`irkit-translate --protobuf-to-substrait`"
+    ),
     "; ModuleID = ": "this is LLVM IR: convert it with `mlir-translate --import-llvm FILE`",
     r"\s*```": "this is Markdown: remove the ``` lines around the IR",
 }

@@ -147,7 +147,7 @@ class Sampler:
             element = element.element
         shape = [dynamic[n % len(dynamic)] if x == ir.DYNAMIC else x for n, x in enumerate(shape)]
         is_flat = ir.element_type(type) is element
-        if math.prod(shape) > (_MAX_ELEMENTS if is_flat else _MAX_LANES):
+        if math.prod(filter(None, shape)) > (_MAX_ELEMENTS if is_flat else _MAX_LANES):
             raise Unsupported(f"'{type}' is too large to make up a value for: pass args")
         return shape, element
 

@@ -6,6 +6,7 @@ from collections import Counter
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from irkit.debug.diffing.outline import nodes_before
 from irkit.debug.diffing.printed import ALIAS, DEFINITIONS, split_resources
 from irkit.debug.tools.logs.pieces import Context, Piece, essence_of, heads_of
 
@@ -95,10 +96,18 @@ class Part(NamedTuple):
                 return False
         if a.end - a.start > patience:
             return None
-        return self.essence() == other.essence() and _has_same_blobs(a, b)
+        one, two = self._written_out(), other._written_out()
+        return (
+            essence_of(one) == essence_of(two)
+            and nodes_before(one, len(one)) == nodes_before(two, len(two))  # ids count lines
+            and _has_same_blobs(a, b)
+        )
+
+    def _written_out(self) -> str:
+        return self.spliced(lambda text, context: context.written_out(text))
 
     def essence(self) -> str:
-        return essence_of(self.spliced(lambda text, context: context.written_out(text)))
+        return essence_of(self._written_out())
 
 
 def _has_same_blobs(a: Piece, b: Piece) -> bool:

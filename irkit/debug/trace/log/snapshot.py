@@ -108,4 +108,7 @@ class Snapshot:
     def node_of(self, op: ir.Op) -> Node:
         """For an op of `module()`."""
         line = self.source.position(op._offset)[0] - 1
-        return self.outline.owners[bisect_left(self.outline.line_numbers, line)]
+        if (row := bisect_left(self.outline.line_numbers, line)) == len(self.outline.owners):
+            message = "this op cannot be followed, since it has no line of its own in the dump"
+            raise ir.Error(ir.Diagnostic(message, self.source, op._offset))
+        return self.outline.owners[row]

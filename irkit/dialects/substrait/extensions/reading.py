@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,7 @@ import yaml
 from irkit import ir
 from irkit.dialects.substrait.extensions.model import Argument, Extension, Overload, is_urn
 from irkit.dialects.substrait.extensions.patterns import Pattern, parse_pattern, unknown_word
-from irkit.text.read.suggestions import did_you_mean
+from irkit.text.read.suggestions import describe_character, did_you_mean
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -29,6 +30,7 @@ _KEYS = {
 }
 _ANYWHERE = "description", "metadata", "deprecated"
 _STANDARD_TAG = "tag:yaml.org,2002:"
+_ODD_SPACE = re.compile(r"[^\S\0-\x7f]")
 _ENDLESS = sys.maxsize - 1
 _CONSISTENCIES = "CONSISTENT", "INCONSISTENT"
 _NULLABILITIES = "MIRROR", "DECLARED_OUTPUT", "DISCRETE"
@@ -205,4 +207,13 @@ def read_extension(source: ir.Source, is_standard: bool = False) -> Extension:
         message, offset = f"not valid YAML: {error!s:.300}", 0
     except RecursionError:
         message, offset = "the file is nested too deeply", 0
-    raise ir.Error(ir.Diagnostic(message, source, offset))
+    raise ir.Error(ir.Diagnostic(message, source, offset).suggest(_odd_space(source.text, offset)))
+
+
+def _odd_space(text: str, offset: int) -> str | None:
+    """YAML takes one for part of a word, and may fail only on the next line."""
+    start = text.rfind("\n", 0, max(text.rfind("\n", 0, offset), 0)) + 1
+    if found := _ODD_SPACE.search(text, start, offset + 1):
+        line = text.count("\n", 0, found.start()) + 1
+        return f"line {line} has a space that is no space to YAML: {describe_character(found[0])}"
+    return None
