@@ -28,6 +28,9 @@ def test_random_queries(seed):
         "select (a, b) in (select a, b from u) from t",
         "select (select sum(t.a + u.b) from u where u.b < t.b) from t",
         "select a, (select count(*) from u where u.a > t.a) from t group by a",
+        "select a from t where exists (select 1 from u join t z on z.a = t.a and z.b = u.b)",
+        "select a, x from t, lateral (select distinct b x from u where u.a > t.a) l",
+        "select a, x from t, lateral (select rank() over (order by b) x from u where u.a > t.a) l",
         "select a from t except all select b from u",
         "select null from t intersect all select d from u",
         "select count(distinct a) filter (where k) over (partition by b) from t",
@@ -90,6 +93,7 @@ def test_sql_means_what_it_does_in_duckdb(query, optimize):
         "zoned < '2020-03-01'",
         "zoned > timestamptz '2020-03-01 00:00:00+09'",
         "plain < '2020-03-01 00:00:00+09'",
+        "plain < '9999-12-31' and zoned < '9999-12-31' and zoned < date '9999-12-31'",
     ],
 )
 def test_times_are_read_in_utc(condition):
@@ -98,6 +102,17 @@ def test_times_are_read_in_utc(condition):
     tables = {"t": pa.table({"plain": evening, "zoned": zoned})}
     plan = substrait.from_sql(f"select plain from t where {condition}", tables)
     assert substrait.execute(plan, tables).num_rows == 1
+
+
+@pytest.mark.parametrize(
+    "query", ["select max(small), max(big), min(big) + 1 from t", "select big // 2 from t"]
+)
+def test_unsigned_columns(query):
+    columns = {
+        "small": pa.array([255, 1], pa.uint8()),
+        "big": pa.array([2**64 - 1, 1], pa.uint64()),
+    }
+    assert Trial({"t": pa.table(columns)}).outcome(query) == "same"
 
 
 def test_a_query_that_irkit_plans_is_optimized_by_its_passes():

@@ -15,7 +15,7 @@ from irkit.formats.substrait.planning.syntax import (
     without_quotes,
 )
 
-_WORDS = re.compile(r"\b(?:isnull|notnull)\b|\b0[xb]", re.I)
+_WORDS = re.compile(r"\b(?:isnull|notnull|lateral)\b|\b0[xb]", re.I)
 _CLASSES = {
     *("COLUMN_REF", "STAR", "COMPARISON", "BETWEEN", "OPERATOR"),
     *("SUBQUERY", "WINDOW"),

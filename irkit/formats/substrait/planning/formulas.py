@@ -74,10 +74,12 @@ _REAL = (
     *[name for f in ("sin", "cos", "tan") for name in (f, f"a{f}", f"{f}h", f"a{f}h")],
     *("cot", "atan2"),
 )
+_DIGITS = {"s": 0, "ms": 3, "us": 6, "ns": 9}
 _BARE_TYPES = {
     **dict.fromkeys(["DECIMAL", "NUMERIC"], "DECIMAL(18, 3)"),
     **dict.fromkeys(["TIMESTAMP", "DATETIME"], "TIMESTAMP(6)"),
-    **{f"TIMESTAMP_{unit}": f"TIMESTAMP({n})" for unit, n in [("S", 0), ("MS", 3), ("NS", 9)]},
+    **dict.fromkeys(["TIMESTAMPTZ", "TIMESTAMP WITH TIME ZONE"], "TIMESTAMPTZ(6)"),
+    **{f"TIMESTAMP_{unit.upper()}": f"TIMESTAMP({n})" for unit, n in _DIGITS.items()},
     **{f"U{name}": f"{name} UNSIGNED" for name in ("TINYINT", "SMALLINT", "INTEGER", "BIGINT")},
     "INT1": "TINYINT",
     "BLOB": "BYTEA",
@@ -155,8 +157,15 @@ def _unified(nodes: Iterable[Node], write: Operands) -> list[str]:
         if arrows := [o.arrow for o in operands if _type_name(o.arrow)]:
             name = _type_name(common := write.common_type(arrows))
             operands = [Operand(o.cast(name), common) if o.is_literal_text else o for o in operands]
-    if any(kinds.is_timestamp(o.arrow) and o.arrow.unit != "ns" for o in operands):
-        return [o.cast("TIMESTAMP(6)") if kinds.is_date(o.arrow) else o.text for o in operands]
+    if moments := [
+        o.arrow for o in operands if kinds.is_timestamp(o.arrow) and o.arrow.unit != "ns"
+    ]:
+        digits = max([_DIGITS[each.unit] for each in moments])
+        name = "TIMESTAMPTZ(6)" if any(each.tz for each in moments) else f"TIMESTAMP({digits})"
+        return [
+            o.cast(name) if kinds.is_date(o.arrow) or o.is_literal_text else o.text
+            for o in operands
+        ]
     return [o.cast(type) if type and kinds.is_decimal(o.arrow) else o.text for o in operands]
 
 
@@ -181,6 +190,8 @@ def _cast(node: Node, write: Operands) -> str:
 def _divide(name: str, left: Operand, right: Operand) -> str:
     """Only `//` of integers drops the remainder."""
     is_whole = name == "//" and kinds.is_integer(left.arrow) and kinds.is_integer(right.arrow)
+    if is_whole and pyarrow.uint64() in (left.arrow, right.arrow):  # which may become a decimal
+        return f"(({left.text} - {left.text} % {right.text}) / {right.text})"
     if is_whole or kinds.is_temporal(left.arrow):
         return f"({left.text} / {right.text})"
     type = _float_type([left, right]) or "DOUBLE"

@@ -20,7 +20,7 @@ _LOSSY_CASTS = {
     ("FLOAT", "DECIMAL"),
     ("DOUBLE", "DECIMAL"),
     ("DECIMAL", "VARCHAR"),
-    ("DATE", "TIMESTAMP"),
+    *[(before, after) for before in ("DATE", "VARCHAR") for after in ("TIMESTAMP", "TIMESTAMPTZ")],
 }
 _LOSSY_CALLS = {"DECIMAL": ("avg", "mean", "median"), "FLOAT": ("sqrt",)}
 _SUSPECT_WORDS = re.compile(
@@ -68,7 +68,8 @@ def _decorrelated(select: Node) -> Iterator[Node]:
 
 def _is_plain(subquery: Node) -> bool:
     """DataFusion pulls a subquery's conditions up through whatever lies above them. That is wrong
-    for an outer join, and for an aggregate that gives a row even when they leave none."""
+    for an outer join, and for an aggregate that gives a row even when they leave none. It drops
+    one that stands in an ON."""
     query = subquery["subquery"]["node"]
     if query["type"] != "SELECT_NODE":
         return False
@@ -79,7 +80,7 @@ def _is_plain(subquery: Node) -> bool:
             return False
     return not any(
         node.get("class") == "WINDOW"
-        or {"modifiers", "setop_type", "cte_map"} & node.keys()
+        or {"modifiers", "setop_type", "cte_map", "condition"} & node.keys()
         or len(node.get("group_sets", ())) > 1
         or node.get("join_type", "INNER") != "INNER"
         or (node.get("type") == "SUBQUERY" and "class" not in node)
@@ -133,8 +134,8 @@ def is_kept(query: Node, *, optimize: bool) -> bool:
 
 def _rounds(op: ir.Op, symbols: ir.SymbolTables) -> bool:
     """DataFusion makes decimals of the floats that meet one and of an average of decimals, and
-    nanoseconds of a date that meets a timestamp. It takes a root in its operand's own type, and
-    gives a computed decimal another scale, which shows in its text."""
+    nanoseconds of a date or text that meets a timestamp. It takes a root in its operand's own
+    type, and gives a computed decimal another scale, which shows in its text."""
     if isinstance(op, ops.Cast):
         return (family(op.input.type), family(op.result.type)) in _LOSSY_CASTS
     return isinstance(op, ops.FunctionCall) and any(

@@ -136,5 +136,7 @@ def write_call(op: ops.FunctionCall, write: Expressions) -> Term:
         write.step.choices.append(
             Choice(op, "is random" if term.is_volatile else "reads the clock")
         )
-    # Early DuckDB gives a comparison the type of its operands.
-    return term if term.type is types.boolean else values.converted(term, call.type)
+    # Early DuckDB gives a comparison the type of its operands, and a type that is derived from a
+    # signature lacks DataFusion's mark of an unsigned one.
+    is_kept = term.type in (types.boolean, values.UNSIGNED.get(call.type))
+    return term if is_kept else values.converted(term, call.type)
