@@ -148,6 +148,7 @@ def stepper(reader, trace, last_pass=None):
     view.query = "nowhere"
     do("Search a step in vain", "_next_line", 1)
     view.query = ""
+    reader.pause()
     _step_around(reader, "Any move in all IR")
     view.whole = False
     do("Choose a function", "_set", "function", list(view._navigation.survey.functions)[-1])
@@ -161,6 +162,9 @@ def stepper(reader, trace, last_pass=None):
             False,
         )
         do("Back from that run", "_back")
+    view.function, view.query = None, "return"
+    view.go_to(0)
+    do("Last line of a step that matches", "_next_line", -1)
 
 
 def graph(reader, module):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 T = TypeVar("T")
 Work = Generator[None, None, T]
@@ -38,4 +38,8 @@ class Errand(Generic[T]):
 
 
 def finish(work: Work[T]) -> T:
-    return Errand(lambda: work).result()
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        return cast("T", end.value)

@@ -9,8 +9,12 @@ from __future__ import annotations
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
+from irkit.support.errands import finish
+
 if TYPE_CHECKING:
     from collections.abc import Hashable, Iterator, Sequence
+
+    from irkit.support.errands import Work
 
     Side = Sequence[Hashable]
 
@@ -44,11 +48,13 @@ def _unique_runs(side: Side, span: range, length: int) -> dict[Hashable, int]:
     return starts
 
 
-def _anchors(views: Sequence[tuple[Side, Side]], olds: range, news: range) -> list[Pair]:
+def _anchors(views: Sequence[tuple[Side, Side]], olds: range, news: range) -> Work[list[Pair]]:
     for old, new in views:
         for length in _RUNS:
             known = _unique_runs(old, olds, length)
+            yield
             found = _unique_runs(new, news, length).items()
+            yield
             if pairs := [(known[run], j) for run, j in found if j >= 0 and known.get(run, -1) >= 0]:
                 return longest_rising(pairs)
     return []
@@ -68,6 +74,10 @@ def line_up(views: Sequence[tuple[Side, Side]]) -> list[Pair]:
     Each view gives both sequences, with less detail than the one before. Items that are equal
     in one must be so in the later ones.
     """
+    return finish(lining_up(views))
+
+
+def lining_up(views: Sequence[tuple[Side, Side]]) -> Work[list[Pair]]:
     old, new = views[-1]
     pairs: list[Pair] = []
     gaps = [(range(len(old)), range(len(new)), 0)]
@@ -77,7 +87,7 @@ def line_up(views: Sequence[tuple[Side, Side]]) -> list[Pair]:
             continue
         if old[olds.start : olds.stop] == new[news.start : news.stop]:
             pairs += zip(olds, news, strict=True)
-        elif depth < _MAX_DEPTH and (anchors := _anchors(views, olds, news)):
+        elif depth < _MAX_DEPTH and (anchors := (yield from _anchors(views, olds, news))):
             pairs += anchors
             i, j = olds.start, news.start
             for next_i, next_j in [*anchors, (olds.stop, news.stop)]:

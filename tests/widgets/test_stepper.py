@@ -1,6 +1,8 @@
 """The stepper's lazy diffs, filter, reruns and saved page, without a browser."""
 
 import subprocess
+from functools import partial
+from itertools import islice
 
 import pytest
 
@@ -223,6 +225,26 @@ def test_the_view_command(tmp_path, monkeypatch, capsys):
     ]:
         assert main(["view", *arguments]) == 1
         assert message in capsys.readouterr().err
+
+
+def test_working_ahead_in_a_log_changes_no_answer(tmp_path, monkeypatch):
+    def answers(trace):
+        (run,) = trace.passes
+        return list(run.diff), [trace.lineage_of_row(0, row.owner) for row in run.diff]
+
+    monkeypatch.setattr("irkit.debug.trace.log.saved._SMALL_LOG", 0)
+    for module in "outline", "matching", "descent":
+        monkeypatch.setattr(f"irkit.debug.diffing.{module}.AT_ONCE", 5)
+    expected = answers(text_trace("dump", MATMUL, ["--lower-affine"], tmp_path))
+    load = partial(irkit.load_dump, tmp_path / "dump.log")
+    turns = len(list((prepared := load()).work_ahead()))
+    assert turns > 50 and list(prepared._parents) == [1]
+    for stop in range(1, turns + 3, 3):
+        work = (trace := load()).work_ahead()
+        list(islice(work, stop))
+        assert answers(trace) == expected
+        list(work)
+        assert answers(trace) == expected
 
 
 @pytest.mark.parametrize("moments", [1, 4, 9, 1000])

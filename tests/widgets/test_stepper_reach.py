@@ -1,5 +1,7 @@
 """All the IR of a step, the search for a line of it, and counts of one function."""
 
+import re
+
 import pytest
 
 import irkit
@@ -53,6 +55,26 @@ def test_a_search_goes_round_the_lines_of_a_module_that_is_printed_in_parts(
         assert found == [*order, order[0]]
         shown.mark("absent", False)
         assert shown.find(direction) is None
+
+
+def test_a_pass_lacks_no_word_of_its_diff(trace_of):
+    table = f"%table = arith.constant dense<{list(range(1001))}> : tensor<1001xi32>"
+    trace = trace_of(
+        f"{MATMUL}\nfunc.func @g() -> tensor<1001xi32> {{ {table}\nreturn %table : tensor<1001xi32> }}"
+    )
+    for run in trace.passes:
+        text = "\n".join(row.text for row in run.diff_through(Lens(is_whole=True)))
+        assert list(filter(run.lacks, set(re.findall(r"[^\W_]+", text)))) == []
+        assert run.lacks("absent")
+
+
+def test_a_function_that_is_most_of_a_long_text_is_compared_from_its_start(tmp_path):
+    text = chain(3000).replace("%v21 = arith.muli", "%v21 = arith.ori") + MATMUL
+    (run,) = text_trace("dump", text, ["--canonicalize"], tmp_path).passes
+    vars(run).pop("diff", None)
+    start = run.diff_through(Lens("f", max_lines=100))
+    assert start.is_cut and start.hunks()
+    assert start == run.diff.within("f")[: len(start)]
 
 
 def test_counts_are_of_the_chosen_function(trace_of):

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from irkit.debug.diffing.outline import AT_ONCE
 from irkit.debug.diffing.printed import origins
 
 if TYPE_CHECKING:
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
 
     from irkit.debug.diffing.matching import Matching
     from irkit.debug.diffing.outline import Node
+    from irkit.support.errands import Work
 
 
 class OneOf(frozenset[int]):
@@ -23,16 +26,21 @@ def _ids(nodes: Sequence[Node]) -> frozenset[int]:
     return (OneOf if len(nodes) > 1 else frozenset)([node.id for node in nodes])
 
 
+@lru_cache(maxsize=1024)
+def _letters(name: str) -> str:
+    return "".join(sorted(name.rpartition(".")[2])).translate(_KINDS_OF_NUMBER)
+
+
 def _stem(node: Node) -> str:
     """`arith.mulf` and `llvm.fmul` share one."""
-    return "".join(sorted(node.name.rpartition(".")[2])).translate(_KINDS_OF_NUMBER)
+    return _letters(node.name)
 
 
 _KINDS_OF_NUMBER = str.maketrans("", "", "fi")
 _LIKENESS: tuple[Callable[[Node], str], ...] = lambda x: x.shape, lambda x: x.name, _stem
 
 
-def _pair_up(olds: list[Node], news: list[Node]) -> dict[Node, Node]:
+def _pair_up(olds: list[Node], news: list[Node]) -> Work[dict[Node, Node]]:
     """A pass keeps the order of ops, and mostly the gist of their names."""
     pairs: dict[Node, Node] = {}
     for likeness in _LIKENESS:
@@ -40,9 +48,12 @@ def _pair_up(olds: list[Node], news: list[Node]) -> dict[Node, Node]:
         alike: dict[str, list[Node]] = defaultdict(list)
         for old in olds:
             alike[likeness(old)] += [old] * (old not in taken)
+        yield
         unpaired = [new for new in news if new not in pairs]
         counts, seen = Counter(map(likeness, unpaired)), Counter[str]()
-        for new in unpaired:
+        for number, new in enumerate(unpaired):
+            if not number % AT_ONCE:
+                yield
             kin = alike[key := likeness(new)]
             is_copied = len(kin) == 1 and likeness is not _stem
             if len(kin) == counts[key] or is_copied:
@@ -51,9 +62,9 @@ def _pair_up(olds: list[Node], news: list[Node]) -> dict[Node, Node]:
     return pairs
 
 
-def _share_out(olds: list[Node], news: list[Node]) -> dict[Node, frozenset[int]]:
+def _share_out(olds: list[Node], news: list[Node]) -> Work[dict[Node, frozenset[int]]]:
     """Among ops of one location."""
-    pairs = _pair_up(olds, news) if len(olds) > 1 else {}
+    pairs = (yield from _pair_up(olds, news)) if len(olds) > 1 else {}
     anchors = [new for new in news if new in pairs]
     places, numbers = [new.id for new in anchors], {old: n for n, old in enumerate(olds)}
     between: dict[tuple[int, bool], frozenset[int]] = {}
@@ -92,23 +103,29 @@ class _Descent:
         gone = [old for old in self._at[location] if old not in self._matching.later]
         return [x for x in gone if not x.name.endswith("yield")] or gone or self._at[location]
 
-    def _unplaced(self, found: Container[Node]) -> dict[Node, Node]:
+    def _unplaced(self, found: Container[Node]) -> Work[dict[Node, Node]]:
         """Ops without a location, each with the one in its function that it seems to replace."""
         matching = self._matching
         sides: dict[Node | None, tuple[list[Node], list[Node]]] = defaultdict(lambda: ([], []))
         for old in matching.before.nodes:
             if not (old.location or old.is_label or old.is_leaf or old in matching.later):
                 sides[old.scope][0].append(old)
+        yield
         for new in matching.after.nodes:
             if not (new.location or new.is_label or new.is_leaf or new in found):
                 sides[matching.earlier.get(new.scope or new, new)][1].append(new)
-        return {new: old for each in sides.values() for new, old in _pair_up(*each).items()}
+        pairs: dict[Node, Node] = {}
+        for olds, news in sides.values():
+            pairs |= yield from _pair_up(olds, news)
+        return pairs
 
-    def parents(self) -> dict[int, frozenset[int]]:
+    def parents(self) -> Work[dict[int, frozenset[int]]]:
         earlier, nodes = self._matching.earlier, self._matching.after.nodes
         found: dict[Node, frozenset[int]] = {}
         made: dict[str, list[Node]] = defaultdict(list)
         for new in nodes:
+            if not new.id % AT_ONCE:
+                yield
             same = earlier.get(new)
             known = [] if same and same.location == new.location else self._known(new.location)
             if same and (not known or same.location in known):
@@ -116,13 +133,16 @@ class _Descent:
             for location in known:
                 made[location] += [new] * (not same or same.location != location)
         for location, news in made.items():
-            for new, ids in _share_out(self._sources(location), news).items():
+            yield
+            for new, ids in (yield from _share_out(self._sources(location), news)).items():
                 is_sure = type(ids) is not OneOf and type(found.get(new)) is not OneOf
                 if new in found:
                     ids = found[new] | ids if is_sure else OneOf(found[new] | ids)
                 found[new] = ids
-        found |= {new: _ids([old]) for new, old in self._unplaced(found).items()}
+        found |= {new: _ids([old]) for new, old in (yield from self._unplaced(found)).items()}
         for new in (new for new in nodes if new not in found):
+            if not new.id % AT_ONCE:
+                yield
             twins = self._by_shape.get(new.shape, ())
             if (
                 len(twins) == 1
@@ -135,5 +155,5 @@ class _Descent:
         return {new.id: found.get(new, frozenset()) for new in nodes}
 
 
-def parents_of(matching: Matching) -> dict[int, frozenset[int]]:
+def finding_parents(matching: Matching) -> Work[dict[int, frozenset[int]]]:
     return _Descent(matching).parents()

@@ -7,13 +7,16 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from irkit.debug.diffing.diff import Diff, Lines, align
+from irkit.debug.diffing.outline import AT_ONCE
 from irkit.debug.diffing.telling_names import is_telling
-from irkit.support.sequences import line_up
+from irkit.support.errands import finish
+from irkit.support.sequences import lining_up
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Hashable, Iterator
 
     from irkit.debug.diffing.outline import Node, Outline, Value
+    from irkit.support.errands import Work
 
     Earlier = Callable[[Node | None], object]
     Keys = Callable[[Node, Earlier], Iterator[Hashable]]
@@ -26,8 +29,13 @@ def _inputs(node: Node, earlier: Earlier) -> tuple[Hashable, ...]:
     )
 
 
-def _with_inputs(node: Node) -> str:
-    return "".join([node.shape, *[owner.shape for owner, _ in node.mentions]])
+def _with_inputs(nodes: list[Node]) -> Work[list[str]]:
+    shapes = []
+    for number, node in enumerate(nodes):
+        if not number % AT_ONCE:
+            yield
+        shapes.append("".join([node.shape, *[owner.shape for owner, _ in node.mentions]]))
+    return shapes
 
 
 def _symbol_keys(node: Node, earlier: Earlier) -> Iterator[Hashable]:
@@ -64,48 +72,62 @@ def _likely_keys(node: Node, earlier: Earlier) -> Iterator[Hashable]:
 
 class Matching:
     def __init__(self, before: Outline, after: Outline) -> None:
+        finish(self._fill(before, after))
+
+    @classmethod
+    def finding(cls, before: Outline, after: Outline) -> Work[Matching]:
+        yield from (matching := cls.__new__(cls))._fill(before, after)
+        return matching
+
+    def _fill(self, before: Outline, after: Outline) -> Work[None]:
         self.before, self.after = before, after
         self.earlier: dict[Node, Node] = {}
         self.later: dict[Node, Node] = {}
         if all(any(node.location for node in side.nodes) for side in (before, after)):
-            self._pair(_sure_keys)
-            self._pair(_holder_keys)
+            yield from self._pair(_sure_keys)
+            yield from self._pair(_holder_keys)
         else:
-            self._pair(_symbol_keys)
-            self._pair_in_order()
-            self._pair_inputs()
-        self._pair(_likely_keys)
+            yield from self._pair(_symbol_keys)
+            yield from self._pair_in_order()
+            yield from self._pair_inputs()
+        yield from self._pair(_likely_keys)
 
     def _link(self, old: Node, new: Node) -> None:
         self.earlier[new], self.later[old] = old, new
 
-    def _pair_in_order(self) -> None:
+    def _pair_in_order(self) -> Work[None]:
         """Most passes keep most ops in order. Constants often move, so they go by their users."""
         functions: dict[Node | None, tuple[list[Node], list[Node]]] = defaultdict(lambda: ([], []))
         for old in self.before.nodes:
             if old not in self.later and not old.is_leaf:
                 functions[old.scope][0].append(old)
+        yield
         for new in self.after.nodes:
             if new not in self.earlier and not new.is_leaf:
                 functions[new.scope and self.earlier.get(new.scope, new.scope)][1].append(new)
         for olds, news in functions.values():
+            yield
             plain = [old.shape for old in olds], [new.shape for new in news]
             views = [plain]
             if plain[0] != plain[1]:
-                views.insert(0, (list(map(_with_inputs, olds)), list(map(_with_inputs, news))))
-            for i, j in line_up(views):
+                views.insert(0, ((yield from _with_inputs(olds)), (yield from _with_inputs(news))))
+            for i, j in (yield from lining_up(views)):
                 self._link(olds[i], news[j])
 
-    def _pair_inputs(self) -> None:
+    def _pair_inputs(self) -> Work[None]:
         for old, new in list(self.later.items()):
+            if not old.id % AT_ONCE:
+                yield
             for (a, _), (b, _) in zip(old.mentions, new.mentions, strict=False):
                 if a not in self.later and b not in self.earlier and a.shape == b.shape:
                     self._link(a, b)
 
-    def _pair(self, keys: Keys) -> None:
+    def _pair(self, keys: Keys) -> Work[None]:
         """Each op takes the first free one that shares its best key. Users follow their inputs."""
         waiting: dict[Hashable, deque[Node]] = defaultdict(deque)
         for old in self.before.nodes:
+            if not old.id % AT_ONCE:
+                yield
             if old not in self.later:
                 for key in keys(old, lambda node: node):
                     waiting[key].append(old)
@@ -114,6 +136,8 @@ class Matching:
             return node and self.earlier.get(node, node)
 
         for new in self.after.nodes:
+            if not new.id % AT_ONCE:
+                yield
             for key in () if new in self.earlier else keys(new, earlier):
                 queue = waiting.get(key)
                 while queue and queue[0] in self.later:

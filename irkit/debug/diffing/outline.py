@@ -19,10 +19,13 @@ from irkit.debug.diffing.printed import (
     unqualified,
 )
 from irkit.ir.bulk import MAX_NESTING
+from irkit.support.errands import finish
 from irkit.text.read.scanner import STRING, SUFFIX
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
+
+    from irkit.support.errands import Work
 
 Value = tuple["Node", str]
 """A value or block: what defines it, and its name there."""
@@ -42,6 +45,8 @@ _NO_NODE = re.compile(r"\n(?= *+[}\n])")
 _GOES_ON = re.compile(r"\n(?: *+[)\]]|( *+)(?![\n^])[^\n]*+(?<!\{)\n++\1 )")
 _FIRST_OP = re.compile(r"^(?![#!\n])", re.MULTILINE)
 _LONGEST_BLOB = 80
+AT_ONCE = 500
+"""How many lines or nodes are dealt with between two pauses."""
 
 
 class Node:
@@ -105,6 +110,14 @@ def _find(name: str, scope: Scope | None) -> Node | None:
 
 class Outline:
     def __init__(self, text: str) -> None:
+        finish(self._fill(text))
+
+    @classmethod
+    def reading(cls, text: str) -> Work[Outline]:
+        yield from (outline := cls.__new__(cls))._fill(text)
+        return outline
+
+    def _fill(self, text: str) -> Work[None]:
         self.rows: list[str] = []
         """The lines, with aliases written out and locations left off."""
         self.owners: list[Node] = []
@@ -114,8 +127,8 @@ class Outline:
         self._aliases, self._locations = Aliases(), Aliases()
         self._uses: list[tuple[Node, list[str], Scope]] = []
         code, resources = split_resources(text)
-        body, long_aliases = self._split(code)
-        self._read(body)
+        body, long_aliases = yield from self._split(code)
+        yield from self._read(body)
         self.op_rows = len(self.rows)
         """How many rows the ops have. The rest are long aliases and resources."""
         for number, line in long_aliases:
@@ -124,14 +137,18 @@ class Outline:
         self.lacks_contents = not blobs.issuperset(_RESOURCE_USE.findall(code))
         """Whether it names a constant whose elements it does not hold."""
         for node, names, scope in self._uses:
+            if not node.id % AT_ONCE:
+                yield
             node.mentions += [(_find(name, scope) or node, name) for name in names]
         del self._uses
 
-    def _split(self, text: str) -> tuple[list[tuple[int, str]], list[tuple[int, str]]]:
+    def _split(self, text: str) -> Work[tuple[list[tuple[int, str]], list[tuple[int, str]]]]:
         """The lines of the ops, and the aliases that are too long to write out."""
         body: list[tuple[int, str]] = []
         long_aliases = []
         for number, line in _lines(text):
+            if not number % AT_ONCE:
+                yield
             if not (found := DEFINITION.match(line)):
                 body.append((number, line))
             elif found[2].startswith("loc("):
@@ -141,12 +158,14 @@ class Outline:
                 long_aliases.append((number, line))
         return body, long_aliases
 
-    def _read(self, body: list[tuple[int, str]]) -> None:
+    def _read(self, body: list[tuple[int, str]]) -> Work[None]:
         inside: list[tuple[Node, Scope]] = []
         scope: Scope = {}, None
         node: Node | None = None
         shapes: dict[Node, list[str]] = defaultdict(list)
         for number, written in body:
+            if not number % AT_ONCE:
+                yield
             line, location = split_locations(
                 _COMMENT.sub("", written) if "//" in written else written
             )
@@ -173,6 +192,8 @@ class Outline:
             else:
                 self._uses.append((node, names, scope))
         for node, parts in shapes.items():
+            if not node.id % AT_ONCE:
+                yield
             node.shape = unqualified("".join(parts))
 
     def _read_resources(self, text: str, first_line: int) -> set[str]:

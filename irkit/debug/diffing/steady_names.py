@@ -81,6 +81,11 @@ class SteadyNames:
             self._renamed -= 1
             self.names[renamings[self._renamed].value] = renamings[self._renamed].old
 
+    def every_name(self) -> list[str]:
+        """That was ever given."""
+        renamed = [name for each in self._renamings for name in (each.old, each.new)]
+        return [*self.names.values(), *renamed, "^bb0"]
+
     def until(self, position: int) -> SteadyNames:
         """A copy that knows nothing of later steps."""
         self.stand_at(position)

@@ -124,6 +124,10 @@ class Step:
     def diff_through(self, lens: Lens) -> Diff:
         raise NotImplementedError
 
+    def lacks(self, word: str) -> bool:
+        """Whether it is sure, without a diff, that no line has this run of letters and digits."""
+        return False
+
     def peek(self, is_after: bool) -> AbstractContextManager[Peek]:
         """The ops of one side by their `owner` in `diff`, outermost first, and the diff's names."""
         raise NotImplementedError

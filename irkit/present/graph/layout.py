@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import re
 import threading
+from contextlib import suppress
 from functools import cache, lru_cache
 
 import wasmtime
@@ -32,6 +33,8 @@ class _Graphviz(WasmtimeBackend):  # type: ignore[misc]
     def __init__(self) -> None:
         config = wasmtime.Config()
         config.epoch_interruption = True
+        with suppress(wasmtime.WasmtimeError):  # the user's cache folder may be read-only
+            config.cache = True  # compiling takes a second
         self._engine = wasmtime.Engine(config)
         self._module = wasmtime.Module.from_file(self._engine, str(PACKAGE_WASM_PATH))
         self._turn = threading.Lock()  # an epoch ends every layout that the engine is running

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -110,6 +111,8 @@ class StepDiff:
                     self.picked = diff[index]
                     return self.rows.shown.index(index)
             else:
+                return None
+            if any(map(self._step.lacks, re.findall(r"[^\W_]+", self._query))):
                 return None
             self._lens = self._lens._replace(has_gaps=False)
             self._lengthen()

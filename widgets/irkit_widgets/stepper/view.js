@@ -138,7 +138,7 @@ function render(context) {
     drawCursor();
   });
   frame.watch("_found", (found) => results.find(found));
-  if (hasKernel) frame.whileIdle("_work_ahead", "_overview");
+  if (hasKernel) frame.whileIdle("_work_ahead", "_shown");
   let counting = 0;
   frame.cleanups.push(() => clearTimeout(counting));
   frame.watch("_shown", (/** @type {Shown} */ next) => {

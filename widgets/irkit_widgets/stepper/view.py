@@ -61,7 +61,8 @@ class Stepper(Reading):
         self._load(trace)
 
     def _load(self, trace: Trace, function: str | None = None, place: Place | None = None) -> None:
-        self._plan = self._plan_ahead()
+        self._plan = trace.work_ahead()
+        self._diffing: dict[tuple[str | None, bool], Iterator[object]] = {}
         super()._load(trace, function, place)
 
     def _describe_trace(self) -> dict[str, Any]:
@@ -71,17 +72,18 @@ class Stepper(Reading):
             "hasReproducer": self.trace.has_reproducer,
         }
 
-    def _plan_ahead(self) -> Iterator[object]:
-        yield from self.trace.work_ahead()
+    def _diff_passes(self, function: str | None, is_whole: bool) -> Iterator[object]:
         for index, run in enumerate(self._runs[:_PASSES_AHEAD]):
             if (way := run.approach()) is not None:
                 yield from way
-                yield self._diff_at(DiffKey(index, None, self.function, self.whole))
+                yield self._diff_at(DiffKey(index, None, function, is_whole))
         if self._runs:
             yield from self.step.approach() or ()
 
     def _ahead(self) -> Iterator[object]:
-        return chain(self._navigation.survey.ahead, self._plan)
+        lens = self.function, self.whole
+        diffing = self._diffing.setdefault(lens, self._diff_passes(*lens))
+        return chain(self._navigation.survey.ahead, self._plan, diffing)
 
     def _work_ahead(self) -> bool:
         has_more = super()._work_ahead()

@@ -29,6 +29,8 @@ _MANY_CHANGES = 2000 * journal.WIDTH
 """Of so many, a diff that may be cut prints only the lines from the first change on."""
 _MOST_NEIGHBOURS = 200_000 * journal.WIDTH
 """Changes times context. With more, most ops are near one, so it does not pay to find out which."""
+_OTHER_ELEMENTS = "  // other elements"
+_ELISIONS = f"dense_resource<__elided__>{_OTHER_ELEMENTS}"
 
 
 def _op_of(node: Node | ir.Value) -> ir.Op | None:
@@ -77,6 +79,12 @@ class History(Timeline):
         names = self.names_at(position).names
         self.seek(position)
         return [excerpt([op], names, max_lines=1)[0].lines[0] for op in ops]
+
+    def lacks(self, start: int, end: int, word: str) -> bool:
+        """Of a diff's lines, which have other names and elisions than the text that is searched."""
+        if any(self.contents.lines_with(x, word, None) for x in (start, end)):
+            return False
+        return word not in " ".join([_ELISIONS, *self.names_at(end).every_name()])
 
     def _tops(self, nodes: Iterable[Node | ir.Value]) -> set[ir.Op] | None:
         """The ops at the top of the module that hold these nodes; None if it takes them all."""
@@ -195,7 +203,7 @@ def _mark_hidden_changes(after: Listing, changes: Sequence[journal.Change]) -> N
         if slot == "_attributes" and op in hiding:
             old, new = ([x for x in v.values() if isinstance(x, ir.ElementsAttr)] for v in versions)
             if set(old) != set(new):
-                after.lines[hiding.pop(op)] += "  // other elements"
+                after.lines[hiding.pop(op)] += _OTHER_ELEMENTS
 
 
 def _compare(

@@ -164,6 +164,10 @@ class PassRun(_Stretch):
         )
         return before, after
 
+    def lacks(self, word: str) -> bool:
+        with self._history.lock:
+            return self._history.lacks(self._start, self.end, word)
+
     @cached_property
     def rewrites(self) -> list[Rewrite]:  # type: ignore[override]
         return list(map(self.rewrite, range(len(self.marks))))

@@ -6,12 +6,12 @@ import copy
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NoReturn, Self, cast
 
 from irkit import ir
 from irkit.debug import progress
-from irkit.debug.diffing.descent import parents_of
+from irkit.debug.diffing.descent import finding_parents
 from irkit.debug.diffing.diff import Diff, Lens, Row
 from irkit.debug.diffing.matching import Matching
 from irkit.debug.diffing.outline import Node, Outline
@@ -24,18 +24,20 @@ from irkit.debug.trace.log.snapshot import Snapshot, full_name
 from irkit.debug.trace.protocol import Step, Trace
 from irkit.ir.bulk import building
 from irkit.ir.locations import program_line
+from irkit.support.errands import Errand, finish
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping, Sequence
 
     from irkit.debug.trace.lineage import Family
     from irkit.debug.trace.protocol import Peek
+    from irkit.support.errands import Work
 
 _CHARACTERS_IN_A_LINE = 60
 _LARGEST_HEAD = 1 / 3
 """Beyond this part of the text, it pays to compare all of it."""
-_LARGEST_FOLLOWED_AHEAD, _TEXT_FOLLOWED_AHEAD = 50_000, 8_000_000
-"""Characters. A larger pass would hold up a click, and more of them would take too much memory."""
+_TEXT_FOLLOWED_AHEAD = 8_000_000
+"""Characters. More would take too much memory."""
 
 
 def _missing(when: str) -> NoReturn:
@@ -43,6 +45,12 @@ def _missing(when: str) -> NoReturn:
 
 
 _FILE_AND_LINE = re.compile(r'"([^"]*)":([0-9]+)')
+
+
+def _match(earlier: Snapshot, later: Snapshot) -> Work[Matching]:
+    for side in earlier, later:
+        yield from side.outlining.turns()
+    return (yield from Matching.finding(earlier.outline, later.outline))
 
 
 class TextPass(Step):
@@ -97,11 +105,15 @@ class TextPass(Step):
         return self._side(self.earlier, "before").module()
 
     @cached_property
-    def matching(self) -> Matching | None:
+    def pairing(self) -> Errand[Matching] | None:
         if self.earlier is None or self.later is None:
             return None
+        return Errand(partial(_match, self.earlier, self.later))
+
+    @cached_property
+    def matching(self) -> Matching | None:
         with building():
-            return Matching(self.earlier.outline, self.later.outline)
+            return self.pairing.result() if self.pairing else None
 
     @cached_property
     def diff(self) -> Diff:
@@ -120,8 +132,10 @@ class TextPass(Step):
         """A lens with `max_lines` has only the start of long texts compared."""
         part = _CHARACTERS_IN_A_LINE * (lens.max_lines or self.size) / max(self.size, 1)
         is_all = part > _LARGEST_HEAD or "diff" in vars(self)
-        if lens.function is not None:
-            if not is_all and (quick := self._diff_of_function(lens.function)) is not None:
+        if lens.function is not None and not is_all:
+            if self.later and self.later.share_of(lens.function) > 1 - _LARGEST_HEAD:
+                return self.diff_through(lens._replace(function=None)).within(lens.function)
+            if (quick := self._diff_of_function(lens.function)) is not None:
                 return quick
             is_all = True
         if lens.is_whole and self.later and self.outcome == "no change":
@@ -150,6 +164,11 @@ class TextPass(Step):
                 return self._unmarked(new).within(function)
             old = self.earlier.outline_of(function)
             return None if old is None else Matching(old, new).diff().within(function)
+
+    def lacks(self, word: str) -> bool:
+        texts = [side.source.text for side in (self.earlier, self.later) if side]
+        # A row may have the name `%0_old`, or the digest of a resource.
+        return not any(word in text or "\n{-#" in text for text in ["old", *texts])
 
     def to_filecheck(self) -> str:
         return export_step(self)
@@ -260,19 +279,23 @@ class TextTrace(Trace):
 
     def parents(self, stage: int) -> Mapping[int, Collection[int]] | None:
         progress.report("Following ops", stage - 1, len(self.passes))
-        run, previous = self.passes[stage - 1], self._stage(stage - 1)
-        if previous is None or run.later is None:
-            return None
-        if stage not in self._parents and previous.is_same(run.later):
-            self._parents[stage] = UNCHANGED
-        elif stage not in self._parents:
+        if stage not in self._parents:
             with building():
-                # The log may skip passes, or this one may have run those before it.
-                own = run.matching if self.precedes(stage - 1) else None
-                self._parents[stage] = parents_of(
-                    own or Matching(previous.outline, run.later.outline)
-                )
-        return self._parents[stage]
+                finish(self._follow(stage))
+        return self._parents.get(stage)
+
+    def _follow(self, stage: int) -> Work[None]:
+        run, previous = self.passes[stage - 1], self._stage(stage - 1)
+        if stage in self._parents or previous is None or run.later is None:
+            return
+        if previous.is_same(run.later):
+            self._parents[stage] = UNCHANGED
+            return
+        # The log may skip passes, or this one may have run those before it.
+        own = run.pairing if self.precedes(stage - 1) else None
+        pairing = own or Errand(partial(_match, previous, run.later))
+        yield from pairing.turns()
+        self._parents[stage] = yield from finding_parents(pairing.result())
 
     def advice(self) -> str:
         """What would tell more of lineage."""
@@ -286,10 +309,10 @@ class TextTrace(Trace):
         yield from (run.op_counts() for run in self.passes)
         room = _TEXT_FOLLOWED_AHEAD
         for stage, run in enumerate(self.passes, 1):
-            if run.size > _LARGEST_FOLLOWED_AHEAD or room < 0:
+            if run.size > room:
                 return
-            yield (parents := self.parents(stage))
-            room -= run.size * (parents is not UNCHANGED)
+            yield from self._follow(stage)
+            yield (room := room - run.size * (self._parents.get(stage) is not UNCHANGED))
 
     def _relatives(self, stage: int, ops: Collection[int]) -> list[Relative]:
         while self._parents.get(stage) is UNCHANGED:  # reading each would take long

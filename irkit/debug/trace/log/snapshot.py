@@ -13,6 +13,7 @@ from irkit.debug.diffing.printed import definitions_for
 from irkit.debug.tools.logs.pieces import Context, Piece, heads_of
 from irkit.debug.trace.census import Census
 from irkit.ir.bulk import building
+from irkit.support.errands import Errand
 from irkit.text.read.file import parse_module
 
 
@@ -36,9 +37,13 @@ class Snapshot:
     """It does not verify: the tool did that, by rules that may differ from irkit's."""
 
     @cached_property
+    def outlining(self) -> Errand[Outline]:
+        return Errand(partial(Outline.reading, self.source.text))
+
+    @cached_property
     def outline(self) -> Outline:
         with building():
-            return Outline(self.source.text)
+            return self.outlining.result()
 
     @cached_property
     def counted(self) -> Census:
@@ -69,10 +74,17 @@ class Snapshot:
         part.outline = Outline(part.source.text)
         return part
 
+    def _named(self, function: str) -> list[Piece]:
+        text = self.source.text
+        return Piece(text, 0, len(text), Context(heads_of(set()))).named(function)
+
+    def share_of(self, function: str) -> float:
+        """The part of the text that the functions of this name take."""
+        return sum([x.end - x.start for x in self._named(function)]) / max(len(self.source.text), 1)
+
     def outline_of(self, function: str) -> Outline | None:
         """With the ids that `outline` has. None if it takes reading all the text."""
-        text = self.source.text
-        named = Piece(text, 0, len(text), Context(heads_of(set()))).named(function)
+        text, named = self.source.text, self._named(function)
         if len(named) != 1 or (first := nodes_before(text, named[0].start)) is None:
             return None
         outline = Outline(definitions_for(named[0].text, text) + named[0].text)
