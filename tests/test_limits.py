@@ -15,11 +15,15 @@ huge_shapes = pytest.importorskip("huge_shapes", reason="the caps need POSIX")
 
 CAPPED = """
 import resource, sys, irkit
-resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+is_sql = (path := sys.argv[1]).endswith(".sql")  # its engines reserve far more than they use
+resource.setrlimit(resource.RLIMIT_DATA if is_sql else resource.RLIMIT_AS, (1 << 30, 1 << 30))
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-path = sys.argv[1]
 try:
-    irkit.load_dump(path).result if path.endswith(".log") else irkit.load(path)
+    if is_sql:
+        import pyarrow
+        irkit.substrait.from_sql(open(path).read(), {"t": pyarrow.table({"a": [1]})})
+    else:
+        irkit.load_dump(path).result if path.endswith(".log") else irkit.load(path)
 except irkit.Error as error:
     print(error)
 """
@@ -176,6 +180,24 @@ def test_the_first_value_for_an_index_counts(constant, expected, engine):
 def test_blame_makes_up_no_empty_tensor_with_a_huge_side():
     text = f"func.func @main(%t: tensor<{2**62}x0xi64>) {{ return }}"
     assert "too large to make up" in repr(irkit.blame(text, "cse"))
+
+
+def cube(count):
+    return f"select count(*) from t group by cube({', '.join(f'a + {n}' for n in range(count))})"
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        (cube(13), "more than 4,096 grouping sets"),
+        (cube(40), "grouping set count of 65535 exceeded"),
+        (f"select a{' + a' * 5000} from t", "depth limit of 1000 exceeded"),
+    ],
+    ids=["sets", "more sets", "depth"],
+)
+def test_too_large_a_query_is_refused(query, message, tmp_path):
+    (path := tmp_path / "query.sql").write_text(query)
+    assert message in refusal(path)
 
 
 def test_200_nested_regions_work_throughout(tmp_path):

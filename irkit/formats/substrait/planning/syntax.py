@@ -20,6 +20,8 @@ _NULLS_AFTER_CALL = re.compile(
     rf"{_QUOTED}|\)\s*((?:ignore|respect)\s+nulls)(?=\s+over\b)", re.I | re.S
 )
 _INTERVAL = re.compile(r"to_(years|months|weeks|days|hours|minutes|seconds|milliseconds)")
+_PAST_LIMIT = re.compile(r"Max[\w ]+ exceeded")
+_MOST_GROUPING_SETS = 4096
 _IRRELEVANT = {
     *("query_location", "query_location_length", "qualified_name", "materialized", "is_implicit"),
     *("nearest_count", "nearest_order_type", "has_ignore_nulls", "named_param_map"),
@@ -47,7 +49,12 @@ def parse(query: str, database: Any) -> Node | None:
     """None unless it is one query in a syntax that DuckDB reads."""
     query = _NULLS_AFTER_CALL.sub(lambda m: f" {m[2]})" if m[2] else m[0], query)
     [text] = database.cursor().execute("SELECT json_serialize_sql(?)", [query]).fetchone()
-    statements = json.loads(text, object_hook=_tidied).get("statements", ())
+    answer = json.loads(text, object_hook=_tidied)
+    if past_limit := _PAST_LIMIT.match(answer.get("error_message", "")):
+        raise invalid(past_limit[0])  # DataFusion has no such limits, and would exhaust memory
+    if any(len(node.get("group_sets", ())) > _MOST_GROUPING_SETS for node in walk(answer)):
+        raise invalid(f"it has more than {_MOST_GROUPING_SETS:,} grouping sets")
+    statements = answer.get("statements", ())
     return statements[0]["node"] if len(statements) == 1 else None
 
 
