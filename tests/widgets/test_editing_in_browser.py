@@ -227,6 +227,35 @@ def rewrite(lab, index, code):
     run(lab, index)
 
 
+def test_a_cell_sees_all_that_was_typed_while_the_kernel_was_busy(lab):
+    cells = [
+        "import irkit, os, time\ne = irkit.edit('// ', 'cse')\ne",
+        "while not os.path.exists('free'): time.sleep(0.05)",
+        "print(e.text, e.pipeline, e.result is not None)\ne.text += ' and Python'",
+    ]
+    lab.write("busy.ipynb", *cells)
+    keys = lab.switch_to("busy.ipynb").keyboard
+    run(lab, 0)
+    view = editors(lab, 0, "// ")
+    cell(lab, 1).locator(".cm-content").press("Control+Enter")
+    expect(cell(lab, 1).locator(".jp-InputPrompt")).to_have_text("[*]:")
+    for letter, pipeline in ("a", "canonicalize"), ("b", "inline"), ("c", "symbol-dce"):
+        append(view, letter)
+        view.get_by_label("Pipeline", exact=True).fill(pipeline)
+        keys.press("Enter")
+    append(view, "d")
+    cell(lab, 2).locator(".cm-content").click()
+    keys.press("Control+Enter")
+    expect(cell(lab, 2).locator(".jp-InputPrompt")).to_have_text("[*]:")
+    (lab.folder / "free").touch()
+    expect(cell(lab, 2).locator(".jp-OutputArea")).to_have_text("// abcd symbol-dce True")
+    editors(lab, 0, "// abcd and Python")
+
+    rewrite(lab, 1, "e.observe(lambda _: setattr(e, 'text', e.text.upper()), 'text')")
+    append(view, "s")
+    editors(lab, 0, "// ABCD AND PYTHONS")
+
+
 def test_typed_text_follows_its_editor_through_the_notebook(lab):
     a, b, c = (f"display(irkit.edit('// {name}', 'cse'))" for name in "abc")
     lab.write("moving.ipynb", f"{a}\n{b}", c, "import irkit\ne = irkit.edit('// e')", "e")

@@ -76,6 +76,6 @@ def test_drafts_of_version_1_open_and_newer_ones_are_not_guessed_at(in_cell):
 def test_what_python_sets_is_told_from_what_is_typed():
     editor = irkit.edit(SUM, "cse")
     editor.text, editor.pipeline = "// set", "canonicalize"
-    editor.set_state({"pipeline": "symbol-dce"})
+    assert editor._take("pipeline", "symbol-dce")
     saved = editor.saved()["editor"]
     assert (saved["setByCode"], saved["text"]) == (["text"], "// set")

@@ -10,8 +10,6 @@ export { bindKeys } from "./keys.js";
  * @property {(event: string, listener: (message: any) => void) => void} on
  * @property {(event: string, listener: (message: any) => void) => void} off
  * @property {(message: object) => void} send
- * @property {(name: string, value: unknown) => void} set
- * @property {() => void} save_changes
  * @typedef {{model: Model, el: HTMLElement}} Context
  * @typedef {[styles: string, text: string]} Span
  */

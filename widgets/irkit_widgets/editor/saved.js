@@ -21,5 +21,5 @@ export function renderSaved({ origin, setByCode, rows, ...shown }, el) {
   const send = () => {
     throw new Error("there is no kernel");
   };
-  return open({ model: { get: (name) => traits[name], on: ignore, off: ignore, send, set: ignore, save_changes: ignore }, el }, false);
+  return open({ model: { get: (name) => traits[name], on: ignore, off: ignore, send }, el }, false);
 }

@@ -2,9 +2,9 @@ import { Completion } from "../base/completion.js";
 import { Pane, drawRow, linkedLine } from "../base/pane.js";
 import { Frame, button, element, styled } from "../base/view.js";
 import { Checker, PAUSE_MS } from "../language/checker.js";
-import { MAX_CHARACTERS } from "../language/rules.js";
 import { Drafts, inBrowser, inCell, normal } from "./drafts.js";
 import { keepUndo, plainArea } from "./plain_area.js";
+import { Sender } from "./sender.js";
 
 /**
  * @typedef {import("./plain_area.js").Area} Area
@@ -35,6 +35,8 @@ class Editor {
     };
     const draftsOf = (/** @type {Field} */ field) => new Drafts(this.store, origin, field, () => this.describeDrafts());
     this.drafts = { text: draftsOf("text"), pipeline: draftsOf("pipeline") };
+    const senderOf = (/** @type {Field} */ field) => new Sender(frame, field, () => this.hasKernel, () => this.follow(this.drafts[field]));
+    this.senders = { text: senderOf("text"), pipeline: senderOf("pipeline") };
     this.isSaved = !hasKernel;
     this.hasKernel = hasKernel;
     this.timer = 0;
@@ -101,10 +103,13 @@ class Editor {
     const { frame, area } = this;
     const { model, root } = frame;
     // A save or a run must have the last keys.
-    const hurry = (/** @type {KeyboardEvent} */ { ctrlKey, metaKey, key }) => (ctrlKey || metaKey || key === "Enter") && this.flush();
-    root.parentElement?.addEventListener("keydown", hurry, true);
-    root.addEventListener("focusout", () => this.flush());
-    frame.cleanups.push(() => (this.flush(), this.checker.stop(), area.close()));
+    const onKey = (/** @type {KeyboardEvent} */ { ctrlKey, metaKey, shiftKey, altKey, key }) => {
+      if (key === "Enter" && (ctrlKey || metaKey || shiftKey || altKey)) this.hurry();
+      else if (ctrlKey || metaKey) this.flush();
+    };
+    root.parentElement?.addEventListener("keydown", onKey, true);
+    root.addEventListener("focusout", () => this.hurry());
+    frame.cleanups.push(() => (this.hurry(), this.checker.stop(), area.close()));
     for (const drafts of Object.values(this.drafts)) {
       frame.cleanups.push(() => drafts.close());
       frame.listen(`change:${drafts.field}`, () => this.follow(drafts));
@@ -130,6 +135,7 @@ class Editor {
   /** Show what Python has set, or another view of this editor. @param {Drafts} drafts */
   follow(drafts) {
     const value = normal(this.frame.model.get(drafts.field));
+    if (!this.senders[drafts.field].accepts(value)) return;
     if (value === (drafts.field === "text" ? this.area.text() : this.pipeline.value)) return;
     this.flush(false);
     this.put(drafts.field, (drafts.shown = value));
@@ -185,10 +191,13 @@ class Editor {
 
   /** @param {Field} field @param {string} value */
   send(field, value) {
-    const { model } = this.frame;
-    if (!this.hasKernel || value === normal(model.get(field)) || value.length > MAX_CHARACTERS) return;
-    model.set(field, value);
-    model.save_changes();
+    this.senders[field].send(value);
+  }
+
+  /** A cell may run next. */
+  hurry() {
+    this.flush();
+    for (const sender of Object.values(this.senders)) sender.hurry();
   }
 
   /** The fields on show. */

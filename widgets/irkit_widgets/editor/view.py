@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import traitlets
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 class Editor(View):
     _esm, _css = assets("editor/view.js")
-    requests = (*View.requests, "_consult", "_pass_names")
+    requests = (*View.requests, "_consult", "_pass_names", "_take")
 
     text = traitlets.Unicode().tag(sync=True)
     pipeline = traitlets.Unicode(None, allow_none=True).tag(sync=True)
@@ -52,11 +52,14 @@ class Editor(View):
         self._check()
         self.observe(self._note_change, list(fields))
 
-    def set_state(self, sync_data: dict[str, Any]) -> None:
-        """ipywidgets calls this with what the browser has changed."""
-        with self.hold_sync():
-            super().set_state(sync_data)
-            self._set_by_code = [field for field in self._set_by_code if field not in sync_data]
+    def _take(self, field: Literal["text", "pipeline"], typed: str) -> bool:
+        """Whether it stands: an observer of the trait may set another value, or raise."""
+        try:
+            self.set_trait(field, typed)
+        finally:
+            if stands := bool(getattr(self, field) == typed):
+                self._set_by_code = [other for other in self._set_by_code if other != field]
+        return stands
 
     def _note_change(self, change: dict[str, Any]) -> None:
         self._set_by_code = sorted({*self._set_by_code, change["name"]})

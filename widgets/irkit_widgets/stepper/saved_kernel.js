@@ -45,14 +45,12 @@ export class SavedKernel {
     this.load(place);
   }
 
-  /** @type {import("../base/view.js").Model} The view never sets a trait. */
+  /** @type {import("../base/view.js").Model} */
   model = {
     get: (name) => this.traits[name],
     on: (event, listener) => void (this.listeners[event] ??= new Set()).add(listener),
     off: (event, listener) => void this.listeners[event]?.delete(listener),
     send: (request) => queueMicrotask(() => this.tell("msg:custom", this.answer(/** @type {any} */ (request)))),
-    set() {},
-    save_changes() {},
   };
 
   /** @param {string} event @param {unknown} [message] */
