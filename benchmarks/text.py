@@ -29,23 +29,26 @@ SHAPES = [
 ]
 
 
-def read_and_print(text):
-    """Four times: irkit and xDSL parsing, then both printing what they have just read."""
-    modules = []
-    reading = [seconds(lambda p=p: modules.append(p(text))) for p in (irkit.parse, xdsl_parse)]
-    return *reading, *map(seconds, (str, xdsl_print), modules)
+def read_and_print(texts):
+    """The number of ops, the times of irkit and xDSL to parse them, and those to print them."""
+    ours, theirs = [], []
+    times = [
+        seconds(ours.extend, map(irkit.parse, texts)),
+        seconds(theirs.extend, map(xdsl_parse, texts)),
+        seconds(list, map(str, ours)),
+        seconds(list, map(xdsl_print, theirs)),
+    ]
+    return sum(len(module.walk()) for module in ours), *times
 
 
-def row(name, texts, summarize=statistics.median, units=None):
-    times = [read_and_print(text) for text in texts]
-    ops = units or summarize([len(irkit.parse(text).walk()) for text in texts])
-    summaries = [summarize(column) for column in zip(*times, strict=True)]
-    return name, ratio(*summaries[:2], ops), ratio(*summaries[2:], ops)
+def row(name, batches, summarize=statistics.median, units=None):
+    ops, *times = map(summarize, zip(*map(read_and_print, batches), strict=True))
+    return name, ratio(*times[:2], units or ops), ratio(*times[2:], units or ops)
 
 
 def warm_row(name, texts, units=None):
-    read_and_print(texts[0])
-    return row(name, texts[1:], units=units)
+    read_and_print(texts[:1])
+    return row(name, zip(texts[1:]), units=units)
 
 
 def xdsl_reads(text):
@@ -60,9 +63,8 @@ def small_file_rows():
     """Both have imported their dialects. irkit has read nothing, so it generates its code here."""
     if texts := list(filter(xdsl_reads, reference.llvm_tests())):
         registry.load_all()
-        gc.freeze()  # so that collecting before each file is quick
-        yield row(f"{len(texts):,} of LLVM's tests, each read once", texts, sum)
-        gc.unfreeze()
+        batches = [texts[start : start + 200] for start in range(0, len(texts), 200)]
+        yield row(f"{len(texts):,} of LLVM's tests, each read once", batches, sum)
 
 
 def speed_rows():

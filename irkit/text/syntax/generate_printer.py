@@ -28,6 +28,7 @@ class _Generator:
         self.cls = cls
         self.code = Code()
         self.elements = syntax.read_syntax(cls)
+        self.defaults = self.code.bind("defaults", cls.declaration.default_attributes)
         self.wants_space = True
         self.after_punctuation = False
 
@@ -74,10 +75,10 @@ class _Generator:
             e.field for e in syntax.leaves(self.elements) if isinstance(e, syntax.Variable)
         ]
         keys = frozenset(field.key for field in variables if field.role == "attribute")
-        defaults = self.code.bind("defaults", self.cls.declaration.default_attributes)
         spelled = self.code.bind("spelled", keys.union(self.cls.declaration.size_keys))
         call = f"printer.attr_dict(op, {spelled}, {has_keyword})"
-        return f"('' if attributes is {defaults} or {spelled}.issuperset(attributes) else {call})"
+        is_spelled = f"attributes is {self.defaults} or {spelled}.issuperset(attributes)"
+        return f"('' if {is_spelled} else {call})"
 
     def read(self, field: Field) -> str:
         fields = self.cls.declaration.with_role(field.role)
@@ -104,7 +105,8 @@ class _Generator:
             default = self.code.bind(
                 f"{field.name}_default", self.cls.declaration.default_values.get(field.key)
             )
-            return f"(attributes.get({field.key!r}, {default}) is not {default})"
+            differs = f"attributes.get({field.key!r}, {default}) is not {default}"
+            return f"(attributes is not {self.defaults} and {differs})"
         is_region = field.role == "region" and field.arity == "one"
         return f"(not {self.read(field)}.is_empty)" if is_region else self.read(field)
 

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
-from irkit.define.codegen import own_copy
 from irkit.define.signatures import forget_provisional
 from irkit.define.verifier import find_faults
 from irkit.ir.attributes import spell_entries
@@ -34,11 +32,19 @@ class Listing(NamedTuple):
     """For each line, the op or block that it is part of; None for aliases and resources."""
 
 
+def _predecessors(region: ir.Region) -> dict[ir.Block, list[ir.Block]]:
+    found: dict[ir.Block, list[ir.Block]] = {}
+    for block in region:
+        for successor in block._last._successors if block._last else ():
+            found.setdefault(successor, []).append(block)
+    return found
+
+
 class Layout(Printer):
     def __init__(self, names: naming.Names, options: PrintOptions) -> None:
         super().__init__(names, options)
         self.has_locations = options.debug_info
-        self._forms: dict[type[ir.Op], tuple[Callable[..., None], _Form]] = {}
+        self._forms: dict[type[ir.Op], _Form] = {}
         self.lines: list[str] = []
         self.owners: list[ir.Op | ir.Block | None] = []
         self.mentions: list[str | ir.Location] = []
@@ -75,20 +81,16 @@ class Layout(Printer):
         sizes = [(name, len(list(members))) for name, members in groups]
         return ", ".join([f"{name}:{size}" if size > 1 else name for name, size in sizes])
 
-    def _form_of(self, cls: type[ir.Op]) -> tuple[Callable[..., None], _Form]:
+    def _form_of(self, cls: type[ir.Op]) -> _Form:
         is_custom = cls.is_registered and cls.declaration.has_custom_form
         format = cls.format if is_custom and not self.options.generic else None
         dialect, _, short_name = cls.name.rpartition(".")
-        form = cls._check, format, cls.name, dialect, short_name
-        self._forms[cls] = _writer(cls.name), form
+        self._forms[cls] = cls._check, format, cls.name, dialect, short_name
         return self._forms[cls]
 
     def op(self, op: ir.Op, indent: str, dialect: str) -> None:
-        write, form = self._forms.get(type(op)) or self._form_of(type(op))
-        write(self, op, indent, dialect, form)
-
-    def _write(self, op: ir.Op, indent: str, dialect: str, form: _Form) -> None:
         """An op that breaks its declaration is printed in generic form, which hides nothing."""
+        form = self._forms.get(type(op)) or self._form_of(type(op))
         check, format, name, own_dialect, short_name = form
         text = mentioned = None
         if format is not None:
@@ -150,13 +152,8 @@ class Layout(Printer):
 
     def _region(self, style: RegionStyle, indent: str, dialect: str) -> None:
         region, entry_arguments, implicit_terminator, empty_block, _ = style
-        predecessors: dict[ir.Block, list[ir.Block]] = {}
-        block = region._first
-        while block is not None:
-            for successor in block._last._successors if block._last else ():
-                predecessors.setdefault(successor, []).append(block)
-            block = block._next
-        block, inner, lay_out_op = region._first, indent + "  ", self.op
+        block, inner = region._first, indent + "  "
+        predecessors = _predecessors(region) if block and (block._next or block._users) else {}
         while block is not None:
             op, last = block._first, block._last
             if block._prev or (entry_arguments and block._arguments) or (empty_block and not op):
@@ -166,7 +163,7 @@ class Layout(Printer):
             is_implied = implicit_terminator and last and last.is_terminator and not last._operands
             end = last if is_implied and last and not last.extra_attributes else None
             while op is not end and op is not None:
-                lay_out_op(op, inner, dialect)
+                self.op(op, inner, dialect)
                 op = op._next
             block = block._next
 
@@ -180,11 +177,6 @@ class Layout(Printer):
         arguments = ", ".join([self.argument(argument) for argument in block._arguments])
         text = f"{self.names[block]}({arguments}):" if arguments else f"{self.names[block]}:"
         self._spread(block, indent + text + comment, indent, mention=True)
-
-
-@lru_cache(maxsize=1024)
-def _writer(op_name: str) -> Callable[..., None]:
-    return own_copy(Layout._write)
 
 
 def finish_lines(layout: Layout, late: LateSpelling) -> list[str]:

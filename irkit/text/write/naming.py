@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 _UNFIT = re.compile(r"[^\w$.-]", re.ASCII)
 _WRITTEN = re.compile(r"%(?!arg[0-9]+$)([^0-9#][^#]*)")
 _CONFLICT = re.compile(r"_[0-9]+$")
+_FEW = 500
+_NUMBERS = [f"%{number}" for number in range(_FEW)]
+"""Each function starts again from `%0`, so these serve most values."""
 
 
 class Names(dict["ir.Value | ir.Block", str]):
@@ -28,6 +32,7 @@ def _escape(unfit: re.Match[str]) -> str:
     return "_" if unfit[0] == " " else to_bytes(unfit[0]).hex().upper()
 
 
+@lru_cache(maxsize=1024)
 def sanitize(hint: str) -> str:
     if hint.isascii() and (hint.isidentifier() or hint.replace("-", "_").isidentifier()):
         return hint
@@ -113,7 +118,7 @@ class _Numbering:
         is_foreign = owner is not None and not owner.is_registered and template_of(owner)
         hints = [] if self.generic or owner is None else _argument_hints(owner)
         while block is not None:
-            names[block] = f"^bb{position}"
+            names[block] = f"^bb{position}" if position else "^bb0"
             for argument in block._arguments:
                 if hints and not position:
                     names[argument] = self.unique(hints.pop())
@@ -129,8 +134,9 @@ class _Numbering:
                     if results:
                         self.results(op)
                 elif type(op) in hintless or not (hint := self.hint(op)):
-                    names[results[0]] = f"%{self.values}"
-                    self.values += 1
+                    count = self.values
+                    names[results[0]] = _NUMBERS[count] if count < _FEW else f"%{count}"
+                    self.values = count + 1
                 else:
                     names[results[0]] = self.unique(sanitize(hint))
                 if op._regions:
