@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import sys
 from _thread import RLock
-from typing import ClassVar
 
 MAX_NESTING = 1000
 """How deep regions, types and attributes may nest in text."""
@@ -16,34 +15,39 @@ _MANY_OBJECTS = 10_000
 _lock = RLock()
 
 
+class _RecursionLimit:
+    def __init__(self) -> None:
+        self.needs: dict[deep_recursion, int] = {}
+        self.hosts = self.ours = 0
+        """The limit that the host process chose, and the one that was last set here."""
+
+    def settle(self, user: deep_recursion, is_entering: bool) -> None:
+        with _lock:
+            if (limit := sys.getrecursionlimit()) != self.ours or not self.needs:
+                self.hosts = limit
+            if is_entering:
+                self.needs[user] = self.hosts + user.more if user.more else _FRAMES
+            else:
+                del self.needs[user]
+            self.ours = max(self.hosts, *self.needs.values()) if self.needs else self.hosts
+            if self.ours != limit:
+                sys.setrecursionlimit(self.ours)
+
+
+_limit = _RecursionLimit()
+
+
 class deep_recursion:
     """Allows the recursion that `MAX_NESTING` needs, or so many frames more than the host does."""
 
-    _needs: ClassVar[dict[deep_recursion, int]] = {}
-    _hosts = _ours = 0
-    """The limit that the host process chose, and the one that was last set here."""
-
     def __init__(self, more: int = 0) -> None:
-        self._more = more
-
-    def _settle(self, is_entering: bool) -> None:
-        shared = deep_recursion
-        with _lock:
-            if (limit := sys.getrecursionlimit()) != shared._ours or not shared._needs:
-                shared._hosts = limit
-            if is_entering:
-                shared._needs[self] = shared._hosts + self._more if self._more else _FRAMES
-            else:
-                del shared._needs[self]
-            shared._ours = max([shared._hosts, *shared._needs.values()])
-            if shared._ours != limit:
-                sys.setrecursionlimit(shared._ours)
+        self.more = more
 
     def __enter__(self) -> None:
-        self._settle(True)
+        _limit.settle(self, True)
 
     def __exit__(self, *_: object) -> None:
-        self._settle(False)
+        _limit.settle(self, False)
 
 
 class _Promotions:

@@ -11,7 +11,14 @@ from irkit.text.read.memory import Memory
 from irkit.text.read.ops import place_implied_terminators
 from irkit.text.read.shapes.ahead import AheadReader
 from irkit.text.read.shapes.holes import BLOCK, VALUE, Holes, find_holes, vary, varying_attribute
-from irkit.text.read.shapes.shape import Shape, learn, repeats, split_at_values, whole_line
+from irkit.text.read.shapes.shape import (
+    Shape,
+    circumstances,
+    is_open_ended,
+    learn,
+    split_at_values,
+    whole_line,
+)
 from irkit.text.read.signatures import Claim
 from irkit.text.read.tolerance import Tolerance
 
@@ -93,14 +100,14 @@ class LineReader(AheadReader):
     def _find(
         self, memory: Memory[Shape], line: re.Match[str], items: list[str], key: str
     ) -> Shape | None:
-        """A shape that holds only in this text, or only for these repeats, or that has holes."""
+        """A shape that holds only in this text, or only in these circumstances, or that has holes."""
         if shape := memory.own.get(key):
             return shape
         holes = find_holes(key)
         this: Hashable = key
         alike: Hashable = holes.rest
         if (shape := memory.find(alike)) is None:
-            this, alike = (key, pattern := repeats(items)), (alike, pattern)
+            this, alike = (key, special := circumstances(line, items)), (alike, special)
             if shape := memory.find(this):
                 return shape
             if (shape := memory.find(alike)) is None:
@@ -166,12 +173,13 @@ class LineReader(AheadReader):
             return
         if (shape := learn(self, op, line, items, holes, self._reads)) is None:
             return
-        pattern, body = repeats(items), shape.body
-        is_general = not self.merges_repeated_names and len(set(pattern)) == len(pattern)
+        names, body = items[1::2], shape.body
+        has_repeats = self.merges_repeated_names or len(set(names)) < len(names)
+        is_special = has_repeats or is_open_ended(op, line)
         written = holes.rest + "".join([then for _, then, _ in body.regions] if body else [])
         lasts = registry.is_shipped(type(op)) and op.is_registered
         memory.keep(
-            holes.rest if is_general else (holes.rest, pattern),
+            (holes.rest, circumstances(line, items)) if is_special else holes.rest,
             shape,
             lasts and self.holds_in_any_text(written),
         )

@@ -35,7 +35,8 @@ whole_line = re.compile(
 ).match
 """Matches a line that the next one cannot be a continuation of."""
 
-next_op = re.compile(rf"(?:(?<=\s)|\r?\n{SPACE}){_NEXT_OP}", re.ASCII).match
+next_op = re.compile(rf"(?:(?<=\s)|\r?\n{SPACE}|\Z)(?:{_NEXT_OP}|\Z)", re.ASCII).match
+"""Matches where an op cannot go on, since another starts or the text ends."""
 
 split_at_values = re.compile(r"(%[A-Za-z0-9_$.#-]++)", re.ASCII).split
 """The names of values are the odd items; the even ones make up the shape."""
@@ -122,10 +123,16 @@ def _body(
     return Body(tuple(regions), brace, reads[0].dialect, len(op._regions) - len(reads))
 
 
-def repeats(items: list[str]) -> tuple[int, ...]:
-    """For each value that a line names, which is the first of that name."""
+def circumstances(line: re.Match[str], items: list[str]) -> tuple[int, ...]:
+    """Whether a line is the last of its region, and for each name in it, where that first stands."""
     names = items[1::2]
-    return tuple(map(names.index, names))
+    return line.string[line.end()] == "}", *map(names.index, names)
+
+
+def is_open_ended(op: ir.Op, line: re.Match[str]) -> bool:
+    """As a bare `return` is, which would take a result on the next line for its operand."""
+    is_bare = not (op._regions or op._successors or ":" in line[1])
+    return is_bare and line.string[line.end()] != "%"
 
 
 def _accounts_for(names: list[str], op: ir.Op, reads: Sequence[RegionRead], line: str) -> bool:
@@ -166,8 +173,8 @@ def learn(
     end = line.end(1) - holes.location if holes.location else line.end()
     if body is None and (op._regions or reader.op_end != end or reader.pos != line.end()):
         return None
-    if body is None and ":" not in line[1] and not op._successors and not reader.peek("%"):
-        return None  # a bare `return` would take the next line's result for its operand
+    if is_open_ended(op, line) and not reader.peek("}"):
+        return None
     successors = _successor_places(reader, op, line[1]) if holes.has_blocks else ()
     if successors is None or len(successors) != len(op._successors):
         return None
