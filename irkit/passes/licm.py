@@ -48,7 +48,7 @@ class _Nest:
 
     def __init__(self) -> None:
         self.loops: list[ir.Op] = []
-        self.depths: dict[ir.Op | None, int] = {}
+        self.depths: dict[object, int] = {}
         """How many of the loops are around what is directly in each."""
 
     def innermost_input(self, op: ir.Op) -> tuple[int, ir.Value | None]:

@@ -38,8 +38,9 @@ _ANCESTOR_VISITS = 32
 so with no limit a big loop would take quadratic time."""
 
 _LONGEST_CLIMB = 64
-"""An op that folds in place this often is climbing a chain, as of casts. Bottom-up, each link
-would climb it all, so the rest of the sweep goes top-down and shortens the chain first."""
+"""An op that is changed or replaced this often is climbing a chain, as of casts or sizes.
+Bottom-up, each link would climb it all or hand on the users of all below it, so the rest of the
+sweep goes top-down and shortens the chain first."""
 
 
 class _Driver:
@@ -58,7 +59,7 @@ class _Driver:
         self.settled: set[ir.Op] = set()
         """Functions that need no further sweep."""
         self.climbs: dict[ir.Op, int] | None = None
-        """How often each op has folded in place, while a sweep goes bottom-up."""
+        """How far each op has climbed, while a sweep goes bottom-up."""
         self.recent: deque[Pattern] = deque(maxlen=100)
 
     def unsettled(self, order: Literal["pre", "post"] = "pre") -> list[ir.Op]:
@@ -133,16 +134,22 @@ class _Driver:
         if own_folds and (fold := first_fold(own_folds, op, changes)):
             if fold.results is None:
                 self.push(op)
-                self.count_climb(op)
+                self.count_climb(op, op)
                 return fold.pattern
             if (values := materialize(op, fold.results)) is not None:
                 self.rewriter.apply_fold(fold.pattern, op, values, changes)
+                self.count_climb(op, values[0].op if values else None)
                 return fold.pattern
-        return self.rewriter.apply_first(patterns, op, changes) if patterns else None
+        pattern = self.rewriter.apply_first(patterns, op, changes) if patterns else None
+        if pattern and self.climbs is not None:
+            heir = self.rewriter.outcome
+            self.count_climb(op, heir.op if isinstance(heir, ir.Value) else heir)
+        return pattern
 
-    def count_climb(self, op: ir.Op) -> None:
-        if self.climbs is not None:
-            self.climbs[op] = count = self.climbs.get(op, 0) + 1
+    def count_climb(self, op: ir.Op, heir: object) -> None:
+        if self.climbs is not None and isinstance(heir, ir.Op):
+            count = self.climbs.get(op, 0) + 1
+            self.climbs[heir] = max(count, self.climbs.get(heir, 0))
             if count == _LONGEST_CLIMB:
                 self.climbs, queued = None, list(self.worklist)
                 self.worklist.clear()

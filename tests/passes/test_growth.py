@@ -16,7 +16,8 @@ import irkit
 from irkit.dialects import func
 from irkit.dialects.linalg.fusion import producers
 
-T = "tensor<4xi32>"
+T, LONG = "tensor<4xi32>", "tensor<?xf32>"
+BUFFERIZE = "one-shot-bufferize{bufferize-function-boundaries}"
 FUSE = "convert-elementwise-to-linalg,linalg-fuse-elementwise-ops"
 
 
@@ -63,6 +64,28 @@ def empty_blocks(n):
     return f"func.func private @g() -> i1 func.func @f(%x: i1) -> i1 {{ {body} }}"
 
 
+def padded_again_and_again(n):
+    """The size of each tensor is computed from that of the one before."""
+    pad = "%v{1} = tensor.pad %v{0} low[1] high[1] {{ ^b(%i: index): tensor.yield %p : f32 }}"
+    body = "".join(f"{pad.format(i, i + 1)} : {LONG} to {LONG}\n" for i in range(n))
+    return f"func.func @f(%v0: {LONG}, %p: f32) -> {LONG} {{ {body} return %v{n} : {LONG} }}"
+
+
+def cases_that_update(n):
+    case = "case {0} {{ %v = tensor.insert %p into %t[%i] : {1} scf.yield %v : {1} }}\n"
+    body = f"%r = scf.index_switch %i -> {T}\n" + "".join(case.format(i, T) for i in range(n))
+    body += f"default {{ scf.yield %t : {T} }}"
+    return f"func.func @f(%t: {T}, %p: i32, %i: index) -> {T} {{ {body} return %r : {T} }}"
+
+
+def else_ifs_that_update(n):
+    test = "%r{0} = scf.if %c -> {1} {{ %v = tensor.insert %p into %t[%i] : {1}\n"
+    body = "".join((test + "scf.yield %v : {1} }} else {{").format(i, T) for i in range(n))
+    body += "".join(f"scf.yield %r{i} : {T} }}" for i in range(n, 0, -1))
+    arguments = f"%t: {T}, %r{n}: {T}, %c: i1, %p: i32, %i: index"
+    return f"func.func @f({arguments}) -> {T} {{ {body} return %r0 : {T} }}"
+
+
 def calls(text, pipeline):
     module = irkit.parse(text)
     with cProfile.Profile() as profile:
@@ -79,6 +102,9 @@ def calls(text, pipeline):
         (nest_around_a_store, "canonicalize"),
         (invariants_in_a_nest, "loop-invariant-code-motion"),
         (empty_blocks, "canonicalize"),
+        (padded_again_and_again, f"{BUFFERIZE},convert-linalg-to-loops"),
+        (cases_that_update, BUFFERIZE),
+        (else_ifs_that_update, BUFFERIZE),
     ],
 )
 def test_work_is_not_quadratic(shape, pipeline):

@@ -69,7 +69,8 @@ class Decisions:
                 if reader is not None and since is not None:
                     loop = flow.outermost_loop(op, since)
                     last = order.end[order.root] if access.escapes else loop.end if loop else end
-                    sets[use.value].reads.append(Read(since + 1, last, use, reader, loop))
+                    way = [(since + 1, last)] if loop else flow.way_to(op, since + 1, last)
+                    sets[use.value].reads += [Read(*piece, use, reader, loop) for piece in way]
             written = [use for use, access in uses if access.writes and op not in flow.unknown]
             if len(written) > 1 or last_write > start:
                 self._kept |= {use: Read(start, end, use, None) for use in written}

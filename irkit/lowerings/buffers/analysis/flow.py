@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
@@ -32,6 +33,14 @@ class Loop(NamedTuple):
     outer: Loop | None
     parallel: ir.Op | None
     """The innermost op, this or one around it, whose trips may run at once."""
+
+
+class Gap(NamedTuple):
+    """The regions before a later one, of an op that runs only one."""
+
+    first: int
+    last: int
+    outer: Gap | None
 
 
 def arguments_of(op: ir.Op) -> list[ir.Value]:
@@ -69,8 +78,11 @@ class Flow:
         """From where on a value's elements must be kept; None if it has none yet."""
         self.made_at: dict[ir.Value, int] = {}
         """Where its buffer was made or last written."""
+        self._gaps: dict[ir.Block | None, Gap | None] = {}
+        """The nearest before each block, of the ops around it."""
         self._find_readers()
         self._find_loops()
+        self._find_gaps()
         self._find_definitions()
 
     def accesses(self, op: ir.Op) -> Accesses:
@@ -134,6 +146,28 @@ class Flow:
                 if (kind := self.accesses(node).regions) != "once" and node is not order.root:
                     parallel = node if kind == "parallel" else parallel
                     loop = Loop(start, order.end[node], loop, parallel)
+
+    def _find_gaps(self) -> None:
+        """Those with no write between them are one, so that a chain of `else if` has few."""
+        start = self.order.start
+        writers = (op for op in self.ops if any(access.writes for _, access in self.uses(op)))
+        writes = sorted(map(start.__getitem__, writers))
+        for block in start:
+            if isinstance(block, ir.Block) and (region := block.region) and (op := region.parent):
+                gap, first = self._gaps.get(op.block), start[op] + 1
+                if region is not op._regions[0] and self.accesses(op).regions == "once":
+                    if gap and bisect_right(writes, gap.last) == bisect_left(writes, first):
+                        first, gap = gap.first, gap.outer
+                    gap = Gap(first, start[region.entry] - 1, gap)
+                self._gaps[block] = gap
+
+    def way_to(self, op: ir.Op, first: int, last: int) -> list[tuple[int, int]]:
+        """A stretch that holds an op, in pieces that leave out the branches not taken to it."""
+        pieces, gap = [], self._gaps.get(op.block)
+        while gap is not None and gap.last >= first:
+            pieces.append((gap.last + 1, last))
+            last, gap = gap.first - 1, gap.outer
+        return [(first, last)] * (first <= last) + pieces[::-1]
 
     def _find_definitions(self) -> None:
         order, written_at, made_at = self.order, self.written_at, self.made_at
