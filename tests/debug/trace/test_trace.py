@@ -136,3 +136,14 @@ def test_invalid_ir_is_kept_and_shown():
     run = irkit.trace(MATMUL, "test-retype").passes[0]
     assert run.diagnostics[0].line == 22
     assert '+   %same = "arith.addi"(%x, %c0)' in str(run.diff)
+
+
+def test_lineage_names_the_op_that_implies_an_ancestor():
+    text = """func.func @f(%m: memref<2x2xf32>, %r: memref<2x2xf32>) {
+      linalg.matmul ins(%m, %m : memref<2x2xf32>, memref<2x2xf32>) outs(%r : memref<2x2xf32>)
+      return
+    }"""
+    trace = irkit.trace(text, "linalg-generalize-named-ops,convert-linalg-to-loops")
+    lineage = trace.lineage(next(op for op in trace.result.walk() if op.name == "arith.mulf"))
+    notes = [stage.ops[0].text.partition("  // ")[2] for stage in lineage]
+    assert notes == ["implied by linalg.matmul", "", ""]

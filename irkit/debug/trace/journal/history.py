@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from functools import cache
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING, Self
 
@@ -75,10 +76,17 @@ class History(Timeline):
         return self._names
 
     def first_lines(self, position: int, ops: Iterable[ir.Op]) -> list[str]:
-        """Of ops that are in the module at a boundary."""
+        """Of ops in the module at a boundary. One in a body that is not printed says whose."""
         names = self.names_at(position).names
         self.seek(position)
-        return [excerpt([op], names, max_lines=1)[0].lines[0] for op in ops]
+
+        @cache
+        def note(parent: ir.Op | None) -> str:
+            if parent is None or excerpt([parent], names, max_lines=1)[1]:  # cut at an inner op
+                return ""
+            return f"  // implied by {parent.name}"
+
+        return [excerpt([op], names, max_lines=1)[0].lines[0] + note(op.parent) for op in ops]
 
     def lacks(self, start: int, end: int, word: str) -> bool:
         """Of a diff's lines, which have other names and elisions than the text that is searched."""
