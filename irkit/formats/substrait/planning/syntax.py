@@ -90,7 +90,8 @@ def essence(node: Any, known: dict[int, tuple[Node, Hashable]] | None = None) ->
         return node  # type: ignore[no-any-return]
     if "field" in node:
         return node["field"]  # type: ignore[no-any-return]
-    if id(node) not in (known := {} if known is None else known):
+    known = {} if known is None else known
+    if id(node) not in known:
         skipped = "alias" if "class" in node else None
         parts = [(key, essence(value, known)) for key, value in node.items() if key != skipped]
         known[id(node)] = node, frozenset(parts)

@@ -100,7 +100,7 @@ class LineReader(AheadReader):
     def _find(
         self, memory: Memory[Shape], line: re.Match[str], items: list[str], key: str
     ) -> Shape | None:
-        """A shape that holds only in this text, or only in these circumstances, or that has holes."""
+        """A shape that holds only in this text or in these circumstances, or that has holes."""
         if shape := memory.own.get(key):
             return shape
         holes = find_holes(key)

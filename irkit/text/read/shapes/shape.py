@@ -124,7 +124,7 @@ def _body(
 
 
 def circumstances(line: re.Match[str], items: list[str]) -> tuple[int, ...]:
-    """Whether a line is the last of its region, and for each name in it, where that first stands."""
+    """Whether a line is the last of its region, and where each name in it first stands."""
     names = items[1::2]
     return line.string[line.end()] == "}", *map(names.index, names)
 
