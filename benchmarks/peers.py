@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import inputs
 from xdsl.context import Context
 from xdsl.dialects import get_all_dialects
 from xdsl.parser import Parser
@@ -19,11 +18,6 @@ context = Context()
 for name, load in get_all_dialects().items():
     context.register_dialect(name, load)
 sys.setrecursionlimit(10_000)  # for xDSL on deep nests
-
-
-def is_beyond_xdsl(shape, ops):
-    """It takes two minutes to read 20,000 blocks."""
-    return shape is inputs.many_blocks and ops > 10_000
 
 
 def xdsl_parse(text):
