@@ -89,6 +89,7 @@ def test_every_stage_agrees_with_cmath(name):
         ("pow", 0j, 0j, 1),
         ("pow", 0j, 2 + 0j, 0),
         ("sign", 0j, 0j, 0),
+        *[("atan2", x + 0j, x + 0j, math.pi / 4) for x in (1.5e308, 1e160, 1e-150, 1e-170, 5e-324)],
     ],
 )
 def test_the_ends_of_the_range(name, z, w, want):

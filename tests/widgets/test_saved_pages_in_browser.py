@@ -90,7 +90,7 @@ TRACES = {
     "real log": lambda folder: irkit.load_dump(support.TESTS / "doc_files/after-all.log"),
 }
 ASK = """async ([script, packed, requests]) => {
-  const { unpack, SavedKernel } = (await import(URL.createObjectURL(new Blob([script], { type: "text/javascript" })))).default;
+  const { unpack, SavedKernel } = await (await import(URL.createObjectURL(new Blob([script], { type: "text/javascript" })))).default.render();
   const kernel = new SavedKernel(await unpack(packed));
   return JSON.stringify(requests.map(([pass, rewrite, method, ...values]) => (kernel.go_to(pass, rewrite), kernel[method](...values))));
 }"""
@@ -102,7 +102,7 @@ def ask(tab, folder, stepper, requests):
     (entry := folder / "entry.js").write_text(
         f'import {{ unpack }} from "{scripts}/saved_format.js";\n'
         f'import {{ SavedKernel }} from "{scripts}/saved_kernel.js";\n'
-        "export default { unpack, SavedKernel };"
+        "export default { render: () => ({ unpack, SavedKernel }) };"
     )
     return json.loads(tab.evaluate(ASK, [assets(entry)[0], stepper.saved()["stepper"], requests]))
 

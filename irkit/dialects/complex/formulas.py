@@ -227,6 +227,11 @@ def _powi(f: Floats, a: Term, b: Term, n: Term) -> Pair:
 
 
 def _atan2(f: Floats, a: Term, b: Term, c: Term, d: Term) -> Pair:
+    """Only the ratio counts, so an exact scale keeps the squares in range."""
+    reach, size = math.frexp(_largest(f))[1] // 2, abs(a) + abs(b) + abs(c) + abs(d)
+    scale = (size < 2.0 ** (2 - reach)).choose(2.0 ** (1.5 * reach), 1)
+    scale = (size > 2.0 ** (reach - 1)).choose(2.0 ** (-reach - 3), scale)
+    a, b, c, d = (x * scale for x in (a, b, c, d))
     (p, q), (r, s) = _mul(f, a, b, a, b), _mul(f, c, d, c, d)
     size, angle = _log(f, *_div(f, c - b, d + a, *_sqrt(f, p + r, q + s)))
     return angle, -size

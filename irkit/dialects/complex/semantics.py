@@ -116,6 +116,10 @@ def _sign(z: Number) -> Number:
 
 
 def _atan2(z: Number, w: Number) -> Any:
+    parts = z.real, z.imag, w.real, w.imag
+    exponent = math.frexp(max(map(abs, parts)))[1]
+    a, b, c, d = (math.ldexp(x, -exponent) for x in parts)  # or the squares could overflow
+    z, w = Number(a, b), Number(c, d)
     turn = np.log(divide(Number(w.real - z.imag, w.imag + z.real), np.sqrt(z * z + w * w)))
     return Number(turn.imag, -turn.real)
 
