@@ -1,5 +1,5 @@
-"""Checks that TPC-H plans give the same rows on DataFusion after a trip through irkit's text,
-and after each pass: `python benchmarks/tpch.py FOLDER`, for a folder of binary plans (`*.pb`).
+"""Checks that TPC-H plans give DataFusion's rows after a trip through irkit's text, and after
+each pass: `python benchmarks/tpch.py FOLDER`, for a folder of binary plans (`*.pb`).
 
 The expected rows come from the file's own bytes, which irkit has not touched.
 """
@@ -32,7 +32,8 @@ def generate(folder, scale):
 
 
 def run_untouched(path, tables):
-    session = SessionContext(SessionConfig().with_target_partitions(1))
+    plain_strings = {"datafusion.execution.parquet.schema_force_view_types": "false"}
+    session = SessionContext(SessionConfig(plain_strings).with_target_partitions(1))
     for name, table in tables.items():
         session.register_parquet(name, table)
     logical = Consumer.from_substrait_plan(session, Serde.deserialize_bytes(path.read_bytes()))
