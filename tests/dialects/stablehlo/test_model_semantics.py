@@ -278,3 +278,15 @@ def test_an_exported_window_may_have_any_size():
     text = program(call + " {called_computations = [@add]} : $", arrays, "tensor<?xi32>")
     text += program("%r = stablehlo.add %0, %1 : $", arrays[1:2] * 2, S).replace("main", "add")
     assert irkit.run(text, "main", *arrays).values[0].tolist() == [0, 1, 3, 5]
+
+
+@pytest.mark.parametrize("size", [1.0, 1e160, 1e-170])
+def test_complex_atan2_depends_on_the_ratio_alone(size):
+    type = "tensor<2xcomplex<f64>>"
+    module = irkit.parse(
+        f"func.func @main(%y: {type}, %x: {type}) -> {type} {{\n"
+        f"%r = stablehlo.atan2 %y, %x : {type}\nreturn %r : {type}\n}}"
+    )
+    y, x = np.array([1, 1 + 2j]), np.array([1, 3 - 1j])
+    [found] = irkit.run(module, "main", y * size, x * size).values
+    np.testing.assert_allclose(found, np.arctan(y / x), 1e-12)

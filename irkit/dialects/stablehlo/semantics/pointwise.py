@@ -203,9 +203,7 @@ define_by_type(
         hlo.Minimum: ByType(
             "arith.minimumf", _lexically(operator.le), "arith.minsi", "arith.minui"
         ),
-        hlo.Atan2: ByType(
-            "math.atan2", lambda y, x: -1j * np.log((x + 1j * y) / np.sqrt(x * x + y * y))
-        ),
+        hlo.Atan2: ByType("math.atan2", "complex.atan2"),
         hlo.And: ByType(signed="arith.andi"),
         hlo.Or: ByType(signed="arith.ori"),
         hlo.Xor: ByType(signed="arith.xori"),
