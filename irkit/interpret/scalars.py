@@ -200,4 +200,6 @@ def fit(code: Code, name: str, type: ir.Type, view: View, operands: list[str]) -
     else:
         half = 1 << width >> 1
         wrapped = f"(({name} + {half:#x}) & {2 * half - 1:#x}) - {half:#x}"
-        code.add(f"if not {-half:#x} <= {name} < {half:#x}: {name} = {wrapped}")
+        # Python compares quickest up to 30 bits, and wrapping what fits does no harm.
+        high = (1 << 30 if width == 32 else half) - 1
+        code.add(f"if {name} > {high:#x} or {name} < {-high:#x}: {name} = {wrapped}")

@@ -27,6 +27,9 @@ _FORMATS = {type: format for type, format in FORMATS.items() if type is not ir.f
 """A `memoryview` has no `f16` before Python 3.12."""
 _READS, _WRITES, _MARKS, _ORIGIN, _LAYOUT = range(5)
 """What `_open` gives. The layout is the sizes and then the strides."""
+_CLOSED = memoryview(b"")
+"""Each use of a closed view raises, which costs an open one nothing."""
+_CLOSED.release()
 
 
 def checked_address(base: MemRef, indices: Sequence[int], element_size: int) -> int:
@@ -57,7 +60,7 @@ def _static_layout(type: ir.MemRefType) -> tuple[int, ...]:
 def _open(
     memory: Memory, element: ir.Type, static: Sequence[int], base: MemRef | None
 ) -> tuple[Any, ...]:
-    closed = None, None, None, *[0] * (1 + len(static))
+    closed = _CLOSED, _CLOSED, None, *[0] * (1 + len(static))
     if base is None or min(base.sizes, default=1) <= 0:
         return closed
     layout, size = base.sizes + base.strides, layout_of(element).size
@@ -70,13 +73,14 @@ def _open(
     except UndefinedBehavior:
         return closed
     data, marks = allocation.views(_FORMATS[element], low % size)
-    return data, data if allocation.is_plain else None, marks, low // size - before, *layout
+    return data, data if allocation.is_plain else _CLOSED, marks, low // size - before, *layout
 
 
 class _Place(NamedTuple):
     view: str
     marks: str
-    is_inside: str
+    tests: list[str]
+    """All hold if the position is inside."""
     position: str
 
 
@@ -95,7 +99,7 @@ def _place(code: Compiler, base: ir.Value, indices: Sequence[Operand], side: int
         return code.invariant(f"{opened}[{number}]")
 
     layout = [field(_LAYOUT + i) if n == ir.DYNAMIC else str(n) for i, n in enumerate(static)]
-    tests, steps = [f"{field(side)} is not None"], []
+    tests, steps = [], []
     if poison := code.is_poison(indices):
         tests.append(f"not ({poison})")
     for axis, index in enumerate(indices):
@@ -106,20 +110,21 @@ def _place(code: Compiler, base: ir.Value, indices: Sequence[Operand], side: int
     position = field(_ORIGIN)
     for step in sorted(steps, key=facts.depth_of):
         position = code.invariant(f"{position} + {step}")
-    return _Place(field(side), field(_MARKS), " and ".join(tests), position)
+    return _Place(field(side), field(_MARKS), tests, position)
 
 
 def emit_direct_load(code: Compiler, base: ir.Value, indices: Sequence[Operand]) -> bool:
     """False, with no line added, unless a view serves."""
     if (place := _place(code, base, indices, _READS)) is None:
         return False
-    view, marks, is_inside, position = place
+    view, marks, tests, position = place
     name, element = code[code.op.results[0]], base.type.element
-    is_defined = f"({marks} is None or not {marks}[{position}])"
-    code.add(f"try: {name} = {view}[{position}] if {is_inside} and {is_defined} else None")
-    code.add(f"except ValueError: {name} = None")
+    tests.append(f"({marks} is None or not {marks}[{position}])")
     load = code.call(_load, code.machine.memory, element, base, *indices)
-    code.add(f"if {name} is None{f' or {name} != {name}' * (element is ir.f32)}: {name} = {load}")
+    code.add(f"try: {name} = {view}[{position}] if {' and '.join(tests)} else {load}")
+    code.add(f"except ValueError: {name} = {load}")
+    if element is ir.f32:
+        code.add(f"if {name} != {name}: {name} = {load}")
     return True
 
 
@@ -128,16 +133,16 @@ def emit_direct_store(
 ) -> bool:
     if (place := _place(code, base, indices, _WRITES)) is None:
         return False
-    view, marks, is_inside, position = place
+    view, marks, tests, position = place
     name, element = code[value], base.type.element
     store = code.call(_store, code.machine.memory, element, value, base, *indices)
-    tests = [is_inside] + [f"{name} == {name}"] * (element is ir.f32)
+    tests += [f"{name} == {name}"] * (element is ir.f32)
     if poison := code.is_poison([value]):
         tests.append(f"not ({poison})")
-    with code.block(f"if {' and '.join(tests)}"):
+    with code.block(f"if {' and '.join(tests) or True}"):
         with code.block("try"):
-            code.add(f"{view}[at := {position}] = {name}")
-            code.add(f"if {marks} is not None: {marks}[at] = 0")
+            code.add(f"{view}[{position}] = {name}")
+            code.add(f"if {marks} is not None: {marks}[{position}] = 0")
         code.add(f"except ValueError: {store}")
     code.add(f"else: {store}")
     return True
