@@ -18,7 +18,7 @@ lint: .venv/has-lint
 # Each script replaces its tables in the page. `make bench ONLY=text` runs one.
 ONLY ?= text passes interpreter tensors models tasks blame plans scaling saving views
 bench: .venv/has-bench
-	cd benchmarks && for script in $(ONLY); do PAGE=../docs/performance.md ../$(BIN)/python $$script.py || exit 1; done
+	cd benchmarks && for script in $(ONLY); do PAGE="$(CURDIR)/docs/performance.md" ../$(BIN)/python $$script.py || exit 1; done
 
 docs: .venv/has-test
 	$(BIN)/python -m irkit.reference docs/reference
