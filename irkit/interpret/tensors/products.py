@@ -31,7 +31,9 @@ def kernel_named(
 
 
 def arithmetic(name: str, element: ir.Type) -> ArrayKernel:
-    """The "add" or "mul" of integers or floats."""
+    """The "add" or "mul" of integers, floats or complex numbers."""
+    if isinstance(element, ir.ComplexType):
+        return kernel_named(f"complex.{name}", [element] * 2, element)
     suffix = "f" if isinstance(element, ir.FloatType) else "i"
     return kernel_named(f"arith.{name}{suffix}", [element] * 2, element)
 

@@ -290,3 +290,14 @@ def test_complex_atan2_depends_on_the_ratio_alone(size):
     y, x = np.array([1, 1 + 2j]), np.array([1, 3 - 1j])
     [found] = irkit.run(module, "main", y * size, x * size).values
     np.testing.assert_allclose(found, np.arctan(y / x), 1e-12)
+
+
+@pytest.mark.parametrize("size", [2, 40])
+def test_blame_runs_a_product_of_complex_matrices(size):
+    type = f"tensor<{size}x{size}xcomplex<f32>>"
+    text = f"""func.func @main(%a: {type}) -> {type} {{
+      %r = stablehlo.dot_general %a, %a, contracting_dims = [1] x [0] : ({type}, {type}) -> {type}
+      return %r : {type}
+    }}"""
+    given = np.full((size, size), 1 + 2j, np.complex64)
+    assert irkit.blame(text, "stablehlo-legalize-to-linalg", args=[given]) is None
