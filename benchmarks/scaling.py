@@ -9,6 +9,7 @@ import statistics
 import sys
 import time
 import tracemalloc
+from functools import partial
 
 import shapes
 import tensor_shapes
@@ -135,10 +136,11 @@ ROWS = [
 """A feature, a shape, and the smaller size."""
 
 
-def processor_seconds(work):
-    """The least of a few runs, since a busy machine only ever adds to it."""
+def processor_seconds(prepare):
+    """The least of a few runs, since a busy machine only adds to it. None gains from another."""
     times = []
     while len(times) < 5 and sum(times) < LONG_ENOUGH:
+        work = prepare()
         gc.collect()
         start = time.process_time()
         work()
@@ -146,8 +148,9 @@ def processor_seconds(work):
     return min(times)
 
 
-def peak_bytes(work):
+def peak_bytes(prepare):
     """Of what Python allocates during the work, its result included."""
+    work = prepare()
     gc.collect()
     tracemalloc.start()
     try:
@@ -160,7 +163,7 @@ def peak_bytes(work):
 def growth(measure, feature, shape, size):
     """How many times as much the larger input takes, and how much that is."""
     FEATURES[feature](shape(size // 10))()  # for imports and generated code
-    small, large = (measure(FEATURES[feature](shape(n))) for n in (size, 10 * size))
+    small, large = (measure(partial(FEATURES[feature], shape(n))) for n in (size, 10 * size))
     return large / small, large
 
 

@@ -13,6 +13,7 @@ from irkit.debug import progress
 from irkit.debug.trace.lineage import Fate, Relative
 from irkit.ir import journal
 from irkit.ir.bulk import deep_recursion
+from irkit.support.interrupts import uninterrupted
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterator, Sequence
@@ -98,9 +99,10 @@ class JournalAncestry:
             self._under_way[stage] = parents, {op.origin: id for id, op in reversed(before.items())}
         (parents, originals), marks = self._under_way[stage], self._marks[stage - 1]
         while (done := self._followed[stage]) < len(marks):
-            for mark in marks[done : done + _STEPS_AT_ONCE]:
-                self._follow(mark, parents, originals)
-            self._followed[stage] = done + _STEPS_AT_ONCE
+            with uninterrupted():
+                for mark in marks[done : done + _STEPS_AT_ONCE]:
+                    self._follow(mark, parents, originals)
+                self._followed[stage] = done + _STEPS_AT_ONCE
             yield marks[done].end
         yield from self._approaching(stage)
         self._parents[stage] = {id: parents.get(id, _NONE) for id in self._by_id(stage)}

@@ -18,6 +18,7 @@ from irkit.debug.trace.journal.timeline import Timeline
 from irkit.ir import journal
 from irkit.ir.bulk import building
 from irkit.ir.symbols import symbol_name
+from irkit.support.interrupts import uninterrupted
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -31,6 +32,7 @@ _MANY_CHANGES = 2000 * journal.WIDTH
 _MOST_NEIGHBOURS = 200_000 * journal.WIDTH
 """Changes times context. With more, most ops are near one, so it does not pay to find out which."""
 _OTHER_ELEMENTS = "  // other elements"
+_NAMED_AT_ONCE = 100
 _ELISIONS = f"dense_resource<__elided__>{_OTHER_ELEMENTS}"
 
 
@@ -66,13 +68,16 @@ class History(Timeline):
         """Steps are named in order, so names do not depend on which were looked at first."""
         if self._names is None:
             self._names = SteadyNames(self.seek(0))
-        following = bisect_right(self.boundaries, self._named_until)
         while self._named_until < position:
-            end = self.boundaries[following]
-            self.seek(end)
-            self._names.follow(self.between(self._named_until, end), end)
-            self._named_until, following = end, following + 1
-            progress.report("Naming values", end, position)
+            following = bisect_right(self.boundaries, self._named_until)
+            with uninterrupted():
+                for end in self.boundaries[following : following + _NAMED_AT_ONCE]:
+                    self.seek(end)
+                    self._names.follow(self.between(self._named_until, end), end)
+                    self._named_until = end
+                    if end >= position:
+                        break
+            progress.report("Naming values", self._named_until, position)
         return self._names
 
     def first_lines(self, position: int, ops: Iterable[ir.Op]) -> list[str]:

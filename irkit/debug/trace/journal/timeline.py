@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import signal
 import threading
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -13,6 +12,7 @@ from irkit import ir
 from irkit.ir import journal, links
 from irkit.ir.users import FEW
 from irkit.rewrite.apply import as_module
+from irkit.support.interrupts import uninterrupted
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
@@ -44,22 +44,6 @@ def uses_in(ops: Sequence[ir.Op]) -> Uses:
     """For the walk of a module whose use lists are right."""
     each = [used._users for used in _usable_in(ops)]
     return Uses(list(chain.from_iterable(each)), list(map(len, each)))
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C back until the end. A replay that stopped halfway would ruin the trace."""
-    handler, held = signal.getsignal(signal.SIGINT), []
-    if not callable(handler) or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    try:
-        signal.signal(signal.SIGINT, lambda *arguments: held.append(arguments))
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-        if held:
-            handler(*held[0])
 
 
 class _Stand:
@@ -101,14 +85,14 @@ class Timeline:
                 raise ir.Error("a pass cannot read the trace that it is being run from")
             both = zip(self._passes, stand.passes, strict=False)
             shared = min(sum([len(x) for x, y in both if x is y]), stand.position)
-            with _uninterrupted():
+            with uninterrupted():
                 self._replay(journal.read_back(theirs, shared, stand.position), forward=False)
                 stand.changes, stand.passes, stand.position = ours, self._passes, shared
         return stand.position
 
     def seek(self, position: int) -> ir.Op:
         if position != (now := self.position):
-            with _uninterrupted():
+            with uninterrupted():
                 if position > now:
                     self._replay(journal.read(self.changes, now, position), forward=True)
                 else:
@@ -146,7 +130,7 @@ class Timeline:
                 self._stand.changes = None
                 yield
             except BaseException:
-                with _uninterrupted():
+                with uninterrupted():
                     self._take_back(start, layout)
                 raise
             finally:
