@@ -12,6 +12,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+import pyarrow as pa
 from datafusion import SessionConfig, SessionContext
 from datafusion.substrait import Consumer, Serde
 
@@ -32,19 +33,24 @@ def generate(folder, scale):
 
 
 def run_untouched(path, tables):
-    plain_strings = {"datafusion.execution.parquet.schema_force_view_types": "false"}
-    session = SessionContext(SessionConfig(plain_strings).with_target_partitions(1))
+    session = SessionContext(SessionConfig().with_target_partitions(1))
     for name, table in tables.items():
         session.register_parquet(name, table)
     logical = Consumer.from_substrait_plan(session, Serde.deserialize_bytes(path.read_bytes()))
     return session.create_dataframe_from_logical_plan(logical).to_arrow_table()
 
 
+def heading(table):
+    """A view is only another way to store strings."""
+    types = [pa.string() if type == pa.string_view() else type for type in table.schema.types]
+    return table.column_names, types
+
+
 def are_same(left, right):
     """In names, types and order too. A sum of floats may differ in its last digits."""
     cells = [[cell for column in table for cell in column.to_pylist()] for table in (left, right)]
     return (
-        (left.column_names, left.schema.types) == (right.column_names, right.schema.types)
+        heading(left) == heading(right)
         and left.num_rows == right.num_rows
         and all(
             a == b or (type(a) is type(b) is float and math.isclose(a, b, rel_tol=1e-12))
