@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import cache
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING, Self
@@ -31,8 +31,9 @@ _MANY_CHANGES = 2000 * journal.WIDTH
 """Of so many, a diff that may be cut prints only the lines from the first change on."""
 _MOST_NEIGHBOURS = 200_000 * journal.WIDTH
 """Changes times context. With more, most ops are near one, so it does not pay to find out which."""
-_OTHER_ELEMENTS = "  // other elements"
 _NAMED_AT_ONCE = 100
+"""Steps, during which Ctrl-C waits."""
+_OTHER_ELEMENTS = "  // other elements"
 _ELISIONS = f"dense_resource<__elided__>{_OTHER_ELEMENTS}"
 
 
@@ -68,15 +69,14 @@ class History(Timeline):
         """Steps are named in order, so names do not depend on which were looked at first."""
         if self._names is None:
             self._names = SteadyNames(self.seek(0))
-        while self._named_until < position:
-            following = bisect_right(self.boundaries, self._named_until)
+        first = bisect_right(self.boundaries, self._named_until)
+        ends = self.boundaries[first : bisect_left(self.boundaries, position) + 1]
+        for done in range(0, len(ends), _NAMED_AT_ONCE):
             with uninterrupted():
-                for end in self.boundaries[following : following + _NAMED_AT_ONCE]:
+                for end in ends[done : done + _NAMED_AT_ONCE]:
                     self.seek(end)
                     self._names.follow(self.between(self._named_until, end), end)
                     self._named_until = end
-                    if end >= position:
-                        break
             progress.report("Naming values", self._named_until, position)
         return self._names
 
