@@ -142,6 +142,14 @@ def _log1p(z: Array) -> Array:
     return np.where(abs(z) < 0.5, near_zero, np.log(join(1 + x, y)))
 
 
+def _atan2(y: Array, x: Array) -> Any:
+    """Only the ratio counts, so an exact scale keeps the squares in range."""
+    _, exponent = np.frexp(np.abs([y.real, y.imag, x.real, x.imag]).max(0))
+    y, x = (join(np.ldexp(z.real, -exponent), np.ldexp(z.imag, -exponent)) for z in (y, x))
+    turn = np.log(join(x.real - y.imag, x.imag + y.real) / np.sqrt(x * x + y * y))
+    return join(turn.imag, -turn.real)
+
+
 def _logistic(x: Array) -> Any:
     return 1 / (1 + np.exp(-x))
 
@@ -203,7 +211,7 @@ define_by_type(
         hlo.Minimum: ByType(
             "arith.minimumf", _lexically(operator.le), "arith.minsi", "arith.minui"
         ),
-        hlo.Atan2: ByType("math.atan2", "complex.atan2"),
+        hlo.Atan2: ByType("math.atan2", _atan2),
         hlo.And: ByType(signed="arith.andi"),
         hlo.Or: ByType(signed="arith.ori"),
         hlo.Xor: ByType(signed="arith.xori"),
