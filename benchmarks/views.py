@@ -14,6 +14,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 
 import inputs
+import module_actions
 import view_actions as actions
 from timing import table
 from view_frames import frame_times
@@ -80,12 +81,12 @@ def main(folder, ops, wanted):
 
     logs = shapes(lambda text: log_around_a_pass(text, folder / "pass.log"))
     tables = {
-        "Listing": (actions.listing, shapes(irkit.parse)),
+        "Listing": (module_actions.listing, shapes(irkit.parse)),
         "Stepper": (actions.stepper, shapes(lambda x: irkit.trace(x, PIPELINE), "symbol-dce")),
         "Log": (actions.stepper, logs | {"3,000 passes": lambda: [irkit.load_dump(log)]}),
-        "Graph": (actions.graph, shapes(irkit.parse)),
+        "Graph": (module_actions.graph, shapes(irkit.parse)),
         "Watch": (
-            actions.watch,
+            module_actions.watch,
             {"Many functions": lambda: [irkit.watch(many + LONG_LOOP, "main", 0, 100_000, 1, 1.0)]},
         ),
         "Comparison": (
