@@ -41,7 +41,7 @@ def _round_far_from_ties(doubles: Array, singles: Array) -> bool:
     dropped = doubles.view(np.int64).astype(np.int32)
     dropped <<= 3
     limit = 2**31 - 8 * _SLACK * 2**53
-    return -limit < int(dropped.min()) and int(dropped.max()) < limit
+    return -limit < int(np.minimum.reduce(dropped)) and int(np.maximum.reduce(dropped)) < limit
 
 
 def _rounded_surely(

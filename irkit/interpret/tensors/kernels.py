@@ -15,6 +15,7 @@ A shipped dialect keeps its array forms in a module `arrays`.
 from __future__ import annotations
 
 from functools import lru_cache, reduce
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -33,7 +34,7 @@ from irkit.ir import registry
 from irkit.ir.tables import Table
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Sequence, Sized
 
     from irkit.interpret.machine import Machine
     from irkit.interpret.scalars import Kernel
@@ -44,6 +45,7 @@ _EXACT = 2.0**52
 """Integers below this, and their sums, are exact as doubles."""
 _BATCH = 1 << 14
 """How many elements are Python objects at a time."""
+_data_of = attrgetter("data")
 
 
 class Unsure(NamedTuple):
@@ -182,8 +184,8 @@ class ArrayKernel:
         if not (operands[0].shape or any(x.shape for x in operands)):  # NumPy would give scalars
             results = self(machine, [operand.reshaped([1]) for operand in operands])
             return [result.reshaped(()) for result in results]
-        faults: list[str] = []
-        with np.errstate(all="ignore", invalid="call", call=lambda kind, _: faults.append(kind)):
+        faults: dict[str, int] = {}
+        with np.errstate(all="ignore", invalid="call", call=faults.__setitem__):
             if self.form is None:
                 results = self._one_by_one(machine, operands)
             elif self.form.takes_tensors:
@@ -199,16 +201,16 @@ class ArrayKernel:
         return self._redo(machine, operands, blanks, None, np.ones(shape, bool))
 
     def _at_once(
-        self, machine: Machine, form: ArrayForm, operands: Sequence[Tensor], faults: list[str]
+        self, machine: Machine, form: ArrayForm, operands: Sequence[Tensor], faults: Sized
     ) -> list[Tensor]:
         """`faults` grows when the processor makes a NaN out of numbers."""
-        arrays = [operand.data for operand in operands]
+        arrays = list(map(_data_of, operands))
         if self._plain is None:
             arrays = list(map(_read, arrays, self.inputs, [x.reading for x in self._views]))
         if (found := form.function(*arrays, **self._keywords)) is None:
             return self._one_by_one(machine, operands)
         if type(found) is np.ndarray and found.dtype is self._plain and not faults:
-            if operands[0].poison is operands[-1].poison is None and len(operands) < 3:
+            if operands[0]._poison is operands[-1]._poison is None and len(operands) < 3:
                 return [Tensor(found, self.outputs[0])]
         doubts = []
         if isinstance(found, Unsure):

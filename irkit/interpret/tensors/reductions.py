@@ -101,6 +101,8 @@ def matrix_product(machine: Machine, lhs: Tensor, rhs: Tensor) -> Tensor:
     """Of shapes (batch, m, k) and (batch, k, n), with sums as `contract` takes them."""
     machine.charge_array(lhs.size * rhs.shape[2], _PRODUCTS_PER_STEP)
     data, summed = _product(machine, lhs.data, rhs.data, lhs.element), ((lhs, 2), (rhs, 1))
+    if lhs.poison is rhs.poison is None:
+        return Tensor(data, lhs.element)
     marks = [x.poison.max(axis, keepdims=True) for x, axis in summed if x.poison is not None]
     return Tensor(data, lhs.element, any_poison(marks))
 
@@ -110,7 +112,8 @@ def _product(machine: Machine, a: Array, b: Array, element: ir.Type) -> Array:
         with np.errstate(all="ignore"):
             is_outer = a.shape[-1] == 1  # which `@` does not give to BLAS
             found: Array = np.einsum(_PRODUCT, a, b) if is_outer else _for_blas(a) @ _for_blas(b)
-        return np.where(is_nan, np.nan, found) if (is_nan := np.isnan(found)).any() else found
+            least = np.minimum.reduce(found, None, initial=0)  # a NaN if there is one
+        return np.where(np.isnan(found), np.nan, found) if least != least else found
     bound = a.shape[-1] * math.prod([max(int(x.max()), -int(x.min())) for x in (a, b)])
     if bound < 1 << 53:  # so every partial sum is exact as a float
         dtype = np.float32 if bound < 1 << 24 else np.float64

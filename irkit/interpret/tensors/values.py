@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -108,7 +107,7 @@ class Tensor:
 
     @property
     def size(self) -> int:
-        return math.prod(self.shape)
+        return self._data.size
 
     @property
     def is_being_written(self) -> bool:
@@ -150,11 +149,14 @@ class Tensor:
 
     def moved(self, move: Callable[[Array], Array]) -> Tensor:
         """The result of a function that only picks and arranges elements, such as a transpose."""
-        poison = self.poison
-        return Tensor(move(self._data), self.element, None if poison is None else move(poison))
+        data = move(self.data)
+        return Tensor(data, self.element, None if self._poison is None else move(self._poison))
 
     def reshaped(self, shape: Sequence[int]) -> Tensor:
-        return self if shape == self.shape else self.moved(lambda array: array.reshape(shape))
+        if shape == self.shape:
+            return self
+        data, marks = self.data.reshape(shape), self._poison
+        return Tensor(data, self.element, None if marks is None else marks.reshape(shape))
 
     def broadcast(self, shape: Sequence[int]) -> Tensor:
         return self.moved(lambda array: spread(array, tuple(shape)))
@@ -232,9 +234,10 @@ class Tensor:
 
     def defined(self, machine: Machine, role: str) -> Array:
         """The data, for a use that poison makes undefined."""
-        if self.report_poison(machine):
+        data = self.data
+        if self._poison is not None and self.report_poison(machine):
             raise UsesPoison(f"has poison in {role}")
-        return self.data
+        return data
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.array(self.data, dtype)
@@ -249,12 +252,15 @@ def spread(array: Array, shape: Shape) -> Array:
 
 def any_poison(marks: Iterable[Array | None]) -> Array | None:
     """The marks of a result that is poison wherever one of its operands is."""
-    present = [each for each in marks if each is not None]
-    return reduce(np.maximum, present) if present else None
+    found = None
+    for each in marks:
+        if each is not None:
+            found = each if found is None else np.maximum(found, each)
+    return found
 
 
 def require_room(machine: Machine, shape: Sequence[int], element: ir.Type) -> None:
-    if min(shape, default=0) < 0:
+    if shape and min(shape) < 0:
         raise UndefinedBehavior(f"has the negative size {min(shape)}")
     if len(shape) > _MOST_DIMENSIONS:
         raise Unsupported(f"has {len(shape)} dimensions, and NumPy allows {_MOST_DIMENSIONS}")

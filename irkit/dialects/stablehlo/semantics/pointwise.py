@@ -21,7 +21,7 @@ from irkit.dialects.stablehlo.semantics.casts import (
 )
 from irkit.dialects.stablehlo.semantics.running import (
     Compute,
-    emit_call,
+    emit_plan,
     is_unsigned,
     makers,
     meaning_of,
@@ -101,10 +101,8 @@ def define(cls: type[ir.Op], make: Callable[[Any], Compute]) -> None:
     def emit(op: ir.Op, code: Any) -> None:
         if any(isinstance(element(x), ir.OpaqueType) for x in (*op.operands, *op.results)):
             raise Unsupported("cannot compute on quantized elements")
-        compute = make(op)
-        if _counts(op):
-            compute = _on_counters(op)
-        emit_call(op, code, lambda machine, _, *operands: compute(machine, operands)[0])
+        compute = _on_counters(op) if _counts(op) else make(op)
+        emit_plan(op, code, lambda machine, _: lambda *operands: compute(machine, operands))
 
     makers[cls.name] = make
 
@@ -268,12 +266,16 @@ def compare(op: Any) -> Compute:
     order = _ORDERS[op.comparison_direction]
 
     def compute(machine: Machine, operands: Sequence[Tensor]) -> list[Tensor]:
-        with np.errstate(all="ignore"):
-            found = np.asarray(order(*[key(operand) for operand in operands]))
-        machine.charge_array(found.size)
-        truth = np.asarray(-found.view(np.int8))
-        return [Tensor(truth, ir.i1, any_poison([operand.poison for operand in operands]))]
+        a, b = operands
+        if a.shape or b.shape or not is_integer:
+            with np.errstate(all="ignore"):
+                truth = np.asarray(-np.asarray(order(key(a), key(b))).view(np.int8))
+        else:  # the test of a loop, which NumPy would be slow for
+            truth = np.array(-order(key(a).item(), key(b).item()), np.int8)
+        machine.charge_array(truth.size)
+        return [Tensor(truth, ir.i1, any_poison([a.poison, b.poison]))]
 
+    is_integer = isinstance(element(op.operands[0]), ir.IntegerType)
     key = total_order if is_total(op) else numbers_in
     return compute
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from irkit import ir
 from irkit.dialects import stablehlo as hlo
 from irkit.dialects.stablehlo.families import element, part_type, without
 from irkit.dialects.stablehlo.semantics.casts import convert
-from irkit.dialects.stablehlo.semantics.running import integers_in, numbers_in, runs
+from irkit.dialects.stablehlo.semantics.running import integers_in, numbers_in, plans, runs
 from irkit.dialects.stablehlo.semantics.shapes import flip
 from irkit.interpret.errors import UndefinedBehavior
 from irkit.interpret.tensors.convolving import convolve, matmul, transpose, zeros
@@ -20,16 +20,21 @@ from irkit.interpret.tensors.values import Tensor, from_array
 
 if TYPE_CHECKING:
     from irkit.interpret.machine import Machine
+    from irkit.interpret.tensors.numbers import Array
+
+
+def _sum_type(op: Any) -> ir.Type:
+    """Floats have at least single precision."""
+    type = element(op.result)
+    if not isinstance(part_type(type), ir.FloatType):
+        return ir.i64 if type is ir.i1 else type
+    parts = {part_type(element(each)) for each in (op.result, *op.operands)}
+    wide = ir.f64 if ir.f64 in parts else ir.f32
+    return ir.ComplexType(wide) if isinstance(type, ir.ComplexType) else wide
 
 
 def _accumulating(machine: Machine, op: Any, *factors: Tensor) -> list[Tensor]:
-    """In the type that sums are taken in: floats have at least single precision."""
-    type = element(op.result)
-    if isinstance(part_type(type), ir.FloatType):
-        parts = {part_type(each) for each in (type, *[x.element for x in factors])}
-        wide = ir.f64 if ir.f64 in parts else ir.f32
-        type = ir.ComplexType(wide) if isinstance(type, ir.ComplexType) else wide
-    return [convert(machine, x, ir.i64 if type is ir.i1 else type) for x in factors]
+    return [convert(machine, factor, _sum_type(op)) for factor in factors]
 
 
 def _start(machine: Machine, factor: Tensor) -> Tensor | None:
@@ -37,27 +42,31 @@ def _start(machine: Machine, factor: Tensor) -> Tensor | None:
     return zeros(factor.element) if machine.is_strict else None
 
 
-def _grouped(tensor: Tensor, *groups: Sequence[int]) -> Tensor:
-    """With one dimension for each group of its own."""
-    sizes = [math.prod([tensor.shape[axis] for axis in group]) for group in groups]
+def _grouping(shape: Sequence[int], *groups: Sequence[int]) -> Callable[[Array], Array]:
+    """Makes one dimension of each group."""
+    sizes = [math.prod([shape[axis] for axis in group]) for group in groups]
     order = [axis for group in groups for axis in group]
-    return tensor.moved(lambda array: array.transpose(order).reshape(sizes))
+    return lambda array: array.transpose(order).reshape(sizes)
 
 
-@runs(hlo.DotGeneral, hlo.Dot)
-def dot_general(machine: Machine, op: Any, lhs: Tensor, rhs: Tensor) -> Tensor:
-    numbers, (lhs, rhs) = op.dot_dimension_numbers, _accumulating(machine, op, lhs, rhs)
+@plans(hlo.DotGeneral, hlo.Dot)
+def dot_general(machine: Machine, op: Any) -> Callable[[Tensor, Tensor], Tensor]:
+    numbers, (first, second) = op.dot_dimension_numbers, [x.type.shape for x in op.operands]
     batch = numbers.lhs_batching_dimensions, numbers.rhs_batching_dimensions
     summed = numbers.lhs_contracting_dimensions, numbers.rhs_contracting_dimensions
-    rows = without(range(len(lhs.shape)), batch[0] + summed[0])
-    columns = without(range(len(rhs.shape)), batch[1] + summed[1])
-    left, right = (
-        _grouped(lhs, batch[0], rows, summed[0]),
-        _grouped(rhs, batch[1], summed[1], columns),
-    )
-    shape = [*[lhs.shape[i] for i in (*batch[0], *rows)], *[rhs.shape[i] for i in columns]]
-    found = matmul(machine, left, right, _start(machine, lhs))
-    return convert(machine, found.reshaped(shape), element(op.result))
+    rows = without(range(len(first)), batch[0] + summed[0])
+    columns = without(range(len(second)), batch[1] + summed[1])
+    left = _grouping(first, batch[0], rows, summed[0])
+    right = _grouping(second, batch[1], summed[1], columns)
+    shape = [*[first[i] for i in (*batch[0], *rows)], *[second[i] for i in columns]]
+    wide, target = _sum_type(op), element(op.result)
+
+    def run(lhs: Tensor, rhs: Tensor) -> Tensor:
+        lhs, rhs = convert(machine, lhs, wide).moved(left), convert(machine, rhs, wide).moved(right)
+        found = matmul(machine, lhs, rhs, _start(machine, lhs))
+        return convert(machine, found.reshaped(shape), target)
+
+    return run
 
 
 @runs(hlo.Einsum, hlo.UnaryEinsum)
@@ -96,5 +105,6 @@ def convolution(machine: Machine, op: Any, lhs: Tensor, rhs: Tensor, *given: Ten
     start = start and start.broadcast((groups, 1, kernel.shape[-1]))
     _, strides, edges, spread, gaps = window
     found = convolve(machine, source, kernel, strides, edges, spread, gaps, start)
-    found = _grouped(found, [1], [0, last + 1], *[[axis] for axis in range(2, last + 1)])
+    others = [[axis] for axis in range(2, last + 1)]
+    found = found.moved(_grouping(found.shape, [1], [0, last + 1], *others))
     return convert(machine, transpose(found, np.argsort(order).tolist()), element(op.result))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from irkit.interpret.machine import Machine
 
 Compute = Callable[["Machine", Sequence[Tensor]], Sequence[Tensor]]
+Plan = Callable[["Machine", Any], Callable[..., Any]]
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 makers: dict[str, Callable[[Any], Compute]] = {}
@@ -58,8 +59,9 @@ def integers_in(machine: Machine, tensor: Tensor, role: str) -> Array:
 
 
 def integer_in(machine: Machine, scalar: Tensor, role: str) -> int:
-    number = int(scalar.defined(machine, role))
-    return number % (1 << width_of(scalar.element)) if is_unsigned(scalar.element) else number
+    number: int = scalar.defined(machine, role).item()
+    is_wrapped = number < 0 and is_unsigned(scalar.element)
+    return number + (1 << width_of(scalar.element)) if is_wrapped else number
 
 
 def poisoned(tensor: Tensor, where: Any) -> Tensor:
@@ -89,38 +91,48 @@ def _is_ranked(type: ir.Type) -> bool:
     return isinstance(type, ir.TensorType)
 
 
-def _are_constant(op: ir.Op) -> bool:
-    return all(value.op is not None and value.op.is_constant for value in op._operands)
+def _is_static(type: ir.Type) -> bool:
+    return isinstance(type, ir.TensorType) and type.is_static
+
+
+def _for_any_sizes(machine: Machine, op: ir.Op, plan: Plan, bodies: int) -> Callable[..., Any]:
+    planned = lru_cache(maxsize=64)(lambda *shapes: plan(machine, _with_shapes(op, shapes)))
+    return lambda *values: planned(*[x.shape for x in values[bodies:]])(*values)
+
+
+def emit_plan(op: ir.Op, code: Compiler, plan: Plan, regions: Sequence[ir.Region] = ()) -> None:
+    """See `plans`. `regions` stand in for the op's own."""
+    machine, inputs, outputs = code.machine, ir.types_of(op._operands), ir.types_of(op._results)
+    for type in inputs + outputs:
+        if dtype_for(element := ir.element_type(type)).kind == "O":
+            raise Unsupported(f"cannot compute on elements of type '{element}'")
+    types: Sequence[Any] = outputs
+    for static in filter(_is_static, types):
+        require_room(machine, static.shape, static.element)
+    bodies = [_region_function(code, region) for region in regions or op._regions]
+    if all(map(_is_static, inputs)):
+        run = plan(machine, op)
+    else:
+        run = _for_any_sizes(machine, op, plan, len(bodies))
+    call = code.call(run, *bodies, *op._operands)
+    if len(types) != 1:
+        code.give(code.call(lambda found: list(map(fitting, found, types)), call))
+        return
+
+    def fitted(found: Any) -> Tensor:
+        found = found[0] if found.__class__ is list else found
+        is_plain = found.__class__ is Tensor and found.shape == shape
+        return found if is_plain else fitting(found, types[0])
+
+    shape = types[0].shape if _is_static(types[0]) else None
+    code.give(code.call(fitted, call))
 
 
 def emit_call(
     op: ir.Op, code: Compiler, function: Callable[..., Any], regions: Sequence[ir.Region] = ()
 ) -> None:
-    """See `runs`. `regions` stand in for the op's own."""
-    machine, types = code.machine, [value.type for value in (*op._operands, *op._results)]
-    for type in types:
-        if dtype_for(element := ir.element_type(type)).kind == "O":
-            raise Unsupported(f"cannot compute on elements of type '{element}'")
-    inputs, outputs = types[: len(op._operands)], types[len(op._operands) :]
-    for type in outputs:
-        if isinstance(type, ir.TensorType) and type.is_static:
-            require_room(machine, type.shape, type.element)
-    specialised = None
-    if not all(isinstance(type, ir.TensorType) and type.is_static for type in inputs):
-        specialised = lru_cache(maxsize=64)(lambda *shapes: _with_shapes(op, shapes))
-    bodies = [_region_function(code, region) for region in regions or op._regions]
-
-    if isinstance(op, hlo.BroadcastInDim) and _are_constant(op):
-        function = lru_cache(maxsize=1)(function)  # a loop would make the same view on each trip
-
-    def run(*values: Any) -> Any:
-        static = specialised(*[x.shape for x in values[len(bodies) :]]) if specialised else op
-        found = function(machine, static, *values)
-        if len(outputs) == 1:
-            return fitting(found[0] if isinstance(found, list) else found, outputs[0])
-        return list(map(fitting, found, outputs))
-
-    code.give(code.call(run, *bodies, *op._operands))
+    """See `runs`."""
+    emit_plan(op, code, lambda machine, static: partial(function, machine, static), regions)
 
 
 def runs(*classes: type[ir.Op]) -> Callable[[Decorated], Decorated]:
@@ -132,6 +144,16 @@ def runs(*classes: type[ir.Op]) -> Callable[[Decorated], Decorated]:
     def register(function: Decorated) -> Decorated:
         emits(*classes)(lambda op, code: emit_call(op, code, function))
         return function
+
+    return register
+
+
+def plans(*classes: type[ir.Op]) -> Callable[[Plan], Plan]:
+    """As `runs`, for `plan(machine, op)(*bodies, *operands)`. A loop repeats only the second."""
+
+    def register(plan: Plan) -> Plan:
+        emits(*classes)(lambda op, code: emit_plan(op, code, plan))
+        return plan
 
     return register
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,13 +13,13 @@ from irkit import ir
 from irkit.dialects import stablehlo as hlo
 from irkit.dialects.stablehlo import slices
 from irkit.dialects.stablehlo.families import element
-from irkit.dialects.stablehlo.semantics.running import integer_in, integers_in, runs
+from irkit.dialects.stablehlo.semantics.running import integer_in, integers_in, plans, runs
 from irkit.interpret.constants import give_value
 from irkit.interpret.errors import UndefinedBehavior, Unsupported
 from irkit.interpret.semantics import emits
 from irkit.interpret.tensors import arranging
 from irkit.interpret.tensors.convolving import transpose
-from irkit.interpret.tensors.numbers import converted
+from irkit.interpret.tensors.numbers import Array, converted
 from irkit.interpret.tensors.values import Tensor, make_room, require_room, spread
 
 if TYPE_CHECKING:
@@ -61,26 +63,45 @@ def iota(machine: Machine, op: Any, *given: Tensor) -> Tensor:
     return row.reshaped((shape[axis], *[1] * (len(shape) - axis - 1))).broadcast(shape)
 
 
-@runs(hlo.Reshape, hlo.DynamicReshape)
-def reshape(machine: Machine, op: Any, input: Tensor, *given: Tensor) -> Tensor:
-    if not input.data.flags.c_contiguous:
-        machine.charge_array(input.size)
-    return arranging.reshape(input, _result_shape(machine, op, given))
+@plans(hlo.Reshape, hlo.DynamicReshape)
+def reshape(machine: Machine, op: Any) -> Callable[..., Tensor]:
+    static = _result_shape(machine, op, ()) if isinstance(op, hlo.Reshape) else ()
+
+    def run(input: Tensor, *given: Tensor) -> Tensor:
+        if not input.data.flags.c_contiguous:
+            machine.charge_array(input.size)
+        return arranging.reshape(input, _result_shape(machine, op, given) if given else static)
+
+    return run
+
+
+def _broadcasting(
+    source: Sequence[int], axes: Sequence[int], shape: tuple[int, ...]
+) -> Callable[[Array], Array]:
+    sizes = [1] * len(shape)
+    for axis, size in zip(axes, source, strict=True):
+        if size not in (1, shape[axis]):
+            raise UndefinedBehavior(f"cannot broadcast {list(source)} to {list(shape)}")
+        sizes[axis] = size
+    order = sorted(range(len(axes)), key=axes.__getitem__)
+    return lambda array: spread(array.transpose(order).reshape(sizes), shape)
 
 
 def broadcast_in_dim(input: Tensor, axes: Sequence[int], shape: Sequence[int]) -> Tensor:
-    sizes = [1] * len(shape)
-    for axis, size in zip(axes, input.shape, strict=True):
-        if size not in (1, shape[axis]):
-            raise UndefinedBehavior(f"cannot broadcast {list(input.shape)} to {list(shape)}")
-        sizes[axis] = size
-    order, whole = sorted(range(len(axes)), key=axes.__getitem__), tuple(shape)
-    return input.moved(lambda array: spread(array.transpose(order).reshape(sizes), whole))
+    return input.moved(_broadcasting(input.shape, axes, tuple(shape)))
 
 
-@runs(hlo.BroadcastInDim, hlo.DynamicBroadcastInDim)
-def _broadcast_in_dim(machine: Machine, op: Any, input: Tensor, *given: Tensor) -> Tensor:
-    return broadcast_in_dim(input, op.broadcast_dimensions, _result_shape(machine, op, given))
+@plans(hlo.BroadcastInDim)
+def static_broadcast(machine: Machine, op: hlo.BroadcastInDim) -> Callable[[Tensor], Tensor]:
+    [input], shape = op.operands, _result_shape(machine, op, ())
+    run = methodcaller("moved", _broadcasting(input.type.shape, op.broadcast_dimensions, shape))
+    is_constant = input.op is not None and input.op.is_constant
+    return lru_cache(maxsize=1)(run) if is_constant else run
+
+
+@runs(hlo.DynamicBroadcastInDim)
+def dynamic_broadcast(machine: Machine, op: Any, input: Tensor, sizes: Tensor) -> Tensor:
+    return broadcast_in_dim(input, op.broadcast_dimensions, _result_shape(machine, op, [sizes]))
 
 
 @runs(hlo.Broadcast)
@@ -137,15 +158,18 @@ def _clamped_block(
     machine: Machine, whole: Tensor, starts: Sequence[Tensor], sizes: Sequence[int]
 ) -> tuple[slice, ...]:
     block = []
-    for bound, start, size in zip(whole.shape, starts, sizes, strict=True):
-        first = max(min(integer_in(machine, start, "its start"), bound - size), 0)
+    for axis, size in enumerate(sizes):
+        first = integer_in(machine, starts[axis], "its start")
+        if not 0 <= first <= (last := whole.shape[axis] - size):
+            first = max(min(first, last), 0)
         block.append(slice(first, first + size))
     return tuple(block)
 
 
-@runs(hlo.DynamicSlice)
-def dynamic_slice(machine: Machine, op: hlo.DynamicSlice, input: Tensor, *starts: Tensor) -> Tensor:
-    return input.part(_clamped_block(machine, input, starts, op.slice_sizes))
+@plans(hlo.DynamicSlice)
+def dynamic_slice(machine: Machine, op: hlo.DynamicSlice) -> Callable[..., Tensor]:
+    sizes = op.slice_sizes
+    return lambda input, *starts: input.part(_clamped_block(machine, input, starts, sizes))
 
 
 @runs(hlo.DynamicUpdateSlice)
