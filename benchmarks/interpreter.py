@@ -13,10 +13,28 @@ RUNS = 7
 TO_LLVM = "--lower-affine --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts"
 
 
-def matmul(size, type):
+IN_MEMORY = """affine.for %k = 0 to {size} {{
+        {product}
+        %z = affine.load %c[%i, %j] : !m
+        %sum = arith.{add} %z, %product : {type}
+        affine.store %sum, %c[%i, %j] : !m
+      }}"""
+CARRIED = """%first = affine.load %c[%i, %j] : !m
+      %total = affine.for %k = 0 to {size} iter_args(%z = %first) -> {type} {{
+        {product}
+        %sum = arith.{add} %z, %product : {type}
+        affine.yield %sum : {type}
+      }}
+      affine.store %total, %c[%i, %j] : !m"""
+
+
+def matmul(size, type, inner=IN_MEMORY):
     """Each has a constant of its own, so that nothing compiled serves twice."""
     add, multiply = ("addf", "mulf") if type == "f32" else ("addi", "muli")
     cast = "sitofp %n : i64 to f32" if type == "f32" else "trunci %n : i64 to i32"
+    product = f"""%x = affine.load %a[%i, %k] : !m
+        %y = affine.load %b[%k, %j] : !m
+        %product = arith.{multiply} %x, %y : {type}"""
     return f"""!m = memref<{size}x{size}x{type}>
 func.func @main() -> {type} {{
   %a = memref.alloc() : !m
@@ -34,14 +52,7 @@ func.func @main() -> {type} {{
   }}
   affine.for %i = 0 to {size} {{
     affine.for %j = 0 to {size} {{
-      affine.for %k = 0 to {size} {{
-        %x = affine.load %a[%i, %k] : !m
-        %y = affine.load %b[%k, %j] : !m
-        %z = affine.load %c[%i, %j] : !m
-        %product = arith.{multiply} %x, %y : {type}
-        %sum = arith.{add} %z, %product : {type}
-        affine.store %sum, %c[%i, %j] : !m
-      }}
+      {inner.format(size=size, type=type, add=add, product=product)}
     }}
   }}
   %r = affine.load %c[{size - 1}, {size - 1}] : !m
@@ -54,18 +65,18 @@ def with_mlir(text, type):
     return subprocess.run(pipe, shell=True, input=text.encode(), capture_output=True, check=True)
 
 
-def matmul_row(engine, size, type):
+def matmul_row(engine, size, inner, type):
     contenders = (
         lambda text: irkit.run(text, engine=engine),
         lambda text: with_mlir(text, type),
         command("irkit", "run", "-", f"--engine={engine}"),
     )
-    texts = [matmul(size, type) for _ in range(RUNS)]
+    texts = [matmul(size, type, inner) for _ in range(RUNS)]
     assert contenders[0](texts[0]).values == (float(with_mlir(texts[0], type).stdout),)
     ours, theirs, whole = side_by_side(contenders, zip(texts))
     times = [f"{1e3 * seconds:.0f}" for seconds in (ours, theirs)]
     return (
-        f"{engine}, {size}x{size}, `{type}`",
+        f"{engine}, {size}x{size}, `{type}`" + ", in `iter_args`" * (inner is CARRIED),
         *times,
         f"{ours / theirs:.2f}",
         f"{1e3 * whole:.0f}",
@@ -114,7 +125,7 @@ if __name__ == "__main__":
     )
     if shutil.which("mlir-runner-22"):
         compile_irkit()
-        sizes = ("checked", 100), ("native", 300)
+        sizes = ("checked", 100, IN_MEMORY), ("checked", 100, CARRIED), ("native", 300, IN_MEMORY)
         table(
             ["Matmul in `affine`", "`irkit.run`, ms", "MLIR, ms", "Ratio", "`irkit run`, ms"],
             (matmul_row(*each, type) for each in sizes for type in ("f32", "i32")),

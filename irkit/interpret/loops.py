@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit.define import Call
 from irkit.interpret.compiler import cost_of
+from irkit.interpret.loop_nests import emit_attempt
 from irkit.interpret.terms import bounds_of
 
 if TYPE_CHECKING:
@@ -59,7 +61,9 @@ def carry_through(
     if is_plain and counts.bounds and (counts.trips or _FEW_TRIPS) >= _FEW_TRIPS:
         code.prepaid.add(body.entry)
         expression = code.call(code.machine.prepay, expression, cost_of(body.entry))
-    with code.loop(f"for {code[counter]} in {expression}", counts.trips):
+    attempt = emit_attempt(code)
+    otherwise = code.block(f"if not {attempt}") if attempt else nullcontext()
+    with otherwise, code.loop(f"for {code[counter]} in {expression}", counts.trips):
         code.region(body, carried)
     code.assign(code.op.results, carried)
 

@@ -15,6 +15,7 @@ from irkit.dialects.arith.semantics import combiner, neutral
 from irkit.dialects.memref.semantics.access import emit_load, emit_store, emit_transfer
 from irkit.interpret.errors import UndefinedBehavior, Unsupported
 from irkit.interpret.layouts import dense_strides, has_lanes
+from irkit.interpret.loop_nests import index_maps
 from irkit.interpret.loops import Counts, carry_through, grid_loop
 from irkit.interpret.numbers import signed
 from irkit.interpret.semantics import computes, elementwise, emits, leave, nothing
@@ -31,6 +32,9 @@ _MOST_PARTS = 32
 
 emits(affine.Yield)(leave)
 emits(affine.Prefetch, affine.DmaWait)(nothing)
+index_maps[affine.For.name] = lambda op: (op.lower, op.upper, affine.AppliedMap.of(op.step))
+index_maps[affine.Apply.name] = lambda op: [(op.map, op.inputs)]
+index_maps[affine.Load.name] = index_maps[affine.Store.name] = lambda op: [op.subscripts]
 
 
 def _bad_divisor(divisor: int) -> None:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from irkit import ir
 from irkit.dialects import scf
 from irkit.interpret.errors import UndefinedBehavior
+from irkit.interpret.loop_nests import index_maps
 from irkit.interpret.loops import Counts, carry_through, grid_loop
 from irkit.interpret.numbers import signed, width_of
 from irkit.interpret.semantics import emits, leave
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from irkit.interpret.compiler import Compiler, Operand
+    from irkit.interpret.loop_nests import Applied
 
 emits(scf.Yield, scf.Condition, scf.Reduce, scf.ReduceReturn)(leave)
 
@@ -59,6 +62,15 @@ def _range(code: Compiler, bounds: Sequence[Operand], unsigned_width: int = 0) -
 def for_(op: scf.For, code: Compiler) -> None:
     counts = _range(code, [op.lower, op.upper, op.step], op.is_unsigned * width_of(op.step.type))
     carry_through(code, op.body, op.inits, counts)
+
+
+def _bounds(op: scf.For) -> list[Applied]:
+    if op.is_unsigned or op.step.type is not ir.index:
+        return []
+    return [(ir.AffineMap.identity(1), [bound]) for bound in (op.lower, op.upper, op.step)]
+
+
+index_maps[scf.For.name] = _bounds
 
 
 @emits(scf.While)

@@ -75,8 +75,12 @@ class ArrayBody:
         """None if some op has no form on arrays. The ops that make `given` values are left out."""
         *ops, end = block.ops
         needed = [op for op in ops if not (op.results and op.results[0] in given)]
-        steps = list(filter(None, map(_step, needed)))
-        return cls(steps, end.operands) if len(steps) == len(needed) else None
+        return cls.of_ops(needed, end.operands)
+
+    @classmethod
+    def of_ops(cls, ops: Sequence[ir.Op], yielded: Sequence[ir.Value]) -> ArrayBody | None:
+        steps = list(filter(None, map(_step, ops)))
+        return cls(steps, yielded) if len(steps) == len(ops) else None
 
     def before(self, ops: Collection[ir.Op], wanted: Sequence[ir.Value]) -> ArrayBody:
         """The body without some of its last ops, which gives other values."""

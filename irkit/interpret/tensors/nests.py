@@ -16,7 +16,7 @@ from irkit.interpret.errors import UndefinedBehavior
 from irkit.interpret.layouts import MemRef, dense_strides, layout_of
 from irkit.interpret.tensors import buffers, spaces
 from irkit.interpret.tensors.bodies import ArrayBody
-from irkit.interpret.tensors.sweeps import Sweep, covers
+from irkit.interpret.tensors.sweeps import Indexing, Sweep, covers
 from irkit.interpret.tensors.values import Tensor, make_room, spread
 
 if TYPE_CHECKING:
@@ -27,9 +27,10 @@ if TYPE_CHECKING:
 
 _POINTS_AT_ONCE = 4096
 _SETUP_STEPS = 256
+_FEWEST_LANES = 16
 
 
-class Nest:
+class Nest(Indexing):
     def __init__(
         self,
         body: ir.Region,
@@ -37,12 +38,9 @@ class Nest:
         elements: Sequence[ir.Value | None],
         counters: Mapping[ir.Value, int],
     ) -> None:
-        """For each operand, its map and the value that stands for its element. The last operands
-        are inits, one for each value that the body yields. `counters` are the loops' own."""
-        self.body, self.maps, self.elements, self.counters = body, maps, elements, counters
-        block = body.entry
+        self.body, block = body, body.entry
         yielded = block.terminator.operands
-        self.input_count = len(maps) - len(yielded)
+        super().__init__(maps, elements, counters, len(maps) - len(yielded))
         self.types = [x.type for x in (*elements[: self.input_count], *yielded) if x is not None]
         self._constants = [op for op in block if op.is_constant]
         local = {*block.arguments, *(x for op in block if not op.is_constant for x in op.results)}
@@ -112,7 +110,7 @@ class Run:
             return
         if nest.on_arrays and self.inits and not self._has_hazard():
             sweep = Sweep(self.machine, nest, nest.on_arrays, self.sizes)
-            if sweep.is_worthwhile:
+            if sweep.is_worthwhile(_FEWEST_LANES):
                 self._at_once(sweep, captured)
                 return
         yield from self._point_by_point()

@@ -20,11 +20,10 @@ from irkit.interpret.tensors.reductions import contract, fold, folds_quickly
 from irkit.interpret.tensors.values import Tensor, spread
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Callable, Iterable, Mapping, Sequence
 
     from irkit.interpret.machine import Machine
     from irkit.interpret.tensors.bodies import ArrayBody
-    from irkit.interpret.tensors.nests import Nest
     from irkit.interpret.tensors.spaces import Box
 
 MOST_ORDERED = 1 << 24
@@ -34,8 +33,20 @@ _MOST_POINTS = 1 << 18
 _MOST_TOTALS = 1 << 14
 """How many results a reduction works on at once."""
 _MOST_FACTORS = 1 << 22
-_FEWEST_LANES = 16
-"""With fewer points than this at a time, scalars are quicker."""
+
+
+class Indexing:
+    def __init__(
+        self,
+        maps: Sequence[ir.AffineMap],
+        elements: Sequence[ir.Value | None],
+        counters: Mapping[ir.Value, int],
+        input_count: int,
+    ) -> None:
+        """For each operand, its map and the value that stands for its element. Those after the
+        inputs are inits, one for each value that the body yields. `counters` are the loops' own."""
+        self.maps, self.elements, self.counters = maps, elements, counters
+        self.input_count = input_count
 
 
 class Fold(NamedTuple):
@@ -113,8 +124,16 @@ class _Output:
 class Sweep:
     """One run of a nest that has points."""
 
-    def __init__(self, machine: Machine, nest: Nest, body: ArrayBody, sizes: Sequence[int]) -> None:
+    def __init__(
+        self,
+        machine: Machine,
+        nest: Indexing,
+        body: ArrayBody,
+        sizes: Sequence[int],
+        most_ordered: float = MOST_ORDERED,
+    ) -> None:
         self.machine, self.nest, self.body, self.sizes = machine, nest, body, sizes
+        self.most_ordered = most_ordered
         self.space: Box = tuple(map(range, sizes))
         self.maps = nest.maps[nest.input_count :]
         self.totals = nest.elements[nest.input_count :]
@@ -126,11 +145,11 @@ class Sweep:
         self._fixed: dict[ir.Value, Tensor] = {}
         self._readers: dict[ir.Value, Callable[[Box], Tensor]] = {}
 
-    @property
-    def is_worthwhile(self) -> bool:
+    def is_worthwhile(self, fewest_lanes: int) -> bool:
+        """With fewer points at a time than so many, scalars are quicker."""
         if not all(map(spaces.linear, self.maps)):
             return False
-        if not self.carried or math.prod([self.sizes[i] for i in self.free]) >= _FEWEST_LANES:
+        if not self.carried or math.prod([self.sizes[i] for i in self.free]) >= fewest_lanes:
             return True
         return bool(self.folds) and all(folds_quickly(each.kernel) for each in self.folds or ())
 
@@ -210,7 +229,7 @@ class Sweep:
             return None
         if not isinstance(term.type, ir.FloatType):
             return None if add.flags or multiply.flags else step.op
-        is_large = math.prod(self.sizes) > MOST_ORDERED and term.type in (ir.f32, ir.f64)
+        is_large = math.prod(self.sizes) > self.most_ordered and term.type in (ir.f32, ir.f64)
         return step.op if is_large and multiply.flags <= add.flags else None
 
     def _axes_behind(self, values: Iterable[ir.Value]) -> set[int]:

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import operator
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
+from irkit.define.enums import promises_of
 from irkit.dialects import arith
 from irkit.interpret.constants import give_value
 from irkit.interpret.errors import UndefinedBehavior, UsesPoison
+from irkit.interpret.loop_nests import index_maps
 from irkit.interpret.scalars import Unsigned, scalar
 from irkit.interpret.semantics import elementwise, emits
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from irkit.interpret.compiler import Compiler
+    from irkit.interpret.loop_nests import Applied
 
 ORDERS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 
@@ -36,6 +42,16 @@ def subi(a: int, b: int) -> int:
 @scalar(arith.MulI, inline=True)
 def muli(a: int, b: int) -> int:
     return a * b
+
+
+def _as_map(function: Callable[..., Any], op: ir.Op) -> list[Applied]:
+    if op.results[0].type is not ir.index or "nuw" in promises_of(op):
+        return []
+    return [(ir.AffineMap(2, 0, (function(ir.AffineDim(0), ir.AffineDim(1)),)), op.operands)]
+
+
+for _cls, _function in (arith.AddI, addi), (arith.SubI, subi), (arith.MulI, muli):
+    index_maps[_cls.name] = partial(_as_map, _function)
 
 
 def _divisor(b: int | None) -> int:

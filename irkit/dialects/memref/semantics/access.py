@@ -4,24 +4,27 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from irkit import ir
 from irkit.dialects import memref
 from irkit.dialects.arith.semantics import combiner
 from irkit.dialects.memref.semantics.direct import emit_direct_load, emit_direct_store
 from irkit.interpret.errors import Unsupported, out_of_bounds
 from irkit.interpret.layouts import layout_of
+from irkit.interpret.loop_nests import index_maps
 from irkit.interpret.runtime import copy_elements
 from irkit.interpret.semantics import computes, emits, leave, nothing
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from irkit import ir
     from irkit.interpret.compiler import Compiler, Operand
     from irkit.interpret.layouts import MemRef
     from irkit.interpret.machine import Machine
 
 emits(memref.Prefetch, memref.DmaWait)(nothing)
 emits(memref.AtomicYield)(leave)
+for _cls in memref.Load, memref.Store:
+    index_maps[_cls.name] = lambda op: [(ir.AffineMap.identity(len(op.indices)), op.indices)]
 
 
 def emit_address(code: Compiler, base: ir.Value, indices: Sequence[Operand]) -> str:
