@@ -187,3 +187,35 @@ def test_a_summary_counts_what_is_there(items, copies):
     counts = np.isnan(numbers).sum(), np.isinf(numbers).sum(), items.count(None)
     assert [summary.counts.get(x, 0) / copies for x in ("NaN", "infinity", "poison")] == [*counts]
     assert summary.high == max(numbers[np.isfinite(numbers)], default=None)
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 150), st.integers(0, 150), st.integers(0, 150))
+def test_to_use_a_trip_again_changes_nothing(trips, zero, pick):
+    text = """func.func @main(%n: index, %zero: index) -> f32 {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %ten = arith.constant 10.0 : f32
+      %r = scf.for %i = %c0 to %n step %c1 iter_args(%acc = %ten) -> f32 {
+        %more = arith.mulf %acc, %ten : f32
+        %left = arith.subi %zero, %i : index
+        %part = arith.divsi %n, %left : index
+        scf.yield %more : f32
+      }
+      return %r : f32
+    }"""
+
+    def story():
+        watch = irkit.watch(text, "main", trips, zero)
+        body = next(op for op in watch.module.walk() if op.name == "scf.for").regions[0].entry
+        told = [repr(watch)]
+        for picks in *[oddity.picks for oddity in watch.oddities], {body: pick}:
+            watch.pick(picks)
+            told += [repr(watch), *map(str, watch.rounds(body))]
+        return told
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(recording, "KEPT_BYTES", 2000)
+        quickly = story()
+        patch.setattr(recording, "_is_plain", lambda block: False)
+        assert quickly == story()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from irkit import ir
 from irkit.debug.hunt.watch.contents import Contents, as_tensor, bytes_of, oddities_in
 from irkit.debug.hunt.watch.sites import Nesting, Site, is_array, sites_of, works_in_bulk
+from irkit.define import Loop
 from irkit.define.symbols import Call
 from irkit.interpret.layouts import word_count
 from irkit.interpret.probe import Probe
@@ -73,12 +74,15 @@ class Trip:
 class Tally:
     """Of one block."""
 
-    __slots__ = ("block", "cost", "has_arrays", "kept", "latest", "total")
+    __slots__ = ("block", "cost", "has_arrays", "is_plain", "kept", "latest", "spare", "total")
 
     def __init__(self, block: ir.Block) -> None:
         self.block, self.cost, self.total, self.has_arrays = block, _TRIP_BYTES, 0, False
         self.kept: list[Trip] = []
         self.latest: Trip | None = None
+        self.is_plain = _is_plain(block)
+        self.spare: Trip | None = None
+        """The latest trip, if nothing else refers to it. To use it again saves making one."""
 
 
 class Recording(Probe):
@@ -122,7 +126,7 @@ class Recording(Probe):
 
     def entering(self, block: ir.Block, code: Compiler) -> None:
         if not self._hooks:
-            hooks = self._enter, self._note, self._note_array, self._finished.add, self._return
+            hooks = self._enter, self._check, self._note_array, self._finished.add, self._return
             self._hooks = tuple([code.bind("watch", hook) for hook in hooks])
             self._memory: Memory = code.machine.memory
         tally, outer = self.tallies.setdefault(block, Tally(block)), self._nesting.outer(block)
@@ -145,7 +149,7 @@ class Recording(Probe):
             code.add(f"{self._hooks[4]}({self._variables[op.block][1]})")
 
     def _add_sites(self, owner: ir.Op | ir.Block, block: ir.Block, code: Compiler) -> None:
-        note, note_array = self._hooks[1:3]
+        check, note_array = self._hooks[1:3]
         tally, trip = self.tallies[block], self._variables[block][1]
         for site in sites_of(owner):
             number, name, type = len(self._sites), code[site.value], site.value.type
@@ -157,7 +161,12 @@ class Recording(Probe):
                 code.add(f"{guard}{note_array}({trip}, {number}, {name})")
                 continue
             tally.cost += _WORD_BYTES * word_count(type)
-            code.add(f"{note}({trip}, {number}, {name})")
+            # Written out, since calls would take most of a long loop's time.
+            is_usual = f"{name}.__class__ is int"
+            if isinstance(type, ir.FloatType):  # the difference is NaN unless it is finite
+                is_usual = f"{name}.__class__ is float and not {name} - {name}"
+            code.add(f"{trip}.values[{number}] = {name}")
+            code.add(f"if not ({is_usual}): {check}({trip}, {number}, {name})")
 
     # While it runs
 
@@ -165,7 +174,11 @@ class Recording(Probe):
         block = tally.block
         number = outer.counts.get(block, 0)
         outer.counts[block] = number + 1
-        tally.latest = trip = Trip(block, outer, number)
+        if (trip := tally.spare) is None:
+            tally.latest = trip = Trip(block, outer, number)
+            tally.spare = trip if tally.is_plain else None
+        else:
+            trip.outer, trip.number, trip.values = outer, number, {}
         if not tally.total:
             self._room += _FREE_TRIPS * tally.cost
         tally.total += 1
@@ -178,6 +191,7 @@ class Recording(Probe):
                 self._room -= tally.cost
                 trip.is_kept, outer.inner[block, number] = True, trip
                 tally.kept.append(trip)
+                tally.spare = None
         return trip
 
     def _return(self, trip: Trip) -> None:
@@ -188,16 +202,12 @@ class Recording(Probe):
             callee.caller = trip
             trip.calls.setdefault(callee.block, callee.number)
 
-    def _note(self, trip: Trip, number: int, raw: Any) -> None:
-        trip.values[number] = raw
-        if type(raw) is not int and (type(raw) is not float or raw - raw):  # NaN unless finite
-            self._check(trip, number, raw)
-
     def _check(self, trip: Trip, number: int, raw: Any) -> None:
         for kind in sorted(oddities_in(raw)):
             if (key := (self._sites[number], kind)) not in self.oddities:
                 self.oddities[key] = trip
                 trip.attach()
+                self.tallies[key[0].block].spare = None
 
     def _note_array(self, trip: Trip, number: int, raw: Any) -> None:
         if not trip.is_kept and isinstance(raw, Tensor) and raw.is_being_written:
@@ -217,6 +227,13 @@ class Recording(Probe):
             if size > _LARGE:
                 value.summary  # noqa: B018
         trip.values[number] = value
+
+
+def _is_plain(block: ir.Block) -> bool:
+    """Whether it is the body of a loop, with no other trips within its own."""
+    leads_on = any(op.regions or op.successors or isinstance(op, Call) for op in block)
+    is_only_body = isinstance(block.parent, Loop) and len(block.parent.regions) == 1
+    return is_only_body and not leads_on
 
 
 def _gives_scalar(op: ir.Op) -> bool:
