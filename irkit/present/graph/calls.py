@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from irkit import ir
 from irkit.define.symbols import Call, Function
@@ -43,11 +43,13 @@ def functions_in(root: ir.Op) -> list[ir.Op]:
 def callees(function: ir.Op, symbols: SymbolTables) -> Counter[tuple[ir.Op | None, bool]]:
     """How often it calls (True) or only names (False) each function. None is called by value."""
     found: Counter[tuple[ir.Op | None, bool]] = Counter()
-    for op in function.walk():
-        is_call = isinstance(op, Call)
-        if isinstance(op, Call) and isinstance(op.target, ir.Value):
+    ops = function.walk()
+    calling = {cls for cls in set(map(type, ops)) if issubclass(cls, Call)}  # `isinstance` is slow
+    for op in [op for op in ops if op._attributes or type(op) in calling]:
+        is_call = type(op) in calling
+        if is_call and isinstance(cast("Call", op).target, ir.Value):
             found[None, True] += 1
-        for reference in symbol_references(op) if op.attributes else ():
+        for reference in symbol_references(op):
             if (target := symbols.lookup(op, reference)) and _is_function(target):
                 found[target, is_call] += 1
     return found

@@ -31,7 +31,8 @@ class ControlFlow(NestedDiagram):
         """Long runs lose their middle, since the branches are what this graph is for."""
         kept: list[ir.Op] = []
         pinned = self._outlook.path.get(op)
-        for (_, splits), members in groupby(op.children(), lambda c: (c.block, _splits(c))):
+        runs = groupby(op.children(), lambda c: (c._parent, _splits(c) if c._regions else False))
+        for (_, splits), members in runs:
             run = list(members)
             if splits or len(run) <= _LONGEST_RUN:
                 kept += run

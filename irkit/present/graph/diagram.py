@@ -138,7 +138,7 @@ class Diagram:
         """Stand in for the ops before or after those that are drawn."""
         if not ops:
             return None
-        size = sum(map(self._sizes.__getitem__, ops))
+        size = len(ops) + sum([self._sizes[op] - 1 for op in ops if op._regions])
         self.hidden += size
         word = "earlier" if is_earlier else "more"
         if all(isinstance(op, Function) for op in ops):
