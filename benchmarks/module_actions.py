@@ -6,7 +6,28 @@ from view_actions import PLACES, WORDS
 
 from irkit_widgets.graph import GraphView
 from irkit_widgets.listing import ListingView
+from irkit_widgets.listing.preview import preview
 from irkit_widgets.watch import WatchView
+
+
+def _await(reader, row, *request):
+    """The browser repeats a request that is unfinished. Each turn is a wait for other actions."""
+    turns = reader.times[f"{row}: any one answer"]
+    earlier = len(turns)
+    while True:
+        reader.do(f"{row}: any one answer", *request)
+        if not reader._reply.get("isUnfinished"):
+            break
+    reader.times[f"{row}: in full"].append(sum(turns[earlier:]))
+
+
+def _open_listing(reader, module):
+    """As in a cell, which shows the first lines while it prints the rest."""
+    reader.timed("Open: first lines", lambda: preview(module))
+    view = reader.open(ListingView, module)
+    rest = reader.times.pop("Open")[0]
+    reader.times["Open: in full"].append(reader.times["Open: first lines"][-1] + rest)
+    return view
 
 
 def _read_listing(reader):
@@ -31,13 +52,13 @@ def _read_listing(reader):
 
 
 def listing(reader, module):
-    view = reader.open(ListingView, module)
+    view = _open_listing(reader, module)
     reader.pause()
     _read_listing(reader)
     for trait, value in product(["generic", "locations"], [True, False]):
         reader.do("Generic form, or locations", "_set", trait, value, len(view._rows) // 2)
-    reader.open(ListingView, module)
-    reader.do("Generic form, with no pause before", "_set", "generic", True, 0)
+    _open_listing(reader, module)
+    _await(reader, "Generic form, with no pause before", "_set", "generic", True, 0)
 
 
 def watch(reader, watched):
@@ -76,3 +97,7 @@ def graph(reader, module):
         do("Another kind", "_set", "kind", kind)
     do("Save SVG", "_save")
     do("Show the listing", "_set", "listing", True)
+    reader.open(GraphView, module)
+    reader.times["Open"].pop()  # its layout may be remembered
+    _await(reader, "Search, with no pause before", "_set", "query", "addi")
+    _await(reader, "The listing, with no pause before", "_set", "listing", True)

@@ -61,6 +61,7 @@ VIEWS = {
         "first paint": ("#empty", [RUN_CELL]),
         "round trip": ("#empty", ["$('#empty').click()"] * 9),
     },
+    ("Listing", "(module)"): {"first lines": (".jp-OutputArea-output pre", [RUN_CELL])},
     ("Listing", "module"): {
         "first paint": (".ir-row", [RUN_CELL]),
         "scroll": (".ir-row", [*map(SCROLL, PLACES)]),

@@ -5,26 +5,36 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from irkit.support.errands import finish
 from irkit.text.read.scanner import STRING
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-_BRACE = re.compile(rf"{STRING}|//.*|([{{}}])")
+    from irkit.support.errands import Work
+
+_BRACE = re.compile(rf"{STRING}|//.*|\{{|\}}")
+_LINES_AT_ONCE = 2000
+
+
+def finding_folds(lines: Sequence[str]) -> Work[dict[int, int]]:
+    ends: dict[int, int] = {}
+    opened: list[int] = []
+    for first in range(0, len(lines), _LINES_AT_ONCE):
+        for number, line in enumerate(lines[first : first + _LINES_AT_ONCE], first):
+            if "{" in line or "}" in line:
+                for token in _BRACE.findall(line):
+                    if token == "{":
+                        opened.append(number)
+                    elif token == "}" and opened and (start := opened.pop()) < number - 1:
+                        ends[start] = number
+        yield
+    return ends
 
 
 def foldable(lines: Sequence[str]) -> dict[int, int]:
     """From each line that opens a brace to the line that closes it, if any lie between them."""
-    ends: dict[int, int] = {}
-    opened: list[int] = []
-    for number, line in enumerate(lines):
-        if "{" in line or "}" in line:
-            for brace in _BRACE.findall(line):
-                if brace == "{":
-                    opened.append(number)
-                elif brace and opened and (start := opened.pop()) < number - 1:
-                    ends[start] = number
-    return ends
+    return finish(finding_folds(lines))
 
 
 def outermost(ends: dict[int, int]) -> list[int]:

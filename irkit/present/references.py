@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,6 +11,7 @@ from irkit.debug.diffing.piecemeal import laying_out
 from irkit.debug.diffing.printed import DEFINITION
 from irkit.ir.strings import quote
 from irkit.ir.symbols import SymbolTables, symbol_name
+from irkit.present.numbering import numbering
 from irkit.text.read.scanner import STRING
 from irkit.text.write import naming
 
@@ -26,10 +26,8 @@ _SYMBOL = rf"@(?:{STRING}|[\w$.-]+)"
 _NAME = re.compile(
     rf"%[\w$.-]+(?:#\d+|:\d+(?= *[,=]))?|{_SYMBOL}(?:::{_SYMBOL})*|{STRING}|//.*|[\^#!]?[\w$.-]+"
 )
-_LABEL = re.compile(r"\s*(\^[\w$.-]+)")
 _COLUMNS = 2000
 """How much of a line is searched for names, since a constant can take megabytes."""
-_OPS_ON_A_LINE = 200
 
 Target = ir.Value | ir.Block | ir.Op | str
 """A string is an alias."""
@@ -49,9 +47,11 @@ class References:
 
     def __init__(self, root: ir.Op, lines: Sequence[str]) -> None:
         self.root, self.lines = root, lines
-        self._starts: dict[ir.Op | ir.Block | None, int] = {}
-        """The first line of each op and block, but for those that the syntax leaves out."""
         self._symbols = SymbolTables()
+
+    def _start(self, owner: ir.Op | ir.Block) -> int | None:
+        """Its first line, unless the syntax leaves it out."""
+        raise NotImplementedError
 
     def op_at(self, line: int) -> ir.Op | None:
         raise NotImplementedError
@@ -68,9 +68,13 @@ class References:
         raise NotImplementedError
 
     @cached_property
+    def walked(self) -> list[ir.Op]:
+        """All ops, in the order of the text."""
+        return self.root.walk()
+
+    @cached_property
     def ops(self) -> dict[int, ir.Op]:
-        """By id, in the order of the text."""
-        return {op.id: op for op in self.root.walk()}
+        return {op.id: op for op in self.walked}
 
     @cached_property
     def _aliases(self) -> dict[str, int]:
@@ -79,14 +83,14 @@ class References:
 
     def shows(self, op: ir.Op) -> bool:
         """Whether it is in the text. An op's syntax may imply those inside it."""
-        return op in self._starts
+        return self._start(op) is not None
 
     def line_of(self, target: Target) -> int | None:
         """Where it is defined, or None if that is outside the text."""
         if isinstance(target, str):
             return self._aliases.get(target)
         owner: ir.Op | ir.Block | None = target.owner if isinstance(target, ir.Value) else target
-        while owner is not None and (line := self._starts.get(owner)) is None:
+        while owner is not None and (line := self._start(owner)) is None:
             owner = owner.parent
         return None if owner is None else line
 
@@ -94,8 +98,8 @@ class References:
         """The ops, and the blocks with some op in sight, whose `line_of` this is."""
         found: list[ir.Op | ir.Block] = [*filter(None, [self._labelled(line)])]
         for op in dict.fromkeys(self._ops_near(line)):
-            if self._starts.get(op) == line:
-                blocks = [x for region in op.regions for x in region if x not in self._starts]
+            if self._start(op) == line:
+                blocks = [x for region in op.regions for x in region if self._start(x) is None]
                 found += [op, *blocks] if op.parent else [op]
         return [x for x in found if isinstance(x, ir.Op) or (x.first and self.shows(x.first))]
 
@@ -151,8 +155,8 @@ class References:
         yield from op.results
         yield from op.successors
         for entry in [region.entry for region in op.regions if not region.is_empty]:
-            first = self._starts.get(entry.first) if entry.first else None
-            if self._starts.get(entry) is None and (first is None or first >= line):
+            first = self._start(entry.first) if entry.first else None
+            if self._start(entry) is None and (first is None or first >= line):
                 yield from entry.arguments
                 if entry.first and first is None:  # `vector.mask` prints its op within its line
                     yield from entry.first.operands
@@ -177,11 +181,14 @@ class Printed(References):
 
     @classmethod
     def printing(cls, root: ir.Op, options: PrintOptions) -> Work[Printed]:
-        names = naming.number(naming.scope_of(root), options.generic)
-        yield
+        names = naming.Names()
+        yield from numbering(naming.scope_of(root), names, options.generic)
         listing = yield from laying_out(root, options, names)
         yield
         return cls(root, names, listing)
+
+    def _start(self, owner: ir.Op | ir.Block) -> int | None:
+        return self._starts.get(owner)
 
     def op_at(self, line: int) -> ir.Op | None:
         owner = self._owners[line]
@@ -195,48 +202,3 @@ class Printed(References):
 
     def _ops_near(self, line: int) -> list[ir.Op]:
         return [op] if (op := self.op_at(line)) else []
-
-
-class Written(References):
-    """A module as it was typed, with its own names and line breaks."""
-
-    def __init__(self, root: ir.Op, source: ir.Source, lines: Sequence[str]) -> None:
-        super().__init__(root, lines)
-        self._labels: dict[ir.Block, str] = {}
-        previous = 0
-        for op in self.ops.values():
-            line = min(source.position(op._offset)[0] - source.first_line, len(lines) - 1)
-            if line > previous and lines[line - 1].endswith("="):  # the results end that line
-                line -= 1
-            # What the syntax implies has the position of the op around it.
-            if op.parent is None or op.parent.parent is None or op._offset != op.parent._offset:
-                self._starts[op] = line
-                if op.block and op.prev is None:
-                    self._find_label(op.block, range(line, previous, -1))
-                previous = line
-        self._blocks = {self._starts[block]: block for block in self._labels}
-        self._in_order = [op for op in self.ops.values() if op in self._starts]
-        self._in_order.sort(key=self._starts.__getitem__)
-        self._lines = [self._starts[op] for op in self._in_order]
-
-    def _find_label(self, block: ir.Block, lines: range) -> None:
-        for line in lines:
-            if found := _LABEL.match(self.lines[line]):
-                self._starts[block], self._labels[block] = line, found[1]
-                return
-
-    def op_at(self, line: int) -> ir.Op | None:
-        here = self._in_order[bisect_left(self._lines, line) : bisect_right(self._lines, line)]
-        return next((op for op in here if op is not self.root), here[0] if here else None)
-
-    def name(self, named: ir.Value | ir.Block) -> str:
-        return self._labels.get(named, "") if isinstance(named, ir.Block) else named.name or ""
-
-    def _labelled(self, line: int) -> ir.Block | None:
-        return self._blocks.get(line)
-
-    def _ops_near(self, line: int) -> list[ir.Op]:
-        first, last = bisect_left(self._lines, line), bisect_right(self._lines, line)
-        before = self._in_order[max(first - 1, 0)]
-        here = self._in_order[first : min(last, first + _OPS_ON_A_LINE)]
-        return [*here, before, *before.ancestors()]

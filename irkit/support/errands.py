@@ -19,6 +19,10 @@ class Errand(Generic[T]):
         self._under_way: tuple[object, Work[T]] | None = None
         self._results: list[T] = []
 
+    @property
+    def is_done(self) -> bool:
+        return bool(self._results)
+
     def turns(self) -> Iterator[None]:
         """It may be left at any point, and the next one goes on from there."""
         while not self._results:

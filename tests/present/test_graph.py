@@ -8,7 +8,7 @@ from irkit import graph
 from irkit.present.graph import draw, drawing
 from irkit.present.graph.layout import LayoutError, to_svg
 from irkit.present.graph.model import Graph
-from irkit.present.graph.nesting import LazyNames
+from irkit.present.numbering import LazyNames
 from irkit.text.write import naming
 
 LOOP = """

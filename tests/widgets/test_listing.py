@@ -5,8 +5,9 @@ import pytest
 import irkit
 from irkit import ir
 from irkit.present.braces import foldable, overview
-from irkit.present.references import Printed, Written
+from irkit.present.references import Printed
 from irkit.present.source_map import SourceFolder
+from irkit.present.written import Written
 from irkit.support.errands import finish
 from irkit.text.read.file import read_module
 from irkit.text.write.printer import PrintOptions
@@ -147,3 +148,30 @@ def test_nothing_outside_the_source_folder_is_read(tmp_path):
         assert sources.lines(file) is None
     with pytest.raises(irkit.Error, match="is not a folder"):
         irkit.listing("", sources=folder / "kernel.py")
+
+
+def ask(view, method, *arguments):
+    replies = []
+    view.send = replies.append
+    view._answer(None, {"id": 0, "method": method, "arguments": arguments}, None)
+    return replies[-1]
+
+
+@pytest.mark.parametrize(
+    ("make", "request_", "state"),
+    [
+        (irkit.listing, ("generic", True, 0), shown),
+        (irkit.listing, ("locations", True, 0), shown),
+        (irkit.graph, ("query", "call"), lambda view: view._marks["matches"]),
+        (irkit.graph, ("listing", True), lambda view: view._beside and shown(view._beside)),
+    ],
+)
+def test_a_request_changes_nothing_until_it_is_finished(make, request_, state, monkeypatch):
+    monkeypatch.setattr("irkit_widgets.base.ahead._MOMENT", -1)
+    monkeypatch.setattr(type(view := make(TEXT)), "_is_large", True)
+    before, turns = state(view), 0
+    while ask(view, "_set", *request_).get("isUnfinished"):
+        assert state(view) == before and not getattr(view, request_[0])
+        turns += 1
+    setattr(at_once := make(TEXT), *request_[:2])
+    assert turns > 1 and state(view) == state(at_once) != before

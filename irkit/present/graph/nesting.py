@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from irkit import ir
 from irkit.define.interfaces import Branch
 from irkit.ir.symbols import symbol_name
-from irkit.present.graph.diagram import Diagram, op_of
+from irkit.present.graph.diagram import Diagram
 from irkit.present.graph.region_flow import region_title
 from irkit.present.graph.selection import Outlook, select
+from irkit.present.numbering import LazyNames
 from irkit.support.wording import count
-from irkit.text.write import naming
 from irkit.text.write.layout import lay_out
 from irkit.text.write.printer import PrintOptions
 
@@ -21,32 +21,10 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from irkit.present.graph.diagram import Cluster, Node
+    from irkit.text.write.naming import Names
 
 _CASE = re.compile(r"(?<=[ \[])-?\d+(?=: \^)")
 _HEADLINE = PrintOptions(local_scope=True, skip_regions=True, elide_elements_above=16)
-
-
-class LazyNames(naming.Names):
-    """Numbers the values of a function when the first of them is asked for."""
-
-    def __init__(self, root: ir.Op) -> None:
-        self._scope = scope = naming.scope_of(root)
-        self._numbered: set[ir.Op] = set()
-        # Numbers start afresh in each function only if the module has no values of its own.
-        self._is_divisible = scope.is_symbol_table and not (
-            any(block.arguments for region in scope.regions for block in region)
-            or any(op.results for op in scope.children())
-        )
-
-    def __missing__(self, key: ir.Value | ir.Block) -> str:
-        unit, op = self._scope, op_of(key)
-        if self._is_divisible and op:
-            unit = next((x for x in (op, *op.ancestors()) if x.parent is unit), unit)
-        if unit in self._numbered:
-            return super().__missing__(key)
-        self._numbered.add(unit)
-        self.update(naming.number(unit))
-        return self[key]
 
 
 def with_signed_cases(op: ir.Op, text: str) -> str:
@@ -70,7 +48,7 @@ def branch_label(op: ir.Op, position: int) -> str:
     return f"#{position}"
 
 
-def headline(op: ir.Op, names: naming.Names) -> str:
+def headline(op: ir.Op, names: Names) -> str:
     """An op on one line, without its regions."""
     if op.regions and (name := symbol_name(op)) is not None:
         return f"{op.name} {ir.SymbolRefAttr(name)}"

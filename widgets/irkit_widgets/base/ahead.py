@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from IPython.core.getipython import get_ipython
 
 from irkit.debug import progress
 from irkit.ir.bulk import building
-from irkit_widgets.base.view import View
+from irkit_widgets.base.view import Unfinished, View
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -25,6 +25,22 @@ def cells_run() -> int:
     return getattr(get_ipython(), "execution_count", 0)
 
 
+def _take_a_turn(work: Iterator[object]) -> Literal["idle", "finished", "unfinished"]:
+    with building(), progress.reporting_to(lambda work, part: None):
+        until, was_busy = time.monotonic() + _MOMENT, False
+        for _ in work:
+            if time.monotonic() > until:
+                return "unfinished"
+            was_busy = True
+        return "finished" if was_busy else "idle"
+
+
+def await_work(name: str, work: Iterator[object]) -> None:
+    """For a request that needs what is not prepared yet. Others are answered between its turns."""
+    if _take_a_turn(work) != "idle":  # the request itself gets a turn of its own
+        raise Unfinished(name)
+
+
 class WorkingAhead(View):
     requests = (*View.requests, "_work_ahead")
 
@@ -34,6 +50,4 @@ class WorkingAhead(View):
 
     def _work_ahead(self) -> bool:
         """For a moment. Whether there is more to do."""
-        with building(), progress.reporting_to(lambda work, part: None):
-            until = time.monotonic() + _MOMENT
-            return any(time.monotonic() > until for _ in self._ahead())
+        return _take_a_turn(self._ahead()) == "unfinished"

@@ -122,8 +122,10 @@ class SourceRows:
 
     @classmethod
     def annotated(cls, source: ir.Source, diagnostics: Iterable[ir.Diagnostic]) -> SourceRows:
-        self = cls(LINE_END.split(source.text.rstrip()), source.first_line)
-        self.lines = [line.replace("\t", " ") for line in self.lines]
+        text = source.text.rstrip()
+        self = cls(LINE_END.split(text) if "\r" in text else text.split("\n"), source.first_line)
+        if "\t" in text:
+            self.lines = [line.replace("\t", " ") for line in self.lines]
         placed = [entry for main in diagnostics for entry in self._place(main, source)]
         placed.sort(key=lambda entry: entry[0])
         self._messages = [row for _, row in placed]

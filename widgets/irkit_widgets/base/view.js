@@ -57,7 +57,8 @@ function makeWork(frame) {
   frame.listen("msg:custom", ({ work, part }) => {
     root.hidden = !work;
     label.textContent = work ?? "";
-    meter.value = part ?? 0;
+    if (part === undefined) meter.removeAttribute("value");
+    else meter.value = part;
   });
   return root;
 }
@@ -134,24 +135,30 @@ export class Frame {
 
   /**
    * Call a method of the Python view. If it raises, the frame says so and the result is undefined.
+   * A call that is unfinished is sent again, and a function among the values is read each time.
    * @param {string} method @param {unknown[]} values @returns {Promise<any>}
    */
   ask(method, ...values) {
     const id = Math.random().toString(36);
     this.askedAt = performance.now();
-    const patience = setTimeout(() => {
-      this.alert.textContent = "Waiting for the kernel. If it has restarted, run this cell again.";
-    }, 8000);
+    let patience = 0;
+    const send = () => {
+      patience = setTimeout(() => {
+        this.alert.textContent = "Waiting for the kernel. If it has restarted, run this cell again.";
+      }, 8000);
+      this.send(id, method, values.map((value) => (typeof value === "function" ? value() : value)));
+    };
     this.root.ariaBusy = "true";
     return (this.lastAnswer = new Promise((resolve) => {
       this.waiting.set(id, (reply) => {
         clearTimeout(patience);
+        if (reply.isUnfinished) return send();
         this.waiting.delete(id);
         this.root.ariaBusy = String(this.waiting.size > 0);
         this.alert.textContent = reply.error ?? "";
         resolve(reply.result);
       });
-      this.send(id, method, values);
+      send();
     }));
   }
 

@@ -28,6 +28,10 @@ def _page(rows: Rows, number: int) -> list[Row]:
     return [rows[i] for i in range(number * PAGE, min((number + 1) * PAGE, len(rows)))]
 
 
+class Unfinished(Exception):
+    """A request has changed nothing yet, and the browser is to repeat it. It names the work."""
+
+
 class View(Transient, anywidget.AnyWidget):
     requests: ClassVar[tuple[str, ...]] = ("_read_page", "_read_text")
     """The methods that the browser may call."""
@@ -66,6 +70,8 @@ class View(Transient, anywidget.AnyWidget):
         try:
             with self.hold_sync(), progress.reporting_to(self._report_progress):
                 reply = {"result": getattr(self, message["method"])(*message["arguments"])}
+        except Unfinished as work:
+            reply = {"result": None, "work": str(work), "isUnfinished": True}
         except Exception as error:  # there is no cell to raise it in, so the view shows it
             reply = {"error": f"{type(error).__name__}: {error}"}
         self.send({"id": message["id"], **reply})

@@ -18,14 +18,15 @@ from irkit.present.graph.calls import function_of, functions_in
 from irkit.present.graph.diagram import Subject, op_of
 from irkit.present.graph.drawing import Kind
 from irkit.present.graph.links import CallLinks, ValueLinks
-from irkit.present.graph.nesting import LazyNames, headline
+from irkit.present.graph.nesting import headline
 from irkit.present.graph.search import searched_lines
 from irkit.present.graph.selection import Outlook, Sizes
 from irkit.present.graph.slices import Direction, Slice, call_slice, value_slice
+from irkit.present.numbering import LazyNames
 from irkit.support.errands import Errand
 from irkit.support.wording import count, shorten
 from irkit.text.write.printer import PrintOptions
-from irkit_widgets.base.ahead import MANY_OPS, WorkingAhead, cells_run
+from irkit_widgets.base.ahead import MANY_OPS, WorkingAhead, await_work, cells_run
 from irkit_widgets.base.assets import assets
 from irkit_widgets.graph.picture import picture, summary
 from irkit_widgets.graph.saving import file_name, whole_slice
@@ -120,6 +121,10 @@ class GraphView(WorkingAhead):
     def _ops(self) -> dict[int, ir.Op]:
         return {op.id: op for op in self._root.walk()}
 
+    @property
+    def _is_large(self) -> bool:
+        return self._drawing.graph.hidden >= MANY_OPS
+
     def _ahead(self) -> Iterator[object]:
         yield from self._text.turns()
         yield from self._forms.preparing(PrintOptions())
@@ -146,7 +151,7 @@ class GraphView(WorkingAhead):
             "matches": place + count(len(matches), "result") if self.query else "",
             "focus": "" if self._only is None else self._spell(self.focus),
             "direction": self.direction if self._only is not None else "",
-            "isLarge": self._drawing.graph.hidden >= MANY_OPS,
+            "isLarge": self._is_large,
             "serial": self._marks.get("serial", 0) + 1,
         }
 
@@ -264,6 +269,10 @@ class GraphView(WorkingAhead):
         return [self._beside] if self._beside else []
 
     def _set(self, trait: str, value: str | bool) -> None:
+        if trait == "listing" and value and self._is_large:
+            await_work("Printing", self._forms.preparing(PrintOptions()))
+        if trait == "query" and value and self.kind != "calls" and self._is_large:
+            await_work("Searching", self._text.turns())
         if trait in ("kind", "query", "listing"):
             setattr(self, trait, value)
 

@@ -6,8 +6,9 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit.ir.bulk import building
-from irkit.present.braces import foldable
-from irkit.present.references import Printed, References, Written
+from irkit.present.braces import finding_folds, foldable
+from irkit.present.references import Printed, References
+from irkit.present.written import Written
 from irkit.support.errands import Errand
 from irkit.support.wording import count
 from irkit.text.write.printer import PrintOptions
@@ -31,7 +32,8 @@ class Form(NamedTuple):
     def printing(cls, root: ir.Op, options: PrintOptions) -> Work[Form]:
         references = yield from Printed.printing(root, options)
         yield
-        return cls(SourceRows(references.lines), references, foldable(references.lines))
+        ends = yield from finding_folds(references.lines)
+        return cls(SourceRows(references.lines), references, ends)
 
     @classmethod
     def written(
@@ -41,6 +43,10 @@ class Form(NamedTuple):
         rows = SourceRows.annotated(source, diagnostics)
         references = None if root is None else Written(root, source, rows.lines)
         return cls(rows, references, foldable(rows.lines))
+
+    def unverified(self) -> list[ir.Op]:
+        ops = self.references.walked if self.references else []
+        return [op for op in ops if not op.is_registered]
 
     def mark_unverified(self, ops: Sequence[ir.Op]) -> None:
         if self.references:
@@ -65,6 +71,9 @@ class Forms:
             form = errand.result() if (errand := self._errand(options)) else self._written
         assert form is not None
         return form
+
+    def is_ready(self, options: PrintOptions) -> bool:
+        return (errand := self._errand(options)) is None or errand.is_done
 
     def preparing(self, *options: PrintOptions) -> Iterator[None]:
         for errand in filter(None, map(self._errand, options)):

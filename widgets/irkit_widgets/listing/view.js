@@ -50,7 +50,7 @@ export function mount(context) {
     // The button runs ahead of the kernel, so that a second click undoes the first.
     const made = button(text, hint, () => {
       made.ariaPressed = String(made.ariaPressed !== "true");
-      frame.ask("_set", trait, made.ariaPressed === "true", pane.topRow());
+      frame.ask("_set", trait, () => made.ariaPressed === "true", () => pane.topRow());
     });
     frame.watch(trait, (isOn) => (made.ariaPressed = String(isOn)));
     return made;

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 import traitlets
@@ -14,13 +15,14 @@ from irkit.present.source_map import SourceMap
 from irkit.support.wording import count, shorten
 from irkit.text.write.printer import PrintOptions
 from irkit_widgets.base import static
-from irkit_widgets.base.ahead import MANY_OPS, WorkingAhead
+from irkit_widgets.base.ahead import MANY_OPS, WorkingAhead, await_work
 from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import Row, Span
 from irkit_widgets.listing import hover
 from irkit_widgets.listing.folded_rows import FoldedRows, matching_lines
+from irkit_widgets.listing.preview import previewing
 from irkit_widgets.listing.source_link import SourceLink
-from irkit_widgets.listing.text import Form, Forms, caveat, errors_in, unverified_in, verdict
+from irkit_widgets.listing.text import Form, Forms, caveat, errors_in, verdict
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -59,8 +61,9 @@ class ListingView(WorkingAhead):
         self._cursor: int | None = None
         self._placed: int | None = None
         """The value of `selected` that the cursor already reflects."""
-        with deep_recursion():
-            self._unverified = unverified_in(root)
+        is_printed = self._forms.is_ready(PrintOptions())
+        with deep_recursion(), previewing(root) if root and not is_printed else nullcontext():
+            self._unverified = self._forms[PrintOptions()].unverified()
             self._link = SourceLink(SourceMap(root.walk(), sources)) if root and sources else None
             self._lay_out()
         self._show(next(iter(self._lines.error_lines), 0))
@@ -96,6 +99,10 @@ class ListingView(WorkingAhead):
             PrintOptions(not generic, locations), PrintOptions(generic, not locations)
         )
 
+    @property
+    def _is_large(self) -> bool:
+        return len(self._lines) >= MANY_OPS
+
     def _refold(self) -> None:
         self._rows = FoldedRows(self._lines, self._ends, self._closed, self.query)
 
@@ -124,7 +131,7 @@ class ListingView(WorkingAhead):
             "matches": f"{at_match}{count(len(matches), 'line')}" if self.query else "",
             "errors": len(self._lines.error_lines),
             "hasOps": self._root is not None,
-            "isLarge": len(self._lines) >= MANY_OPS,
+            "isLarge": self._is_large,
             "folds": "closed" if self._closed else "open" if self._ends else "",
             "source": self._source_pane(),
             "serial": self._shown.get("serial", 0) + 1,
@@ -196,6 +203,9 @@ class ListingView(WorkingAhead):
 
     def _set(self, trait: str, value: str | bool, row: int) -> None:
         """`row` is at the top of the pane, and stays in sight."""
+        if trait in ("generic", "locations") and self._is_large:
+            form = {"generic": self.generic, "locations": self.locations, trait: bool(value)}
+            await_work("Printing", self._forms.preparing(PrintOptions(*form.values())))
         if trait in ("generic", "locations", "query"):
             if trait != "query" or self._cursor is None:
                 self._focus = self._lines.row_of(self._rows.line_at(row))
