@@ -59,6 +59,8 @@ def listing(reader, module):
         reader.do("Generic form, or locations", "_set", trait, value, len(view._rows) // 2)
     _open_listing(reader, module)
     _await(reader, "Generic form, with no pause before", "_set", "generic", True, 0)
+    reader.view.generic = False
+    _await(reader, "Locations, with no pause before", "_set", "locations", True, 0)
 
 
 def watch(reader, watched):

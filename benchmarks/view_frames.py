@@ -61,7 +61,6 @@ VIEWS = {
         "first paint": ("#empty", [RUN_CELL]),
         "round trip": ("#empty", ["$('#empty').click()"] * 9),
     },
-    ("Listing", "(module)"): {"first lines": (".jp-OutputArea-output pre", [RUN_CELL])},
     ("Listing", "module"): {
         "first paint": (".ir-row", [RUN_CELL]),
         "scroll": (".ir-row", [*map(SCROLL, PLACES)]),
@@ -69,6 +68,7 @@ VIEWS = {
         "search": (".ir-matches", [*map(SEARCH, WORDS[:3])]),
         "generic form": (".ir-row", [PRESS("Generic")] * 4),
     },
+    ("Listing", "(module)"): {"first lines": (".jp-OutputArea-output pre", [RUN_CELL])},
     ("Stepper", "trace"): {
         "first paint": (".ir-diff .ir-row", [RUN_CELL]),
         "next rewrite": (".ir-detail", ["$('.ir-next').click()"] * 9),
