@@ -175,6 +175,20 @@ def check_fields(op: ir.Op) -> None:
             check(op)
 
 
+def is_valid_anywhere(op: Any) -> bool:
+    """Whether it passes its checks, and they read nothing but its signature."""
+    declaration = op.declaration
+    if not op.is_registered or op._regions or declaration.symbol_hooks:
+        return False
+    try:
+        if not all(map(_is_signature_only, declaration.hooks("verify"))):
+            return False
+        op._check(False)
+    except Exception:  # the verifier will report it
+        return False
+    return True
+
+
 def check_stored(op: ir.Op) -> None:
     """Only the attributes, among them the one that divides the operands."""
     if accessors.is_segmented(op.declaration.operands):

@@ -24,16 +24,21 @@ def verify(root: ir.Op) -> None:
 
 
 def find_faults(
-    root: ir.Op, unread: Collection[ir.Op] = (), doubted: Collection[ir.Op] = ()
+    root: ir.Op,
+    unread: Collection[ir.Op] = (),
+    doubted: Collection[ir.Op] = (),
+    sound: Collection[ir.Op] | None = None,
 ) -> list[ir.Diagnostic]:
     """`unread` are stand-ins for ops that did not parse; faults that involve them are left out.
 
     The ops that use them, and the `doubted` ones, answer only for their own signatures.
+    To give the ops that are known to be `sound` also says that there are no branches, and that each
+    value is defined before its uses and around them.
     """
     token = run_memo.set({})
     try:
         with deep_recursion():
-            return _Verifier(root, set(unread), doubted).run()
+            return _Verifier(root, set(unread), doubted, sound).run()
     finally:
         run_memo.reset(token)
         forget_provisional()
@@ -42,8 +47,10 @@ def find_faults(
 class _Scope:
     """An isolated op. MLIR reports the first fault in each, and faults of uses last."""
 
-    def __init__(self, op: ir.Op) -> None:
+    def __init__(self, op: ir.Op, sound: Collection[ir.Op] | None) -> None:
         self.op = op
+        self.sound = sound
+        """If given, every use in it is right, and these ops need no look."""
         self.has_fault = False
         self.isolated: list[ir.Op] = []
         self.crossing_uses: list[ir.Diagnostic] = []
@@ -53,7 +60,13 @@ class _Scope:
 
 
 class _Verifier:
-    def __init__(self, root: ir.Op, unread: set[ir.Op], doubted: Collection[ir.Op]) -> None:
+    def __init__(
+        self,
+        root: ir.Op,
+        unread: set[ir.Op],
+        doubted: Collection[ir.Op],
+        sound: Collection[ir.Op] | None,
+    ) -> None:
         self.root = root
         self.unread = unread
         self.doubted = doubted
@@ -62,7 +75,7 @@ class _Verifier:
         self.crash: Exception | None = None
         self.symbol_users: list[ir.Op] = []
         self.dominance = Dominance()
-        self.scope = _Scope(root)
+        self.scope = _Scope(root, sound)
 
     def run(self) -> list[ir.Diagnostic]:
         self._op(self.root)
@@ -131,14 +144,44 @@ class _Verifier:
         """Like MLIR, verify these after everything around them."""
         outer = self.scope
         waiting, outer.isolated = outer.isolated, []
+        may_cross = outer.sound is None or _may_see_values(outer.op, waiting)
         for op in waiting:
-            self.scope = _Scope(op)
+            self.scope = _Scope(op, None if may_cross else outer.sound)
             self._whole(op)
             self._report_bad_uses()
         self.scope = outer
 
     def _regions(self, owner: ir.Op) -> None:
-        scope, is_sound = self.scope, True
+        scope = self.scope
+        ends_well = self._blocks(owner) if scope.sound is None else self._rest(owner, scope.sound)
+        if scope.isolated and owner is scope.op:
+            self._isolated_ops()
+        if ends_well and owner not in self.invalid:
+            self._run(owner, owner.declaration.region_hooks)
+
+    def _rest(self, owner: ir.Op, sound: Collection[ir.Op]) -> bool:
+        """As `_blocks`, with only what is not yet known."""
+        ends_well = True
+        for region in owner._regions:
+            if (block := region._first) is None:
+                continue
+            op = block._first
+            while op is not None:
+                if op in sound:
+                    pass
+                elif op.is_isolated and op._regions:
+                    self.scope.isolated.append(op)
+                else:
+                    self._whole(op)
+                op = op._next
+            last = block._last
+            if last is None or last._successors or not last.is_terminator or self.invalid:
+                ends_well &= self._terminator(owner, block)
+        return ends_well
+
+    def _blocks(self, owner: ir.Op) -> bool:
+        """Whether each ends as it should."""
+        scope, ends_well = self.scope, True
         visible = scope.visible
         for region in owner._regions:
             block = entry = region._first
@@ -164,17 +207,14 @@ class _Verifier:
                     op = following
                 last = block._last
                 if last is None or last._successors or not last.is_terminator or self.invalid:
-                    is_sound &= self._terminator(owner, block)
+                    ends_well &= self._terminator(owner, block)
                 if block is not entry:
                     dominators.append(block)
                 block = block._next
             if entry is not None and (owner is not scope.op or region is not owner._regions[-1]):
                 for done in entry, *dominators:
                     _forget(visible, done)
-        if scope.isolated and owner is scope.op:
-            self._isolated_ops()
-        if is_sound and owner not in self.invalid:
-            self._run(owner, owner.declaration.region_hooks)
+        return ends_well
 
     def _branches(self, block: ir.Block) -> None:
         op: Any = block._first
@@ -269,6 +309,15 @@ def _leans_on_unknown_op(op: ir.Op) -> bool:
         others.append(parent)
     unknown = [other for other in others if other is not None and not other.is_registered]
     return any(registry.dialect_of(other.name) == dialect for other in unknown)
+
+
+def _may_see_values(outer: ir.Op, inner: Collection[ir.Op]) -> bool:
+    """Whether any value that `outer` defines may be in scope at one of the ops in it."""
+    return any(
+        block.parent is not outer or block._arguments or any(op._results for op in block)
+        for block in {op._parent for op in inner}
+        if block is not None
+    )
 
 
 def _forget(visible: set[ir.Value], block: ir.Block) -> None:

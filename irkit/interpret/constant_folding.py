@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from itertools import repeat
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from irkit import ir
@@ -20,18 +19,21 @@ if TYPE_CHECKING:
 
     from irkit.rewrite.patterns import Folded
 
-_POISON, _MNEMONIC = "ub.poison", attrgetter("mnemonic")
+_POISON = "ub.poison"
 
 
 def fold_constants(op: ir.Op) -> Folded:
     """op(c1, c2, ...) -> c"""
+    is_open, poison = False, []
+    for operand in op._operands:
+        if (constant := constant_of(operand)) is None:
+            is_open = True
+        elif constant.mnemonic == _POISON:
+            poison.append(constant)
+    if (is_open and not poison) or not op._operands or not (function := scalars.find(op.name)):
+        return None
     constants = list(map(constant_of, op._operands))
-    known = list(filter(None, constants))
-    if len(known) < len(constants) and _POISON not in map(_MNEMONIC, known):
-        return None
-    if not known or (function := scalars.find(op.name)) is None:
-        return None
-    if poison := [c for c in known if c.mnemonic == _POISON]:
+    if poison:
         views = zip(constants, operand_views(function, len(constants)), strict=True)
         spreads = any(constant in poison and not view.takes_poison for constant, view in views)
         return poison[:1] * len(op.results) if spreads else None

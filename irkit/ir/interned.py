@@ -37,11 +37,11 @@ def _is_small(values: Collection[Any]) -> bool:
         if type(value) is int:
             if value.bit_length() > 1000:
                 return False
-        elif type(value) is tuple:
-            if len(value) > 64 or not _is_small(value):
-                return False
         elif isinstance(value, Interned):
             if value.is_weak:
+                return False
+        elif type(value) is tuple:
+            if len(value) > 64 or not _is_small(value):
                 return False
         elif isinstance(value, (str, bytes)) and len(value) > 200:
             return False
@@ -58,7 +58,8 @@ class Interned:
     """Whether it is freed with its last user. All are, but for a class's first few small values."""
     _most_kept: ClassVar[int] = 8192
     _instances: ClassVar[dict[tuple[Any, ...], Any]]
-    _weak_instances: ClassVar[WeakValueDictionary[tuple[Any, ...], Any]]
+    _weak_instances: ClassVar[WeakValueDictionary[tuple[Any, ...], Any] | None]
+    """None until there is one, since a search of it costs as much as making a value."""
 
     def __init_subclass__(cls, weak: bool = False) -> None:
         """`weak` suits values that are mostly bulky or ever new."""
@@ -75,7 +76,7 @@ class Interned:
             }.items()
         )
         setattr(cls, "__match_args__", cls._fields)  # noqa: B010 - mypy forbids assigning it
-        cls.is_weak, cls._instances, cls._weak_instances = weak, {}, WeakValueDictionary()
+        cls.is_weak, cls._instances, cls._weak_instances = weak, {}, None
 
     if not TYPE_CHECKING:
 
@@ -84,7 +85,8 @@ class Interned:
                 try:
                     if (self := cls._instances.get(values)) is not None:
                         return self
-                    if (self := cls._weak_instances.get(values)) is not None:
+                    weak = cls._weak_instances
+                    if weak is not None and (self := weak.get(values)) is not None:
                         return self
                 except TypeError:  # lists stand for tuples
                     values = tuple(map(_frozen, values))
@@ -103,29 +105,34 @@ class Interned:
             if type(values[at]) is not int:
                 values = (*values[:at], coerce(values[at]), *values[at + 1 :])
         values = cls.normalize(*values)
-        self: Self | None = None
-        if named or values != given:  # `__new__` has looked for what was given
-            self = cls._instances.get(values)
-            if self is None:
-                self = cls._weak_instances.get(values)
+        if not named and values == given:  # which `__new__` has looked for
+            return cls._make(values)
+        self: Self | None = cls._instances.get(values)
         if self is None:
             self = cls._make(values)
-        if values != given and not named:
+        if not named:
             is_kept = not self.is_weak and len(cls._instances) < cls._most_kept and _is_small(given)
-            (cls._instances if is_kept else cls._weak_instances)[given] = self
+            (cls._instances if is_kept else cls._weak_table())[given] = self
         return self
+
+    @classmethod
+    def _weak_table(cls) -> WeakValueDictionary[tuple[Any, ...], Any]:
+        with _lock:
+            if cls._weak_instances is None:
+                cls._weak_instances = WeakValueDictionary()
+            return cls._weak_instances
 
     @classmethod
     def _make(cls, values: tuple[Any, ...]) -> Self:
         self = object.__new__(cls)
-        vars(self).update(zip(cls._fields, values))  # noqa: B905 - strict= triples the cost
+        self.__dict__.update(zip(cls._fields, values))  # noqa: B905 - strict= triples the cost
         self.verify()
         with _lock:  # another thread may have been first
             if (first := cls._instances.get(values)) is not None:
-                return cast("Self", first)
+                return first  # type: ignore[no-any-return]
             if cls.is_weak or len(cls._instances) >= cls._most_kept or not _is_small(values):
                 vars(self)["is_weak"] = True
-                return cast("Self", cls._weak_instances.setdefault(values, self))
+                return cast("Self", cls._weak_table().setdefault(values, self))
             cls._instances[values] = self
         return self
 
@@ -169,8 +176,8 @@ def _take_over(cls: type[Attribute]) -> None:
         cls,
     )
     if old is not None and old._fields == cls._fields:
-        cls._instances, cls._weak_instances = old._instances, old._weak_instances
-        for instance in [*old._instances.values(), *old._weak_instances.values()]:
+        cls._instances, cls._weak_instances = old._instances, old._weak_table()
+        for instance in [*old._instances.values(), *old._weak_table().values()]:
             object.__setattr__(instance, "__class__", cls)
             vars(instance).pop("asm", None)
 

@@ -49,6 +49,8 @@ class _Driver:
         self.changes = changes
         self.erased: set[int] = set()
         """Ids, here and below, so that an op can be freed as soon as it is converted."""
+        self.gone: list[ir.Op] = []
+        """The ops without regions that were erased since the changes were last forgotten."""
         self.positions: dict[int, int] = {}
         self.newest = journal.next_id()
         """Ops with a higher id were made by the current step."""
@@ -76,10 +78,9 @@ class _Driver:
 
     def forget_changes(self) -> None:
         """What is freed at once costs the collector nothing. An op and its results are a cycle."""
-        if self.rewriter.frees_erased_ops:
-            for kind, subject, _, _ in journal.read(self.changes):
-                if kind == ERASE and type(subject) is not ir.Block:
-                    subject._results = ()
+        for op in self.gone if self.rewriter.frees_erased_ops else ():
+            op._results = ()
+        self.gone.clear()
         del self.changes[journal.WIDTH :]
 
     def fold(self, op: ir.Op) -> Fold | None:
@@ -172,6 +173,7 @@ class _Driver:
                     erased.update([op.id for op in ops_in(subject)])
                 else:
                     erased.add(subject.id)
+                    self.gone.append(subject)
         for op in dict.fromkeys(made) if made else ():
             if not (op.id in erased or op in casts or is_legal(op)):
                 self.legalize(op, self.fold(op), history)

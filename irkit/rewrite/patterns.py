@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar, overload
 
 from irkit import ir
 from irkit.ir import registry
-from irkit.ir.op_class import identity
+from irkit.ir.op_class import OpClass, identity
 from irkit.ir.tables import Table
 from irkit.rewrite.steps import Label
 from irkit.support.hints import alternatives
@@ -56,7 +56,14 @@ class Pattern(Label):
     ) -> None:
         super().__init__(function, name)
         self.roots = tuple(roots)
+        is_settled = all(type(root) is OpClass for root in roots)
+        self._identities = tuple(map(identity, roots)) if is_settled else None
         self.benefit = benefit
+
+    @property
+    def root_identities(self) -> Iterable[object]:
+        """Those of a user's classes are not kept, since a cell gets its name after it has run."""
+        return self._identities or map(identity, self.roots)
 
 
 class PatternSet:
@@ -118,12 +125,9 @@ class PatternSet:
             return self._index[cls]
         if self._part:
             registry.load_part(registry.dialect_of(cls.name), self._part)
-        # Not kept with the patterns, since a cell gets its name only after it has run.
         identities = set(map(identity, cls.__mro__ if cls.is_registered else [ir.Op]))
         found = [pattern for included in self._included for pattern in included.matching(cls)]
-        found += [
-            p for p in self._own.values() if not identities.isdisjoint(map(identity, p.roots))
-        ]
+        found += [p for p in self._own.values() if not identities.isdisjoint(p.root_identities)]
         if self._indexed_at != Table.version:
             self._index, self._indexed_at = {}, Table.version
         self._index[cls] = tuple(sorted(dict.fromkeys(found), key=lambda p: -p.benefit))

@@ -9,7 +9,7 @@ from irkit import ir
 from irkit.ir.attributes import is_bit
 from irkit.ir.elements import NUMBER_TYPES, Resource, unpack
 from irkit.text.read.numbers import DIGITS, float_bits, integer_value
-from irkit.text.read.scanner import SPACE, token
+from irkit.text.read.scanner import SPACE, Token, token
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -22,6 +22,7 @@ MAX_CONSTANT_BYTES = 1 << 30
 _SCALAR = token(rf"(?:(-?){SPACE}({DIGITS})|(true|false))")
 _ONE = rf"(?:-?(?:{DIGITS})|true|false)"
 _PLAIN_ROW = token(rf"\[({_ONE}(?:, ?{_ONE})*+)\]")
+_SHORT_DECIMALS = Token(r"(?:(?:0|-?[1-9][0-9]{0,17}+),?+)++\Z")
 
 
 class _Literal:
@@ -119,6 +120,15 @@ def _are_decimal_fractions(items: Sequence[str]) -> bool:
     return '"' not in written and written.count(".") == len(items)
 
 
+def _small_integers(items: Sequence[str], type: Any) -> tuple[int, ...] | None:
+    """If all are decimal, and the type holds them as they are written."""
+    if not (items and _SHORT_DECIMALS.match(",".join(items), 0)):
+        return None
+    numbers = tuple(map(int, items))
+    low, high = min(numbers), max(numbers)
+    return numbers if type.wrap(low) == low and type.wrap(high) == high else None
+
+
 def _convert(parser: Parser, items: Sequence[str], type: ir.Type, at: int) -> tuple[Any, ...]:
     def convert(item: str) -> int:
         negative, digits = item[0] == "-", item.lstrip("-")
@@ -145,6 +155,8 @@ def _convert(parser: Parser, items: Sequence[str], type: ir.Type, at: int) -> tu
         raise parser.error(f"the constant takes more than {MAX_CONSTANT_BYTES:,} bytes", at)
     if isinstance(type, ir.FloatType) and _are_decimal_fractions(items):
         return type.format.encode_all(list(map(float, items)))
+    if not isinstance(type, ir.FloatType) and (numbers := _small_integers(items, type)):
+        return numbers
     values = {item: convert(item) for item in dict.fromkeys(items)}
     return tuple(map(values.__getitem__, items))
 

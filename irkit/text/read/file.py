@@ -6,6 +6,7 @@ import warnings
 from typing import TYPE_CHECKING
 
 from irkit import ir
+from irkit.define.signatures import forget_provisional
 from irkit.define.verifier import find_faults
 from irkit.ir import journal, links, registry
 from irkit.ir.bulk import building
@@ -147,7 +148,13 @@ def read_module(
         errors = reader.errors + undefined
         unread = [*reader.recovery.unread, reader.scopes.stand_in] if errors else []
         doubted = reader.recovery.in_doubt() if errors else ()
-        faults = find_faults(module, unread, doubted) if module is not None and verify else []
+        # A user's own `parse` may do anything to the ops and values that it has read.
+        is_plain = by_shapes and reader.scopes.is_in_order and not registry.ops.by_users()
+        sound = reader.sound if is_plain and not errors else None
+        faults = (
+            find_faults(module, unread, doubted, sound) if verify and module is not None else []
+        )
+        forget_provisional()
     if warnings is not None:
         slips = [slip for like in reader.warnings.values() for slip in like.values()]
         warnings += sorted(slips, key=lambda slip: slip.line or 0)

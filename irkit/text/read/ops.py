@@ -76,6 +76,8 @@ class OpReader(Parser):
         op around it fails would take exponential time."""
         self.misfits: dict[int, ir.Error] = {}
         """Where and why ops failed, so that one inside another that fails is not tried again."""
+        self.sound: set[ir.Op] = set()
+        """The ops that are known to be valid."""
 
     @cached_property
     def recovery(self) -> Recovery:
@@ -112,6 +114,8 @@ class OpReader(Parser):
             self.custom_op, self.op_offset = custom_op, op_offset
             undefined = scopes.leave(mark)
         self.skip_to(self.pos + 1)
+        if block._prev or block._users:
+            scopes.is_in_order = False
         if undefined:
             if errors == len(self.errors):
                 raise ir.Error(*undefined)

@@ -103,7 +103,10 @@ class Scanner:
             return False
         end = start + len(literal)
         if (following := text[end : end + 1]) in _SPACE_STARTS:
-            end = _skip(text, end).end()  # type: ignore[union-attr]
+            if following == " " and text[end + 1 : end + 2] not in _SPACE_STARTS:
+                end += 1
+            else:
+                end = _skip(text, end).end()  # type: ignore[union-attr]
         elif following in _WORD_CHARACTERS and literal[0] in _WORD_CHARACTERS:
             return False
         self.pos = end

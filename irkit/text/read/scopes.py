@@ -40,6 +40,8 @@ class Scopes:
         self.stand_in = unknown_op_class("").create()
         """The owner of values that are used but not yet defined."""
         self.blocks: list[_Blocks | None] = [None]
+        self.is_in_order = True
+        """Until a region has branches or several blocks, or a use comes before its definition."""
         self._typed_by_use: list[ir.Value] = []
 
     def _agree(self, value: ir.Value, type: ir.Type) -> bool:
@@ -81,6 +83,7 @@ class Scopes:
             raise self.scanner.error("reference to invalid result number", at)
         else:
             if name not in self.undefined:
+                self.is_in_order = False
                 nearby = (
                     None if len(self.undefined) > 16 else list(islice(reversed(self.values), 200))
                 )

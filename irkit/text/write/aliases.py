@@ -23,6 +23,8 @@ _ANY_MARKER = re.compile(f"{QUIET}?{MARKER.pattern}({UNTYPED})?")
 
 
 def _mentioned_in(text: str) -> list[ir.Attribute]:
+    if "\x01" not in text:
+        return []
     return [marked[key] for key in dict.fromkeys(_MENTION.findall(text))]
 
 
@@ -43,6 +45,7 @@ class LateSpelling:
         self._needed_early: set[ir.Attribute] = set()
         self._distinct: dict[ir.Attribute, int] = {}
         self._resources: dict[Resource, str] = {}
+        self._spellings: dict[ir.Attribute, str] = {}
         self._filled: dict[str, str] = {}
 
     def meet(self, mentions: Iterable[str | ir.Location]) -> None:
@@ -69,11 +72,12 @@ class LateSpelling:
             self._depths[attribute] = 0
             if isinstance(attribute, ir.Location):
                 children = _mentioned_in(attribute.spell(lambda child: child.asm))
+            elif isinstance(attribute, ir.ElementsAttr):
+                children = _mentioned_in(attribute.type.asm)
             else:
-                is_bulky = isinstance(attribute, ir.ElementsAttr)
-                children = _mentioned_in(attribute.type.asm if is_bulky else attribute.spell())  # type: ignore[attr-defined]
+                children = _mentioned_in(self._spellings.setdefault(attribute, attribute.spell()))
             self._children[attribute] = children
-            deepest = max([self._visit(child) for child in children], default=0)
+            deepest = max(map(self._visit, children)) if children else 0
             self._depths[attribute] = deepest + 1 if deepest or attribute.alias() else 0
             if isinstance(attribute, ir.Type):  # a type alias cannot be used before its definition
                 self._mark_early(attribute)
@@ -94,7 +98,7 @@ class LateSpelling:
         )
 
     def fill(self, text: str) -> str:
-        return _ANY_MARKER.sub(self._spell, text)
+        return _ANY_MARKER.sub(self._spell, text) if "\x01" in text else text
 
     def _spell(self, marker: re.Match[str]) -> str:
         key, attribute = marker[1], marked[marker[1]]
@@ -122,7 +126,7 @@ class LateSpelling:
             if limit is not None and _stored_size(attribute) > max(limit, 1):
                 return self.fill(f"dense_resource<__elided__> : {attribute.type.asm}")
             return self.fill(attribute.spell(self.options.hex_elements_above))
-        return self.fill(attribute.spell())
+        return self.fill(self._spellings.get(attribute) or attribute.spell())
 
     def _resource_key(self, resource: Resource) -> str:
         """Blobs from different files may share a key, so later ones get a suffix."""

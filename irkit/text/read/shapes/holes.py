@@ -78,6 +78,13 @@ def varying_attribute(op: ir.Op, holes: Holes) -> str | None:
     return keys[0] if len(keys) == 1 and keys[0] in op.declaration.attribute_keys else None
 
 
+def look_alike(cls: type[ir.Op], first: ir.Attribute, second: ir.Attribute) -> bool:
+    """To the parser and the checks of an op that has this one attribute."""
+    fields = cls.declaration.attributes
+    summarize = fields[0].kind.fingerprint if len(fields) == 1 else None
+    return summarize is not None and summarize(first) == summarize(second)
+
+
 def vary(
     parser: Parser, cls: type[ir.Op], learned: ir.Attribute, holes: Holes, start: int
 ) -> ir.Attribute:
@@ -87,8 +94,7 @@ def vary(
     if not holes.literal:
         return type(learned)(holes.symbol)  # type: ignore[call-arg]
     parser.pos = parser.text.index(holes.literal, start)
-    kind = cls.declaration.attributes[0].kind
-    attribute = kind.parse(parser)
-    if not kind.fingerprint or kind.fingerprint(attribute) != kind.fingerprint(learned):
+    attribute = cls.declaration.attributes[0].kind.parse(parser)
+    if not look_alike(cls, learned, attribute):
         raise parser.error("the op may read this one otherwise")
     return attribute

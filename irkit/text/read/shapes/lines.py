@@ -10,7 +10,15 @@ from irkit.ir.op import Attributes
 from irkit.text.read.memory import Memory
 from irkit.text.read.ops import place_implied_terminators
 from irkit.text.read.shapes.ahead import AheadReader
-from irkit.text.read.shapes.holes import BLOCK, VALUE, Holes, find_holes, vary, varying_attribute
+from irkit.text.read.shapes.holes import (
+    BLOCK,
+    VALUE,
+    Holes,
+    find_holes,
+    look_alike,
+    vary,
+    varying_attribute,
+)
 from irkit.text.read.shapes.shape import (
     Shape,
     circumstances,
@@ -45,7 +53,7 @@ class LineReader(AheadReader):
                 dialect, self.allow_unregistered, self.tolerance
             )
         shapes, values, undefined = memory.lasting, self.scopes.values, self.scopes.undefined
-        misfits, spellings = self.misfits, self._spellings
+        misfits, spellings, vouch_for = self.misfits, self._spellings, self.sound.add
         while True:
             start = self.pos
             if (line := whole_line(text, start)) is None:
@@ -86,7 +94,9 @@ class LineReader(AheadReader):
             if name:
                 values[name] = result = op._results[0]
                 result.name = spellings.setdefault(name, name)
-            if regions:
+            if shape.is_sound:
+                vouch_for(op)
+            elif regions:
                 place_implied_terminators(op)
             elif shape.claimed:
                 self.claims.append(Claim(op, shape.claimed))
@@ -126,10 +136,11 @@ class LineReader(AheadReader):
         return shape
 
     def _fill(self, shape: Shape, holes: Holes, line: re.Match[str]) -> Shape:
-        attributes = shape.attributes
+        attributes, is_sound = shape.attributes, shape.is_sound
         if varying := shape.varying:
-            attributes = Attributes(attributes)
-            varied = vary(self, shape.cls, attributes[varying], holes, line.start())
+            attributes, learned = Attributes(attributes), attributes[varying]
+            varied = vary(self, shape.cls, learned, holes, line.start())
+            is_sound = is_sound and (bool(holes.literal) or look_alike(shape.cls, learned, varied))
             _set_item(attributes, varying, varied)
         location = holes.location and self._location(line.end(1) - holes.location, line.end())
         successors: tuple[ir.Block, ...] = ()
@@ -150,6 +161,7 @@ class LineReader(AheadReader):
             shape.claimed,
             successors,
             location or None,
+            is_sound,
         )
 
     def _learn(

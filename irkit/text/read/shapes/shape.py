@@ -11,6 +11,7 @@ import re
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from irkit import ir
+from irkit.define.checks import is_valid_anywhere
 from irkit.define.traits import ImplicitTerminator
 from irkit.define.versions import Tightened
 from irkit.ir.op import Attributes
@@ -69,6 +70,7 @@ class Shape:
         claimed: Sequence[ir.Type] = (),
         successors: tuple[ir.Block, ...] = (),
         location: Any = None,
+        is_sound: bool = False,
     ) -> None:
         self.cls, self.operands, self.result_types = cls, operands, result_types
         self.attributes, self.body = attributes, body
@@ -82,6 +84,8 @@ class Shape:
         """The types that the text of an unknown op gives."""
         self.successors, self.location = successors, location
         """Those of one line, once its holes are filled."""
+        self.is_sound = is_sound
+        """Whether an op of this shape is valid wherever it stands."""
 
 
 class RegionRead(NamedTuple):
@@ -188,4 +192,5 @@ def learn(
         successors,
         varying_attribute(op, holes),
         reader.claims[-1].types if reader.claims and reader.claims[-1].about is op else (),
+        is_sound=is_valid_anywhere(op),
     )
