@@ -23,22 +23,27 @@ def verify(root: ir.Op) -> None:
         raise ir.Error(*faults)
 
 
-def find_faults(
-    root: ir.Op,
-    unread: Collection[ir.Op] = (),
-    doubted: Collection[ir.Op] = (),
-    sound: Collection[ir.Op] | None = None,
-) -> list[ir.Diagnostic]:
-    """`unread` are stand-ins for ops that did not parse; faults that involve them are left out.
+def find_faults(root: ir.Op) -> list[ir.Diagnostic]:
+    with deep_recursion():
+        return faults_as_read(root, (), (), None)
 
-    The ops that use them, and the `doubted` ones, answer only for their own signatures.
-    To give the ops that are known to be `sound` also says that there are no branches, and that each
-    value is defined before its uses and around them.
+
+def faults_as_read(
+    root: ir.Op,
+    unread: Collection[ir.Op],
+    doubted: Collection[ir.Op],
+    sound: Collection[ir.Op] | None,
+) -> list[ir.Diagnostic]:
+    """`find_faults` with what the parser knows. The caller allows `deep_recursion`.
+
+    `unread` are stand-ins for ops that did not parse; faults that involve them are left out. The
+    ops that use them, and the `doubted` ones, answer only for their own signatures. To give the
+    ops that are known to be `sound` also says that there are no branches, and that each value is
+    defined before its uses and around them.
     """
     token = run_memo.set({})
     try:
-        with deep_recursion():
-            return _Verifier(root, set(unread), doubted, sound).run()
+        return _Verifier(root, set(unread), doubted, sound).run()
     finally:
         run_memo.reset(token)
         forget_provisional()

@@ -1,4 +1,4 @@
-"""The printer's names, given out a region at a time: in turns, or only as far as they are used."""
+"""The printer's names, given out only as far as they are used."""
 
 from __future__ import annotations
 
@@ -9,30 +9,6 @@ from irkit.text.write import naming
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
-
-class _Stepwise(naming._Numbering):
-    def regions(self, root: ir.Op) -> Iterator[None]:
-        self.results(root)
-        # Generic names run on from one region to the next, so they must come in MLIR's order.
-        order, taken = 1 if self.generic else -1, self.taken
-        pending = [(x, self.values, 0, self.conflicts, len(taken)) for x in root.regions[::order]]
-        while pending:
-            region, values, arguments, conflicts, in_scope = pending.pop()
-            if not self.generic:
-                self.values, self.arguments, self.conflicts = values, arguments, conflicts
-                while len(taken) > in_scope:
-                    taken.popitem()
-            for inner in self.region(region)[::order]:
-                pending.append((inner, self.values, self.arguments, self.conflicts, len(taken)))
-            yield
-
-
-def numbering(root: ir.Op, names: naming.Names, generic: bool = False) -> Iterator[None]:
-    """Fills `names` with those of `naming.number`, and pauses after each region."""
-    numberer = _Stepwise(generic)
-    numberer.names = names
-    return numberer.regions(root)
 
 
 class LazyNames(naming.Names):
@@ -52,7 +28,7 @@ class LazyNames(naming.Names):
         op = owner.parent if isinstance(owner, ir.Block) else owner
         if self._is_divisible and op:
             unit = next((x for x in (op, *op.ancestors()) if x.parent is unit), unit)
-        work = self._under_way.pop(unit, None) or numbering(unit, self)
+        work = self._under_way.pop(unit, None) or naming.numbering(unit, self)
         for _ in work:
             if key in self:
                 break

@@ -11,7 +11,6 @@ from irkit.debug.diffing.piecemeal import laying_out
 from irkit.debug.diffing.printed import DEFINITION
 from irkit.ir.strings import quote
 from irkit.ir.symbols import SymbolTables, symbol_name
-from irkit.present.numbering import numbering
 from irkit.text.read.scanner import STRING
 from irkit.text.write import naming
 
@@ -182,7 +181,7 @@ class Printed(References):
     @classmethod
     def printing(cls, root: ir.Op, options: PrintOptions) -> Work[Printed]:
         names = naming.Names()
-        yield from numbering(naming.scope_of(root), names, options.generic)
+        yield from naming.numbering(naming.scope_of(root), names, options.generic)
         listing = yield from laying_out(root, options, names)
         yield
         return cls(root, names, listing)

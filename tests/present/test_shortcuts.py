@@ -10,7 +10,7 @@ import irkit
 from fuzzing import samples
 from irkit import ir
 from irkit.ir.source import LINE_END
-from irkit.present.numbering import LazyNames, numbering
+from irkit.present.numbering import LazyNames
 from irkit.present.written import Written
 from irkit.text.write import naming
 from irkit_widgets.listing import preview
@@ -36,13 +36,6 @@ def nested_texts():
 
 
 texts = st.just(DEFAULT_COMES_LAST) | st.deferred(lambda: st.sampled_from(nested_texts()))
-
-
-@given(texts, st.booleans())
-def test_numbering_in_turns(text, generic):
-    module, names = irkit.parse(text), naming.Names()
-    list(numbering(module, names, generic))
-    assert names == naming.number(module, generic)
 
 
 @given(texts, st.randoms(use_true_random=True))

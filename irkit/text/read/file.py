@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.define.signatures import forget_provisional
-from irkit.define.verifier import find_faults
+from irkit.define.verifier import faults_as_read
 from irkit.ir import journal, links, registry
 from irkit.ir.bulk import building
 from irkit.text.read.aliases import AliasReader
@@ -151,9 +151,7 @@ def read_module(
         # A user's own `parse` may do anything to the ops and values that it has read.
         is_plain = by_shapes and reader.scopes.is_in_order and not registry.ops.by_users()
         sound = reader.sound if is_plain and not errors else None
-        faults = (
-            find_faults(module, unread, doubted, sound) if verify and module is not None else []
-        )
+        faults = faults_as_read(module, unread, doubted, sound) if verify and module else []
         forget_provisional()
     if warnings is not None:
         slips = [slip for like in reader.warnings.values() for slip in like.values()]

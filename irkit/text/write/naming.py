@@ -11,7 +11,7 @@ from irkit.ir.strings import to_bytes
 from irkit.text.syntax.templates import template_of
 
 if TYPE_CHECKING:
-    from collections.abc import Container, Sequence
+    from collections.abc import Container, Iterator, Sequence
 
 _UNFIT = re.compile(r"[^\w$.-]", re.ASCII)
 _WRITTEN = re.compile(r"%(?!arg[0-9]+$)([^0-9#][^#]*)")
@@ -68,28 +68,29 @@ def _argument_hints(op: ir.Op) -> list[str]:
 
 
 class _Numbering:
-    def __init__(self, generic: bool) -> None:
-        self.names = Names()
+    def __init__(self, names: Names, generic: bool) -> None:
+        self.names = names
         self.generic = generic
         self.values = self.arguments = self.conflicts = 0
         self.hintless: set[type[ir.Op]] = set()
         self.taken: dict[str, None] = {}
         """Hinted names in scope. Inner regions come last, so leaving one pops from the end."""
 
-    def run(self, root: ir.Op) -> Names:
+    def run(self, root: ir.Op) -> Iterator[None]:
         self.results(root)
-        taken = self.taken
-        pending = [(region, self.values, 0, self.conflicts, len(taken)) for region in root._regions]
+        # Generic names run on from one region to the next, so they must come in MLIR's order.
+        order, taken = 1 if self.generic else -1, self.taken
+        pending = [(x, self.values, 0, self.conflicts, len(taken)) for x in root._regions[::order]]
         while pending:
             region, values, arguments, conflicts, in_scope = pending.pop()
-            # Sibling regions reuse numbers in the custom form, but not in the generic one.
+            # Sibling regions reuse numbers in the custom form.
             if not self.generic:
                 self.values, self.arguments, self.conflicts = values, arguments, conflicts
                 while len(taken) > in_scope:
                     taken.popitem()
-            for inner in self.region(region):
+            for inner in self.region(region)[::order]:
                 pending.append((inner, self.values, self.arguments, self.conflicts, len(taken)))
-        return self.names
+            yield
 
     def unique(self, hint: str) -> str:
         name = hint
@@ -158,8 +159,15 @@ class _Numbering:
                 self.names[result] = name if end - start == 1 else f"{name}#{number}"
 
 
+def numbering(root: ir.Op, names: Names, generic: bool = False) -> Iterator[None]:
+    """Fills `names`, and pauses after each region."""
+    return _Numbering(names, generic).run(root)
+
+
 def number(root: ir.Op, generic: bool = False) -> Names:
-    return _Numbering(generic).run(root)
+    for _ in numbering(root, names := Names(), generic):
+        pass
+    return names
 
 
 def scope_of(op: ir.Op) -> ir.Op:
