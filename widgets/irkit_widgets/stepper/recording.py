@@ -11,7 +11,7 @@ import json
 from base64 import b64encode
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from irkit.ir.bulk import deep_recursion
+from irkit.ir.bulk import building
 from irkit_widgets.base.diff_rows import DiffRows
 from irkit_widgets.stepper.lists import source_rows, title
 from irkit_widgets.stepper.navigation import Navigation
@@ -147,7 +147,7 @@ class Recording:
             raise TooLarge(f"{self._limits.steps:,} steps")
         self._check_lines(sum([run.size for run in trace.passes]) // _CHARACTERS_IN_A_LINE)
         navigation, self._owners = Navigation(trace, listed, flagged), set()
-        with deep_recursion():
+        with building():
             steps = self._steps_of(navigation) if trace.passes else []
             overview = navigation.overview()
             changes = [entry.get("dialects") for entry in overview["passes"] if not entry["isIdle"]]

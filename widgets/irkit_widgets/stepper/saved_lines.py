@@ -11,7 +11,8 @@ from irkit import ir
 from irkit.debug.diffing.diff import GAP
 from irkit.debug.diffing.excerpt import excerpt
 from irkit_widgets.base.diff_rows import BLANK
-from irkit_widgets.base.rows import MAX_COLUMNS, Row, highlight
+from irkit_widgets.base.line_shapes import highlight_by_shape
+from irkit_widgets.base.rows import MAX_COLUMNS, Row
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -52,7 +53,7 @@ class RowTable:
         if (number := self._numbers.get((text, is_unverified))) is None:
             code = text.lstrip(" ")
             if code not in self._spans:
-                self._spans[code] = highlight(code)
+                self._spans[code] = highlight_by_shape(code)
             indent = [("", text[: len(text) - len(code)])] * (code != text)
             row = Row(indent + self._spans[code], " ", " unverified" * is_unverified)
             number = self._numbers[text, is_unverified] = self.add(row, text)
