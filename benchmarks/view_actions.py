@@ -3,19 +3,21 @@
 import json
 import time
 from collections import defaultdict
+from itertools import count
 
 from irkit_widgets.comparison import ComparisonView
 from irkit_widgets.stepper import Stepper
 
 PLACES = [0.9, 0.1, 0.7, 0.3, 0.5]
 WORDS = ["addi", "scf.for", "%", "nowhere"]
+IN_FULL = ": in full"
 
 
 class Reader:
     """Notes the processor time of each action, with that of encoding its answer."""
 
     def __init__(self):
-        self.times = defaultdict(list)
+        self.times, self._ids = defaultdict(list), count(1)
 
     def timed(self, row, action):
         start = time.process_time()
@@ -32,13 +34,32 @@ class Reader:
         json.dumps(message)
         self._reply = message.get("content", {})
 
-    def do(self, row, method, *arguments):
-        request = {"id": 0, "method": method, "arguments": arguments}
+    def do(self, row, method, *arguments, id=0):
+        request = {"id": id, "method": method, "arguments": arguments}
         self._reply = {}
         self.timed(row, lambda: self.view._answer(None, request, None))
         if "result" not in self._reply:
             raise RuntimeError(f"{method}: {self._reply.get('error', 'no such request')}")
         return self._reply["result"]
+
+    def ask(self, row, *request):
+        """The browser repeats a request while it is unfinished, and others are answered between.
+
+        The row gets the longest of those answers, and a second row their sum.
+        """
+        times, id = self.times[row], next(self._ids)
+        earlier, result = len(times), self.do(row, *request, id=id)
+        while self._reply.get("isUnfinished"):
+            result = self.do(row, *request, id=id)
+        self.times[row + IN_FULL].append(sum(times[earlier:]))
+        times[earlier:] = [max(times[earlier:])]
+        return result
+
+    def leave(self):
+        """Without the second row of an action that never took a second answer."""
+        for row, times in list(self.times.items()):
+            if self.times.get(row + IN_FULL) == times:
+                del self.times[row + IN_FULL]
 
     def pause(self):
         while self.do("Wait for work ahead", "_work_ahead"):
@@ -62,7 +83,7 @@ def _step_around(reader, suffix=""):
     view = reader.view
 
     def do(row, *request):
-        return reader.do(suffix or row, *request)
+        return reader.ask(suffix or row, *request)
 
     for place in PLACES:
         index = int(place * len(view.trace.passes))
@@ -81,7 +102,7 @@ def _step_around(reader, suffix=""):
 
 
 def stepper(reader, trace, last_pass=None):
-    view, do = reader.open(Stepper, trace), reader.do
+    view, do = reader.open(Stepper, trace), reader.ask
     do("Last pass, with no pause before", "_go", len(trace.passes) - 1, 0)
     reader.pause()
     _step_around(reader)
@@ -117,12 +138,17 @@ def stepper(reader, trace, last_pass=None):
     view.function, view.query = None, "return"
     view.go_to(0)
     do("Last line of a step that matches", "_next_line", -1)
+    reader.leave()
 
 
 def comparison(reader, compared):
     reader.open(ComparisonView, compared)
-    for place in PLACES:
-        reader.do("Open a stage", "go_to", int(place * len(compared.stages)))
+    for place in *PLACES, 0.99:
+        reader.ask("Open a stage", "_go_to", int(place * len(compared.stages)))
         reader.scroll("diff")
         for row in reader.rows_in("diff", True)[:1]:
-            reader.do("Unfold", "_unfold", reader.pane("diff")[0], row)
+            reader.ask("Unfold", "_unfold", reader.pane("diff")[0], row)
+    version, rows = reader.pane("diff")
+    if rows.is_cut:
+        reader.ask("Show the rest of a diff", "_unfold", version, len(rows) - 1)
+    reader.leave()

@@ -22,16 +22,23 @@ Pair = tuple[int, int]
 
 _RUNS = 4, 1
 _MAX_DEPTH = 20
+_PAIRS_AT_ONCE = 5000
 
 
 def longest_rising(pairs: Sequence[Pair]) -> list[Pair]:
     """The most pairs that rise in their first item, given that they do in their second."""
+    return finish(finding_rising(pairs))
+
+
+def finding_rising(pairs: Sequence[Pair]) -> Work[list[Pair]]:
     ends: list[int] = []
     chains: list[tuple[Pair, object]] = []
-    for pair in pairs:
-        length = bisect_left(ends, pair[0])
-        ends[length : length + 1] = [pair[0]]
-        chains[length : length + 1] = [(pair, chains[length - 1] if length else None)]
+    for start in range(0, len(pairs), _PAIRS_AT_ONCE):
+        for pair in pairs[start : start + _PAIRS_AT_ONCE]:
+            length = bisect_left(ends, pair[0])
+            ends[length : length + 1] = [pair[0]]
+            chains[length : length + 1] = [(pair, chains[length - 1] if length else None)]
+        yield
     kept, link = [], chains[-1] if chains else None
     while link is not None:
         kept.append(link[0])
@@ -56,7 +63,7 @@ def _anchors(views: Sequence[tuple[Side, Side]], olds: range, news: range) -> Wo
             found = _unique_runs(new, news, length).items()
             yield
             if pairs := [(known[run], j) for run, j in found if j >= 0 and known.get(run, -1) >= 0]:
-                return longest_rising(pairs)
+                return (yield from finding_rising(pairs))
     return []
 
 

@@ -15,10 +15,11 @@ import planted
 import support
 from irkit.cli.lab import tutorials
 from irkit.debug.diffing.diff import Lens
+from irkit.support.errands import finish
 from irkit_widgets.base.assets import assets
 from irkit_widgets.base.diff_rows import DiffRows
 from irkit_widgets.stepper import Stepper, page
-from irkit_widgets.stepper.op import lineage_of
+from irkit_widgets.stepper.op import tracing
 from widgets.long_log import long_log
 from widgets.test_recording import PROGRAM
 from widgets.test_stepper import LOOPS, TO_LLVM, chain
@@ -92,7 +93,7 @@ TRACES = {
 ASK = """async ([script, packed, requests]) => {
   const { unpack, SavedKernel } = await (await import(URL.createObjectURL(new Blob([script], { type: "text/javascript" })))).default.render();
   const kernel = new SavedKernel(await unpack(packed));
-  return JSON.stringify(requests.map(([pass, rewrite, method, ...values]) => (kernel.go_to(pass, rewrite), kernel[method](...values))));
+  return JSON.stringify(requests.map(([pass, rewrite, method, ...values]) => (kernel._go_to(pass, rewrite), kernel[method](...values))));
 }"""
 
 
@@ -130,7 +131,7 @@ def test_saved_lineage_is_the_kernels(name, tab, tmp_path):
                     rewrite is None or rows[row].gutter != " "
                 ):
                     asked.append((index, rewrite, "_lineage", "diff", 0, row))
-                    wanted.append(told(lineage_of(trace, index, owner, rows[row])))
+                    wanted.append(told(finish(tracing(trace, index, owner, rows[row]))))
     assert len(wanted) > 20
     assert list(map(told, ask(tab, tmp_path, Stepper(trace), asked))) == wanted
 

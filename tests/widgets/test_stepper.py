@@ -15,6 +15,7 @@ from irkit.debug.diffing.diff import GAP, Lens
 from irkit.debug.trace.journal import ancestry as journal_ancestry
 from irkit.debug.trace.journal import history
 from irkit.rewrite.steps import step
+from irkit.support.errands import finish
 from irkit_widgets.stepper import Stepper, page
 from irkit_widgets.stepper.diff import StepDiff
 
@@ -53,7 +54,7 @@ def test_a_large_function_is_printed_as_it_is_unfolded():
     assert len(rewrite.diff) < 30
     shown, sizes = StepDiff(rewrite, None), []
     while folds := [row for row in range(len(shown.rows)) if shown.rows.hidden(row) is not None]:
-        shown.unfold(folds[0])
+        finish(shown.unfolding(folds[0]))
         sizes.append(len(shown.rows))
     assert 100 < sizes[0] < 500
     assert sum("arith.muli" in text for text in texts(shown.rows)) == 1200
@@ -68,7 +69,7 @@ def test_a_long_diff_comes_in_parts(many_changes, monkeypatch):
     shown = StepDiff(run, None)
     assert texts(shown.rows)[-1] == "show more of this diff"
     while shown.diff.is_cut:
-        shown.unfold(len(shown.rows) - 1)
+        finish(shown.unfolding(len(shown.rows) - 1))
     assert (shown.rows.added, shown.rows.removed) == (135, 50)
 
 
@@ -157,7 +158,7 @@ def test_a_row_has_the_turns_of_its_lineage():
     loop = next(op for op in trace.input.walk() if op.results and op.name == "affine.for")
     turns = trace.lineage(loop).turns()
     assert [turn.after for turn in turns][:3] == ["input", "lower-affine", "convert-scf-to-cf"]
-    assert trace.lineage_of_row(0, min(owners)) == turns
+    assert finish(trace.tracing_row(0, min(owners))) == turns
     with pytest.raises(TypeError, match="expected an op"):
         trace.lineage("%dot")
 
@@ -230,7 +231,7 @@ def test_the_view_command(tmp_path, monkeypatch, capsys):
 def test_working_ahead_in_a_log_changes_no_answer(tmp_path, monkeypatch):
     def answers(trace):
         (run,) = trace.passes
-        return list(run.diff), [trace.lineage_of_row(0, row.owner) for row in run.diff]
+        return list(run.diff), [finish(trace.tracing_row(0, row.owner)) for row in run.diff]
 
     monkeypatch.setattr("irkit.debug.trace.log.saved._SMALL_LOG", 0)
     for module in "outline", "matching", "descent":

@@ -134,7 +134,12 @@ def test_what_is_only_maybe_is_set_apart(load, monkeypatch):
     stepper = Stepper(load(long_log(20)))
     ops = [Relative(f"toy.op{i}", f"toy.op{i}", i) for i in range(7)]
     turns = Lineage([Generation("input", [], 0, ops[:1]), Generation("a", ops[:1], 1, ops[1:])])
-    monkeypatch.setattr(stepper.trace, "lineage_of_row", lambda index, owner: turns)
+
+    def tracing_row(index, owner):
+        yield
+        return turns
+
+    monkeypatch.setattr(stepper.trace, "tracing_row", tracing_row)
     assert [line.replace("perhaps", "? ") for line in lineage_of(stepper, "muli")[1]] == [
         *("? toy.op0", "toy.op0", "? toy.op1", "? toy.op2", "? toy.op3", "? toy.op4"),
         "? // and 2 others: toy.op5, toy.op6",

@@ -9,6 +9,7 @@ from debug.trace.test_trace import MATMUL
 from irkit.debug.diffing.diff import Lens
 from irkit.debug.diffing.outline import nodes_before
 from irkit.debug.trace.journal import history
+from irkit.support.errands import finish
 from irkit_widgets.stepper import Stepper
 from irkit_widgets.stepper.diff import StepDiff
 from widgets.long_log import long_log
@@ -48,13 +49,13 @@ def test_a_search_goes_round_the_lines_of_a_module_that_is_printed_in_parts(
     trace = trace_of("".join(chain(99).replace("@f", f"@f{i}") for i in range(4)))
     for step in steps_of(trace)[:4]:
         shown = StepDiff(step, None, is_whole=True)
-        shown.mark("func.func", False)
-        rows = (shown.find(direction) for _ in range(5))
+        shown.mark("func.func")
+        rows = (finish(shown.finding(direction)) for _ in range(5))
         found = [texts([shown.rows[row]])[0][11:13] for row in rows]
         order = ["f0", "f1", "f2", "f3"][::direction]
         assert found == [*order, order[0]]
-        shown.mark("absent", False)
-        assert shown.find(direction) is None
+        shown.mark("absent")
+        assert finish(shown.finding(direction)) is None
 
 
 def test_a_pass_lacks_no_word_of_its_diff(trace_of):

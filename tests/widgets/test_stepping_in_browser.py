@@ -234,3 +234,72 @@ def test_a_tools_names_and_its_reproducer_after_a_run(show, lab):
     assert download.value.suggested_filename == "reproducer.mlir"
     assert re.match(r"// RUN: .*mlir-opt-22 --test-pass-failure %s\n(?s:.*)constant 66", text)
     assert lab.page.evaluate("navigator.clipboard.readText()") == text
+
+
+LONG = """
+import pathlib, time
+gate = pathlib.Path("gate")
+gate.touch()
+
+@define_pass("gated")
+def gated(module):
+    while not gate.exists():
+        time.sleep(0.01)
+
+products = [f"%v{n + 1} = arith.muli %v{n}, %v0 : i32" for n in range(4000)]
+long = "\\n".join(["func.func @f(%v0: i32) -> i32 {", *products, "return %v4000 : i32", "}"])
+"""
+
+
+def test_the_view_moves_on_while_why_not_runs_a_pass(lab, show):
+    stepper = show(f"{LONG}irkit.trace(long, 'gated,cse')")
+    line(stepper, "%v3 = ").click()
+    (lab.folder / "gate").unlink()
+    stepper.get_by_text("Why not?").click()
+    expect(stepper.locator(".ir-work")).to_have_text("Running the pass on a copy")
+    stepper.locator(".ir-diff:visible").evaluate("(pane) => (pane.scrollTop = 20 * 300)")
+    expect(line(stepper, "%v305 = ")).to_be_visible()
+    (lab.folder / "gate").touch()
+    expect(stepper.locator(".ir-lineage")).to_contain_text("gated passes over this 'arith.muli'")
+
+    (lab.folder / "gate").unlink()
+    stepper.get_by_text("Why not?").click()
+    expect(stepper.locator(".ir-work")).to_be_visible()
+    lab.page.keyboard.press("ArrowDown")
+    expect(stepper.locator(".ir-title")).to_have_text("cse")
+    expect(stepper).not_to_have_attribute("aria-busy", "true")
+    (lab.folder / "gate").touch()
+
+
+def test_moves_and_searches_that_take_many_answers_end_where_the_reader_went(lab, show):
+    slow = "from irkit_widgets.base import ahead\nmoment, ahead._MOMENT = ahead._MOMENT, -1\n"
+    stepper = show(f"{slow}irkit.trace(program, {TO_LLVM!r})")
+    for key in "ArrowDown", "ArrowDown", "ArrowUp", "a":
+        lab.page.keyboard.press(key)
+    expect(stepper.get_by_text("All IR")).to_have_attribute("aria-pressed", "true")
+    expect(stepper.locator(".ir-title")).to_contain_text("convert-scf-to-cf")
+    press(stepper, "/")
+    lab.page.keyboard.type("return %same")
+    expect(stepper.locator(".ir-said")).to_contain_text("“return %same”")
+    press(stepper, "Escape", "L")
+    expect(stepper.locator(".ir-picked")).to_contain_text("return %same")
+    expect(stepper.locator(".ir-relatives")).to_contain_text("llvm.return")
+    run_cell(lab, 2, "ahead._MOMENT = moment\nirkit.trace(sums, 'cse')")
+
+
+def test_a_large_comparison_loads_the_rest_of_its_diff(lab):
+    lab.command("notebook:clear-all-cell-outputs")
+    many = "many = ''.join(program.replace('@', f'@n{n}_') for n in range(200))\n"
+    both = "irkit.diff(*(irkit.trace(many, x) for x in ('cse', 'cse,canonicalize')))"
+    run_cell(lab, 2, many + both)
+    view = lab.page.locator(".ir-comparison")
+    expect(view.locator(".ir-notes")).to_have_text(
+        "Only these functions have been lined up so far."
+    )
+    view.locator(".ir-diff").evaluate("(pane) => (pane.scrollTop = pane.scrollHeight)")
+    view.get_by_text("show more of this diff").click()
+    expect(view.locator(".ir-notes")).to_be_hidden()
+    expect(view.locator(".ir-bar")).not_to_contain_text("so far")
+    view.locator(".ir-stages").get_by_text("cse").click()
+    expect(view.get_by_text("The IR is the same.")).to_be_visible()
+    assert lab.errors == []

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import re
+from itertools import count
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from irkit.debug.diffing.pauses import feeding, gathering
 from irkit.debug.diffing.printed import unqualified
 from irkit.support import hooks
-from irkit.support.sequences import longest_rising
+from irkit.support.sequences import finding_rising
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Iterator, Mapping, Sequence
 
+    from irkit.support.errands import Work
     from irkit.text.write.layout import Listing
 
 
 GAP = "// ..."
 """The line that stands for unchanged ops that were not printed."""
 
+_CHANGES = re.compile("[^ ]+")
 _SYMBOL = re.compile(r'\s*[\w.]+ (?:\w+ )*@("[^"]*"|[\w$.-]+)')
 
 
@@ -96,15 +100,18 @@ class Diff(list[Row]):
                 inside.remove(row.owner)
         return kept
 
+    def signs(self) -> str:
+        return "".join([row[0] for row in self])
+
     def hunks(self, context: int = 3) -> list[range]:
         """The stretches of rows that are within `context` of a change or a note."""
+        spans = [changes.span() for changes in _CHANGES.finditer(self.signs())]
         found: list[range] = []
-        for number, row in enumerate(self):
-            if row.sign != " " or number in self.notes:
-                start, end = max(number - context, 0), min(number + context + 1, len(self))
-                if found and start <= found[-1].stop:
-                    start = found.pop().start
-                found.append(range(start, end))
+        for first, last in sorted(spans + [(number, number + 1) for number in self.notes]):
+            start, end = max(first - context, 0), min(last + context, len(self))
+            if found and start <= found[-1].stop:
+                start, end = found[-1].start, max(end, found.pop().stop)
+            found.append(range(start, end))
         return found
 
     def __str__(self) -> str:
@@ -119,31 +126,37 @@ class Diff(list[Row]):
     _repr_mimebundle_ = hooks.show
 
 
-def _keys(listing: Lines) -> list[tuple[object, str, int]]:
+def _keys(listing: Lines) -> Iterator[tuple[object, str, int]]:
     """What makes a line the same line: its owner and its text, whatever its indentation."""
     seen: dict[tuple[object, str], int] = {}
-    keys: list[tuple[object, str, int]] = []
     for owner, line in zip(listing.owners, listing.lines, strict=True):
-        key = owner, unqualified(line.lstrip())
-        seen[key] = seen.get(key, -1) + 1
-        keys.append((*key, seen[key]))
-    return keys
+        text = unqualified(line.lstrip())
+        repeats = seen[owner, text] = seen.get((owner, text), -1) + 1
+        yield owner, text, repeats
 
 
-def _rows(listing: Lines, sign: Literal[" ", "-", "+"], start: int, end: int) -> list[Row]:
-    pairs = zip(listing.lines[start:end], listing.owners[start:end], strict=True)
-    return [Row(sign, line, owner) for line, owner in pairs]
+def _marked(side: Lines, sign: Literal["-", "+"], lines: range) -> Iterator[Row]:
+    return (Row(sign, side.lines[i], side.owners[i]) for i in lines)
 
 
-def align(before: Listing | Lines, after: Listing | Lines) -> Diff:
+def _rows(before: Lines, after: Lines, common: list[tuple[int, int]]) -> Iterator[Row]:
+    old = new = 0
+    for next_old, next_new in [*common, (len(before.lines), len(after.lines))]:
+        if next_old > old or next_new > new:
+            yield from _marked(before, "-", range(old, next_old))
+            yield from _marked(after, "+", range(new, next_new))
+        if next_new < len(after.lines):
+            yield Row(" ", after.lines[next_new], after.owners[next_new])
+        old, new = next_old + 1, next_new + 1
+
+
+def aligning(before: Listing | Lines, after: Listing | Lines) -> Work[Diff]:
     """An op that moved past others shows as removed and added."""
     before, after = Lines.of(before), Lines.of(after)
-    position = {key: number for number, key in enumerate(_keys(before))}
-    common = [(position[key], number) for number, key in enumerate(_keys(after)) if key in position]
-    diff, old, new = Diff(), 0, 0
-    for next_old, next_new in [*longest_rising(common), (len(before.lines), len(after.lines))]:
-        if next_old > old or next_new > new:
-            diff += _rows(before, "-", old, next_old) + _rows(after, "+", new, next_new)
-        diff += _rows(after, " ", next_new, next_new + 1)
-        old, new = next_old + 1, next_new + 1
+    position: dict[object, int | None] = {}
+    yield from feeding(position.update, zip(_keys(before), count()))
+    places = yield from gathering(map(position.get, _keys(after)))
+    common = [(old, new) for new, old in enumerate(places) if old is not None]
+    common = yield from finding_rising(common)
+    yield from feeding((diff := Diff()).extend, _rows(before, after, common))
     return diff

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.debug.diffing.diff import GAP
+from irkit.debug.diffing.piecemeal import Piecemeal, dialect_around
 from irkit.text.write.aliases import LateSpelling
 from irkit.text.write.layout import Layout, Listing, finish_lines
 from irkit.text.write.printer import PrintOptions
@@ -15,12 +16,15 @@ from irkit.text.write.printer import PrintOptions
 if TYPE_CHECKING:
     from collections.abc import Container, Iterable, Iterator, Set
 
+    from irkit.support.errands import Work
     from irkit.text.write.naming import Names
 
 Node = ir.Op | ir.Block
 
 _OPTIONS = PrintOptions(local_scope=True, elide_elements_above=1000)
 _SHORTEST_SKIP = 100
+_FEW_LINES = 2000
+"""So many are printed with no pause."""
 
 
 def _siblings(node: Node | None, link: str) -> Iterator[Node]:
@@ -84,26 +88,32 @@ class _Excerpt(Layout):
     def __init__(self, names: Names, shown: Container[Node] | None, max_lines: int | None) -> None:
         super().__init__(names, _OPTIONS)
         self._shown, self._max_lines = shown, max_lines
-        self._gap_end = -1
+        self._gap: str | None = None
+        """The last one, until an op follows it."""
 
     def _skip(self, node: Node, indent: str) -> None:
-        self.lines.append(indent + GAP)
+        self._gap = indent + GAP
+        self.lines.append(self._gap)
         self.owners.append(node)
-        self._gap_end = len(self.lines)
 
     def op(self, op: ir.Op, indent: str, dialect: str) -> None:
         if self._shown is None or op in self._shown:
             if self._max_lines is not None and len(self.lines) >= self._max_lines:
                 raise _Full
+            self._gap = None
             super().op(op, indent, dialect)
-        elif self._gap_end != len(self.lines):
+        elif not self.lines or self.lines[-1] is not self._gap:
             self._skip(op, indent)
 
     def label(self, block: ir.Block, indent: str, comment: str) -> None:
         if self._shown is None or block in self._shown:
             super().label(block, indent, comment)
-        elif self._gap_end != len(self.lines):
+        elif self.lines[-1] is not self._gap:
             self._skip(block, indent + "  ")
+
+
+class _LongExcerpt(_Excerpt, Piecemeal):
+    pass
 
 
 def excerpt(
@@ -116,6 +126,28 @@ def excerpt(
     layout, is_cut = _Excerpt(names, shown, max_lines), True
     with suppress(_Full):
         for op in roots:
-            layout.op(op, "", "builtin" if op.parent is None else op.parent.default_dialect)
+            layout.op(op, "", dialect_around(op))
         is_cut = False
     return Listing(finish_lines(layout, LateSpelling(_OPTIONS)), layout.owners), is_cut
+
+
+def excerpting(
+    roots: Iterable[ir.Op], names: Names, shown: Container[Node] | None, max_lines: int | None
+) -> Work[tuple[Listing, bool]]:
+    """As `excerpt`, but for where exactly it is cut."""
+    if max_lines is not None and max_lines <= _FEW_LINES:
+        return excerpt(roots, names, shown, max_lines)
+    layout, late, listing = (
+        _LongExcerpt(names, shown, None),
+        LateSpelling(_OPTIONS),
+        Listing([], []),
+    )
+    for batch in layout.batches_of(roots):
+        following = layout.swap(batch)
+        listing.lines.extend(finish_lines(layout, late))
+        listing.owners.extend(batch.owners)
+        layout.swap(following)
+        if max_lines is not None and len(listing.lines) > max_lines:
+            return Listing(listing.lines[:max_lines], listing.owners[:max_lines]), True
+        yield
+    return listing, False

@@ -6,8 +6,9 @@ from collections import defaultdict, deque
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from irkit.debug.diffing.diff import Diff, Lines, align
+from irkit.debug.diffing.diff import Diff, Lines, aligning
 from irkit.debug.diffing.outline import AT_ONCE
+from irkit.debug.diffing.pauses import feeding, gathering
 from irkit.debug.diffing.telling_names import is_telling
 from irkit.support.errands import finish
 from irkit.support.sequences import lining_up
@@ -146,17 +147,20 @@ class Matching:
                     self._link(queue[0], new)
                     break
 
-    def _successors(self) -> dict[Value, Value]:
+    def _successors(self) -> Work[dict[Value, Value]]:
         """What each value is afterwards. A new value that takes over its uses counts."""
-        pairs = self.later.items()
-        values = {
-            (old, a): (new, b)
+        pairs, values = self.later.items(), dict["Value", "Value"]()
+        results = (
+            ((old, a), (new, b))
             for old, new in pairs
             if len(old.defines) == len(new.defines)
             for a, b in zip(old.defines, new.defines, strict=True)
-        }
+        )
+        yield from feeding(values.update, results)
         taken = set(values.values())
         for old, new in pairs:
+            if not old.id % AT_ONCE:
+                yield
             if old.shape == new.shape:
                 for a, b in zip(old.mentions, new.mentions, strict=False):
                     if a not in values and b not in taken:
@@ -164,27 +168,28 @@ class Matching:
                         taken.add(b)
         return values
 
-    def namer(self) -> Callable[[Value], str]:
+    def naming(self) -> Work[Callable[[Value], str]]:
         """What `diff` calls each value of `before`."""
-        values = self._successors()
+        values = yield from self._successors()
 
         def scope(node: Node) -> Node | None:
             return node if node.symbol and node.has_regions else node.scope
 
-        taken = {(scope(old[0]), new[1]) for old, new in values.items()}
-        values = {
-            old: new
-            for old, new in values.items()
-            if old[0].shape == new[0].shape or old[1] == new[1] or not is_telling(new[1])
-        }
+        taken: set[tuple[Node | None, str]] = set()
         # Results that went to different regions may have one name there, but must not here.
-        holders: dict[tuple[int, str], list[Value]] = defaultdict(list)
-        for old, new in values.items():
-            if not (old[0].has_regions or old[0].is_label):
-                holders[old[0].region, new[1]].append(old)
-        for clashing in holders.values():
-            for old in clashing if len(clashing) > 1 else ():
-                del values[old]
+        holders: dict[tuple[int, str], Value] = {}
+        refused: set[Value] = set()
+        for number, (old, (heir, name)) in enumerate(values.items()):
+            if not number % AT_ONCE:
+                yield
+            taken.add((scope(node := old[0]), name))
+            if node.shape != heir.shape and old[1] != name and is_telling(name):
+                refused.add(old)
+            elif not (node.has_regions or node.is_label):
+                if (first := holders.setdefault((node.region, name), old)) is not old:
+                    refused |= {first, old}
+        for old in refused:
+            del values[old]
 
         def name_of(value: Value) -> str:
             if value in values:
@@ -194,22 +199,29 @@ class Matching:
         return name_of
 
     def diff(self) -> Diff:
+        return finish(self.diffing())
+
+    def diffing(self) -> Work[Diff]:
         """In the names of `after`. A removed op's `owner` is `~id`, to tell it from the others."""
-        owners = [self.later[n].id if n in self.later else ~n.id for n in self.before.owners]
-        diff = align(
-            Lines(self.before.renamed(self.namer())[: len(owners)], owners),
-            Lines(self.after.rows[: len(self.after.owners)], [x.id for x in self.after.owners]),
+        later, after = self.later, self.after
+        owners = yield from gathering(
+            later[node].id if node in later else ~node.id for node in self.before.owners
+        )
+        rows = yield from self.before.renaming((yield from self.naming()))
+        diff = yield from aligning(
+            Lines(rows[: len(owners)], owners),
+            Lines(after.rows[: len(after.owners)], [x.id for x in after.owners]),
         )
         diff.lacks_contents = self.before.lacks_contents or self.after.lacks_contents
         return diff
 
-    def diff_of_heads(self) -> Diff:
+    def diffing_heads(self) -> Work[Diff]:
         """For outlines that are cut short: `diff`, as far as what follows is unlikely to alter it.
 
         That is up to the last function's end, or, where most ops have found their match, up to a
         common line well before the cut. Failing both, it is the constants that are new at the top.
         """
-        diff, nodes = self.diff(), self.after.nodes
+        diff, nodes = (yield from self.diffing()), self.after.nodes
         is_alike = 2 * len(self.later) > min(len(self.before.nodes), len(nodes))
         common = [(i, row) for i, row in enumerate(diff) if row.sign == " "]
         sure = [i for i, row in common if row.text.strip() == "}" and nodes[row.owner or 0].symbol]

@@ -223,10 +223,12 @@ class Outline:
         self.owners.append(node)
         self.line_numbers.append(number)
 
-    def renamed(self, name_of: Callable[[Value], str]) -> list[str]:
+    def renaming(self, name_of: Callable[[Value], str]) -> Work[list[str]]:
         """The rows, with other names for values and blocks."""
         rows = list(self.rows)
         for node in self.nodes:
+            if not node.id % AT_ONCE:
+                yield
             names = list(map(name_of, node.mentions))
             if names == [name for _, name in node.mentions]:
                 continue

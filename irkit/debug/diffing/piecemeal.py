@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from irkit.debug.diffing.pauses import gathering
 from irkit.define.signatures import forget_provisional
 from irkit.text.write.aliases import LateSpelling
 from irkit.text.write.layout import Layout, Listing, finish_lines
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from irkit import ir
     from irkit.support.errands import Work
@@ -27,7 +27,7 @@ class _Batch(NamedTuple):
     locations: dict[int, list[ir.Location]]
 
 
-class _Piecemeal(Layout):
+class Piecemeal(Layout):
     """It lays out an op's own lines first, and then each op of its regions in between those."""
 
     _inner: list[tuple[int, int, ir.Op, str, str]]
@@ -49,17 +49,24 @@ class _Piecemeal(Layout):
             self.owners.append(batch.owners[number])
         self.mentions += batch.mentions[mentions]
 
-    def batches(self, outer: ir.Op, indent: str, dialect: str) -> Iterator[_Batch]:
-        """Those that get full. The rest is still to be swapped out."""
+    def batches_of(self, roots: Iterable[ir.Op]) -> Iterator[_Batch]:
         current, self._inner = self.swap(), []
-        super().op(outer, indent, dialect)
-        frame, copied, said = self.swap(current), 0, 0
+        for op in roots:
+            self.op(op, "", dialect_around(op))
+        yield from self._fill_in(self.swap(current))
+        yield self.swap()
+
+    def _fill_in(self, frame: _Batch) -> Iterator[_Batch]:
+        """The batches that get full. The rest is still to be swapped out."""
+        copied = said = 0
         for line, mention, op, margin, default in self._inner:
             if line > copied or mention > said:
                 self._copy(frame, range(copied, line), slice(said, mention))
                 copied, said = line, mention
             if op._regions:
-                yield from self.batches(op, margin, default)
+                current, self._inner = self.swap(), []
+                super().op(op, margin, default)
+                yield from self._fill_in(self.swap(current))
             else:
                 super().op(op, margin, default)
             if len(self.lines) >= _LINES_AT_ONCE:
@@ -67,29 +74,23 @@ class _Piecemeal(Layout):
         self._copy(frame, range(copied, len(frame.lines)), slice(said, None))
 
 
-def _gathering(lines: Iterator[str]) -> Work[list[str]]:
-    gathered: list[str] = []
-    while some := list(islice(lines, _LINES_AT_ONCE)):
-        gathered += some
-        yield
-    return gathered
+def dialect_around(op: ir.Op) -> str:
+    return "builtin" if op.parent is None else op.parent.default_dialect
 
 
 def laying_out(op: ir.Op, options: PrintOptions, names: Names) -> Work[Listing]:
     """The op must be the same whenever it goes on, and the caller allows `deep_recursion`."""
-    layout, late, batches = _Piecemeal(names, options), LateSpelling(options), list[_Batch]()
+    layout, late, batches = Piecemeal(names, options), LateSpelling(options), list[_Batch]()
     is_file = op.parent is None and not options.local_scope
-    for batch in layout.batches(op, "", op.parent.default_dialect if op.parent else "builtin"):
+    for batch in layout.batches_of([op]):
         batches.append(batch)
         forget_provisional()
         yield
-    batches.append(layout.swap())
-    forget_provisional()
     for batch in batches if is_file else ():
         late.meet(batch.mentions)
         yield
     late.choose_aliases()
-    lines = yield from _gathering(late.definitions(early=True))
+    lines = yield from gathering(late.definitions(early=True))
     owners: list[ir.Op | ir.Block | None] = [None] * len(lines)
     for batch in batches:
         layout.swap(batch)
@@ -97,6 +98,6 @@ def laying_out(op: ir.Op, options: PrintOptions, names: Names) -> Work[Listing]:
         owners += batch.owners
         yield
     if is_file:
-        lines += yield from _gathering(late.definitions(early=False))
+        lines += yield from gathering(late.definitions(early=False))
         lines += late.trailer(op._source.resources if op._source else {})
     return Listing(lines, owners + [None] * (len(lines) - len(owners)))

@@ -8,13 +8,13 @@ No name passes to a constant that it would lie about, or stays on one that is ch
 from __future__ import annotations
 
 import copy
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from irkit import ir
 from irkit.debug.diffing.telling_names import gist, lies
 from irkit.define import constant_of
-from irkit.ir import journal
+from irkit.ir import journal, links
 from irkit.ir.symbols import symbol_name
 from irkit.text.write.naming import Names, result_hints, sanitize
 
@@ -30,6 +30,9 @@ class _Scope:
 
     def claim(self, wanted: str | None, stem: str, position: int) -> str:
         """`wanted` if it is free, else a numbered variant of it, or of `stem` if it is a number."""
+        if wanted is not None and wanted not in self.taken:
+            self.taken[wanted] = position
+            return wanted
         name = wanted
         if wanted and not wanted.removeprefix(stem).isdigit():
             stem = wanted + "_"
@@ -106,21 +109,25 @@ class SteadyNames:
 
     def _name_all(self, root: ir.Op | ir.Block, scope: _Scope) -> None:
         """Name a node and what is new in it. What is merely moved is not walked again."""
-        pending = [(root, scope)]
+        visited, pending = self._visited, [(iter([root]), scope)]
         while pending:
-            node, scope = pending.pop()
-            is_new = node not in self._visited
-            self._visited[node] = None
-            if isinstance(node, ir.Block):
-                self._name_block(node, scope)
-                pending += [(op, scope) for op in reversed(node.ops)] if is_new else ()
-                continue
-            if not is_new:
-                continue
-            self._name_results(node, scope)
-            inner = self._scope_in(node) if node.is_isolated else scope
-            blocks = [block for region in node._regions for block in region]
-            pending += [(block, inner) for block in reversed(blocks)]
+            nodes, scope = pending[-1]
+            for node in nodes:
+                is_new = node not in visited
+                visited[node] = None
+                if isinstance(node, ir.Block):
+                    self._name_block(node, scope)
+                    if is_new:
+                        pending.append((iter(node.ops), scope))
+                        break
+                elif is_new:
+                    self._name_results(node, scope)
+                    if node._regions:
+                        inner = self._scope_in(node) if node.is_isolated else scope
+                        pending.append((chain(*map(links.nodes, node._regions)), inner))
+                        break
+            else:
+                pending.pop()
 
     def _name_block(self, block: ir.Block, scope: _Scope) -> None:
         unnamed, earlier = [], block
@@ -137,6 +144,9 @@ class SteadyNames:
     def _name_results(self, op: ir.Op, scope: _Scope) -> None:
         results = op._results
         if not results or results[0] in self.names:
+            return
+        if len(results) == 1 and (name := results[0].name) and not self._position:
+            self.names[results[0]] = scope.claim(name.partition("#")[0], "%", 0)
             return
         wanted = [result.name for result in results]
         if self._position and op.is_constant and lies(wanted[0] or "", constant_of(results[0])):

@@ -5,58 +5,30 @@ from __future__ import annotations
 import re
 from collections import Counter
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import zip_longest
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from irkit import ir
-from irkit.debug.diffing.diff import Diff
-from irkit.debug.diffing.matching import Matching
-from irkit.debug.diffing.outline import Outline
-from irkit.debug.diffing.steady_names import SteadyNames
+from irkit.debug import progress
+from irkit.debug.diffing.pair import Pair
 from irkit.debug.tools.compilers import read_foreign
 from irkit.debug.trace.protocol import Step, Trace
 from irkit.ir.bulk import building
 from irkit.support import hooks
-from irkit.text.write.layout import lay_out
-from irkit.text.write.printer import PrintOptions
+from irkit.support.errands import Errand
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
+    from irkit.debug.diffing.diff import Diff
+    from irkit.debug.diffing.pair import State
+    from irkit.support.errands import Work
+
     Comparable = ir.Op | str | Trace
-    State = Callable[[], ir.Op | str]
 
 _NAME = re.compile(r"[%^][\w$.#-]+")
-
-
-class _Side(NamedTuple):
-    text: str
-    origin: int | None = None
-    owners: Sequence[object] = ()
-    """Of each line, if irkit printed them."""
-
-    @classmethod
-    def of(cls, state: ir.Op | str) -> _Side:
-        if isinstance(state, str):
-            return cls(state)
-        names = None if state.parent else SteadyNames(state).names
-        lines, owners = lay_out(state, PrintOptions(), names, as_file=True)
-        return cls("\n".join(lines), state.origin, owners)
-
-    def outline(self, by_origin: bool) -> Outline:
-        outline = Outline(self.text)
-        for node in outline.nodes if by_origin else ():
-            if isinstance(op := self.owners[outline.line_numbers[node.rows[0]]], ir.Op):
-                node.location = str(op.origin)
-        return outline
-
-
-def _diff(a: _Side, b: _Side) -> Diff:
-    """Ops are paired by origin if the two are related, and the rest by structure."""
-    by_origin = a.origin is not None and a.origin == b.origin and a.text != b.text
-    with building():
-        return Matching(a.outline(by_origin), b.outline(by_origin)).diff()
+_REWRITES_AT_ONCE = 500
 
 
 def _edits(run: Step) -> Counter[str]:
@@ -67,34 +39,25 @@ def _edits(run: Step) -> Counter[str]:
 class Stage:
     """The two sides at one point. Of traces, either may have no pass there."""
 
-    def __init__(
-        self, title: str, states: Sequence[State], runs: Sequence[Step | None] = (None, None)
-    ) -> None:
-        self.title, self._states = title, states
+    def __init__(self, title: str, pair: Pair, runs: Sequence[Step | None] = (None, None)) -> None:
+        self.title, self.pair = title, pair
         self.a, self.b = runs
+        self.parting_rewrite = Errand(self._finding_rewrite)
 
-    def _sides(self) -> list[_Side]:
-        with building():
-            return [_Side.of(state()) for state in self._states]
-
-    @cached_property
+    @property
     def diff(self) -> Diff:
-        return _diff(*self._sides())
+        with building():
+            return self.pair.whole.result()
 
-    @cached_property
-    def _telling_diff(self) -> Diff:
-        """`diff`, unless a glance shows that it marks no line and lacks no contents."""
-        if "diff" not in vars(self):
-            a, b = self._sides()
-            if a.text == b.text and "dense_resource<" not in a.text:
-                return Diff()
-            self.diff = _diff(a, b)
-        return self.diff
+    @property
+    def first_diff(self) -> Diff:
+        """As much of `diff` as it takes to tell whether that marks any line."""
+        with building():
+            return self.pair.first.result()
 
     @cached_property
     def has_marks(self) -> bool:
-        """Whether `diff` marks any line."""
-        return any(row.sign != " " for row in self._telling_diff)
+        return any(row.sign != " " for row in self.first_diff)
 
     @property
     def differs(self) -> bool:
@@ -104,13 +67,21 @@ class Stage:
     def _failures(self) -> list[bool]:
         return [run is not None and run.failed for run in (self.a, self.b)]
 
-    @cached_property
+    @property
     def rewrite_index(self) -> int | None:
         """The first rewrite at which the two runs of this pass part, if both are irkit's own."""
+        return self.parting_rewrite.result()
+
+    def _finding_rewrite(self) -> Work[int | None]:
         if not (self.a and self.b) or self.a.is_printed or self.b.is_printed:
             return None
-        pairs = zip_longest(map(repr, self.a.rewrites), map(repr, self.b.rewrites))
-        return next((index for index, (a, b) in enumerate(pairs) if a != b), None)
+        made = [map(run.rewrite, range(run.rewrite_count)) for run in (self.a, self.b)]
+        for index, (a, b) in enumerate(zip_longest(*made)):
+            if repr(a) != repr(b):
+                return index
+            if not index % _REWRITES_AT_ONCE:
+                yield
+        return None
 
     @property
     def acts_differently(self) -> bool:
@@ -136,7 +107,7 @@ class Stage:
         ]
         if (index := self.rewrite_index) is not None:
             made = [
-                f"{repr(run.rewrites[index])[1:-1] if index < len(run.rewrites) else 'missing'} "
+                f"{repr(run.rewrite(index))[1:-1] if index < run.rewrite_count else 'missing'} "
                 f"in {side}"
                 for side, run in sides
                 if run
@@ -156,10 +127,12 @@ class Comparison:
     def parting(self) -> int | None:
         """The index of the first stage that differs. If the inputs do, of the first pass that acts
         differently on them."""
-        stages = list(enumerate(self.stages))
-        if self.stages[0].differs:
-            return next((index for index, stage in stages[1:] if stage.acts_differently), 0)
-        return next((index for index, stage in stages if stage.differs), None)
+        inputs_differ = self.stages[0].differs
+        for index, stage in enumerate(self.stages[1:], 1):
+            progress.report(f"Comparing {stage.title}", index, len(self.stages))
+            if stage.acts_differently if inputs_differ else stage.differs:
+                return index
+        return 0 if inputs_differ else None
 
     @property
     def stage(self) -> Stage:
@@ -179,7 +152,7 @@ class Comparison:
     def headline(self) -> str:
         if self.parting is None:
             same = "No differences" if len(self.stages) == 1 else "The same after every pass"
-            if any(stage._telling_diff.lacks_contents for stage in self.stages):
+            if any(stage.first_diff.lacks_contents for stage in self.stages):
                 return f"{same} in the text, but elided constants cannot be compared"
             return same
         if self.parting == 0:
@@ -207,44 +180,47 @@ def _pairs(a: Sequence[Step], b: Sequence[Step]) -> Iterator[tuple[Step | None, 
             yield from [(run, None) for run in a[i:j]] + [(None, run) for run in b[k:m]]
 
 
-def _after(run: Step) -> State:
-    return lambda: run.state
+def _unknown(read: Callable[[str], Work[object]]) -> Work[object]:
+    return read("")
 
 
 def _input(trace: Trace) -> State | None:
     """None for a log that starts after its first pass."""
-    if not trace.passes or not (first := trace.passes[0]).is_printed:
-        return lambda: trace.input
-    return (lambda: first.before_text) if first.has_before else None
+    if not trace.passes:
+        return lambda read: read(trace.input)
+    return partial(trace.passes[0].reading, False) if trace.passes[0].has_before else None
+
+
+def _after(run: Step | None, before: State) -> State:
+    if run is None or not run.has_after:
+        return before
+    is_idle = not (run.is_printed or run.changed or before is _unknown)
+    return before if is_idle else partial(run.reading, True)
 
 
 def _stages(a: Trace, b: Trace) -> Iterator[Stage]:
-    inputs = _input(a), _input(b)
-    states = [state if all(inputs) and state else str for state in inputs]
-    yield Stage("input", states)
+    ours, theirs = _input(a), _input(b)
+    pair = Pair(ours, theirs) if ours and theirs else Pair(_unknown, _unknown)
+    yield Stage("input", pair)
     for runs in _pairs(a.passes, b.passes):
-        states = [
-            state if run is None or not run.has_after else _after(run)
-            for run, state in zip(runs, states, strict=True)
-        ]
+        states = tuple(map(_after, runs, pair.states))
+        pair = pair if states == pair.states else Pair(*states)
         title = " / ".join(dict.fromkeys([run.spelling for run in runs if run]))
         only = " (only in b)" if runs[0] is None else " (only in a)" if runs[1] is None else ""
-        yield Stage(title + only, states, runs)
+        yield Stage(title + only, pair, runs)
 
 
 def _module(side: ir.Op | str) -> State:
     """Text need not be valid."""
-    if isinstance(side, str):
-        module = read_foreign(ir.Source(side), verify=False)
-        return lambda: module
-    return lambda: side
+    module = read_foreign(ir.Source(side), verify=False) if isinstance(side, str) else side
+    return lambda read: read(module)
 
 
 def compare(a: Comparable, b: Comparable) -> Comparison:
     if isinstance(a, Trace) and isinstance(b, Trace):
         return Comparison(list(_stages(a, b)))
     if isinstance(a, ir.Op | str) and isinstance(b, ir.Op | str):
-        stage = Stage("", [_module(a), _module(b)])
+        stage = Stage("", Pair(_module(a), _module(b)))
         stage.diff  # noqa: B018 - now, before either is edited
         return Comparison([stage])
     kinds = f"{type(a).__name__} and {type(b).__name__}"

@@ -10,6 +10,8 @@ from irkit.support.wording import shorten
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping, Sequence
 
+    from irkit.support.errands import Work
+
 _MOST_SHOWN = 6
 
 
@@ -67,7 +69,7 @@ UNCHANGED: Mapping[int, Collection[int]] = {}
 class Ancestry(Protocol):
     """Stage 0 is the input, and stage `n` follows `n` passes. Ops go by numbers."""
 
-    def parents(self, stage: int) -> Mapping[int, Collection[int]] | None:
+    def following(self, stage: int) -> Work[Mapping[int, Collection[int]] | None]:
         """For each op of a stage, those of the stage before; None if either is not known."""
 
     def ids(self, stage: int) -> Collection[int]:
@@ -79,7 +81,7 @@ class Ancestry(Protocol):
     def names(self, stage: int, ops: Collection[int]) -> list[str]:
         """In the order of the text."""
 
-    def describe(self, family: Family) -> dict[int, list[Relative]]: ...
+    def describing(self, family: Family) -> Work[dict[int, list[Relative]]]: ...
 
     def advice(self) -> str: ...
 
@@ -158,20 +160,21 @@ def _descendants(
     return later
 
 
-def family_of(ancestry: Ancestry, passes: int, stage: int, op: int) -> Kin:
+def finding_family(ancestry: Ancestry, passes: int, stage: int, op: int) -> Work[Kin]:
     sure, maybe, choices = {stage: {op}}, {stage: set[int]()}, set[frozenset[int]]()
     for later in range(stage, 0, -1):
         ops = sure[later]
-        if (parents := ancestry.parents(later)) is not UNCHANGED:
+        if (parents := (yield from ancestry.following(later))) is not UNCHANGED:
             ops, choices = _ancestors(parents or {}, ops, choices)
         if not ops and not choices:
             break
         sure[later - 1], maybe[later - 1] = ops, set[int]().union(*choices)
     for later in range(stage + 1, passes + 1):
         kin = sure[later - 1], maybe[later - 1]
-        if not any(kin) or (parents := ancestry.parents(later)) is None:
+        if not any(kin) or (parents := (yield from ancestry.following(later))) is None:
             break
         sure[later], maybe[later] = kin if parents is UNCHANGED else _descendants(parents, *kin)
+        yield
     return Kin(dict(sorted(sure.items())), maybe)
 
 
@@ -182,9 +185,9 @@ def at_turns(ancestry: Ancestry, kin: Kin) -> Kin:
     return Kin(*({stages[i]: x[stages[i]] for i in _changes(names)} for x in kin))
 
 
-def describe(ancestry: Ancestry, passes: Sequence[str], kin: Kin) -> Lineage:
-    names, ops = ["input", *passes], ancestry.describe(kin.sure)
-    maybe = ancestry.describe(kin.maybe) if any(kin.maybe.values()) else {}
+def describing(ancestry: Ancestry, passes: Sequence[str], kin: Kin) -> Work[Lineage]:
+    names, ops = ["input", *passes], (yield from ancestry.describing(kin.sure))
+    maybe = (yield from ancestry.describing(kin.maybe)) if any(kin.maybe.values()) else {}
     lineage = Lineage(Generation(names[n], ops[n], n, maybe.get(n, ())) for n in kin.sure)
     lineage.advice = ancestry.advice()
     return lineage

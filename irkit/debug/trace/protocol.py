@@ -5,14 +5,16 @@ A member with a default is an ability that only some have. Ask for the ability, 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from irkit import ir
 from irkit.debug.diffing.diff import Lens
 from irkit.debug.trace import search
-from irkit.debug.trace.lineage import at_turns, describe, family_of
+from irkit.debug.trace.lineage import at_turns, describing, finding_family
+from irkit.ir.bulk import building
 from irkit.rewrite.passes import pass_names
 from irkit.support import hooks
+from irkit.support.errands import finish
 
 if TYPE_CHECKING:
     import os
@@ -25,9 +27,12 @@ if TYPE_CHECKING:
     from irkit.debug.tools.tool import Tool
     from irkit.debug.trace.census import Census
     from irkit.debug.trace.lineage import Ancestry, Fate, Lineage
+    from irkit.support.errands import Work
     from irkit.text.write.naming import Names
 
     Peek = tuple[dict[int | None, ir.Op], Names | None]
+
+T = TypeVar("T")
 
 
 class Step:
@@ -122,7 +127,15 @@ class Step:
         return self.diff_through(Lens())
 
     def diff_through(self, lens: Lens) -> Diff:
+        with building():
+            return finish(self.diffing(lens))
+
+    def diffing(self, lens: Lens) -> Work[Diff]:
         raise NotImplementedError
+
+    def reading(self, is_after: bool, read: Callable[[ir.Op | str], Work[T]]) -> Work[T]:
+        """Lends one side as `state` has it, but with no copying: it must not be edited or kept."""
+        return read(self.text if is_after else self.before_text)
 
     def lacks(self, word: str) -> bool:
         """Whether it is sure, without a diff, that no line has this run of letters and digits."""
@@ -155,6 +168,14 @@ class Step:
 
     def op_counts(self, function: str | None = None) -> tuple[int | None, int | None]:
         raise NotImplementedError
+
+    def prepare_search(self) -> Iterator[None]:
+        """Works out, a little for each item, what `lines_with` would wait for."""
+        return iter(())
+
+    def prepare_counts(self, function: str | None) -> Iterator[None]:
+        """The same for `op_counts` and `rewrites_in`."""
+        return iter(())
 
     def census(self, function: str | None = None) -> Census | None:
         """Of the IR after a pass. None if it is not known, or waits for `op_counts`."""
@@ -240,7 +261,8 @@ class Trace:
 
     def find(self, text: str, function: str | None = None) -> search.Changes:
         """Each pass that changes how many lines hold the text, in all or in one function."""
-        return search.find(self.passes, text, function)
+        with building():
+            return finish(search.finding(self.passes, text, function))
 
     def table(self) -> search.Table:
         """For each pass: its name, what it ran on, the ops after it, their change, and its time."""
@@ -278,15 +300,19 @@ class Trace:
             raise TypeError(f"expected an op, such as trace.input.walk()[1], not {op!r:.40}")
         if (found := self._find(op)) is None:
             raise ir.Error(f"this '{op.name}' is not from the input or a pass of this trace")
-        family = family_of(self._ancestry, len(self.passes), *found)
-        return describe(self._ancestry, [run.name for run in self.passes], family)
+        with building():
+            return finish(self._tracing(*found, only_turns=False))
 
-    def lineage_of_row(self, index: int, owner: int) -> Lineage | None:
-        """Its `turns`, for a row in the diff of pass `index`. None if the op is at neither end."""
+    def tracing_row(self, index: int, owner: int) -> Work[Lineage | None]:
+        """The `turns` of a row in the diff of pass `index`. None if the op is at neither end."""
         if (found := self._find_row(index, owner)) is None:
             return None
-        family = at_turns(self._ancestry, family_of(self._ancestry, len(self.passes), *found))
-        return describe(self._ancestry, [run.name for run in self.passes], family)
+        return (yield from self._tracing(*found, only_turns=True))
+
+    def _tracing(self, stage: int, op: int, only_turns: bool) -> Work[Lineage]:
+        kin = yield from finding_family(self._ancestry, len(self.passes), stage, op)
+        kin = at_turns(self._ancestry, kin) if only_turns else kin
+        return (yield from describing(self._ancestry, [run.name for run in self.passes], kin))
 
     def __repr__(self) -> str:
         failure = [str(diagnostic) for run in self.passes for diagnostic in run.diagnostics]

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from irkit.debug.trace.protocol import Step, Trace
+    from irkit.support.errands import Work
 
 
 class Change(NamedTuple):
@@ -47,12 +48,14 @@ def _caveat(step: Step) -> str:
     return ", ".join(inside + ["not exact"] * (not step.is_exact))
 
 
-def find(passes: Sequence[Step], text: str, function: str | None = None) -> Changes:
+def finding(passes: Sequence[Step], text: str, function: str | None = None) -> Work[Changes]:
     if not isinstance(text, str) or not text or "\n" in text:
         raise ValueError("expected some text from one line, such as 'memref.copy'")
     changes, first = Changes(), None
     for number, step in enumerate(passes):
+        yield from step.prepare_search()
         before, after = step.lines_with(text, function)
+        yield
         if first is None:
             first = before if before is not None else after
         if before is not None and after is not None and before != after:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import irkit
 from irkit.debug.diffing.matching import Matching
 from irkit.debug.diffing.outline import Outline
+from irkit.support.errands import finish
 from irkit.support.sequences import line_up
 
 
@@ -44,7 +45,7 @@ def test_the_start_of_a_diff_may_be_only_the_new_constants():
     body = [f"  %{n} = arith.muli %a, %a : i32" for n in range(9)]
     constants = [f"  %c{n} = arith.constant {n} : i32" for n in range(9)]
     heads = (Outline("\n".join(["func.func @f(%a: i32) {", *lines])) for lines in (body, constants))
-    diff = Matching(*heads).diff_of_heads()
+    diff = finish(Matching(*heads).diffing_heads())
     assert [row.text for row in diff if row.sign != " "] == constants
 
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from irkit.debug.diffing.diff import GAP, symbol_opened_by
 from irkit.support.wording import count, shorten
-from irkit_widgets.base.rows import MAX_COLUMNS, Row, highlight
+from irkit_widgets.base.line_shapes import highlight_by_shape
+from irkit_widgets.base.rows import MAX_COLUMNS, Row
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -42,8 +43,10 @@ def changed_words(line: str, other: str) -> list[Mark]:
 
 
 class DiffRows:
-    def __init__(self, diff: Diff, root_id: int | None = None, is_whole: bool = False) -> None:
-        """With `is_whole`, a diff that marks no line is not folded."""
+    def __init__(
+        self, diff: Diff, root_id: int | None = None, is_whole: bool = False, is_open: bool = False
+    ) -> None:
+        """With `is_whole`, a diff that marks no line is not folded. With `is_open`, none is."""
         self._diff, self._root_id = diff, root_id
         self.query = ""
         """Text to mark."""
@@ -54,21 +57,25 @@ class DiffRows:
         self._partners: dict[int, int | None] = {}
         self.shown: list[int | range] = []
         """For each row, its line of the diff, or the lines that it hides."""
-        end = 0
-        for hunk in [*(diff.hunks() or [range(len(diff) * is_whole)]), range(len(diff), len(diff))]:
+        end, hunks = 0, [] if is_open else diff.hunks()
+        for hunk in [
+            *(hunks or [range(len(diff) * (is_whole or is_open))]),
+            range(len(diff), len(diff)),
+        ]:
             gap = range(end, hunk.start)
             self.shown += [gap] if len(gap) >= _SHORTEST_FOLD else self._opened(gap)
             self.shown += self._opened(hunk)
             end = hunk.stop
         self.shown += [range(len(diff), len(diff))] * diff.is_cut
-        signs = [row.sign for row in diff]
+        self.is_cut, signs = diff.is_cut, diff.signs()
         self.added, self.removed = signs.count("+"), signs.count("-")
 
     def _is_gap(self, index: int) -> bool:
         return self._diff[index].text.lstrip() == GAP
 
     def _opened(self, lines: range) -> list[int | range]:
-        return [range(i, i + 1) if self._is_gap(i) else i for i in lines]
+        diff = self._diff
+        return [range(i, i + 1) if GAP in diff[i][1] and self._is_gap(i) else i for i in lines]
 
     def hidden(self, row: int) -> range | None:
         """The lines under a fold. The last row of a diff that is cut is a fold of no lines."""
@@ -158,7 +165,7 @@ class DiffRows:
         kind += " unverified" * (owner in self._diff.unverified)
         found = re.finditer(re.escape(self.query), text) if self.query else ()
         matches = [(*match.span(), "found") for match in islice(found, MAX_COLUMNS)]
-        spans = highlight(text, marks + matches, matches[0][0] if matches else 0)
+        spans = highlight_by_shape(text, marks + matches, matches[0][0] if matches else 0)
         if note := self._diff.notes.get(index):  # in front, since a line may be wider than the pane
             return Row([("part", note), *spans], sign, f"{kind} concerned")
         return Row(spans, sign, kind)

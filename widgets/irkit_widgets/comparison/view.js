@@ -16,7 +16,7 @@ function render(context) {
   /** @returns {Shown} */
   const current = () => context.model.get("_shown");
   /** @param {number} index */
-  const open = (index) => index >= 0 && index < current().stages.count && frame.ask("go_to", index);
+  const open = (index) => index >= 0 && index < current().stages.count && frame.ask("_go_to", index);
   const stages = new Pane(frame, "Passes", open);
   const diff = new Pane(frame, "Diff", (row) => frame.ask("_unfold", diff.offer?.version, row));
   stages.root.classList.add("ir-stages");

@@ -10,6 +10,8 @@ export class Cursor {
     /** @type {import("./view.js").Pass[]} */
     this.passes = [];
     this.pass = this.position = 0;
+    /** Where the user last went. A move that is unfinished turns to that. */
+    this.goal = [0, 0];
   }
 
   /** @param {number} pass @param {number} [position] Left out, it is where the pass opens. */
@@ -17,7 +19,8 @@ export class Cursor {
     if (!this.passes[pass]) return;
     this.pass = pass;
     this.position = position ?? this.passes[pass].opening;
-    this.tell(pass, this.position);
+    this.goal = [pass, this.position];
+    this.tell(() => this.goal[0], () => this.goal[1]);
     this.onMove();
   }
 

@@ -80,7 +80,7 @@ export class OpPanel {
       const jump = element("button", "jump", text);
       jump.onclick = () => {
         this.isJumping = true;
-        this.frame.ask("go_to", ...place);
+        this.frame.ask("_go_to", ...place);
       };
       return jump;
     });

@@ -11,9 +11,11 @@ from irkit.support.wording import count
 from irkit_widgets.base.diff_rows import DiffRows, Side
 from irkit_widgets.base.rows import Row, Rows, highlight
 from irkit_widgets.report.view import explanation_rows
+from irkit_widgets.stepper.aside import aside
 
 if TYPE_CHECKING:
     from irkit.debug.trace.lineage import Generation, Lineage, Place
+    from irkit.support.errands import Work
 
 _MOST_MAYBE = 4
 
@@ -74,10 +76,10 @@ def _entry(trace: Trace, line: _Line) -> dict[str, Any]:
     }
 
 
-def lineage_of(trace: Trace, index: int, owner: int, row: Row) -> dict[str, Any]:
-    """For the op on a row of a diff within pass `index`."""
+def tracing(trace: Trace, index: int, owner: int, row: Row) -> Work[dict[str, Any]]:
+    """The lineage of the op on a row of a diff within pass `index`."""
     lines = []
-    if lineage := trace.lineage_of_row(index, owner):
+    if lineage := (yield from trace.tracing_row(index, owner)):
         lines = _lines(trace, lineage)
     elif fate := trace.fates({owner}).get(owner):
         text = "".join([text for style, text in row.spans if style != "part"]).strip()
@@ -90,7 +92,11 @@ def lineage_of(trace: Trace, index: int, owner: int, row: Row) -> dict[str, Any]
     }
 
 
-def why_not(step: Step, owner: int, pane: Rows) -> dict[str, Any]:
+def asking_why_not(run: Step, step: Step, owner: int, pane: Rows) -> Work[dict[str, Any]]:
+    return aside(run, lambda: _why_not(step, owner, pane))
+
+
+def _why_not(step: Step, owner: int, pane: Rows) -> dict[str, Any]:
     """The rows of the answer, and those of the pane that it names."""
     copies = step.setting_of(owner)
     if owner not in copies:

@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Any
+import copy
+from typing import TYPE_CHECKING, Any, cast
 
+from irkit_widgets.base.ahead import cells_run
 from irkit_widgets.base.diff_rows import Side
 from irkit_widgets.base.rows import Row
 from irkit_widgets.stepper.lists import source_rows
-from irkit_widgets.stepper.op import lineage_of, why_not
+from irkit_widgets.stepper.op import asking_why_not, tracing
 from irkit_widgets.stepper.stepping import Stepping
+
+if TYPE_CHECKING:
+    from irkit.support.errands import Work
+    from irkit_widgets.stepper.scene import Staged
+    from irkit_widgets.stepper.stepping import Mode
 
 
 class Reading(Stepping):
@@ -18,22 +25,32 @@ class Reading(Stepping):
     )
 
     def _next_match(self, step: int) -> None:
-        if self._search.passes:
-            self.next_match(step)
-        else:
+        if (found := self._search.next_after(self.pass_index, step)) is None:
             self._next_line(step)
+        else:
+            self._go_to(found, None)
 
     def _next_line(self, step: int) -> None:
         """Pick the next line that holds `query`, anywhere in the IR of the step."""
         if not (self.query and self._diff):
             return
         picked = self._diff.picked
-        self.mode, self.whole = "unified" if self.mode == "graph" else self.mode, True
-        self._diff.picked = picked
-        if (row := self._diff.find(step)) is None:
+        scene = self._scene(mode="split" if self.mode == "split" else "unified", whole=True)
+
+        def finding() -> Work[tuple[Staged, int | None]]:
+            staged = yield from self._staging(scene)
+            (diff := copy.copy(staged.diff)).mark(scene.query)
+            diff.picked = picked
+            return staged._replace(diff=diff), (yield from diff.finding(step))
+
+        self._staged, row = self._await("line", "Searching this step", (scene, step), finding)
+        diff = self._staged.diff
+        with self._moving():
+            self.mode, self.whole = cast("Mode", scene.mode), True
+        if row is None:
             self._redraw(0, lacks=self.query)
         else:
-            pane, place = self._diff.locate(row, self.mode == "split")
+            pane, place = diff.locate(row, self.mode == "split")
             self._redraw(place, picksIn=pane)
 
     def _unified_row(self, pane: str, version: int, row: int) -> int | None:
@@ -43,11 +60,16 @@ class Reading(Stepping):
         return rows.rows[row] if isinstance(rows, Side) else row
 
     def _unfold(self, pane: str, version: int, row: int, picks: bool = False) -> None:
-        if self._diff and (unified := self._unified_row(pane, version, row)) is not None:
-            self._diff.unfold(unified)
-            assert self._diff_key is not None
-            self._diffs[self._diff_key] = self._diff
-            self._redraw(row, picksIn=pane * picks)
+        if not (staged := self._staged) or (at := self._unified_row(pane, version, row)) is None:
+            return
+
+        def unfolding() -> Work[Staged]:
+            yield from (diff := copy.copy(staged.diff)).unfolding(at)
+            return staged._replace(diff=diff)
+
+        self._staged = self._await("line", "Working out the diff", staged, unfolding)
+        self._diffs[staged.scene.diff_key] = self._staged.diff
+        self._redraw(row, picksIn=pane * picks)
 
     def _read_source(self) -> list[Row]:
         return source_rows(self.step)
@@ -56,12 +78,16 @@ class Reading(Stepping):
         """Where the op on a row of the diff came from, and what it became."""
         if not self._diff or (unified := self._unified_row(pane, version, row)) is None:
             return None
-        self._inspect(self._diff.rows, unified)
-        if place := self._diff.rows.place(unified):
+        rows, found = self._diff.rows, None
+        if (owner := rows.owner(unified)) is not None:
+            question = self.trace, self.pass_index, owner, rows[unified]
+            found = self._await("op", "Following this op", question, lambda: tracing(*question))
+        self._inspect(rows, unified)
+        if place := rows.place(unified):
             self._diff.picked = place[0][place[1]]
-        if (owner := self._diff.rows.owner(unified)) is None:
-            return None
-        return lineage_of(self.trace, self.pass_index, owner, self._diff.rows[unified])
+        return found
 
     def _why_not(self, owner: int, pane: str = "diff") -> dict[str, Any]:
-        return why_not(self.step, owner, self._panes[pane][1])
+        question = self._runs[self.pass_index], self.step, owner, self._panes[pane][1]
+        name, patterns = "Running the pass on a copy", cells_run()
+        return self._await("op", name, (question, patterns), lambda: asking_why_not(*question))

@@ -162,7 +162,7 @@ export class SavedKernel {
   }
 
   /** The whole pass stands in for a rewrite that was not saved. @param {number} pass @param {number | null} rewrite */
-  go_to(pass, rewrite) {
+  _go_to(pass, rewrite) {
     this._go(pass, Math.max(this.trace.steps[pass].findIndex((step) => step.rewrite === rewrite), 0));
   }
 

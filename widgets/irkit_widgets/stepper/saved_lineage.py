@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit.debug.diffing.descent import OneOf
 from irkit.debug.trace.lineage import UNCHANGED
+from irkit.support.errands import finish
 
 if TYPE_CHECKING:
     from irkit.debug.trace.lineage import Place
@@ -19,13 +20,13 @@ if TYPE_CHECKING:
 def _stage(trace: Trace, stage: int, table: RowTable) -> dict[str, Any]:
     ancestry, run = trace.ancestry, trace.passes[stage - 1]
     is_same = stage and not run.is_printed and not run.changed
-    parents = UNCHANGED if is_same else ancestry.parents(stage) if stage else None
+    parents = UNCHANGED if is_same else finish(ancestry.following(stage)) if stage else None
     saved = {"after": run.name if stage else "input", "hasParents": parents is not None}
     saved["followsOn"] = not stage or ancestry.precedes(stage - 1)
     if parents is UNCHANGED:
         return saved | {"ops": None}
     ids = ancestry.ids(stage)
-    ops = ancestry.describe({stage: set(ids)})[stage] if ids else []
+    ops = finish(ancestry.describing({stage: set(ids)}))[stage] if ids else []
     groups: dict[tuple[bool, frozenset[int]], int] = {}
     """Many ops may have the same many parents."""
 

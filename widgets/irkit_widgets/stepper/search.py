@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from irkit.debug.trace.search import Changes
+from irkit.debug.trace.search import Changes, finding
 
 if TYPE_CHECKING:
     from irkit.debug.trace.protocol import Trace
+    from irkit.support.errands import Work
 
 
 class Search:
-    def __init__(self, trace: Trace, query: str, function: str | None) -> None:
-        self.changes = trace.find(query, function) if query else Changes()
-        self.passes = [change.number for change in self.changes]
-        self._query = query
+    def __init__(self, query: str, changes: Changes) -> None:
+        self._query, self.changes = query, changes
+        self.passes = [change.number for change in changes]
+
+    @classmethod
+    def finding(cls, trace: Trace, query: str, function: str | None) -> Work[Search]:
+        changes = (yield from finding(trace.passes, query, function)) if query else Changes()
+        return cls(query, changes)
 
     def next_after(self, current: int, step: int) -> int | None:
         """It wraps around."""

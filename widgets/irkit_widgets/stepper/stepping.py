@@ -3,36 +3,36 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Literal, get_args
 from weakref import WeakKeyDictionary
 
 import traitlets
 
 from irkit.debug.trace.protocol import Step, Trace
-from irkit_widgets.stepper.diff import StepDiff
+from irkit.debug.trace.search import Changes
+from irkit.ir.bulk import building
+from irkit.support.errands import finish
 from irkit_widgets.stepper.failure import rewrites_at_fault
 from irkit_widgets.stepper.lists import title
 from irkit_widgets.stepper.navigation import Navigation
+from irkit_widgets.stepper.scene import Scene, staging
 from irkit_widgets.stepper.search import Search
 from irkit_widgets.stepper.watching import Watching
 
 if TYPE_CHECKING:
     from irkit.debug.trace.lineage import Place
+    from irkit.support.errands import Work
+    from irkit_widgets.stepper.diff import StepDiff
+    from irkit_widgets.stepper.scene import DiffKey, Staged
 
 Mode = Literal["unified", "split", "graph"]
 _Suspects = Sequence[int | None]
 
 
-class DiffKey(NamedTuple):
-    pass_index: int
-    rewrite_index: int | None
-    function: str | None
-    is_whole: bool
-
-
 class Stepping(Watching):
-    requests = (*Watching.requests, "go_to", "_go", "_set", "_count", "_survey")
+    requests = (*Watching.requests, "_go_to", "_go", "_set", "_count", "_survey")
 
     pass_index = traitlets.Int(0, help="An index into `trace.passes`.")
     rewrite_index = traitlets.Int(
@@ -54,20 +54,47 @@ class Stepping(Watching):
         """Overviews and news are numbered, so that a browser can tell if it has missed some."""
         self._flags = WeakKeyDictionary[Trace, dict[int, _Suspects]]()
         """For each trace that has been on show, the rewrites at fault by pass."""
+        self._staged: Staged | None = None
+        """What is on show, or is just about to be."""
+        self._step_shown: Step | None = None
         super().__init__()
 
     @property
     def step(self) -> Step:
         """The pass or rewrite on show."""
-        run = self._runs[self.pass_index]
-        return run if self.rewrite_index is None else run.rewrite(self.rewrite_index)
+        return self._scene().step
+
+    @property
+    def _diff(self) -> StepDiff | None:
+        return self._staged.diff if self._staged else None
+
+    @property
+    def _search(self) -> Search:
+        return self._staged.search if self._staged else Search(self.query, Changes())
+
+    def _scene(self, **changes: Any) -> Scene:
+        return Scene(**{name: getattr(self, name) for name in Scene._fields} | changes)
+
+    def _staging(self, scene: Scene) -> Work[Staged]:
+        return staging(scene, self._staged, self._diffs)
+
+    def _stage(self, topic: str, **changes: Any) -> None:
+        """Get ready for these traits, so that setting them takes no time."""
+        scene = self._scene(**changes)
+        name = "Searching" if "query" in changes else "Working out the diff"
+        self._staged = self._await(topic, name, scene, lambda: self._staging(scene))
 
     def go_to(self, pass_index: int, rewrite_index: int | None = None) -> None:
         """Set both indices, and work out only the diff that they end at."""
-        self._is_moving = True
-        try:
+        with self._moving():
             self.pass_index = pass_index
             self.rewrite_index = rewrite_index
+
+    @contextmanager
+    def _moving(self) -> Iterator[None]:
+        self._is_moving = True
+        try:
+            yield
         finally:
             self._is_moving = False
             self._show()
@@ -87,31 +114,33 @@ class Stepping(Watching):
     def _load(self, trace: Trace, function: str | None = None, place: Place | None = None) -> None:
         self.trace = trace
         self._runs: Sequence[Step] = trace.passes
-        if trace not in self._flags:
-            self._flags[trace] = {len(self._runs) - 1: rewrites_at_fault(trace)}
+        self._drop(*self._unfinished)
         self._diffs: dict[DiffKey, StepDiff] = {}
         """Those of whole passes, which each take replaying the pass, and those with a fold open."""
-        self._diff: StepDiff | None = None
-        self._diff_key: DiffKey | None = None
+        if self._staged and self._staged.scene.trace is not trace:
+            self._staged = None
         self._is_moving = True
         self.function, self.compilation, self._is_moving = function, trace.compilation, False
         with self.hold_sync():
             self._shown = {}
-            self._find()
+            self._found = self._search.describe()
             self._list()
             if place and self._runs:
                 self.go_to(*place)
             elif first := self._navigation.first_place():
-                self._go(*first)
+                self.go_to(first[0], self._navigation.rewrite_at(*first))
             self._survey()
 
-    def _list(self) -> None:
+    def _navigation_of(self, trace: Trace, function: str | None) -> Navigation:
         def listed(run: Step) -> Sequence[int]:
-            if self.function is None:
-                return range(run.rewrite_count)
-            return run.rewrites_in(self.function)
+            return range(run.rewrite_count) if function is None else run.rewrites_in(function)
 
-        self._navigation = Navigation(self.trace, listed, self._flags[self.trace], self.function)
+        if trace not in self._flags:
+            self._flags[trace] = {len(trace.passes) - 1: rewrites_at_fault(trace)}
+        return Navigation(trace, listed, self._flags[trace], function)
+
+    def _list(self) -> None:
+        self._navigation = self._navigation_of(self.trace, self.function)
 
     def _list_again(self) -> None:
         functions = self._navigation.survey.functions
@@ -130,10 +159,6 @@ class Stepping(Watching):
         if news := self._navigation.survey.news():
             self._edition, self._told_at = self._edition + 1, time.monotonic()
             self._news = news | {"edition": self._edition}
-
-    def _find(self) -> None:
-        self._search = Search(self.trace, self.query, self.function)
-        self._found = self._search.describe()
 
     @traitlets.validate("query")
     def _check_query(self, proposal: Any) -> str:
@@ -165,13 +190,10 @@ class Stepping(Watching):
             self._load(self.trace.compilations[self.compilation])
         elif change.name == "function":
             with self.hold_sync():
-                self._find()
                 self._list_again()
-                position = self._navigation.position_of(self.pass_index, self.rewrite_index)
-                self._go(self.pass_index, position or 0)
+                is_listed = self._navigation.position_of(self.pass_index, self.rewrite_index)
+                self.go_to(self.pass_index, self.rewrite_index if is_listed else None)
         else:
-            if change.name == "query":
-                self._find()
             self._show()
 
     def _show(self) -> None:
@@ -179,11 +201,14 @@ class Stepping(Watching):
         if (position := navigation.position_of(self.pass_index, self.rewrite_index)) is None:
             self.function = None  # which comes back here
             return
-        key = DiffKey(self.pass_index, self.rewrite_index, self.function, self.whole)
-        if self._diff is None or key != self._diff_key:
-            self._diff, self._diff_key = self._diff_at(key), key
-        is_match = self.rewrite_index is None and self.pass_index in self._search.passes
-        self._diff.mark(self.query, is_match)
+        with building():
+            self._staged = scene, search, diff, _ = finish(self._staging(self._scene()))
+        if self.rewrite_index is None or scene.diff_key in self._diffs:
+            self._diffs[scene.diff_key] = diff
+        if step is not self._step_shown:
+            self._drop("line", "op")
+        self._step_shown, self._found = step, search.describe()
+        diff.mark(self.query)
         navigation.survey.in_sight(self.pass_index)
         navigation.survey.note_count(self.pass_index)  # the diff may have had its ops counted
         self._tell_news()
@@ -191,28 +216,18 @@ class Stepping(Watching):
             **navigation.describe(self.pass_index, position),
             "mode": self.mode,
             "isWhole": self.whole,
-            "isUnchanged": self._diff.is_unchanged,
+            "isUnchanged": diff.is_unchanged,
             "place": self._place(),
             "rewrites": self._offer("rewrites", navigation.lists[self.pass_index], position),
             "isUncounted": step.is_printed and step.has_after and not step.census(self.function),
-            **self._offer_diff(self._diff),
+            **self._offer_diff(diff),
         }
-
-    def _diff_at(self, key: DiffKey) -> StepDiff:
-        if key in self._diffs:
-            return self._diffs[key]
-        run = self._runs[key.pass_index]
-        if key.rewrite_index is not None:
-            return StepDiff(run.rewrite(key.rewrite_index), key.function, key.is_whole)
-        return self._diffs.setdefault(key, StepDiff(run, key.function, key.is_whole))
 
     def _offer_diff(self, diff: StepDiff, focus: int | None = None) -> dict[str, Any]:
         self._add_values(self.step, diff.rows)
         offers: dict[str, Any] = {"title": title(self.step, diff.rows, diff.diff.is_cut)}
-        if self.mode == "graph":
-            from irkit_widgets.stepper.graph import graph_of  # Graphviz is slow to import
-
-            return {**offers, "graph": graph_of(self.step, diff.diff)}
+        if self._staged and self.mode == "graph":
+            return {**offers, "graph": self._staged.graph}
         is_split = self.mode == "split"
         row = diff.opening(is_split) if focus is None else focus
         for name, rows in diff.panes(is_split).items():
@@ -225,9 +240,16 @@ class Stepping(Watching):
         return name if self.rewrite_index is None else f"rewrite {self.rewrite_index + 1} of {name}"
 
     def _go(self, pass_index: int, position: int) -> None:
-        self.go_to(pass_index, self._navigation.rewrite_at(pass_index, position))
+        self._go_to(pass_index, self._navigation.rewrite_at(pass_index, position))
+
+    def _go_to(self, pass_index: int, rewrite_index: int | None) -> None:
+        if self._navigation.position_of(pass_index, rewrite_index) is not None:
+            self._stage("place", pass_index=pass_index, rewrite_index=rewrite_index)
+        self.go_to(pass_index, rewrite_index)
 
     def _set(self, trait: str, value: str | int | None) -> None:
+        if trait in ("function", "mode", "query", "whole") and self._runs:
+            self._stage(trait, **{trait: value})
         if trait in ("function", "mode", "query", "compilation", "values", "whole"):
             setattr(self, trait, value)
 

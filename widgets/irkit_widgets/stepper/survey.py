@@ -100,6 +100,7 @@ class Survey:
                 yield index
         for index, entry in enumerate(self.passes):
             if "growth" not in entry:
+                yield from self._lists[index].run.prepare_counts(self._function)
                 self.count(index)
                 yield index
 

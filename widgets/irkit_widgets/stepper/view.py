@@ -12,16 +12,19 @@ from irkit_widgets.base import static
 from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import Row
 from irkit_widgets.base.source_rows import excerpts
+from irkit_widgets.stepper.diff import StepDiff
 from irkit_widgets.stepper.lists import MAX_DIAGNOSTICS
 from irkit_widgets.stepper.reading import Reading
 from irkit_widgets.stepper.saved_output import saved_output
+from irkit_widgets.stepper.scene import DiffKey, Scene
 from irkit_widgets.stepper.static import head_rows, pass_rows, step_rows
-from irkit_widgets.stepper.stepping import DiffKey
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from irkit.debug.trace.lineage import Place
+    from irkit.support.errands import Work
+    from irkit_widgets.stepper.scene import Staged
 
 _PASSES_AHEAD = 20
 _SECONDS_BETWEEN_NEWS = 0.4
@@ -49,15 +52,20 @@ class Stepper(Reading):
         self._earlier: list[_Visit] = []
         self._start = ""
         """What the trace's input came after, if it is from another trace."""
+        self._ran: tuple[object, Trace, str] | None = None
+        """A request to run that is unfinished, with its trace and that trace's start."""
         super().__init__()
         self._load(trace)
 
     def run(self, pipeline: str, from_here: bool = False) -> None:
         """Replace `trace` with one of this pipeline, on the input or after the step on show."""
         trace = self.trace.rerun(pipeline, self.step if from_here else None)
+        self._replace(trace, self._place() if from_here else self._start)
+
+    def _replace(self, trace: Trace, start: str) -> None:
         place = self.pass_index, self.rewrite_index
         self._earlier.append(_Visit(self.trace, self._start, self.function, place))
-        self._start = self._place() if from_here else self._start
+        self._start = start
         self._load(trace)
 
     def _load(self, trace: Trace, function: str | None = None, place: Place | None = None) -> None:
@@ -73,10 +81,9 @@ class Stepper(Reading):
         }
 
     def _diff_passes(self, function: str | None, is_whole: bool) -> Iterator[object]:
-        for index, run in enumerate(self._runs[:_PASSES_AHEAD]):
-            if (way := run.approach()) is not None:
-                yield from way
-                yield self._diff_at(DiffKey(index, None, function, is_whole))
+        for run in self._runs[:_PASSES_AHEAD]:
+            if not run.is_printed and (key := DiffKey(run, function, is_whole)) not in self._diffs:
+                self._diffs.setdefault(key, (yield from StepDiff.making(*key)))
         if self._runs:
             yield from self.step.approach() or ()
 
@@ -101,17 +108,40 @@ class Stepper(Reading):
 
     def _run(self, pipeline: str, from_here: bool) -> list[Row]:
         """What is wrong, if the pipeline could not start."""
-        try:
-            self.run(pipeline, from_here)
-        except ir.Error as error:
-            return excerpts(error.diagnostics[:MAX_DIAGNOSTICS])
+        if self._ran is None or self._ran[0] != self._request:
+            try:
+                trace = self.trace.rerun(pipeline, self.step if from_here else None)
+            except ir.Error as error:
+                return excerpts(error.diagnostics[:MAX_DIAGNOSTICS])
+            self._ran = self._request, trace, self._place() if from_here else self._start
+        _, trace, start = self._ran
+        self._staged = self._await(
+            "trace", "Working out the diff", trace, lambda: self._opening(trace)
+        )
+        self._ran = None
+        self._replace(trace, start)
         return []
 
+    def _opening(self, trace: Trace) -> Work[Staged | None]:
+        navigation = self._navigation_of(trace, None)
+        if (first := navigation.first_place()) is None:
+            return None
+        place = first[0], navigation.rewrite_at(*first)
+        return (yield from self._staging(self._scene_in(trace, None, place)))
+
+    def _scene_in(self, trace: Trace, function: str | None, place: Place) -> Scene:
+        return Scene(trace, *place, function, self.whole, self.query, self.mode)
+
     def _back(self) -> None:
-        if self._earlier:
-            visit = self._earlier.pop()
-            self._start = visit.start
-            self._load(visit.trace, visit.function, visit.place)
+        if not self._earlier:
+            return
+        trace, start, function, place = self._earlier[-1]
+        if trace.passes:
+            scene = self._scene_in(trace, function, place)
+            self._staged = self._await("trace", "Going back", scene, lambda: self._staging(scene))
+        self._earlier.pop()
+        self._start = start
+        self._load(trace, function, place)
 
     def _reproducer(self) -> str | None:
         return self.trace.reproducer

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from irkit_widgets.base.ahead import WorkingAhead
+from irkit_widgets.base.patience import Patient
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from irkit_widgets.stepper.values import Call, StepValues
 
 
-class Watching(WorkingAhead):
+class Watching(Patient, WorkingAhead):
     requests = (*WorkingAhead.requests, "_pick", "_read_map", "_next_oddity")
     values = traitlets.Bool(False, help="Run the program, and show its values beside the diff.")
     _values = traitlets.Dict().tag(sync=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
-from functools import cached_property
+from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -12,20 +12,22 @@ from irkit import ir
 from irkit.debug import progress
 from irkit.debug.trace.lineage import Fate, Relative
 from irkit.ir import journal
-from irkit.ir.bulk import deep_recursion
+from irkit.support.errands import Errand
 from irkit.support.interrupts import uninterrupted
 
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator, Sequence
+    from collections.abc import Collection, Sequence
 
     from irkit.debug.trace.journal.history import History
     from irkit.debug.trace.lineage import Family, Place
     from irkit.rewrite.steps import Mark
+    from irkit.support.errands import Work
 
 Parents = dict[int, frozenset[int]]
 
 _NEIGHBOURS = 100
 _STEPS_AT_ONCE = 200
+_POSITIONS_AT_ONCE = 10_000 * journal.WIDTH
 
 
 def _ops_in(node: ir.Op | ir.Block) -> list[ir.Op]:
@@ -34,6 +36,23 @@ def _ops_in(node: ir.Op | ir.Block) -> list[ir.Op]:
 
 def _place(op: ir.Op) -> object:
     return op._source, op._offset, op._location
+
+
+def _finding_ends(
+    changes: journal.Journal, start: int
+) -> Work[tuple[dict[int, int | None], dict[int, int]]]:
+    """For the nodes that ever move, the changes that made them and those that erased them."""
+    made: dict[int, int | None] = {}
+    erased: dict[int, int] = {}
+    for first in range(start, len(changes), _POSITIONS_AT_ONCE):
+        some = journal.read(changes, first, first + _POSITIONS_AT_ONCE)
+        for number, (kind, node, _, _) in zip(count(first, journal.WIDTH), some):
+            if kind in journal.MOVES:
+                made.setdefault(node.id, number if kind == journal.INSERT else None)
+                if kind == journal.ERASE:
+                    erased[node.id] = number
+        yield
+    return made, erased
 
 
 class JournalAncestry:
@@ -50,6 +69,7 @@ class JournalAncestry:
         """For each stage, how many of its steps."""
         self._lines: dict[int, dict[ir.Op, str]] = {}
         self._ops: dict[int, dict[int, ir.Op]] = {}
+        self._ends = Errand(partial(_finding_ends, history.changes, start))
 
     def _by_id(self, stage: int) -> dict[int, ir.Op]:
         if (position := self.positions[stage]) not in self._ops:
@@ -69,44 +89,41 @@ class JournalAncestry:
         """In the order of the text. What they hold may be that of another stage."""
         return self._by_id(stage).values()
 
-    def parents(self, stage: int) -> Parents:
-        with deep_recursion():
-            for position in self._following(stage):
-                progress.report("Following ops", position, self.positions[-1])
-        return self._parents[stage]
-
-    def work_ahead(self) -> Iterator[object]:
+    def work_ahead(self) -> Work[None]:
         """Works out, a little at a time, what the first question would have to wait for."""
         for stage in range(1, len(self.positions)):
-            yield from self._following(stage)
-        yield self._ends
+            yield from self.following(stage)
+        yield from self._ends.turns()
 
-    def _approaching(self, stage: int) -> Iterator[int]:
+    def listing(self, stage: int) -> Work[None]:
         if (position := self.positions[stage]) not in self._ops:
-            yield from (position for _ in self._history.approach(position))
+            yield from self._history.approach(position)
             self._by_id(stage)
-            yield position
+            yield
 
-    def _following(self, stage: int) -> Iterator[int]:
+    def following(self, stage: int) -> Work[Parents]:
         """It may be left at any point, and the next one for the stage goes on from there."""
+        yield from self.listing(stage - 1)
         if stage in self._parents:
-            return
-        if stage not in self._under_way:
-            yield from self._approaching(stage - 1)
+            return self._parents[stage]
         if stage not in self._under_way:
             before = self._by_id(stage - 1)
             parents = {id: frozenset([id]) for id in before}
             self._under_way[stage] = parents, {op.origin: id for id, op in reversed(before.items())}
         (parents, originals), marks = self._under_way[stage], self._marks[stage - 1]
         while (done := self._followed[stage]) < len(marks):
+            progress.report("Following ops", marks[done].end, self.positions[-1])
+            yield
+            yield from self._history.approach(marks[done].start)
             with uninterrupted():
+                done = self._followed[stage]  # others may have gone on
                 for mark in marks[done : done + _STEPS_AT_ONCE]:
                     self._follow(mark, parents, originals)
                 self._followed[stage] = done + _STEPS_AT_ONCE
-            yield marks[done].end
-        yield from self._approaching(stage)
+        yield from self.listing(stage)
         self._parents[stage] = {id: parents.get(id, _NONE) for id in self._by_id(stage)}
         self._under_way.pop(stage, None)
+        return self._parents[stage]
 
     def _follow(self, mark: Mark, parents: Parents, originals: dict[int, int]) -> None:
         changes = self._history.between(mark.start, mark.end)
@@ -138,23 +155,10 @@ class JournalAncestry:
         index = bisect_right(self.positions, change) - 1
         return index, bisect_right(self._marks[index], change, key=lambda mark: mark.end)
 
-    @cached_property
-    def _ends(self) -> tuple[dict[int, int | None], dict[int, int]]:
-        """For the nodes that ever move, the changes that made them and those that erased them."""
-        made: dict[int, int | None] = {}
-        erased: dict[int, int] = {}
-        start = self.positions[0]
-        changes = journal.read(self._history.changes, start)
-        for number, (kind, node, _, _) in zip(count(start, journal.WIDTH), changes):
-            if kind in journal.MOVES:
-                made.setdefault(node.id, number if kind == journal.INSERT else None)
-                if kind == journal.ERASE:
-                    erased[node.id] = number
-        return made, erased
-
     def fates(self, ops: Collection[int]) -> dict[int, Fate]:
         """An op that comes or goes only as part of another has no entry for that."""
-        made, erased = self._ends
+        with self._history.lock:
+            made, erased = self._ends.result()
         ends = {id: (made[id], erased.get(id)) for id in ops if id in made}
         return {id: Fate(*map(self._step_of, changes)) for id, changes in ends.items()}
 
@@ -168,9 +172,11 @@ class JournalAncestry:
     def names(self, stage: int, ops: Collection[int]) -> list[str]:
         return [op.name for op in self._in_order(stage, ops)]
 
-    def _lines_of(self, stage: int, ops: list[ir.Op]) -> dict[ir.Op, str]:
+    def _lines_of(self, stage: int, ops: list[ir.Op]) -> Work[dict[ir.Op, str]]:
         """Getting to a stage costs more than printing the neighbours, which may be asked next."""
         if not all(map(self._lines.get(stage, {}).__contains__, ops)):
+            yield from self._history.naming(self.positions[stage])
+            yield from self._history.approach(self.positions[stage])
             present = list(self.ops_at(stage))
             place = present.index(ops[0])
             wanted = ops + present[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS]
@@ -178,14 +184,14 @@ class JournalAncestry:
             self._lines.setdefault(stage, {}).update(zip(wanted, lines, strict=True))
         return self._lines[stage]
 
-    def describe(self, family: Family) -> dict[int, list[Relative]]:
+    def describing(self, family: Family) -> Work[dict[int, list[Relative]]]:
         """It starts at the end that is nearer to where the history stands."""
         described: dict[int, list[Relative]] = {stage: [] for stage in family}
         stages = [stage for stage, ops in family.items() if ops]
         middle = (self.positions[stages[0]] + self.positions[stages[-1]]) / 2
         for stage in sorted(stages, reverse=self._history.position > middle):
             ops = self._in_order(stage, family[stage])
-            lines = self._lines_of(stage, ops)
+            lines = yield from self._lines_of(stage, ops)
             described[stage] = [Relative(op.name, lines[op], op.id, op.program_line) for op in ops]
         return described
 

@@ -12,12 +12,12 @@ from irkit.debug.diffing.piecemeal import laying_out
 from irkit.debug.trace.census import Census, functions_among
 from irkit.ir.bulk import building
 from irkit.ir.symbols import symbol_name
-from irkit.support.errands import Errand
+from irkit.support.errands import Errand, finish
 from irkit.text.write import naming
 from irkit.text.write.printer import PrintOptions
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Sequence
 
     from irkit.debug.trace.journal.timeline import Timeline
     from irkit.support.errands import Work
@@ -76,29 +76,31 @@ class Contents:
             self._functions[position] = {name: Census.of(ops) for name, ops in insides.items()}
         return self._functions[position]
 
-    def _printing(self, position: int) -> Iterator[object]:
-        """The timeline may be moved between two items."""
+    def printing(self, position: int) -> Work[None]:
         if position not in self._texts:
-            errand = Errand(partial(_texts_of, self._timeline.seek(position)))
+            errand = Errand(partial(_texts_of, (yield from self._timeline.approach(position))))
             for _ in errand.turns():
-                yield position
+                yield
                 if position in self._texts:
                     return
-                self._timeline.seek(position)
             self._texts[position] = errand.result()
+
+    def counting_functions(self, position: int) -> Work[None]:
+        if position not in self._functions:
+            yield from self._timeline.approach(position)
+            self._of_functions(position)
+            yield
 
     def lines_with(self, position: int, text: str, function: str | None) -> int:
         with self._timeline.lock, building():
-            for _ in self._printing(position):
-                pass
+            finish(self.printing(position))
         find, parts = re.compile(f"{re.escape(text)}.*").findall, self._texts[position].items()
         return sum(
             [len(find(x)) for symbols, x in parts if function is None or function in symbols]
         )
 
-    def work_ahead(self, positions: Sequence[int]) -> Iterator[object]:
+    def work_ahead(self, positions: Sequence[int]) -> Work[None]:
         """What choosing a function, or a first search, would wait for."""
         for number, position in enumerate(dict.fromkeys(positions)):
-            yield from self._timeline.approach(position)
-            yield self._of_functions(position)
-            yield from self._printing(position) if number < _TEXTS_AHEAD else ()
+            yield from self.counting_functions(position)
+            yield from self.printing(position) if number < _TEXTS_AHEAD else ()

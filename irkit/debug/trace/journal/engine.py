@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from irkit.debug.trace.census import Census
     from irkit.debug.trace.lineage import Fate
     from irkit.rewrite.pipeline import Pipeline
+    from irkit.support.errands import Work
 
 
 def _describe(error: Exception) -> list[ir.Diagnostic]:
@@ -133,15 +134,15 @@ class JournalTrace(Trace):
         with self._history.lock:
             return super().lineage(op)
 
-    def lineage_of_row(self, index: int, owner: int) -> Lineage | None:
-        with self._history.lock:
-            return super().lineage_of_row(index, owner)
+    def tracing_row(self, index: int, owner: int) -> Work[Lineage | None]:
+        yield from self._history.in_turns(self._ancestry.listing(index + 1))
+        return (yield from self._history.in_turns(super().tracing_row(index, owner)))
 
     def work_ahead(self) -> Iterator[object]:
         return self._history.in_turns(self._work_ahead())
 
-    def _work_ahead(self) -> Iterator[object]:
-        yield from map(self._history.names_at, self._history.boundaries[::200])
+    def _work_ahead(self) -> Work[None]:
+        yield from self._history.naming(self._history.boundaries[-1])
         yield from self._ancestry.work_ahead()
         yield from self._history.contents.work_ahead(self._ancestry.positions)
         for run in self.passes:

@@ -9,20 +9,21 @@ from typing import TYPE_CHECKING, Self
 
 from irkit import ir
 from irkit.debug import progress
-from irkit.debug.diffing.diff import Diff, Lens, align
-from irkit.debug.diffing.excerpt import Beyond, Node, descend, excerpt, surroundings
+from irkit.debug.diffing.diff import Diff, Lens, aligning
+from irkit.debug.diffing.excerpt import Beyond, Node, descend, excerpt, excerpting, surroundings
 from irkit.debug.diffing.steady_names import SteadyNames
 from irkit.debug.trace.census import functions_among
 from irkit.debug.trace.journal.contents import Contents
 from irkit.debug.trace.journal.timeline import Timeline
 from irkit.ir import journal
-from irkit.ir.bulk import building
 from irkit.ir.symbols import symbol_name
+from irkit.support.errands import finish
 from irkit.support.interrupts import uninterrupted
 
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+    from collections.abc import Collection, Iterable, Mapping, Sequence
 
+    from irkit.support.errands import Work
     from irkit.text.write.layout import Listing
 
 _MANY_NODES = 1000
@@ -49,6 +50,8 @@ class History(Timeline):
         """The positions between steps, rising."""
         self._names: SteadyNames | None = None
         self._named_until = 0
+        self._inherited: SteadyNames | None = None
+        """Those of the history that it is a fork of, until it needs its own."""
         self.contents = Contents(self)
 
     def fork(self, position: int) -> Self:
@@ -56,7 +59,7 @@ class History(Timeline):
             fork = super().fork(position)
             fork.boundaries = self.boundaries[: bisect_right(self.boundaries, position)]
             fork._named_until = min(self._named_until, position)
-            fork._names = self._names and self._names.until(fork._named_until)
+            fork._names, fork._inherited = None, self._names or self._inherited
             fork.contents = self.contents.for_fork(fork)
         return fork
 
@@ -66,18 +69,27 @@ class History(Timeline):
         return super().seek(position)
 
     def names_at(self, position: int) -> SteadyNames:
+        return finish(self.naming(position))
+
+    def naming(self, position: int) -> Work[SteadyNames]:
         """Steps are named in order, so names do not depend on which were looked at first."""
+        if self._names is None and self._inherited is None:
+            yield from self.approach(0)
         if self._names is None:
-            self._names = SteadyNames(self.seek(0))
-        first = bisect_right(self.boundaries, self._named_until)
-        ends = self.boundaries[first : bisect_left(self.boundaries, position) + 1]
-        for done in range(0, len(ends), _NAMED_AT_ONCE):
+            inherited = self._inherited and self._inherited.until(self._named_until)
+            self._names, self._inherited = inherited or SteadyNames(self.seek(0)), None
+            yield
+        last = bisect_left(self.boundaries, position) + 1
+        while bisect_right(self.boundaries, self._named_until) < min(last, len(self.boundaries)):
+            yield from self.approach(self._named_until)
+            first = bisect_right(self.boundaries, self._named_until)  # others may have gone on
             with uninterrupted():
-                for end in ends[done : done + _NAMED_AT_ONCE]:
+                for end in self.boundaries[first : min(first + _NAMED_AT_ONCE, last)]:
                     self.seek(end)
                     self._names.follow(self.between(self._named_until, end), end)
                     self._named_until = end
             progress.report("Naming values", self._named_until, position)
+            yield
         return self._names
 
     def first_lines(self, position: int, ops: Iterable[ir.Op]) -> list[str]:
@@ -119,7 +131,8 @@ class History(Timeline):
         changes = self.between(start, end)
         nodes = {x for kind, x, _, _ in changes if kind != journal.REPLACE}
         found: set[ir.Op] = set()
-        for _ in self._visit(start, end):
+        for position in self._nearer_first(start, end):
+            self.seek(position)
             for node in nodes:
                 op = _op_of(node)
                 while op is not None:
@@ -147,64 +160,70 @@ class History(Timeline):
         branches = [node for node in inside if node.successors]
         return inside | surroundings([*nodes, *moved, *branches], lens.context)
 
-    def _visit(self, start: int, end: int) -> Iterator[int]:
-        """Stand at each of two positions, the nearer first."""
-        for position in sorted({start, end}, key=lambda place: abs(place - self.position)):
-            self.seek(position)
-            yield position
+    def _nearer_first(self, start: int, end: int) -> list[int]:
+        return sorted({start, end}, key=lambda place: abs(place - self.position))
 
-    def _changed_tops(self, start: int, end: int, also: Collection[ir.Op]) -> set[ir.Op] | None:
-        touched = {change[1] for change in self.between(start, end) if change[0] != journal.REPLACE}
-        sides = [self._tops([*touched, *also]) for _ in self._visit(start, end)]
-        one, other = sides[0], sides[-1]
-        if one is None or other is None or not all(op.is_isolated for op in one | other):
-            return None
-        return one | other
+    def _changed_tops(
+        self, start: int, end: int, also: Collection[ir.Op]
+    ) -> Work[set[ir.Op] | None]:
+        changes = journal.read(self.changes, start, end)
+        touched, found = {x for kind, x, _, _ in changes if kind != journal.REPLACE}, set[ir.Op]()
+        for position in self._nearer_first(start, end):
+            yield from self.approach(position)
+            tops = self._tops([*touched, *also])
+            if tops is None or not all(op.is_isolated for op in tops):
+                return None
+            found |= tops
+        return found
 
     def _diff_of(
         self, start: int, end: int, lens: Lens, has_gaps: bool, also: Collection[ir.Op]
-    ) -> Diff:
-        tops = None if lens.is_whole else self._changed_tops(start, end, also)
-        names, changes = self.names_at(end).names, self.between(start, end)
+    ) -> Work[Diff]:
+        names, changes = (yield from self.naming(end)).names, self.between(start, end)
+        tops = None if lens.is_whole else (yield from self._changed_tops(start, end, also))
         shown: set[Node] | None = None
         nodes = islice(descend(self._roots(tops, lens.function)), _MANY_NODES)
         if has_gaps and len(list(nodes)) == _MANY_NODES:
             shown = set()
-            for _ in self._visit(start, end):
+            for position in self._nearer_first(start, end):
+                yield from self.approach(position)
                 shown |= self._near(changes, roots := self._roots(tops, lens.function), lens)
                 if lens.is_whole:
                     named = [op for x, op in functions_among(roots) if x == lens.function]
                     shown |= surroundings(named or roots[:1], lens.context)
                 shown |= surroundings(also, lens.context)
-        sides = {
-            position: excerpt(self._roots(tops, lens.function), names, shown, lens.max_lines)
-            for position in self._visit(start, end)
-        }
-        return _compare(sides[start], sides[end], changes).within(lens.function)
+        sides: dict[int, tuple[Listing, bool]] = {}
+        for position in self._nearer_first(start, end):
+            yield
+            yield from self.approach(position)
+            roots = self._roots(tops, lens.function)
+            sides[position] = yield from excerpting(roots, names, shown, lens.max_lines)
+        return (yield from _compare(sides[start], sides[end], changes)).within(lens.function)
 
-    def _start_of_diff(self, start: int, end: int, lens: Lens) -> Diff:
-        names, changes = self.names_at(end).names, self.between(start, end)
+    def _start_of_diff(self, start: int, end: int, lens: Lens) -> Work[Diff]:
+        names, changes = (yield from self.naming(end)).names, self.between(start, end)
         changed, shown = {change[1] for change in changes}, None
         sides: dict[int, tuple[Listing, bool]] = {}
         while len(sides) < 2:
-            for position in self._visit(start, end):
+            for position in self._nearer_first(start, end):
+                yield
+                yield from self.approach(position)
                 roots = self._roots(None, lens.function)
                 here = Beyond(roots, changed, lens.context)
                 if shown is None or len(here.hidden) < len(shown.hidden):
                     shown, sides = here, {}  # both sides must leave out the same
-                sides[position] = excerpt(roots, names, shown, lens.max_lines)
-        return _compare(sides[start], sides[end], changes).within(lens.function)
+                sides[position] = yield from excerpting(roots, names, shown, lens.max_lines)
+        return (yield from _compare(sides[start], sides[end], changes)).within(lens.function)
 
-    def diff(self, start: int, end: int, lens: Lens, marked: Mapping[str, ir.Op]) -> Diff:
+    def diffing(self, start: int, end: int, lens: Lens, marked: Mapping[str, ir.Op]) -> Work[Diff]:
         """From one boundary to a later one, over the functions that changed and `marked` ops."""
-        with building():
-            is_long = end - start >= _MANY_CHANGES and lens.max_lines is not None
-            is_long &= not lens.is_whole
-            if is_long and not marked and (diff := self._start_of_diff(start, end, lens)).hunks():
+        is_long = end - start >= _MANY_CHANGES and lens.max_lines is not None
+        if is_long and not (lens.is_whole or marked):
+            if (diff := (yield from self._start_of_diff(start, end, lens))).hunks():
                 return diff
-            has_gaps = lens.has_gaps and (end - start) * lens.context < _MOST_NEIGHBOURS
-            has_gaps &= end > start or not lens.is_whole
-            diff = self._diff_of(start, end, lens, has_gaps, marked.values())
+        has_gaps = lens.has_gaps and (end - start) * lens.context < _MOST_NEIGHBOURS
+        has_gaps &= end > start or not lens.is_whole
+        diff = yield from self._diff_of(start, end, lens, has_gaps, marked.values())
         diff.mark({part: op.id for part, op in marked.items()})
         return diff
 
@@ -221,10 +240,11 @@ def _mark_hidden_changes(after: Listing, changes: Sequence[journal.Change]) -> N
 
 def _compare(
     earlier: tuple[Listing, bool], later: tuple[Listing, bool], changes: Sequence[journal.Change]
-) -> Diff:
+) -> Work[Diff]:
     (before, is_before_cut), (after, is_after_cut) = earlier, later
     _mark_hidden_changes(after, changes)
-    diff = align(before, after)
+    yield
+    diff = yield from aligning(before, after)
     diff.is_cut = is_before_cut or is_after_cut
     if diff.is_cut:  # a line past the last common one may have its match past the cut
         sure = max((i + 1 for i, row in enumerate(diff) if row.sign == " "), default=0)
@@ -236,6 +256,7 @@ def _compare(
                 diff += takewhile(
                     lambda row: row.owner in moved, [x for x in tail if x.sign == sign]
                 )
+    yield
     ops = (op for op in before.owners + after.owners if isinstance(op, ir.Op))
     diff.unverified = frozenset([op.id for op in ops if not op.is_registered])
     return diff

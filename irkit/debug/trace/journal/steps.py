@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from irkit.debug import progress
 from irkit.debug.trace.journal.export import export_step
@@ -13,6 +13,7 @@ from irkit.debug.trace.protocol import Step
 from irkit.ir import journal
 from irkit.ir.symbols import symbol_name
 from irkit.rewrite.steps import Label
+from irkit.support.errands import finish
 from irkit.support.wording import count
 
 if TYPE_CHECKING:
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
     from irkit.debug.trace.journal.recording import Record
     from irkit.debug.trace.protocol import Peek
     from irkit.rewrite.pipeline import Invocation
+    from irkit.support.errands import Work
+
+T = TypeVar("T")
 
 _REWRITES_AT_ONCE = 200
 
@@ -45,10 +49,17 @@ class _Stretch(Step):
     def before(self) -> ir.Op:
         return self._history.snapshot(self._start)
 
-    def diff_through(self, lens: Lens) -> Diff:
+    def diffing(self, lens: Lens) -> Work[Diff]:
         """Over the functions that changed. Of large ones it has only the ops near a change."""
-        with self._history.lock:
-            return self._history.diff(self._start, self.end, lens, self._concerned)
+        history = self._history
+        return history.in_turns(history.diffing(self._start, self.end, lens, self._concerned))
+
+    def reading(self, is_after: bool, read: Callable[[ir.Op], Work[T]]) -> Work[T]:
+        def work() -> Work[T]:
+            module = yield from self._history.approach(self.end if is_after else self._start)
+            return (yield from read(module))
+
+        return self._history.in_turns(work())
 
     @property
     def failed(self) -> bool:  # type: ignore[override]
@@ -164,6 +175,17 @@ class PassRun(_Stretch):
         )
         return before, after
 
+    def prepare_search(self) -> Iterator[None]:
+        for position in self._start, self.end:
+            yield from self._history.in_turns(self._history.contents.printing(position))
+
+    def prepare_counts(self, function: str | None) -> Iterator[None]:
+        if function is not None:
+            history = self._history
+            yield from history.in_turns(history.contents.counting_functions(self._start))
+            yield from history.in_turns(self.sort_rewrites())
+            yield from history.in_turns(history.contents.counting_functions(self.end))
+
     def lacks(self, word: str) -> bool:
         with self._history.lock:
             return self._history.lacks(self._start, self.end, word)
@@ -179,19 +201,20 @@ class PassRun(_Stretch):
     def rewrite(self, index: int) -> Rewrite:
         return self._made.get(index) or self._made.setdefault(index, Rewrite(self, index))
 
-    def sort_rewrites(self) -> Iterator[object]:
+    def sort_rewrites(self) -> Work[None]:
         """By the functions that they change. It may be left at any point, and taken up again."""
         while (done := self._sorted) < len(self.marks):
             progress.report(f"Sorting the rewrites of {self.name}", done, len(self.marks))
+            yield from self._history.approach(self.marks[done].start)
+            done = self._sorted  # others may have gone on
             for number, mark in enumerate(self.marks[done : done + _REWRITES_AT_ONCE], done):
                 for name in set(map(symbol_name, self._history.holders(mark.start, mark.end))):
                     self._by_function.setdefault(name, []).append(number)
                 self._sorted = number + 1
-            yield done
+            yield
 
     def rewrites_in(self, function: str) -> list[int]:
-        for _ in self._history.in_turns(self.sort_rewrites()):
-            pass
+        finish(self._history.in_turns(self.sort_rewrites()))
         return self._by_function.get(function, [])
 
     def outcome_in(self, function: str) -> str:

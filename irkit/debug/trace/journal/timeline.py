@@ -6,16 +6,21 @@ import copy
 import threading
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, cast
 
 from irkit import ir
 from irkit.ir import journal, links
+from irkit.ir.bulk import deep_recursion
 from irkit.ir.users import FEW
 from irkit.rewrite.apply import as_module
 from irkit.support.interrupts import uninterrupted
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
+
+    from irkit.support.errands import Work
+
+T = TypeVar("T")
 
 _STRIDE = 10_000 * journal.WIDTH
 
@@ -103,9 +108,13 @@ class Timeline:
     def between(self, start: int, end: int) -> list[journal.Change]:
         return list(journal.read(self.changes, start, end))
 
-    def approach(self, end: int) -> Iterator[object]:
-        while distance := end - (position := self.position):
-            yield self.seek(position + max(-_STRIDE, min(distance, _STRIDE)))
+    def approach(self, end: int) -> Work[ir.Op]:
+        """`seek`, in strides. It ends even if others move the module between them."""
+        for _ in range(abs(end - self.position) // _STRIDE):
+            position = self.position
+            self.seek(position + max(-_STRIDE, min(end - position, _STRIDE)))
+            yield
+        return self.seek(end)
 
     def fork(self, position: int) -> Self:
         """One with the same ops, and the same changes up to a position between passes."""
@@ -156,13 +165,22 @@ class Timeline:
             self._copies.append((range(first, journal.next_id()), position))
         return clone
 
-    def in_turns(self, work: Iterator[object]) -> Iterator[object]:
-        """Each item is made under the lock, which others may take in between."""
+    def in_turns(self, work: Work[T]) -> Work[T]:
+        """Each turn is taken under the lock, and with the module where the last one left it."""
+        left: int | None = None
+        way: Iterator[None] = iter(())
+        is_back = True
         while True:
-            with self.lock:
-                if (item := next(work, work)) is work:
-                    return
-            yield item
+            with self.lock, deep_recursion():
+                if is_back and left is not None:
+                    way = self.approach(left)
+                if is_back := next(way, way) is way:
+                    try:
+                        next(work)
+                    except StopIteration as end:
+                        return cast("T", end.value)
+                    left = self.position
+            yield
 
     def original_of(self, op: ir.Op) -> tuple[int, ir.Op] | None:
         """The position of the snapshot that an op is from, and the op that it is a copy of."""

@@ -15,6 +15,7 @@ from irkit.debug.diffing.descent import finding_parents
 from irkit.debug.diffing.diff import Diff, Lens, Row
 from irkit.debug.diffing.matching import Matching
 from irkit.debug.diffing.outline import Node, Outline
+from irkit.debug.diffing.pauses import feeding
 from irkit.debug.tools.tool import Tool
 from irkit.debug.trace.census import Census
 from irkit.debug.trace.journal.engine import run_from
@@ -48,9 +49,8 @@ _FILE_AND_LINE = re.compile(r'"([^"]*)":([0-9]+)')
 
 
 def _match(earlier: Snapshot, later: Snapshot) -> Work[Matching]:
-    for side in earlier, later:
-        yield from side.outlining.turns()
-    return (yield from Matching.finding(earlier.outline, later.outline))
+    outlines = (yield from earlier.reading_outline()), (yield from later.reading_outline())
+    return (yield from Matching.finding(*outlines))
 
 
 class TextPass(Step):
@@ -118,52 +118,67 @@ class TextPass(Step):
     @cached_property
     def diff(self) -> Diff:
         """If only one side is known, that side, with no line marked."""
-        if self.matching is not None:
-            with building():
-                return self.matching.diff()
-        side = self.later or self.earlier
-        return self._unmarked(side.outline) if side else Diff()
+        with building():
+            return finish(self._diffing_all())
 
-    def _unmarked(self, outline: Outline) -> Diff:
-        rows = zip(outline.rows, outline.owners, strict=False)
-        return Diff([Row(" ", row, node.id if self.later else ~node.id) for row, node in rows])
+    def _diffing_all(self) -> Work[Diff]:
+        if "diff" in vars(self):
+            return self.diff
+        if self.pairing is not None:
+            yield from self.pairing.turns()
+            self.diff = yield from self.pairing.result().diffing()
+        elif side := self.later or self.earlier:
+            self.diff = yield from self._unmarked((yield from side.reading_outline()))
+        else:
+            self.diff = Diff()
+        return self.diff
 
-    def diff_through(self, lens: Lens) -> Diff:
+    def _unmarked(self, outline: Outline) -> Work[Diff]:
+        diff, pairs = Diff(), zip(outline.rows, outline.owners, strict=False)
+        rows = (Row(" ", row, node.id if self.later else ~node.id) for row, node in pairs)
+        yield from feeding(diff.extend, rows)
+        return diff
+
+    def diffing(self, lens: Lens) -> Work[Diff]:
         """A lens with `max_lines` has only the start of long texts compared."""
         part = _CHARACTERS_IN_A_LINE * (lens.max_lines or self.size) / max(self.size, 1)
         is_all = part > _LARGEST_HEAD or "diff" in vars(self)
+        earlier, later = self.earlier, self.later
         if lens.function is not None and not is_all:
-            if self.later and self.later.share_of(lens.function) > 1 - _LARGEST_HEAD:
-                return self.diff_through(lens._replace(function=None)).within(lens.function)
-            if (quick := self._diff_of_function(lens.function)) is not None:
-                return quick
+            if later and later.share_of(lens.function) > 1 - _LARGEST_HEAD:
+                return (yield from self.diffing(lens._replace(function=None))).within(lens.function)
+            if (quick := (yield from self._diffing_function(lens.function))) is not None:
+                return quick.within(lens.function)
             is_all = True
-        if lens.is_whole and self.later and self.outcome == "no change":
-            diff = self._unmarked(self.later.outline if is_all else self.later.head(part))
+        if lens.is_whole and later and self.outcome == "no change":
+            outlining = later.reading_outline() if is_all else later.outlining_head(part)
+            diff = yield from self._unmarked((yield from outlining))
             diff.is_cut = not is_all
             return diff.within(lens.function)
         if is_all:
-            return self.diff.within(lens.function)
-        with building():
-            if not (self.earlier and self.later):
-                diff = self._unmarked(self._side(self.later or self.earlier, "around").head(part))
-            elif self.text.startswith(self.before_text[: int(part * len(self.before_text))]):
-                diff = Diff()
-            else:
-                heads = self.earlier.head(part), self.later.head(part)
-                diff = Matching(*heads).diff_of_heads()
+            return (yield from self._diffing_all()).within(lens.function)
+        if not (earlier and later):
+            side = self._side(later or earlier, "around")
+            diff = yield from self._unmarked((yield from side.outlining_head(part)))
+        elif self.text.startswith(self.before_text[: int(part * len(self.before_text))]):
+            diff = Diff()
+        else:
+            old = yield from earlier.outlining_head(part)
+            matching = yield from Matching.finding(old, (yield from later.outlining_head(part)))
+            diff = yield from matching.diffing_heads()
         diff.is_cut = True
         return diff
 
-    def _diff_of_function(self, function: str) -> Diff | None:
+    def _diffing_function(self, function: str) -> Work[Diff | None]:
         """Without reading the others, if that can be done."""
-        with building():
-            if self.later is None or (new := self.later.outline_of(function)) is None:
-                return None
-            if self.earlier is None or self.outcome_in(function) == "no change":
-                return self._unmarked(new).within(function)
-            old = self.earlier.outline_of(function)
-            return None if old is None else Matching(old, new).diff().within(function)
+        new = (yield from self.later.outlining_function(function)) if self.later else None
+        if new is None:
+            return None
+        if self.earlier is None or self.outcome_in(function) == "no change":
+            return (yield from self._unmarked(new))
+        if (old := (yield from self.earlier.outlining_function(function))) is None:
+            return None
+        return (yield from (yield from Matching.finding(old, new)).diffing())
 
     def lacks(self, word: str) -> bool:
         texts = [side.source.text for side in (self.earlier, self.later) if side]
@@ -187,7 +202,7 @@ class TextPass(Step):
     def earlier_names(self, ops: Iterable[ir.Op]) -> dict[ir.Value, str]:
         if self.earlier is None or self.matching is None:
             return {}
-        name_of, names = self.matching.namer(), {}
+        name_of, names = finish(self.matching.naming()), {}
         for value in [value for op in ops for value in op.results]:
             if value.op and value.name:
                 group, mark, number = value.name.partition("#")
@@ -211,6 +226,11 @@ class TextPass(Step):
 
     def op_counts(self, function: str | None = None) -> tuple[int | None, int | None]:
         return self._of_sides(function, lambda side: side.counted.dialects.total())
+
+    def prepare_counts(self, function: str | None) -> Iterator[None]:
+        for side in filter(None, (self.earlier, self.later)):
+            side.within(function).counted  # noqa: B018 - it is kept
+            yield
 
     def census(self, function: str | None = None) -> Census | None:
         return self.later.within(function).census() if self.later else None
@@ -277,11 +297,9 @@ class TextTrace(Trace):
     def _stage(self, stage: int) -> Snapshot | None:
         return self.passes[stage - 1].later if stage else self._start
 
-    def parents(self, stage: int) -> Mapping[int, Collection[int]] | None:
+    def following(self, stage: int) -> Work[Mapping[int, Collection[int]] | None]:
         progress.report("Following ops", stage - 1, len(self.passes))
-        if stage not in self._parents:
-            with building():
-                finish(self._follow(stage))
+        yield from self._follow(stage)
         return self._parents.get(stage)
 
     def _follow(self, stage: int) -> Work[None]:
@@ -306,7 +324,8 @@ class TextTrace(Trace):
         return "Without locations, an op is lost once it is lowered. Add --mlir-print-debuginfo."
 
     def work_ahead(self) -> Iterator[object]:
-        yield from (run.op_counts() for run in self.passes)
+        for run in self.passes:
+            yield from run.prepare_counts(None)
         room = _TEXT_FOLLOWED_AHEAD
         for stage, run in enumerate(self.passes, 1):
             if run.size > room:
@@ -335,8 +354,12 @@ class TextTrace(Trace):
     def names(self, stage: int, ops: Collection[int]) -> list[str]:
         return [op.name for op in self._relatives(stage, ops)]
 
-    def describe(self, family: Family) -> dict[int, list[Relative]]:
-        return {stage: self._relatives(stage, ops) for stage, ops in family.items()}
+    def describing(self, family: Family) -> Work[dict[int, list[Relative]]]:
+        described = {}
+        for stage, ops in family.items():
+            described[stage] = self._relatives(stage, ops)
+            yield
+        return described
 
     def precedes(self, index: int) -> bool:
         """Whether a pass starts from the stage before it, which a log may have dumped twice."""

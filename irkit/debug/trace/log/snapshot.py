@@ -13,7 +13,7 @@ from irkit.debug.diffing.printed import definitions_for
 from irkit.debug.tools.logs.pieces import Context, Piece, heads_of
 from irkit.debug.trace.census import Census
 from irkit.ir.bulk import building
-from irkit.support.errands import Errand
+from irkit.support.errands import Errand, Work
 from irkit.text.read.file import parse_module
 
 
@@ -44,6 +44,10 @@ class Snapshot:
     def outline(self) -> Outline:
         with building():
             return self.outlining.result()
+
+    def reading_outline(self) -> Work[Outline]:
+        yield from self.outlining.turns()
+        return self.outline
 
     @cached_property
     def counted(self) -> Census:
@@ -82,26 +86,25 @@ class Snapshot:
         """The part of the text that the functions of this name take."""
         return sum([x.end - x.start for x in self._named(function)]) / max(len(self.source.text), 1)
 
-    def outline_of(self, function: str) -> Outline | None:
+    def outlining_function(self, function: str) -> Work[Outline | None]:
         """With the ids that `outline` has. None if it takes reading all the text."""
         text, named = self.source.text, self._named(function)
         if len(named) != 1 or (first := nodes_before(text, named[0].start)) is None:
             return None
-        outline = Outline(definitions_for(named[0].text, text) + named[0].text)
+        outline = yield from Outline.reading(definitions_for(named[0].text, text) + named[0].text)
         for node in outline.nodes:
             node.id += first
         return outline
 
-    def head(self, part: float) -> Outline:
+    def outlining_head(self, part: float) -> Work[Outline]:
         """The outline of about that part of the text, with the same ids."""
         if "outline" not in vars(self):
             text = self.source.text
             start = text[: text.rfind("\n", 0, int(part * len(text))) + 1]
             # Locations are defined at the end, about in the order of their uses.
             below = text.find("\n#loc", text.rfind("\n}")) if " loc(" in start else -1
-            return Outline(
-                start + text[below : below + 2 * len(start)].rpartition("\n")[0] * (below > 0)
-            )
+            locations = text[below : below + 2 * len(start)].rpartition("\n")[0] * (below > 0)
+            return (yield from Outline.reading(start + locations))
         head = copy.copy(self.outline)
         head.owners = head.owners[: int(part * len(head.owners))]
         head.nodes = head.nodes[: max([node.id + 1 for node in head.owners], default=0)]
