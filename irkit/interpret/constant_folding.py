@@ -26,7 +26,8 @@ def fold_constants(op: ir.Op) -> Folded:
     """op(c1, c2, ...) -> c"""
     is_open, poison = False, []
     for operand in op._operands:
-        if (constant := constant_of(operand)) is None:
+        source = operand.op
+        if source is None or not source.is_constant or (constant := constant_of(operand)) is None:
             is_open = True
         elif constant.mnemonic == _POISON:
             poison.append(constant)

@@ -48,17 +48,15 @@ def nodes(container: Any) -> list[Any]:
 
 def preorder(root: Any, blocks_of: Callable[[Any], list[Any]] = nodes) -> list[Any]:
     """An op and all in it, outer ones first. `blocks_of` puts the blocks of a region in order."""
-    found: list[Any] = []
-    op, resume = root, []
-    while True:
-        found.append(op)
-        following = None if op is root else op._next
-        if op._regions:
-            resume.append(following)
-            resume += [b._first for region in op._regions for b in blocks_of(region)][::-1]
-            following = None
-        while following is None:
-            if not resume:
-                return found
-            following = resume.pop()
-        op = following
+    found = [root]
+    resume = [b._first for region in root._regions for b in blocks_of(region)][::-1]
+    while resume:
+        op = resume.pop()
+        while op is not None:
+            found.append(op)
+            if op._regions:
+                resume.append(op._next)
+                resume += [b._first for region in op._regions for b in blocks_of(region)][::-1]
+                break
+            op = op._next
+    return found

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import deque
-from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from irkit import ir
@@ -232,7 +231,7 @@ def convert(
         if rehearse := stand_in.get():
             rehearse(Drive(order, patterns, driver.rewriter, target))
         else:
-            order = deque(filterfalse(target.is_legal, order))
+            order = deque(target.not_legal(order))
             driver.run(order, is_read)
     left = [failure for op, failure in driver.failures.items() if op.id not in driver.erased]
     for failure in left[1:]:

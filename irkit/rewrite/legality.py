@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from irkit import ir
 from irkit.ir.op_class import identity
@@ -40,6 +40,15 @@ class Target:
             selectors = (cls.name, *map(identity, cls.__mro__), cls.name.partition(".")[0])
             self._by_class[cls] = next((known[s] for s in selectors if s in known), self._others)
         return self._by_class[cls]
+
+    def not_legal(self, ops: Collection[ir.Op]) -> list[ir.Op]:
+        """Those that `is_legal` does not say are, without a call for each."""
+        verdicts = {cls: self.verdict_on_class(cls) for cls in set(map(type, ops))}
+        return [
+            op
+            for op in ops
+            if (verdict := verdicts[type(op)]) is not True and not (verdict and verdict(op))
+        ]
 
     def is_legal(self, op: ir.Op) -> bool | None:
         """The most specific verdict: on the op, then on its families, then on its dialect."""
