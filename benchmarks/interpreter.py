@@ -10,8 +10,8 @@ from timing import side_by_side, table
 import irkit
 
 RUNS = 7
-TO_LLVM = "--lower-affine --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts"
-
+TO_BRANCHES = "--lower-affine --convert-scf-to-cf"
+TO_LLVM = f"{TO_BRANCHES} --convert-to-llvm --reconcile-unrealized-casts"
 
 IN_MEMORY = """affine.for %k = 0 to {size} {{
         {product}
@@ -65,18 +65,25 @@ def with_mlir(text, type):
     return subprocess.run(pipe, shell=True, input=text.encode(), capture_output=True, check=True)
 
 
-def matmul_row(engine, size, inner, type):
+FORMS = {
+    "": matmul,
+    ", sum in `iter_args`": lambda *given: matmul(*given, CARRIED),
+    ", lowered to `cf`": lambda *given: str(irkit.apply(matmul(*given), TO_BRANCHES)),
+}
+
+
+def matmul_row(engine, size, form, type):
     contenders = (
         lambda text: irkit.run(text, engine=engine),
         lambda text: with_mlir(text, type),
         command("irkit", "run", "-", f"--engine={engine}"),
     )
-    texts = [matmul(size, type, inner) for _ in range(RUNS)]
+    texts = [FORMS[form](size, type) for _ in range(RUNS)]
     assert contenders[0](texts[0]).values == (float(with_mlir(texts[0], type).stdout),)
     ours, theirs, whole = side_by_side(contenders, zip(texts))
     times = [f"{1e3 * seconds:.0f}" for seconds in (ours, theirs)]
     return (
-        f"{engine}, {size}x{size}, `{type}`" + ", in `iter_args`" * (inner is CARRIED),
+        f"{engine}, {size}x{size}, `{type}`{form}",
         *times,
         f"{ours / theirs:.2f}",
         f"{1e3 * whole:.0f}",
@@ -125,7 +132,7 @@ if __name__ == "__main__":
     )
     if shutil.which("mlir-runner-22"):
         compile_irkit()
-        sizes = ("checked", 100, IN_MEMORY), ("checked", 100, CARRIED), ("native", 300, IN_MEMORY)
+        sizes = *[("checked", 100, form) for form in FORMS], ("native", 300, "")
         table(
             ["Matmul in `affine`", "`irkit.run`, ms", "MLIR, ms", "Ratio", "`irkit run`, ms"],
             (matmul_row(*each, type) for each in sizes for type in ("f32", "i32")),

@@ -134,12 +134,13 @@ class Space:
 
 class LoopNest:
     def __init__(self, machine: Machine, loops: Sequence[ir.Op], ops: Sequence[ir.Op]) -> None:
-        """Each loop is the last op of the one before. `ops` are all the others, in order."""
+        """Each loop is in the one before. `ops` are all the others but terminators, in order."""
         self.machine, self.loops = machine, loops
         self.ops = [op for op in ops if not op.is_constant]
         own = {x for op in self.ops for x in op.results}
-        own.update([loop.regions[0].arguments[0] for loop in loops])
-        self.captured = [*{x: None for op in (*loops, *ops) for x in op.operands if x not in own}]
+        own.update(loops[-1].results, *[loop.regions[0].arguments for loop in loops])
+        users = *loops, *ops, loops[-1].regions[0].entry.terminator
+        self.captured = [*{x: None for op in users for x in op.operands if x not in own}]
         self._costs = [cost_of(loop.regions[0].entry) for loop in loops]
         self._strided: StridedNest | None = None
         self._refusals = self._pause = 0
@@ -181,25 +182,38 @@ class LoopNest:
         return steps
 
 
+def _loops_and_ops(loop: ir.Op) -> tuple[list[ir.Op], list[ir.Op]] | None:
+    """The loops from this one inwards, and all their other ops in order, if it is one nest."""
+    loops, before, after = list[ir.Op](), list[ir.Op](), list[ir.Op]()
+    while len(loops) < _DEEPEST and _maps_of(loop):
+        loops.append(loop)
+        inside = loop.regions[0].entry.ops[:-1]
+        at = next((at for at, op in enumerate(inside) if op.regions), None)
+        if at is None:
+            return loops, before + inside + after
+        before, loop, after = before + inside[:at], inside[at], inside[at + 1 :] + after
+    return None
+
+
+def _stores_last(loops: Sequence[ir.Op], ops: Sequence[ir.Op]) -> bool:
+    """In the innermost loop, or else right around it, where they store just its results."""
+    stores, totals = [op for op in ops if not op.results], loops[-1].results
+    if not stores or any(op.results and memref_of(op) for op in ops[ops.index(stores[0]) :]):
+        return False
+    home = loops[-1].parent if totals else loops[-1]
+    if any(loop.results for loop in loops[:-1]) or any(op.parent is not home for op in stores):
+        return False
+    is_stored = len(stores) == len(totals) and {op.operands[0] for op in stores} == {*totals}
+    return not totals or (is_stored and all(total.has_one_use for total in totals))
+
+
 def emit_attempt(code: Compiler) -> str | None:
     """For the loop at hand, an expression that is true if it has run its nest on arrays."""
-    if code.machine.probe or emitters.by_users():
+    if code.machine.probe or emitters.by_users() or not (found := _loops_and_ops(code.op)):
         return None
-    loops, ops, loop = list[ir.Op](), list[ir.Op](), code.op
-    while loop.regions:
-        if loop.results or len(loops) == _DEEPEST or not _maps_of(loop):
-            return None
-        if not (inside := loop.regions[0].entry.ops[:-1]):
-            return None
-        loops.append(loop)
-        *others, loop = inside
-        ops += others
-    ops.append(loop)
-    stores = [op for op in ops if not op.results]
-    if not (stores and stores[0].parent is loops[-1] and all(map(_is_plain, ops))):
+    loops, ops = found
+    if not (all(map(_is_plain, ops)) and _stores_last(loops, ops)):
         return None
-    if any(op.results and memref_of(op) for op in ops[ops.index(stores[0]) :]):
-        return None  # a load after a store
     for op in ops:
         if op.is_constant:
             code.run(op)

@@ -119,6 +119,62 @@ def test_any_nest_gives_what_its_loops_give(data, element, seed):
     check(module, arrays(element, seed, sharing, one_of(None, None, np.inf, np.nan, 0.0)))
 
 
+@given(st.data(), st.sampled_from([*DTYPES]), st.integers(0, 99))
+@settings(max_examples=200)
+def test_so_does_one_whose_innermost_loop_carries_values(data, element, seed):
+    def one_of(*choices):
+        return data.draw(st.sampled_from(choices))
+
+    first, second = (one_of(*OPERATIONS[element[0]]) for _ in range(2))
+    places = ["[%i, %j]", "[%j, %i]", "[%i, %j]", "[%i, 0]", "[%i + %j, 1]", "[5 - %j, %i + 5]"]
+    target, other = "%c" + one_of(*places), one_of("%own", "%own", "%c") + one_of(*places)
+    starts = "%loaded", "%loaded", "%two", "%early"
+    text = f"""!e = {element}
+    !m = memref<8x?x!e, strided<[?, ?], offset: ?>>
+    func.func @main(%a: !m, %b: !m, %c: !m, %n: index) -> !m {{
+      %fresh = memref.alloc() : memref<8x8x!e>
+      %own = memref.cast %fresh : memref<8x8x!e> to !m
+      %two = arith.constant 2{"." * (element[0] == "f")} : !e
+      affine.for %i = {one_of(*BOUNDS)} {{
+        %early = affine.load {one_of("%b", "%b", "%b", "%c")}[%i, 0] : !m
+        affine.for %j = {one_of(*BOUNDS)} {{
+          %loaded = affine.load {one_of(target, target, target, "%b[%i, %j]")} : !m
+          %r:2 = affine.for %k = {one_of(*BOUNDS)}
+              iter_args(%s = {one_of(*starts)}, %t = {one_of("%two", "%two", *starts)}) -> (!e, !e) {{
+            %x = affine.load %a{data.draw(PLACES)} : !m
+            %p = arith.{first} %x, {one_of("%x", "%early", "%early", "%loaded", "%t")} : !e
+            %q = arith.{second} {one_of("%s, %p", "%s, %p", "%p, %s", "%p, %x")} : !e
+            %u = arith.{first} %t, %x : !e
+            affine.yield {one_of("%q, %u", "%q, %u", "%u, %q", "%q, %s", "%q, %two")} : !e, !e
+          }}
+          affine.store %r#1, {other} : !m
+          affine.store {one_of(*["%r#0"] * 7, "%r#1", "%two")}, {target} : !m
+        }}
+      }}
+      return %own : !m
+    }}"""
+    module = irkit.apply(text, one_of("symbol-dce", "lower-affine", "lower-affine,canonicalize"))
+    check(module, arrays(element, seed, one_of(*["apart"] * 5, "same", "backwards")))
+
+
+@pytest.mark.parametrize("first", ["affine.load %c[%i, %j] : !m", "arith.constant 0.5 : f32"])
+def test_a_sum_in_iter_args_runs_with_its_nest(first):
+    text = f"""!m = memref<8x?xf32, strided<[?, ?], offset: ?>>
+    func.func @main(%a: !m, %b: !m, %c: !m, %n: index) -> !m {{
+      affine.for %i = 0 to 8 {{ affine.for %j = 0 to 8 {{
+        %first = {first}
+        %sum = affine.for %k = 0 to 8 iter_args(%z = %first) -> f32 {{
+          %x = affine.load %a[%j, %k] : !m
+          %q = arith.addf %z, %x : f32
+          affine.yield %q : f32
+        }}
+        affine.store %sum, %c[%i, %j] : !m
+      }} }}
+      return %c : !m
+    }}"""
+    assert check(text, arrays("f32", 1)) == 1
+
+
 MATMUL = """%x = affine.load %a[%i, %k] : !m
   %y = affine.load %b[%k + 1, 7 - %j] : !m
   %z = affine.load %c[%i, %j] : !m

@@ -62,13 +62,30 @@ def _is_doubtful(result: Tensor) -> bool:
     return result.poison is not None or bool((result.data != result.data).any())
 
 
+class _Carried(NamedTuple):
+    """A value that the innermost loop passes from trip to trip."""
+
+    first: ir.Value
+    argument: ir.Value
+    next: ir.Value
+
+
+def _carried_by(loop: ir.Op) -> dict[ir.Value, _Carried]:
+    """By the result that each ends as."""
+    body, start = loop.regions[0].entry, len(loop.operands) - len(loop.results)
+    parts = loop.operands[start:], body.arguments[1:], body.terminator.operands
+    return dict(zip(loop.results, map(_Carried, *parts), strict=True))
+
+
 class StridedNest:
     def __init__(self, nest: LoopNest) -> None:
         self.machine, self.loops = nest.machine, nest.loops
         self.loads = [op for op in nest.ops if op.results and memref_of(op)]
         self.stores = [op for op in nest.ops if not op.results]
         computed = [op for op in nest.ops if not memref_of(op)]
-        body = ArrayBody.of_ops(computed, [store.operands[0] for store in self.stores])
+        carried, stored = _carried_by(self.loops[-1]), [op.operands[0] for op in self.stores]
+        self.carried = [carried[value] for value in stored] if carried else []
+        body = ArrayBody.of_ops(computed, [each.next for each in self.carried] or stored)
         if body is None or any(isinstance(x, ArrayKernel) and not x.form for _, x in body.steps):
             raise Declined
         self.body = body
@@ -78,7 +95,8 @@ class StridedNest:
         machine, rank = self.machine, len(space.sizes)
         inputs = {load.results[0]: _view_of(load, space) for load in self.loads}
         outputs = [_view_of(store, space) for store in self.stores]
-        totals = [self._take_total(inputs, output) for output in outputs]
+        loaded = [self._take_total(inputs, output) for output in outputs]
+        totals = [each.argument for each in self.carried] or loaded
         self._refuse_hazards([*inputs.values()], outputs)
         counters = [loop.regions[0].arguments[0] for loop in self.loops]
         views = [*inputs.values(), *outputs]
@@ -90,13 +108,8 @@ class StridedNest:
             raise Declined
         require_room(machine, [sum(space.sizes)], ir.index)
         operands = [Tensor(x.start + x.step * np.arange(len(x)), ir.index) for x in space.ranges]
-        for view, element in zip(views, [*inputs, *totals], strict=True):
-            if element is None:
-                operands.append(Tensor.blank(view.element, view.memref.sizes))
-                continue
-            operands.append(buffers.load_tensor(machine, view.memref, view.element))
-            if operands[-1].poison is not None:
-                raise Declined
+        operands += map(self._load, inputs.values())
+        operands += [self._init(space, at, outputs[at], x) for at, x in enumerate(loaded)]
         fixed = {
             value: Tensor.full(number, value.type, (1,) * rank)
             for value, number in space.given.items()
@@ -107,6 +120,26 @@ class StridedNest:
             raise Declined
         for output, result in zip(outputs, results, strict=True):
             buffers.store_tensor(machine, output.memref, result)
+
+    def _load(self, view: _View) -> Tensor:
+        tensor = buffers.load_tensor(self.machine, view.memref, view.element)
+        if tensor.poison is not None:
+            raise Declined
+        return tensor
+
+    def _init(self, space: Space, position: int, output: _View, loaded: ir.Value | None) -> Tensor:
+        """What the elements of an output start from."""
+        if not self.carried:
+            return (
+                self._load(output) if loaded else Tensor.blank(output.element, output.memref.sizes)
+            )
+        first = self.carried[position].first
+        if first is loaded and first.has_one_use:
+            return self._load(output)
+        is_stored_once = math.prod(output.memref.sizes) == math.prod(space.sizes[:-1])
+        if loaded or first not in space.given or not is_stored_once:
+            raise Declined
+        return Tensor.full(space.given[first], output.element, output.memref.sizes)
 
     def _take_total(self, inputs: dict[ir.Value, _View], output: _View) -> ir.Value | None:
         """The value that each trip loads from where it then stores. It is an input no longer."""
