@@ -127,6 +127,8 @@ ROWS = [
     ("Write Substrait", shapes.union_of_tables, 200),
     ("Read Substrait", shapes.wide_plan, 500),
     ("Read Substrait", shapes.deep_plan, 20),
+    ("Read Substrait", shapes.chained_trees, 300),
+    ("Substrait passes", shapes.chained_trees, 300),
     ("Substrait passes", shapes.wide_plan, 300),
     ("Substrait passes", shapes.deep_plan, 50),
     ("Substrait passes", shapes.union_of_tables, 50),

@@ -256,6 +256,13 @@ def deep_plan(n):
     return _plan(lines, "%e", 1)
 
 
+def chained_trees(n):
+    """Each of a plan's trees but the first is the one before."""
+    reads = [_table("r", 1), *[f"%r = reference {i} : rel<si32>" for i in range(n)]]
+    trees = [f"relation {{\n{read}\nyield %r : rel<si32>\n}}\n" for read in reads]
+    return f"substrait.plan version 0 : 85 : 0 {{\n{''.join(trees)}}}\n"
+
+
 def union_of_tables(n):
     lines = [_table(f"t{i}", 4) for i in range(n)]
     lines += [f"%u = set union_all {commas(f'%t{i}' for i in range(n))} : rel<{_types(4)}>"]

@@ -1,13 +1,24 @@
 """Decorators that say when a `verify` runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
 Hook = TypeVar("Hook", bound=Callable[..., None])
 
 run_memo: ContextVar[dict[object, Any] | None] = ContextVar("run_memo", default=None)
-"""What checks have worked out during the current verification, in which the IR cannot change."""
+"""What checks have worked out within `unchanging`."""
+
+
+@contextmanager
+def unchanging() -> Iterator[None]:
+    """For a verification, or other work that adds, moves and erases no op."""
+    token = run_memo.set({})
+    try:
+        yield
+    finally:
+        run_memo.reset(token)
 
 
 def signature_only(verify: Hook) -> Hook:

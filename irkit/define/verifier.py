@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from irkit import ir
 from irkit.define.reporting import describe, describe_bad_use
 from irkit.define.signatures import forget_provisional
-from irkit.define.stages import run_memo
+from irkit.define.stages import unchanging
 from irkit.ir import registry
 from irkit.ir.bulk import deep_recursion
 from irkit.ir.dominance import Dominance
@@ -41,11 +41,10 @@ def faults_as_read(
     ops that are known to be `sound` also says that there are no branches, and that each value is
     defined before its uses and around them.
     """
-    token = run_memo.set({})
     try:
-        return _Verifier(root, set(unread), doubted, sound).run()
+        with unchanging():
+            return _Verifier(root, set(unread), doubted, sound).run()
     finally:
-        run_memo.reset(token)
         forget_provisional()
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.define.reporting import describe
+from irkit.define.stages import unchanging
 from irkit.dialects import substrait as ops
 from irkit.dialects.substrait.base import SubstraitOp
 from irkit.dialects.substrait.extensions import library
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 
+@unchanging()
 def mark_faults(root: ir.Op) -> None:
     """Make `nonconforming` say which ops break the spec."""
     symbols = ir.SymbolTables()
@@ -60,6 +62,7 @@ def doubts(op: ir.Op) -> Iterator[ir.Invalid]:
     yield from newer_field_doubts(op)
 
 
+@unchanging()
 def warnings(root: ir.Op) -> list[ir.Diagnostic]:
     """The ways in which a plan breaks the spec."""
     symbols, found = ir.SymbolTables(), list[ir.Diagnostic]()

@@ -18,6 +18,7 @@ from irkit.define import (
     kinds,
     region,
 )
+from irkit.define.stages import run_memo
 from irkit.dialects.substrait import types
 from irkit.dialects.substrait.attributes import AdvancedExtension
 from irkit.dialects.substrait.base import (
@@ -111,7 +112,11 @@ class Plan(
 
     @property
     def relations(self) -> list[PlanRelation]:
-        return [op for op in self.children() if isinstance(op, PlanRelation)]
+        """Each `reference` asks, so they are kept while the plan cannot change."""
+        memo = {} if (shared := run_memo.get()) is None else shared
+        if self not in memo:
+            memo[self] = [op for op in self.children() if isinstance(op, PlanRelation)]
+        return memo[self]  # type: ignore[no-any-return]
 
     def lookup(self, symbol: str, kind: type[AnchoredT]) -> AnchoredT | None:
         """Unlike `SymbolTables`, its index outlasts a rewrite, since each hit is checked."""

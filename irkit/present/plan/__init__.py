@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from irkit import ir
+from irkit.define.stages import unchanging
 from irkit.ir.bulk import deep_recursion
 from irkit.present.plan.building import build_tree
 from irkit.present.plan.clauses import describe_operators
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 def plan_tree(module: ir.Op) -> PlanTree:
     """Of a `substrait.plan`, or of a module that holds one and nothing else."""
-    with deep_recursion():
+    with deep_recursion(), unchanging():
         try:
             tree = build_tree(module)
             name_columns(tree)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from irkit import ir
+from irkit.define.stages import unchanging
 from irkit.dialects import substrait as ops
 from irkit.formats.substrait.sql.steps import in_order, with_steps
 from irkit.formats.substrait.sql.translation import Translation
@@ -15,6 +16,7 @@ def plan_in(module: ir.Op) -> ops.Plan:
     return plan
 
 
+@unchanging()
 def to_sql(module: ir.Op) -> str:
     """The query for the plan in a verified module."""
     step, _, select = Translation(plan_in(module)).result
