@@ -1,13 +1,15 @@
 """Reading a line by its shape must give just what reading it in full does."""
 
+from itertools import count
 from unittest import mock
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import irkit
 from irkit import define, ir
+from irkit.ir import registry
 from irkit.text.read import memory
 from irkit.text.read.file import read_module
 from irkit.text.read.ops import OpReader
@@ -114,6 +116,56 @@ def assert_memory_changes_nothing(text, lenient):
 @given(programs(), st.booleans())
 def test_shapes_change_nothing(text, lenient):
     assert_memory_changes_nothing(text, lenient)
+
+
+PLAIN_LINES = [
+    *["{r} = arith.addi {a}, {b} : i32", "{r} = arith.constant 1 : i32"] * 3,
+    "{r} = arith.addf {a}, {b} : i32",
+    "{r} = arith.trunci {a} : i32 to i32",
+    "{r} = arith.constant dense<1> : vector<[2]xi8>",
+    "{r} = arith.constant dense<[1, 2]> : vector<[2]xi8>",
+    "{r} = func.call @g0() : () -> i32",
+    "scf.yield",
+    "func.return",
+]
+NESTS = [
+    "func.func @g{n}() {{\n{body}\nreturn\n}}",
+    "func.func @g{n}(%v{n}: i32) {{\n{body}\nreturn\n}}",
+    "builtin.module {{\n{body}\n}}",
+    "scf.execute_region {{\n{body}\nscf.yield\n}}",
+    "{r} = scf.execute_region -> i32 {{\n{body}\nscf.yield {a} : i32\n}}",
+    "scf.execute_region {{\n{body}\nscf.yield\n^next:\n{more}\nscf.yield\n}}",
+    '"x.wrap"() ({{\n^entry(%v{n}: i32):\n{body}\n}}) : () -> ()',
+]
+
+
+@st.composite
+def programs_without_branches(draw):
+    """Most uses are of values in scope, which may lie outside an isolated op."""
+    numbers = count()
+
+    def block(scope, depth):
+        lines = []
+        for _ in range(draw(st.integers(0, 4))):
+            n = next(numbers)
+            form = draw(st.sampled_from(PLAIN_LINES + NESTS * 2 * (depth < 3)))
+            form = form if scope or "{a}" not in form else PLAIN_LINES[1]
+            used = st.sampled_from([*scope * 20, f"%v{n}", f"%v{n + 1}"])
+            inner = scope + [f"%v{n}"] * ("%v{n}" in form)
+            parts = {key: block(inner, depth + 1) for key in ("body", "more") if key in form}
+            lines.append(form.format(n=n, r=f"%v{n}", a=draw(used), b=draw(used), **parts))
+            scope = scope + [f"%v{n}"] * ("{r}" in form and "dense" not in form)
+        return "\n".join(lines)
+
+    return block([], 0)
+
+
+@settings(max_examples=300)
+@given(programs_without_branches())
+@example("func.func @g() {\n%b = arith.addi %a, %a : i32\n%a = arith.constant 1 : i32\nreturn\n}")
+def test_the_verifier_misses_nothing_by_trusting_the_parser(text):
+    with mock.patch.object(registry.ops, "by_users", list):  # other tests declare ops
+        assert_memory_changes_nothing(text, lenient=False)
 
 
 AFFINE_LINES = [
