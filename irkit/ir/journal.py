@@ -7,6 +7,7 @@ A change reads as a tuple `(kind, subject, a, b)`:
     REPLACE                 a value, the value that took over its uses, and None
 
 Rewrite drivers read the journal to learn what to revisit, and a trace keeps it to replay.
+On the record or off it, a change breaks the `seals` around it.
 """
 
 from __future__ import annotations
@@ -15,6 +16,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import count
 from typing import TYPE_CHECKING, Any
+
+from irkit.ir.seals import break_around, clear, sealed
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -36,11 +39,15 @@ next_id = count().__next__
 
 
 def record(kind: int, subject: object, a: object, b: object) -> None:
+    if sealed and kind != REPLACE and (id(a) not in clear or id(subject) in sealed):
+        break_around(subject)
     if (changes := active.get()) is not None:
         changes += kind, subject, a, b
 
 
 def assign(subject: object, slot: str, value: object) -> None:
+    if sealed and id(getattr(subject, "_parent", None)) not in clear:
+        break_around(subject)
     if (changes := active.get()) is not None:
         changes += ASSIGN, subject, slot, (getattr(subject, slot), value)
     setattr(subject, slot, value)

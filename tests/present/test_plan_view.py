@@ -235,6 +235,15 @@ def test_a_diff_pairs_operators():
     assert not irkit.diff(a, a)
 
 
+def test_a_diff_outlasts_an_edit():
+    a, b = query(REVENUE), query(REVENUE + " limit 2")
+    before, comparison = PlanDiffView(irkit.diff(a, b))._diff, irkit.diff(a, b)
+    (plan,) = a.children()
+    plan.producer = "edited"
+    plan.children()[-1].erase()
+    assert PlanDiffView(comparison)._diff == before
+
+
 def test_a_filter_that_is_pushed_down_moves_and_the_join_stays():
     wide = "rel<si1, si32, si32>"
     body = f"""{T} %u = named_table @u as ["c"] : rel<si1>

@@ -281,3 +281,12 @@ def test_the_link_in_jupyterlab(tmp_path):
         instruction.get_by_text("OpFMul").hover()
         expect(words.locator(".ir-marked")).to_have_text(["00050085", "OpFMul"])
         assert lab.errors == []
+
+
+def test_a_view_outlasts_an_edit():
+    module = irkit.parse(MODULE)
+    view, unedited = irkit.disassemble(module), irkit.disassemble(MODULE)
+    next(op for op in module.walk() if op.name == "spirv.func").erase()
+    for line in range(1, len(view.disassembly.listing.lines) + 1):
+        view.line = unedited.line = line
+        assert (view._shown, str(view)) == (unedited._shown, str(unedited))

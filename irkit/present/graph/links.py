@@ -16,6 +16,7 @@ from irkit.ir.symbols import SymbolTables
 from irkit.present.graph.calls import callees, functions_in
 from irkit.present.graph.diagram import Subject
 from irkit.present.graph.region_flow import region_edges
+from irkit.present.placed import placed_users
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -66,7 +67,10 @@ class ValueLinks(dict[ir.Op, _Handovers]):
 
     def _arriving(self, value: ir.Value) -> list[Link]:
         block = None if value.op else value.block
-        holders = [value.op] if block is None else [block.parent] if block.is_entry else block.users
+        if block is None or block.is_entry:
+            holders = [block.parent if block else value.op]
+        else:
+            holders = [*placed_users(block)]
         tables = [table for op in holders for table in self._around(op)]
         return [link for table in tables for link in table.arriving.get(value, ())]
 
@@ -74,7 +78,7 @@ class ValueLinks(dict[ir.Op, _Handovers]):
         if isinstance(subject, ir.Value):
             for table in self._around(subject.block.parent) if _is_argument(subject) else ():  # type: ignore[union-attr]
                 yield from table.leaving.get(subject, ())
-            for user in subject.users:
+            for user in placed_users(subject):
                 tables = self._around(user)
                 for table in tables:
                     yield from table.leaving.get(subject, ())

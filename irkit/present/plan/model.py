@@ -98,3 +98,7 @@ class PlanTree:
     """By index. Each comes after its sources."""
     warnings: list[str] = field(default_factory=list)
     """Those that concern no one operator."""
+
+    def __post_init__(self) -> None:
+        # Read now, since the plan may be edited before the tree is shown.
+        self.producer, self.version = self.plan.producer, self.plan.version

@@ -56,11 +56,10 @@ def places(tree: PlanTree) -> list[Place]:
 
 
 def title(tree: PlanTree) -> str:
-    plan = tree.plan
-    version = ".".join(map(str, plan.version)) if plan.version and any(plan.version) else ""
+    version = ".".join(map(str, tree.version)) if tree.version and any(tree.version) else ""
     operators = count(len(tree.operators) - len(tree.roots), "operator")
     return " · ".join(
-        filter(None, [printable(plan.producer), version and f"spec {version}", operators])
+        filter(None, [printable(tree.producer), version and f"spec {version}", operators])
     )
 
 

@@ -63,13 +63,16 @@ class View(Transient, anywidget.AnyWidget):
         current, rows = self._panes[name]
         return text_of(rows, range(len(rows))[start:stop]) if version == current else None
 
+    def _serve(self, method: str, arguments: list[Any]) -> Any:
+        return getattr(self, method)(*arguments)
+
     def _answer(self, _: object, message: dict[str, Any], buffers: object) -> None:
         if message.get("method") not in self.requests:
             return
         self._reported_at = time.monotonic()
         try:
             with self.hold_sync(), progress.reporting_to(self._report_progress):
-                reply = {"result": getattr(self, message["method"])(*message["arguments"])}
+                reply = {"result": self._serve(message["method"], message["arguments"])}
         except Unfinished as work:
             reply = {"result": None, "work": str(work), "isUnfinished": True}
         except Exception as error:  # there is no cell to raise it in, so the view shows it

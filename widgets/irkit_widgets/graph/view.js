@@ -1,3 +1,4 @@
+import { editedBar } from "../base/edited.js";
 import { makeSearch } from "../base/search.js";
 import { Frame, bindKeys, button, element } from "../base/view.js";
 import { Camera, OVERVIEW_SCALE, followPointer } from "./camera.js";
@@ -93,6 +94,7 @@ function render(context) {
       element("span", "cluster", backward, forward),
       element("span", "cluster push", matches, search, listing),
     ),
+    editedBar(frame, "nothing can be selected, opened or sliced"),
     element("div", "halves", viewport, listingBeside(frame, context.host)),
     slice,
     element("div", "bar footer", summary, legend, element("span", "cluster", zoomOut, zoomIn, fit, save), spoken),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from base64 import b64encode
-from functools import cached_property, partial
+from functools import cache, partial
 from html import escape
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -13,6 +13,7 @@ import traitlets
 from irkit import ir
 from irkit.formats.files import write_text
 from irkit.ir.bulk import building, deep_recursion
+from irkit.ir.seals import outermost
 from irkit.present.graph import draw
 from irkit.present.graph.calls import function_of, functions_in
 from irkit.present.graph.diagram import Subject, op_of
@@ -26,8 +27,9 @@ from irkit.present.numbering import LazyNames
 from irkit.support.errands import Errand
 from irkit.support.wording import count, shorten
 from irkit.text.write.printer import PrintOptions
-from irkit_widgets.base.ahead import MANY_OPS, WorkingAhead, await_work, cells_run
+from irkit_widgets.base.ahead import MANY_OPS, await_work
 from irkit_widgets.base.assets import assets
+from irkit_widgets.base.live import LiveView
 from irkit_widgets.graph.picture import picture, summary
 from irkit_widgets.graph.saving import file_name, whole_slice
 from irkit_widgets.listing import ListingView
@@ -40,15 +42,15 @@ if TYPE_CHECKING:
 
     import graphviz
 
+_READING_THE_OP = ("_click", "_toggle", "_move", "_slice", "_escape", "_next_match", "_work_ahead")
 
-class GraphView(WorkingAhead):
+
+class GraphView(LiveView):
     """The browser knows nodes, clusters and lines by the names that a `Diagram` gives them."""
 
     _esm, _css = assets("graph/view.js")
-    requests = (
-        *("_set", "_click", "_toggle", "_move", "_slice", "_escape"),
-        *("_work_ahead", "_next_match", "_save"),
-    )
+    requests = ("_set", "_save", "_catch_up", *_READING_THE_OP)
+    _root: ir.Op
 
     kind = traitlets.Enum[Kind](get_args(Kind), "data").tag(sync=True)
     selected = traitlets.Int(None, allow_none=True, help="The `op.id` of the chosen op.")
@@ -70,22 +72,54 @@ class GraphView(WorkingAhead):
             raise ValueError(f"max_ops must be at least 1, but is {max_ops}")
         if kind not in get_args(Kind):
             raise ValueError(f"kind must be 'data', 'control' or 'calls', but is {kind!r}")
-        self._root, self._max_ops, self._names = op, max_ops, LazyNames(op)
-        self._sizes, self._value_links, self._call_links = Sizes(), ValueLinks(), CallLinks(op)
+        super().__init__(op, kind=kind)
+        self._max_ops = max_ops
         self._chosen: Subject | None = None
         self._pinned: ir.Op | None = None
+        self._forget()
+        self.observe(self._on_scope, ["kind", "focus", "direction"])
+        self.listing = listing
+        self._show()
+
+    def _forget(self) -> None:
+        op = self._root
+        self._names, self._forms = LazyNames(op), Forms(op)
+        self._sizes, self._value_links, self._call_links = Sizes(), ValueLinks(), CallLinks(op)
+        self._text = Errand(partial(searched_lines, op, self._names))
         self._only: Slice | set[Subject] | None = None
         self._matches: list[Subject] = []
         self._drawn: object = None
         self._scope: object = None
-        self._text, self._forms = (
-            Errand(partial(searched_lines, op, self._names), cells_run),
-            Forms(op),
-        )
-        super().__init__(kind=kind)
-        self.observe(self._on_scope, ["kind", "focus", "direction"])
-        self.listing = listing
+        self._ops = cache(lambda: {inner.id: inner for inner in op.walk()})
+
+    def _start_over(self) -> None:
+        self._forget()
+        self._chosen = self._chosen if self._remains(self._chosen) else None
+        self._pinned = self._pinned if self._remains(self._pinned) else None
+        if not self._remains(self.focus):
+            self.focus = None
+        with deep_recursion(), building():
+            self._find_slice()
+            self._search()
         self._show()
+
+    def _remains(self, subject: Subject | None) -> bool:
+        if isinstance(subject, ir.BlockArgument) and subject not in subject.block.arguments:
+            return False
+        return subject is not None and outermost(subject) is outermost(self._root)
+
+    @traitlets.observe("_freshness")
+    def _keep_in_step(self, _: object) -> None:
+        """The graph and the listing beside it are shown anew together."""
+        if self._beside and self._freshness == "renewed":
+            self._catch_up()
+            self._beside._catch_up()
+
+    def _serve(self, method: str, arguments: list[Any]) -> Any:
+        if method in _READING_THE_OP and self._is_outdated:
+            self._freshness = "outdated"
+            return None
+        return super()._serve(method, arguments)
 
     @property
     def digraph(self) -> graphviz.Digraph:
@@ -100,6 +134,8 @@ class GraphView(WorkingAhead):
         write_text(path, self._save()["svg"])
 
     def _save(self) -> dict[str, str]:
+        if self._is_outdated:
+            return {"name": f"{self.kind}.svg", "svg": self.svg}
         svg, outlook = self.svg, self._outlook()
         if outlook.origin is not None and isinstance(self._only, Slice):
             title = f"{self._slice_name().capitalize()} of {self._spell(outlook.origin)}"
@@ -117,20 +153,18 @@ class GraphView(WorkingAhead):
             origin = self._unit(origin)
         return Outlook(self._pinned, self._only, self._names, self._sizes, origin)
 
-    @cached_property
-    def _ops(self) -> dict[int, ir.Op]:
-        return {op.id: op for op in self._root.walk()}
-
     @property
     def _is_large(self) -> bool:
         return self._drawing.graph.hidden >= MANY_OPS
 
     def _ahead(self) -> Iterator[object]:
         yield from self._text.turns()
-        yield from self._forms.preparing(PrintOptions())
+        if self._beside is None:
+            yield from self._forms.preparing(PrintOptions())
 
     @traitlets.observe("opened")
     def _show(self, _: object = None) -> None:
+        self._catch_up()
         wanted = self.kind, dict(self.opened), self._pinned, self._only
         with self.hold_sync():
             if wanted != self._drawn:
@@ -202,10 +236,15 @@ class GraphView(WorkingAhead):
 
     @traitlets.observe("selected")
     def _on_selected(self, _: object) -> None:
+        if self.selected is None and self._is_outdated:  # as on a click in an outdated listing
+            self._chosen = None
+            self._marks = {**self._marks, "chosen": None, "spoken": ""}
+            return
+        self._catch_up()
         op = self._chosen and op_of(self._chosen)
         if self.selected != (op.id if op else None):
-            if self.selected is None or self.selected in self._ops:
-                self._choose(None if self.selected is None else self._ops[self.selected])
+            if self.selected is None or self.selected in self._ops():
+                self._choose(None if self.selected is None else self._ops()[self.selected])
             else:
                 self._chosen = None
                 self._show()
@@ -220,15 +259,20 @@ class GraphView(WorkingAhead):
             raise traitlets.TraitError("focus must be a value or an op of this graph, or None")
         return subject
 
+    def _find_slice(self) -> None:
+        self._only = None
+        if self.focus is not None and self.kind == "calls":
+            self._only = call_slice(self.focus, self.direction, self._call_links)
+        elif self.focus is not None and self.kind == "data":
+            self._only = value_slice(self.focus, self.direction, self._value_links)
+
     def _on_scope(self, change: Any) -> None:
+        self._catch_up()
         if self._scope == (scope := (self.kind, self.focus, self.direction)):
             return  # two of them changed together
-        self._only, self._scope = None, scope
+        self._scope = scope
         with deep_recursion():
-            if self.focus is not None and self.kind == "calls":
-                self._only = call_slice(self.focus, self.direction, self._call_links)
-            elif self.focus is not None and self.kind == "data":
-                self._only = value_slice(self.focus, self.direction, self._value_links)
+            self._find_slice()
             if change["name"] == "kind":
                 self._search()
         unit = self._chosen and self._unit(self._chosen)
@@ -255,23 +299,27 @@ class GraphView(WorkingAhead):
 
     @traitlets.observe("query")
     def _on_query(self, _: object) -> None:
-        with building():
-            self._search()
+        if not self._catch_up():
+            with building():
+                self._search()
         self._next_match(0)
 
     @traitlets.observe("listing")
     def _on_listing(self, _: object) -> None:
         if self.listing and self._beside is None:
+            self._catch_up()
             self._beside = ListingView(self._root, forms=self._forms)
-            traitlets.link((self, "selected"), (self._beside, "selected"))
+            for trait in "selected", "_freshness":
+                traitlets.link((self, trait), (self._beside, trait))
 
     def _parts(self) -> list[Any]:
         return [self._beside] if self._beside else []
 
     def _set(self, trait: str, value: str | bool) -> None:
-        if trait == "listing" and value and self._is_large:
+        is_slow = value and self._is_large and not self._is_outdated
+        if trait == "listing" and is_slow and self._beside is None:
             await_work("Printing", self._forms.preparing(PrintOptions()))
-        if trait == "query" and value and self.kind != "calls" and self._is_large:
+        if trait == "query" and is_slow and self.kind != "calls":
             await_work("Searching", self._text.turns())
         if trait in ("kind", "query", "listing"):
             setattr(self, trait, value)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from irkit import ir
 from irkit.define import Symbol
+from irkit.present.placed import placed_users
 from irkit.support.wording import count
 from irkit_widgets.base.rows import Row, highlight, prose
 
@@ -40,12 +41,14 @@ def _describe(references: References, text: str, target: Target, first_line: int
     place = "defined outside" if line is None else f"line {first_line + line}"
     if isinstance(target, ir.Value):
         code = f"{references.name(target)} : {target.type}"
-        facts = [_origin(target), place, count(len(target.uses), "use")]
+        uses = sum([user.operands.count(target) for user in placed_users(target)])
+        facts = [_origin(target), place, count(uses, "use")]
         facts += [f"from {target.op.program_line}"] if target.op and target.op.program_line else []
     else:
         code, facts = text if line is None else references.lines[line], [place]
         if isinstance(target, ir.Block):
-            facts.append(count(len(target.predecessors), "predecessor"))
+            edges = sum([user.successors.count(target) for user in placed_users(target)])
+            facts.append(count(edges, "predecessor"))
     rows = [Row(highlight(code.strip(" {"))), Row([("muted", " · ".join(facts))], kind="prose")]
     paragraphs = target.documentation() if isinstance(target, Symbol) else ()
     return rows + [Row(prose(paragraph), kind="prose") for paragraph in paragraphs]

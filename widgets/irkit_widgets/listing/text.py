@@ -12,7 +12,6 @@ from irkit.present.written import Written
 from irkit.support.errands import Errand
 from irkit.support.wording import count
 from irkit.text.write.printer import PrintOptions
-from irkit_widgets.base.ahead import cells_run
 from irkit_widgets.base.source_rows import SourceRows
 
 if TYPE_CHECKING:
@@ -63,7 +62,7 @@ class Forms:
     def _errand(self, options: PrintOptions) -> Errand[Form] | None:
         if self._root is None or (self._written and options == PrintOptions()):
             return None
-        errand = Errand(partial(Form.printing, self._root, options), cells_run)
+        errand = Errand(partial(Form.printing, self._root, options))
         return self._errands.setdefault(options, errand)
 
     def __getitem__(self, options: PrintOptions) -> Form:

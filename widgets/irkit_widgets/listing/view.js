@@ -1,3 +1,4 @@
+import { editedBar } from "../base/edited.js";
 import { Pane, linkedLine } from "../base/pane.js";
 import { makeSearch } from "../base/search.js";
 import { Frame, bindKeys, button, copyButton, element, styled } from "../base/view.js";
@@ -71,7 +72,8 @@ export function mount(context) {
     copyButton(frame),
   );
   const panes = element("div", "panes", pane.root);
-  frame.root.append(element("div", "bar", title, tools), panes, hover.root);
+  const edited = editedBar(frame, "names cannot be explained or followed");
+  frame.root.append(element("div", "bar", title, tools), edited, panes, hover.root);
 
   pane.root.onclick = (event) => {
     const place = placeOf(event);

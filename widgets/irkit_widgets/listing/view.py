@@ -15,8 +15,9 @@ from irkit.present.source_map import SourceMap
 from irkit.support.wording import count, shorten
 from irkit.text.write.printer import PrintOptions
 from irkit_widgets.base import static
-from irkit_widgets.base.ahead import MANY_OPS, WorkingAhead, await_work
+from irkit_widgets.base.ahead import MANY_OPS, await_work
 from irkit_widgets.base.assets import assets
+from irkit_widgets.base.live import LiveView
 from irkit_widgets.base.rows import Row, Span
 from irkit_widgets.listing import hover
 from irkit_widgets.listing.folded_rows import FoldedRows, matching_lines
@@ -28,15 +29,16 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from irkit import ir
+    from irkit.present.references import References
     from irkit.present.source_map import SourceFolder
 
 
-class ListingView(WorkingAhead):
+class ListingView(LiveView):
     """In its methods a line is a line of text and a row is one on show. Both count from 0."""
 
     _esm, _css = assets("listing/view.js")
     requests = (
-        *WorkingAhead.requests,
+        *LiveView.requests,
         *("_set", "_click", "_move", "_fold", "_fold_all", "_next_match", "_next_error"),
         *("_explain", "_step_name", "_follow", "_back", "_click_source", "_move_in_source"),
     )
@@ -54,8 +56,8 @@ class ListingView(WorkingAhead):
         forms: Forms | None = None,
         title: Sequence[Span] = (),
     ) -> None:
-        super().__init__()
-        self._root, self._title = root, list(title)
+        super().__init__(root)
+        self._sources, self._title = sources, list(title)
         self._forms = forms or Forms(root)
         self._history: list[int] = []
         self._cursor: int | None = None
@@ -63,8 +65,7 @@ class ListingView(WorkingAhead):
         """The value of `selected` that the cursor already reflects."""
         is_printed = self._forms.is_ready(PrintOptions())
         with deep_recursion(), previewing(root) if root and not is_printed else nullcontext():
-            self._unverified = self._forms[PrintOptions()].unverified()
-            self._link = SourceLink(SourceMap(root.walk(), sources)) if root and sources else None
+            self._survey()
             self._lay_out()
         self._show(next(iter(self._lines.error_lines), 0))
 
@@ -84,10 +85,29 @@ class ListingView(WorkingAhead):
         title = verdict(diagnostics) + outcome * bool(name)
         return cls(module, None, Forms(module, Form.written(source, diagnostics, module)), title)
 
+    def _survey(self) -> None:
+        """Read from the op what all its forms share."""
+        root, sources = self._root, self._sources
+        self._unverified = self._forms[PrintOptions(self.generic, self.locations)].unverified()
+        self._link = SourceLink(SourceMap(root.walk(), sources)) if root and sources else None
+        self._symbol = symbol_name(root) if root else None
+
+    def _start_over(self) -> None:
+        self._forms = Forms(self._root)
+        with deep_recursion():
+            self._survey()
+        self._title = []  # a verdict was about the old text
+        self._change_form()
+
+    @property
+    def _references(self) -> References | None:
+        """Once the op is edited, the text is only text."""
+        return None if self._is_outdated else self._form.references
+
     def _lay_out(self) -> None:
-        form = self._forms[PrintOptions(self.generic, self.locations)]
+        self._form = form = self._forms[PrintOptions(self.generic, self.locations)]
         form.mark_unverified(self._unverified)
-        self._lines, self._references, self._ends = form
+        self._lines, self._ends = form.lines, form.ends
         self._closed: set[int] = set()
         self._matches = matching_lines(self._lines.lines, self.query)
         self._refold()
@@ -95,9 +115,10 @@ class ListingView(WorkingAhead):
     def _ahead(self) -> Iterator[object]:
         """The forms that are one key away."""
         generic, locations = self.generic, self.locations
-        return self._forms.preparing(
-            PrintOptions(not generic, locations), PrintOptions(generic, not locations)
-        )
+        if not self._is_outdated:
+            yield from self._forms.preparing(
+                PrintOptions(not generic, locations), PrintOptions(generic, not locations)
+            )
 
     @property
     def _is_large(self) -> bool:
@@ -109,8 +130,7 @@ class ListingView(WorkingAhead):
     def _heading(self) -> list[Span]:
         if self._title or not self._root:
             return self._title + caveat(self._unverified)
-        name = symbol_name(self._root)
-        symbol = [("symbol", f" @{shorten(name, 60)}")] if name else []
+        symbol = [("symbol", f" @{shorten(self._symbol, 60)}")] if self._symbol else []
         size = ("muted", f" · {count(len(self._lines.lines), 'line')}")
         return [("op", self._root.name), *symbol, size, *caveat(self._unverified)]
 
@@ -138,8 +158,10 @@ class ListingView(WorkingAhead):
         }
 
     def _source_pane(self) -> dict[str, Any] | None:
-        if not self._link or not self._references:
+        if not self._link:
             return None
+        if not self._references:
+            return {"caption": "The IR has been edited", "isStale": True}
         pane, kin = self._link.describe(self._selected_op())
         if file := self._link.rows:
             pane["rows"] = {**self._offer("source", file, file.place.line - 1), "keepsPlace": True}
@@ -165,11 +187,11 @@ class ListingView(WorkingAhead):
             self._link.follow(op, place)
         self._placed = op.id if op else None  # first, or the observer moves to the op's first line
         self.selected = self._placed
-        self._show(line)
+        self._show(self._cursor or 0)  # an observer may have moved it
 
     @traitlets.observe("selected")
     def _on_selected(self, _: object) -> None:
-        if self.selected != self._placed:
+        if self.selected != self._placed and (self.selected is None or not self._catch_up()):
             self._reveal_selected(self._lines.line_at(self._focus))
 
     def _reveal_selected(self, otherwise: int) -> None:
@@ -181,13 +203,17 @@ class ListingView(WorkingAhead):
 
     @traitlets.observe("generic", "locations")
     def _on_form(self, _: object) -> None:
+        if not self._catch_up():
+            self._change_form()
+
+    def _change_form(self) -> None:
         anchor = self._op_at(self._lines.line_at(self._focus))
         closed = [op for start in self._closed if (op := self._op_at(start))]
         with deep_recursion():
             self._lay_out()
         self._history.clear()
         if references := self._references:
-            self._closed = {references.line_of(op) or 0 for op in closed} & self._ends.keys()
+            self._closed = self._ends.keys() & map(references.line_of, closed)
             self._refold()
         self._reveal_selected((references and anchor and references.line_of(anchor)) or 0)
 
@@ -203,7 +229,7 @@ class ListingView(WorkingAhead):
 
     def _set(self, trait: str, value: str | bool, row: int) -> None:
         """`row` is at the top of the pane, and stays in sight."""
-        if trait in ("generic", "locations") and self._is_large:
+        if trait in ("generic", "locations") and self._is_large and not self._is_outdated:
             form = {"generic": self.generic, "locations": self.locations, trait: bool(value)}
             await_work("Printing", self._forms.preparing(PrintOptions(*form.values())))
         if trait in ("generic", "locations", "query"):

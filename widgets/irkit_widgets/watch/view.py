@@ -8,6 +8,7 @@ import numpy as np
 
 from irkit import ir
 from irkit.debug.hunt.watch.contents import spell
+from irkit.ir.seals import Seal
 from irkit.support.wording import shorten
 from irkit_widgets.base import static
 from irkit_widgets.base.assets import assets
@@ -48,6 +49,8 @@ class WatchView(ListingView):
 
     def __init__(self, watch: Watch) -> None:
         self.watch, self._oddity = watch, -1
+        self._run = Seal(watch.module)
+        """The values are of the module as it ran, even if the listing catches up with an edit."""
         written = Form.written(watch.source, [], watch.module) if watch.source else None
         super().__init__(watch.module, None, Forms(watch.module, written), _title(watch))
         if watch.error and watch.error.op:
@@ -57,24 +60,30 @@ class WatchView(ListingView):
         self._rows = rows = _ValueRows(self._lines, self._ends, self._closed, self.query)
         rows.beside = self._beside
 
+    def _start_over(self) -> None:
+        super()._start_over()
+        self._title = [("warning", "No values: call irkit.watch again to run the edited IR")]
+        self._show(self._cursor or 0)
+
     def _name(self, value: ir.Value) -> str:
         return self._references.name(value) if self._references else ""
 
     def _owners_on(self, line: int | None) -> list[Owner]:
-        owners = self._references.starting_on(line) if self._references and line is not None else []
-        return [owner for owner in owners if owner is not self.watch.module]
+        if self._run.is_broken or not self._references or line is None:
+            return []
+        return [x for x in self._references.starting_on(line) if x is not self.watch.module]
 
     def _beside(self, row: Row, line: int) -> Row:
         return annotate(row, self.watch, self._owners_on(line), self._name)
 
     def _inspected(self) -> Inspected:
-        around = self._op_at(self._cursor)
+        around = None if self._run.is_broken else self._op_at(self._cursor)
         return Inspected(
             self.watch, self._owners_on(self._cursor), around.block if around else None
         )
 
     def _state(self, line: int) -> dict[str, Any]:
-        references = self._references
+        references = self._form.references
         assert references is not None
 
         def place(block: ir.Block) -> str:
@@ -82,10 +91,14 @@ class WatchView(ListingView):
 
         return super()._state(line) | {
             "inspected": self._inspected().describe(self._name, place),
-            "oddity": oddity_label(self.watch.oddities, self._oddity),
+            "oddity": ""
+            if self._run.is_broken
+            else oddity_label(self.watch.oddities, self._oddity),
         }
 
     def _show_picks(self, picks: dict[ir.Block, int], line: int) -> None:
+        if self._run.is_broken:
+            return
         self.watch.pick(picks)
         self._panes.pop("listing", None)  # the same rows now read otherwise
         self._go(line)
