@@ -17,7 +17,8 @@ from contextvars import ContextVar
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from irkit.ir.seals import break_around, clear, sealed
+from irkit.ir import seals
+from irkit.ir.seals import outside, sealed
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -38,16 +39,19 @@ next_id = count().__next__
 """Ops and blocks draw their ids from one sequence, so ids also tell which is older."""
 
 
-def record(kind: int, subject: object, a: object, b: object) -> None:
-    if sealed and kind != REPLACE and (id(a) not in clear or id(subject) in sealed):
-        break_around(subject)
+def record(kind: int, subject: Any, a: object, b: object) -> None:
+    if sealed and kind != REPLACE:  # its assignments follow
+        container = getattr(a, "id", -1)
+        if subject.id in sealed or (container < seals.newest and container not in outside):
+            seals.break_around(subject)
     if (changes := active.get()) is not None:
         changes += kind, subject, a, b
 
 
-def assign(subject: object, slot: str, value: object) -> None:
-    if sealed and id(getattr(subject, "_parent", None)) not in clear:
-        break_around(subject)
+def assign(subject: Any, slot: str, value: object) -> None:
+    if sealed and (serial := getattr(subject, "id", -1)) < seals.newest:  # noqa: SIM102
+        if serial < 0 or getattr(subject._parent, "id", -1) not in outside:
+            seals.break_around(subject)
     if (changes := active.get()) is not None:
         changes += ASSIGN, subject, slot, (getattr(subject, slot), value)
     setattr(subject, slot, value)

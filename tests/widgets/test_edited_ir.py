@@ -224,7 +224,7 @@ def min_by_id(ops):
 def test_each_kind_of_edit_breaks_the_seals_of_that_module_alone(edit):
     module, other = irkit.parse(TEXT), irkit.parse(TEXT)
     others = seals.Seal(other)
-    insert(module, min_by_id)  # marks the way up as clear
+    insert(module, min_by_id)  # its way up is now known to be outside all seals
     loop = named(module, "%sum")
     ours = seals.Seal(module), seals.Seal(loop)
     edit(loop)
@@ -246,11 +246,11 @@ def test_a_view_that_is_dropped_leaves_no_seal():
     kept, dropped = irkit.listing(module), weakref.ref(irkit.graph(module))
     gc.collect()
     assert dropped() is None
-    assert len(seals.sealed[id(module)]) == 1
+    assert len(seals.sealed[module.id]) == 1
     assert not kept._is_outdated
     del kept
     gc.collect()
-    assert id(module) not in seals.sealed
+    assert module.id not in seals.sealed
 
 
 def test_an_op_that_is_in_no_module_is_no_use():
