@@ -49,7 +49,7 @@ def record(kind: int, subject: Any, a: object, b: object) -> None:
 
 
 def assign(subject: Any, slot: str, value: object) -> None:
-    if sealed and (serial := getattr(subject, "id", -1)) < seals.newest:  # noqa: SIM102
+    if sealed and (serial := getattr(subject, "id", -1)) < seals.newest:
         if serial < 0 or getattr(subject._parent, "id", -1) not in outside:
             seals.break_around(subject)
     if (changes := active.get()) is not None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING, Literal
 
+from IPython.core.getipython import get_ipython
+
 from irkit.debug import progress
 from irkit.ir.bulk import building
 from irkit_widgets.base.view import Unfinished, View
@@ -16,6 +18,11 @@ MANY_OPS = 3000
 """Fewer are printed in the time of a click, so nothing needs preparing."""
 _MOMENT = 0.03
 """Seconds of working ahead, which is the most that a click should have to wait for."""
+
+
+def cells_run() -> int:
+    """Any of them may have edited the IR that a view is halfway through."""
+    return getattr(get_ipython(), "execution_count", 0)
 
 
 def _take_a_turn(work: Iterator[object]) -> Literal["idle", "finished", "unfinished"]:
