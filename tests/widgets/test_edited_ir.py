@@ -314,3 +314,19 @@ def test_an_observer_may_edit_what_is_selected():
     ask(view, "_click", view._drawing.graph.name_of(dead))
     assert view._freshness == "renewed"
     check_graph(view, module)
+
+
+def test_a_function_is_shown_anew_with_its_folds_its_selection_and_its_source(tmp_path):
+    (tmp_path / "kernel.py").write_text("one\ntwo\n")
+    module = irkit.parse(TEXT)
+    function, call = module.children()[0], named(module, "%twice")
+    view = irkit.listing(function, sources=tmp_path)
+    ask(view, "_fold", 4)
+    view.selected = call.id
+    named(module, "%dead").erase()
+    call.location = ir.FileLocation("kernel.py", 2, 1)
+    assert view._source_pane() == {"caption": "The IR has been edited", "isStale": True}
+    ask(view, "_catch_up")
+    check_listing(view, function)
+    assert (view._closed, view.selected) == ({3}, call.id)
+    assert view._shown["source"]["caption"] == "kernel.py:2 · 1 op"
