@@ -22,27 +22,30 @@ Pair = tuple[int, int]
 
 _RUNS = 4, 1
 _MAX_DEPTH = 20
-_PAIRS_AT_ONCE = 5000
+_NUMBERS_AT_ONCE = 5000
 
 
 def longest_rising(pairs: Sequence[Pair]) -> list[Pair]:
     """The most pairs that rise in their first item, given that they do in their second."""
-    return finish(finding_rising(pairs))
+    return [pairs[i] for i in finish(finding_rising([first for first, _ in pairs]))]
 
 
-def finding_rising(pairs: Sequence[Pair]) -> Work[list[Pair]]:
+def finding_rising(numbers: Sequence[int]) -> Work[list[int]]:
+    """The positions of the most numbers that rise."""
     ends: list[int] = []
-    chains: list[tuple[Pair, object]] = []
-    for start in range(0, len(pairs), _PAIRS_AT_ONCE):
-        for pair in pairs[start : start + _PAIRS_AT_ONCE]:
-            length = bisect_left(ends, pair[0])
-            ends[length : length + 1] = [pair[0]]
-            chains[length : length + 1] = [(pair, chains[length - 1] if length else None)]
-        yield
-    kept, link = [], chains[-1] if chains else None
-    while link is not None:
-        kept.append(link[0])
-        link = link[1]  # type: ignore[assignment]
+    lasts: list[int] = []
+    """For each length, where the run with the lowest end stops."""
+    previous: list[int] = []
+    for position, number in enumerate(numbers):
+        if not position % _NUMBERS_AT_ONCE:
+            yield
+        length = bisect_left(ends, number)
+        previous.append(lasts[length - 1] if length else -1)
+        ends[length : length + 1], lasts[length : length + 1] = [number], [position]
+    kept, position = [], lasts[-1] if lasts else -1
+    while position >= 0:
+        kept.append(position)
+        position = previous[position]
     return kept[::-1]
 
 
@@ -63,7 +66,7 @@ def _anchors(views: Sequence[tuple[Side, Side]], olds: range, news: range) -> Wo
             found = _unique_runs(new, news, length).items()
             yield
             if pairs := [(known[run], j) for run, j in found if j >= 0 and known.get(run, -1) >= 0]:
-                return (yield from finding_rising(pairs))
+                return [pairs[i] for i in (yield from finding_rising([x for x, _ in pairs]))]
     return []
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import count
+from itertools import chain, count
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from irkit.debug.diffing.pauses import feeding, gathering
@@ -12,7 +12,7 @@ from irkit.support import hooks
 from irkit.support.sequences import finding_rising
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
+    from collections.abc import Iterable, Iterator, Mapping, Sequence
 
     from irkit.support.errands import Work
     from irkit.text.write.layout import Listing
@@ -126,22 +126,25 @@ class Diff(list[Row]):
     _repr_mimebundle_ = hooks.show
 
 
-def _keys(listing: Lines) -> Iterator[tuple[object, str, int]]:
-    """What makes a line the same line: its owner and its text, whatever its indentation."""
-    seen: dict[tuple[object, str], int] = {}
+def _keys(listing: Lines) -> Iterator[str]:
+    """What makes a line the same line: its owner and its text, whatever its indentation.
+
+    They are strings, since the collector would scan a tuple for each.
+    """
+    seen: dict[str, int] = {}
     for owner, line in zip(listing.owners, listing.lines, strict=True):
-        text = unqualified(line.lstrip())
-        repeats = seen[owner, text] = seen.get((owner, text), -1) + 1
-        yield owner, text, repeats
+        key = f"{owner} {unqualified(line.lstrip())}"
+        repeats = seen[key] = seen.get(key, -1) + 1
+        yield f"{repeats}:{key}" if repeats else key
 
 
 def _marked(side: Lines, sign: Literal["-", "+"], lines: range) -> Iterator[Row]:
     return (Row(sign, side.lines[i], side.owners[i]) for i in lines)
 
 
-def _rows(before: Lines, after: Lines, common: list[tuple[int, int]]) -> Iterator[Row]:
+def _rows(before: Lines, after: Lines, common: Iterable[tuple[int, int]]) -> Iterator[Row]:
     old = new = 0
-    for next_old, next_new in [*common, (len(before.lines), len(after.lines))]:
+    for next_old, next_new in chain(common, [(len(before.lines), len(after.lines))]):
         if next_old > old or next_new > new:
             yield from _marked(before, "-", range(old, next_old))
             yield from _marked(after, "+", range(new, next_new))
@@ -153,10 +156,11 @@ def _rows(before: Lines, after: Lines, common: list[tuple[int, int]]) -> Iterato
 def aligning(before: Listing | Lines, after: Listing | Lines) -> Work[Diff]:
     """An op that moved past others shows as removed and added."""
     before, after = Lines.of(before), Lines.of(after)
-    position: dict[object, int | None] = {}
+    position: dict[str, int] = {}
     yield from feeding(position.update, zip(_keys(before), count()))
-    places = yield from gathering(map(position.get, _keys(after)))
-    common = [(old, new) for new, old in enumerate(places) if old is not None]
-    common = yield from finding_rising(common)
+    places = yield from gathering(position.get(key, -1) for key in _keys(after))
+    news = [new for new, old in enumerate(places) if old >= 0]
+    kept = yield from finding_rising([places[new] for new in news])
+    common = ((places[news[i]], news[i]) for i in kept)
     yield from feeding((diff := Diff()).extend, _rows(before, after, common))
     return diff

@@ -175,18 +175,18 @@ class Matching:
         def scope(node: Node) -> Node | None:
             return node if node.symbol and node.has_regions else node.scope
 
-        taken: set[tuple[Node | None, str]] = set()
+        taken: dict[Node | None, set[str]] = defaultdict(set)
         # Results that went to different regions may have one name there, but must not here.
-        holders: dict[tuple[int, str], Value] = {}
+        holders: dict[str, Value] = {}
         refused: set[Value] = set()
         for number, (old, (heir, name)) in enumerate(values.items()):
             if not number % AT_ONCE:
                 yield
-            taken.add((scope(node := old[0]), name))
+            taken[scope(node := old[0])].add(name)
             if node.shape != heir.shape and old[1] != name and is_telling(name):
                 refused.add(old)
             elif not (node.has_regions or node.is_label):
-                if (first := holders.setdefault((node.region, name), old)) is not old:
+                if (first := holders.setdefault(f"{node.region}{name}", old)) is not old:
                     refused |= {first, old}
         for old in refused:
             del values[old]
@@ -194,7 +194,7 @@ class Matching:
         def name_of(value: Value) -> str:
             if value in values:
                 return values[value][1]
-            return value[1] + "_old" * ((scope(value[0]), value[1]) in taken)
+            return value[1] + "_old" * (value[1] in taken[scope(value[0])])
 
         return name_of
 

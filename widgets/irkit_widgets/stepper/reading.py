@@ -10,6 +10,7 @@ from irkit_widgets.base.diff_rows import Side
 from irkit_widgets.base.rows import Row
 from irkit_widgets.stepper.lists import source_rows
 from irkit_widgets.stepper.op import asking_why_not, tracing
+from irkit_widgets.stepper.scene import DIFFING
 from irkit_widgets.stepper.stepping import Stepping
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ class Reading(Stepping):
             yield from (diff := copy.copy(staged.diff)).unfolding(at)
             return staged._replace(diff=diff)
 
-        self._staged = self._await("line", "Working out the diff", staged, unfolding)
+        self._staged = self._await("line", DIFFING, staged, unfolding)
         self._diffs[staged.scene.diff_key] = self._staged.diff
         self._redraw(row, picksIn=pane * picks)
 

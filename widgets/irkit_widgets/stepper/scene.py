@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from irkit.debug.trace.protocol import Step, Trace
     from irkit.support.errands import Work
 
+DIFFING = "Working out the diff"
+
 
 class DiffKey(NamedTuple):
     step: Step

@@ -17,7 +17,7 @@ from irkit.support.errands import finish
 from irkit_widgets.stepper.failure import rewrites_at_fault
 from irkit_widgets.stepper.lists import title
 from irkit_widgets.stepper.navigation import Navigation
-from irkit_widgets.stepper.scene import Scene, staging
+from irkit_widgets.stepper.scene import DIFFING, Scene, staging
 from irkit_widgets.stepper.search import Search
 from irkit_widgets.stepper.watching import Watching
 
@@ -81,7 +81,7 @@ class Stepping(Watching):
     def _stage(self, topic: str, **changes: Any) -> None:
         """Get ready for these traits, so that setting them takes no time."""
         scene = self._scene(**changes)
-        name = "Searching" if "query" in changes else "Working out the diff"
+        name = "Searching" if "query" in changes else DIFFING
         self._staged = self._await(topic, name, scene, lambda: self._staging(scene))
 
     def go_to(self, pass_index: int, rewrite_index: int | None = None) -> None:

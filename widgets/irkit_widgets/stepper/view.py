@@ -12,11 +12,12 @@ from irkit_widgets.base import static
 from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import Row
 from irkit_widgets.base.source_rows import excerpts
+from irkit_widgets.base.view import Unfinished
 from irkit_widgets.stepper.diff import StepDiff
 from irkit_widgets.stepper.lists import MAX_DIAGNOSTICS
 from irkit_widgets.stepper.reading import Reading
 from irkit_widgets.stepper.saved_output import saved_output
-from irkit_widgets.stepper.scene import DiffKey, Scene
+from irkit_widgets.stepper.scene import DIFFING, DiffKey, Scene
 from irkit_widgets.stepper.static import head_rows, pass_rows, step_rows
 
 if TYPE_CHECKING:
@@ -114,10 +115,10 @@ class Stepper(Reading):
             except ir.Error as error:
                 return excerpts(error.diagnostics[:MAX_DIAGNOSTICS])
             self._ran = self._request, trace, self._place() if from_here else self._start
+            if self._request is not None:  # the passes have taken this answer's time
+                raise Unfinished(DIFFING)
         _, trace, start = self._ran
-        self._staged = self._await(
-            "trace", "Working out the diff", trace, lambda: self._opening(trace)
-        )
+        self._staged = self._await("trace", DIFFING, trace, lambda: self._opening(trace))
         self._ran = None
         self._replace(trace, start)
         return []

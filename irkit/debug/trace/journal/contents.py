@@ -30,8 +30,7 @@ Symbols = tuple[str, ...]
 
 
 def _texts_of(module: ir.Op) -> Work[dict[Symbols, str]]:
-    names = naming.number(module)
-    yield
+    yield from naming.numbering(module, names := naming.Names())
     lines, owners = yield from laying_out(module, _OPTIONS, names)
     found, around = defaultdict[Symbols, list[str]](list), dict[object, Symbols]({None: ()})
     for number, (line, owner) in enumerate(zip(lines, owners, strict=True)):
