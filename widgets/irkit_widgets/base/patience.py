@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
     from irkit.support.errands import Work
 
 T = TypeVar("T")
+
+_MOMENTS_IN_A_TURN = 2
+"""With one, the trips to the browser would take as long as the work."""
 
 
 class _Asked(NamedTuple):
@@ -60,12 +64,14 @@ class Patient(View):
             asked = self._unfinished[topic] = _Asked(self._request, question, Errand(start))
         # Taking turns, two would spend them all on moving a trace back to where they were.
         queue = list(self._unfinished.values())[list(self._unfinished).index(topic) :]
+        work = chain(*[each.errand.turns() for each in reversed(queue)])
         try:
-            await_work(name, chain(*[each.errand.turns() for each in reversed(queue)]))
-        except Unfinished:
-            if not asked.errand.is_done:
-                raise
+            for _ in range(_MOMENTS_IN_A_TURN):
+                with suppress(Unfinished):
+                    await_work(name, work)
         except BaseException:
             self._unfinished.clear()
             raise
+        if not asked.errand.is_done:
+            raise Unfinished(name)
         return cast("T", self._unfinished.pop(topic).errand.result())
