@@ -10,17 +10,6 @@ from irkit_widgets.listing.preview import preview
 from irkit_widgets.watch import WatchView
 
 
-def _await(reader, row, *request):
-    """The browser repeats a request that is unfinished. Each turn is a wait for other actions."""
-    turns = reader.times[f"{row}: any one answer"]
-    earlier = len(turns)
-    while True:
-        reader.do(f"{row}: any one answer", *request)
-        if not reader._reply.get("isUnfinished"):
-            break
-    reader.times[f"{row}: in full"].append(sum(turns[earlier:]))
-
-
 def _open_listing(reader, module):
     """As in a cell, which shows the first lines while it prints the rest."""
     reader.timed("Open: first lines", lambda: preview(module))
@@ -58,9 +47,9 @@ def listing(reader, module):
     for trait, value in product(["generic", "locations"], [True, False]):
         reader.do("Generic form, or locations", "_set", trait, value, len(view._rows) // 2)
     _open_listing(reader, module)
-    _await(reader, "Generic form, with no pause before", "_set", "generic", True, 0)
+    reader.ask("Generic form, with no pause before", "_set", "generic", True, 0)
     reader.view.generic = False
-    _await(reader, "Locations, with no pause before", "_set", "locations", True, 0)
+    reader.ask("Locations, with no pause before", "_set", "locations", True, 0)
 
 
 def watch(reader, watched):
@@ -101,5 +90,5 @@ def graph(reader, module):
     do("Show the listing", "_set", "listing", True)
     reader.open(GraphView, module)
     reader.times["Open"].pop()  # its layout may be remembered
-    _await(reader, "Search, with no pause before", "_set", "query", "addi")
-    _await(reader, "The listing, with no pause before", "_set", "listing", True)
+    reader.ask("Search, with no pause before", "_set", "query", "addi")
+    reader.ask("The listing, with no pause before", "_set", "listing", True)

@@ -138,7 +138,6 @@ def stepper(reader, trace, last_pass=None):
     view.function, view.query = None, "return"
     view.go_to(0)
     do("Last line of a step that matches", "_next_line", -1)
-    reader.leave()
 
 
 def comparison(reader, compared):
@@ -151,4 +150,3 @@ def comparison(reader, compared):
     version, rows = reader.pane("diff")
     if rows.is_cut:
         reader.ask("Show the rest of a diff", "_unfold", version, len(rows) - 1)
-    reader.leave()

@@ -47,9 +47,12 @@ def show(title, tour, subjects):
         reader, arguments = actions.Reader(), make()
         gc.collect()
         tour(reader, *arguments)
+        reader.leave()
         columns[name] = reader.times
         del reader, arguments
     rows = dict.fromkeys([row for times in columns.values() for row in times])
+    order = [row.partition(": ")[0] for row in rows]
+    rows = sorted(rows, key=lambda row: order.index(row.partition(": ")[0]))
     cells = [[row, *[spell(times[row]) for times in columns.values()]] for row in rows]
     table([f"{title}, ms in the kernel", *columns], cells)
 
@@ -64,6 +67,10 @@ def log_around_a_pass(text, path):
                 f"// -----// IR Dump {side} Canonicalizer (canonicalize) //----- //\n{module}\n"
             )
     return irkit.load_dump(path)
+
+
+def compared(text, *pipelines):
+    return lambda: [irkit.diff(*[irkit.trace(text, pipeline) for pipeline in pipelines])]
 
 
 def main(folder, ops, wanted):
@@ -92,11 +99,9 @@ def main(folder, ops, wanted):
         "Comparison": (
             actions.comparison,
             {
-                "Many functions": lambda: [
-                    irkit.diff(
-                        *(irkit.trace(many, x) for x in ("cse,symbol-dce", "symbol-dce,cse"))
-                    )
-                ],
+                "Many functions, alike": compared(many, "cse,symbol-dce", "symbol-dce,cse"),
+                "Many, unlike": compared(many, "cse", "canonicalize"),
+                "One function, unlike": compared(one, "cse", "canonicalize"),
                 "3,000 passes": lambda: [irkit.diff(*map(irkit.load_dump, (log, other)))],
             },
         ),

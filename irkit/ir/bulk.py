@@ -12,6 +12,7 @@ MAX_NESTING = 1000
 _FRAMES_PER_LEVEL = 20
 _FRAMES = 1000 + MAX_NESTING * _FRAMES_PER_LEVEL
 _MANY_OBJECTS = 10_000
+_GROWTH = 1.5
 _lock = RLock()
 
 
@@ -51,10 +52,12 @@ class deep_recursion:
 
 
 class _Promotions:
-    """Objects that were moved to the oldest generation since it was last collected."""
+    """Objects that were moved to the oldest generation since the heap was last looked at."""
 
     count = 0
-    full_collections = 0
+    full_collections = -1
+    blocks = 0
+    """The size of the heap soon after the last full collection, or the least since."""
 
 
 def _skip_young_collections() -> None:
@@ -72,15 +75,17 @@ def _skip_young_collections() -> None:
 
 
 def _collect_if_due() -> None:
+    """It takes a second on a large heap, so not if what was moved has been freed without it."""
     if _Promotions.count < 50 * _MANY_OBJECTS:
         return
-    collections = gc.get_stats()[-1]["collections"]
+    collections, blocks = gc.get_stats()[-1]["collections"], sys.getallocatedblocks()
     if collections == _Promotions.full_collections:
-        if _Promotions.count < sys.getallocatedblocks() // 4:
-            return
-        gc.collect()
-        collections += 1
-    _Promotions.count, _Promotions.full_collections = 0, collections
+        if blocks < _GROWTH * _Promotions.blocks:
+            blocks = min(blocks, _Promotions.blocks)
+        else:
+            gc.collect()
+            collections, blocks = collections + 1, sys.getallocatedblocks()
+    _Promotions.count, _Promotions.full_collections, _Promotions.blocks = 0, collections, blocks
 
 
 class building(deep_recursion):

@@ -11,12 +11,10 @@ Work = Generator[None, None, T]
 
 
 class Errand(Generic[T]):
-    def __init__(
-        self, start: Callable[[], Work[T]], circumstances: Callable[[], object] = tuple
-    ) -> None:
-        """Unfinished work starts again if it raised, or if `circumstances` have changed since."""
-        self._start, self._circumstances = start, circumstances
-        self._under_way: tuple[object, Work[T]] | None = None
+    def __init__(self, start: Callable[[], Work[T]]) -> None:
+        """Unfinished work starts again if it raised."""
+        self._start = start
+        self._under_way: Work[T] | None = None
         self._results: list[T] = []
 
     @property
@@ -26,11 +24,10 @@ class Errand(Generic[T]):
     def turns(self) -> Iterator[None]:
         """It may be left at any point, and the next one goes on from there."""
         while not self._results:
-            now, paused, self._under_way = self._circumstances(), self._under_way, None
-            work = paused[1] if paused and paused[0] == now else self._start()
+            work, self._under_way = self._under_way or self._start(), None
             try:
                 next(work)
-                self._under_way = now, work
+                self._under_way = work
             except StopIteration as end:
                 self._results.append(end.value)
             yield

@@ -89,7 +89,7 @@ def laying_out(op: ir.Op, options: PrintOptions, names: Names) -> Work[Listing]:
     for batch in batches if is_file else ():
         late.meet(batch.mentions)
         yield
-    late.choose_aliases()
+    yield from late.choosing_aliases()
     lines = yield from gathering(late.definitions(early=True))
     owners: list[ir.Op | ir.Block | None] = [None] * len(lines)
     for batch in batches:
@@ -100,4 +100,9 @@ def laying_out(op: ir.Op, options: PrintOptions, names: Names) -> Work[Listing]:
     if is_file:
         lines += yield from gathering(late.definitions(early=False))
         lines += late.trailer(op._source.resources if op._source else {})
+    held = list(late.aliases)  # to free 100,000 locations at once would be a long pause
+    del layout, late, batches, batch
+    while held:
+        yield
+        del held[-_LINES_AT_ONCE:]
     return Listing(lines, owners + [None] * (len(lines) - len(owners)))

@@ -44,10 +44,8 @@ class Leftover(NamedTuple):
     passes: tuple[str, ...]
     reasons: list[str]
     """If no pass would, why."""
-
-    @property
-    def example(self) -> str:
-        return first_line(self.ops[0])
+    example: str
+    """The first line of the first op, as it was then."""
 
 
 class Leftovers(list[Leftover]):
@@ -58,7 +56,7 @@ class Leftovers(list[Leftover]):
 
     def __repr__(self) -> str:
         lines = [self.headline]
-        for name, ops, passes, reasons in self:
+        for name, ops, passes, reasons, _ in self:
             lines.append(f"  {len(ops):,} {name}: {', '.join(passes) or 'no pass takes it yet'}")
             lines += [f"      {reason}" for reason in reasons]
         return "\n".join(lines)
@@ -203,5 +201,5 @@ def find_leftovers(module: ir.Op, legal: Collection[str]) -> Leftovers:
         for (name, taken_by), group in groups.items():
             held = {holder for op in group for holder in holders.get(op, ())}
             reasons = [] if taken_by else _reasons(examples[kinds[group[0]]], held, passes)
-            found.append(Leftover(name, group, taken_by, reasons))
+            found.append(Leftover(name, group, taken_by, reasons, first_line(group[0])))
     return found

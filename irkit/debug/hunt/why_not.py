@@ -58,6 +58,8 @@ class Explanation:
     """What the passes say apart from their patterns."""
     concerned: dict[str, ir.Op] = field(default_factory=dict)
     """The ops of the same module that the notes name, by the part that each plays."""
+    concerned_lines: dict[str, str] = field(default_factory=dict)
+    """Their first lines, as they were then."""
 
     def __repr__(self) -> str:
         lines = [self.op]
@@ -247,6 +249,8 @@ def explain(op: ir.Op, pipeline: Pipeline) -> Explanation:
             (rehearsal := _Rehearsal(op, invocation)).conclude()
             explanation.attempts.extend(rehearsal.attempts.values())
             explanation.notes.extend(rehearsal.notes(explanation.concerned))
+        for part, other in explanation.concerned.items():
+            explanation.concerned_lines[part] = first_line(other)
     return explanation
 
 

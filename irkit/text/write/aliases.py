@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping
 
     from irkit.ir.elements import Resource
+    from irkit.support.errands import Work
     from irkit.text.write.printer import PrintOptions
 
+_ALIASES_AT_ONCE = 5000
 _MENTION = re.compile(f"(?<!{QUIET}){MARKER.pattern}")
 _ANY_MARKER = re.compile(f"{QUIET}?{MARKER.pattern}({UNTYPED})?")
 
@@ -57,11 +59,13 @@ class LateSpelling:
                 if is_text:
                     self._mark_early(attribute)
 
-    def choose_aliases(self) -> None:
+    def choosing_aliases(self) -> Work[None]:
         """Name attributes in the order they were met."""
         stems = {attribute: stem for attribute in self._depths if (stem := attribute.alias())}
         counts: Counter[str] = Counter()
         for attribute in sorted(stems, key=lambda a: (self._depths[a], a.sigil, stems[a])):
+            if not len(self.aliases) % _ALIASES_AT_ONCE:
+                yield
             name = attribute.sigil + stems[attribute]
             suffix = f"{'_' * name[-1].isdigit()}{counts[name]}" if counts[name] else ""
             self.aliases[attribute] = name + suffix

@@ -12,6 +12,7 @@ from irkit.ir.attributes import spell_entries
 from irkit.ir.bulk import deep_recursion
 from irkit.ir.op import UNKNOWN_PROPERTIES
 from irkit.ir.strings import quote
+from irkit.support.errands import finish
 from irkit.text.syntax import templates
 from irkit.text.write import naming
 from irkit.text.write.aliases import LateSpelling
@@ -206,7 +207,7 @@ def lay_out(
         if options.local_scope or (parent is not None and not as_file):
             return Listing(finish_lines(layout, late), layout.owners)
         late.meet(layout.mentions)
-        late.choose_aliases()
+        finish(late.choosing_aliases())
         above, lines = list(late.definitions(early=True)), finish_lines(layout, late)
         below = list(late.definitions(early=False))
         below += late.trailer(op._source.resources if op._source else {})

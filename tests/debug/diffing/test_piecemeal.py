@@ -31,22 +31,19 @@ def test_pausing_changes_no_line(monkeypatch):
         assert finish(piecemeal.laying_out(op, options, names)) == lay_out(op, options, names)
 
 
-def test_an_errand_goes_on_unless_it_raised_or_things_have_changed():
-    said, world = [], [0]
+def test_an_errand_goes_on_unless_it_raised():
+    said = []
 
     def work():
         for step in "abc":
             said.append(step)
-            if len(said) == 5:
+            if len(said) == 3:
                 raise KeyboardInterrupt
             yield
         return "done"
 
-    errand = Errand(work, lambda: world[0])
+    errand = Errand(work)
     next(errand.turns()), next(errand.turns())
-    world[0] = 1
     with pytest.raises(KeyboardInterrupt):
         errand.result()
-    assert errand.result() == "done"
-    world[0] = 2
-    assert (errand.result(), "".join(said)) == ("done", "ababcabc")
+    assert [errand.result(), errand.result(), "".join(said)] == ["done", "done", "abcabc"]

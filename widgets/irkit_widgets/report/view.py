@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import traitlets
 
-from irkit.debug.hunt.why_not import first_line
 from irkit_widgets.base import static
 from irkit_widgets.base.assets import assets
 from irkit_widgets.base.rows import Row, Span, highlight, prose
@@ -30,8 +29,8 @@ def explanation_rows(explanation: Explanation) -> list[Row]:
         rows += [Row(prose(reason), indent=2)] if reason else []
         rows += [Row([("muted", "where "), *prose(facts)], indent=4)] if facts else []
     rows += [Row(prose(note)) for note in explanation.notes]
-    for part, op in explanation.concerned.items():
-        rows.append(Row([("part", part), ("", " "), *highlight(first_line(op))], kind="concerned"))
+    for part, line in explanation.concerned_lines.items():
+        rows.append(Row([("part", part), ("", " "), *highlight(line)], kind="concerned"))
     return rows
 
 
