@@ -209,10 +209,12 @@ def _stores_last(loops: Sequence[ir.Op], ops: Sequence[ir.Op]) -> bool:
 
 def emit_attempt(code: Compiler) -> str | None:
     """For the loop at hand, an expression that is true if it has run its nest on arrays."""
-    if code.machine.probe or emitters.by_users() or not (found := _loops_and_ops(code.op)):
+    if code.machine.probe or not (found := _loops_and_ops(code.op)):
         return None
     loops, ops = found
     if not (all(map(_is_plain, ops)) and _stores_last(loops, ops)):
+        return None
+    if (redefined := emitters.by_users()) and any(op.name in redefined for op in code.op.walk()):
         return None
     for op in ops:
         if op.is_constant:

@@ -238,3 +238,8 @@ def test_a_sum_of_many_products_keeps_its_order():
         wanted += a[:, k, None] * b[k]
     irkit.run(text, "main", a, b, c, max_steps=10**9)
     assert c.tobytes() == wanted.tobytes()
+
+
+def test_a_users_own_store_is_not_bypassed(monkeypatch):
+    monkeypatch.setattr(loop_nests.emitters, "by_users", lambda: ["affine.store"])
+    assert check(matmul("f32"), arrays("f32", 1)) == 0

@@ -301,3 +301,16 @@ def test_blame_runs_a_product_of_complex_matrices(size):
     }}"""
     given = np.full((size, size), 1 + 2j, np.complex64)
     assert irkit.blame(text, "stablehlo-legalize-to-linalg", args=[given]) is None
+
+
+@pytest.mark.parametrize(
+    ("type", "start", "first"), [("i8", -1, 0), ("i8", 1, 1), ("i8", 9, 2), ("ui8", 255, 2)]
+)
+def test_a_dynamic_slice_is_moved_inside(type, start, first):
+    text = f"""func.func @main(%x: tensor<4xi32>) -> tensor<2xi32> {{
+      %at = stablehlo.constant dense<{start}> : tensor<{type}>
+      %r = stablehlo.dynamic_slice %x, %at, sizes = [2] : (tensor<4xi32>, tensor<{type}>) -> tensor<2xi32>
+      return %r : tensor<2xi32>
+    }}"""
+    [found] = irkit.run(text, "main", np.arange(4, dtype=np.int32)).values
+    assert found.tolist() == [first, first + 1]

@@ -108,7 +108,8 @@ def test_whole_arrays_agree_with_single_points(nest, chunk):
         expected = outcome(*nest)
     limits = dict.fromkeys(["_MOST_POINTS", "_MOST_TOTALS", "_MOST_FACTORS"], chunk)
     rows = mock.patch.object(reductions, "_LONG_ROW", chunk)
-    with rows, mock.patch.multiple(sweeps, _FEWEST_LANES=1, **limits):
+    lanes = mock.patch("irkit.interpret.tensors.nests._FEWEST_LANES", 1)
+    with rows, lanes, mock.patch.multiple(sweeps, **limits):
         assert outcome(*nest) == expected, str(nest[0])
 
 

@@ -159,8 +159,8 @@ def _clamped_block(
 ) -> tuple[slice, ...]:
     block = []
     for axis, size in enumerate(sizes):
-        first = integer_in(machine, starts[axis], "its start")
-        if not 0 <= first <= (last := whole.shape[axis] - size):
+        first, last = integer_in(machine, starts[axis], "its start"), whole.shape[axis] - size
+        if not 0 <= first <= last:
             first = max(min(first, last), 0)
         block.append(slice(first, first + size))
     return tuple(block)
