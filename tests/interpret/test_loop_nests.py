@@ -89,12 +89,14 @@ def program(element, bounds, body, before="", hoisted=""):
     }}"""
 
 
+def chooser(data):
+    return lambda *choices: data.draw(st.sampled_from(choices))
+
+
 @given(st.data(), st.sampled_from([*DTYPES]), st.integers(0, 99))
 @settings(max_examples=300)
 def test_any_nest_gives_what_its_loops_give(data, element, seed):
-    def one_of(*choices):
-        return data.draw(st.sampled_from(choices))
-
+    one_of = chooser(data)
     first, second = (one_of(*OPERATIONS[element[0]]) for _ in range(2))
     target = one_of("%c", "%c", "%own") + data.draw(PLACES)
     cast = "sitofp %count : i64 to !e" if element[0] == "f" else "trunci %count : i64 to !e"
@@ -122,9 +124,7 @@ def test_any_nest_gives_what_its_loops_give(data, element, seed):
 @given(st.data(), st.sampled_from([*DTYPES]), st.integers(0, 99))
 @settings(max_examples=200)
 def test_so_does_one_whose_innermost_loop_carries_values(data, element, seed):
-    def one_of(*choices):
-        return data.draw(st.sampled_from(choices))
-
+    one_of = chooser(data)
     first, second = (one_of(*OPERATIONS[element[0]]) for _ in range(2))
     places = ["[%i, %j]", "[%j, %i]", "[%i, %j]", "[%i, 0]", "[%i + %j, 1]", "[5 - %j, %i + 5]"]
     target, other = "%c" + one_of(*places), one_of("%own", "%own", "%c") + one_of(*places)

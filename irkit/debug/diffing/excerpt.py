@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from irkit import ir
 from irkit.debug.diffing.diff import GAP
-from irkit.debug.diffing.piecemeal import Piecemeal, dialect_around
+from irkit.debug.diffing.piecemeal import Piecemeal
 from irkit.text.write.aliases import LateSpelling
-from irkit.text.write.layout import Layout, Listing, finish_lines
+from irkit.text.write.layout import Layout, Listing, dialect_around, finish_lines
 from irkit.text.write.printer import PrintOptions
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from irkit.debug.diffing.pauses import gathering
 from irkit.define.signatures import forget_provisional
 from irkit.text.write.aliases import LateSpelling
-from irkit.text.write.layout import Layout, Listing, finish_lines
+from irkit.text.write.layout import Layout, Listing, dialect_around, finish_lines
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -72,10 +72,6 @@ class Piecemeal(Layout):
             if len(self.lines) >= _LINES_AT_ONCE:
                 yield self.swap()
         self._copy(frame, range(copied, len(frame.lines)), slice(said, None))
-
-
-def dialect_around(op: ir.Op) -> str:
-    return "builtin" if op.parent is None else op.parent.default_dialect
 
 
 def laying_out(op: ir.Op, options: PrintOptions, names: Names) -> Work[Listing]:

@@ -193,6 +193,10 @@ def finish_lines(layout: Layout, late: LateSpelling) -> list[str]:
     return [late.fill(line) if "\x01" in line else line for line in lines]
 
 
+def dialect_around(op: ir.Op) -> str:
+    return "builtin" if op.parent is None else op.parent.default_dialect
+
+
 def lay_out(
     op: ir.Op, options: PrintOptions, names: naming.Names | None = None, as_file: bool = False
 ) -> Listing:
@@ -201,10 +205,9 @@ def lay_out(
         if names is None:
             names = naming.number(naming.scope_of(op), options.generic)
         layout, late = Layout(names, options), LateSpelling(options)
-        parent = op.parent
-        layout.op(op, "", "builtin" if parent is None else parent.default_dialect)
+        layout.op(op, "", dialect_around(op))
         forget_provisional()
-        if options.local_scope or (parent is not None and not as_file):
+        if options.local_scope or (op.parent is not None and not as_file):
             return Listing(finish_lines(layout, late), layout.owners)
         late.meet(layout.mentions)
         finish(late.choosing_aliases())

@@ -14,7 +14,7 @@ from irkit.ir.bulk import deep_recursion
 from irkit.present.numbering import LazyNames
 from irkit.support.hooks import current_request
 from irkit.text.write.aliases import LateSpelling
-from irkit.text.write.layout import Layout, finish_lines
+from irkit.text.write.layout import Layout, dialect_around, finish_lines
 from irkit.text.write.printer import PrintOptions
 from irkit_widgets.base import static
 from irkit_widgets.base.rows import Row, highlight
@@ -44,7 +44,7 @@ class _Head(Layout):
 def first_lines(root: ir.Op) -> list[str]:
     layout = _Head(LazyNames(root), OPTIONS)
     with deep_recursion(), suppress(_Enough):
-        layout.op(root, "", root.parent.default_dialect if root.parent else "builtin")
+        layout.op(root, "", dialect_around(root))
     return finish_lines(layout, LateSpelling(OPTIONS))[:_LINES]
 
 
